@@ -1,0 +1,356 @@
+#include "rules/game.h"
+
+#include "rules/error.h"
+#include "rules/notation.h"
+#include "rules/renju.h"
+
+static const OxoOutcome in_progress = {OXO_STATUS_IN_PROGRESS, OXO_MARK_NONE, OXO_REASON_NONE};
+
+static bool has_rule(const OxoGame *game, uint32_t flags)
+{
+  return (game->rules.flags & flags) != 0;
+}
+
+OxoGame *oxo_game_new(const OxoRules *rules)
+{
+  OxoGame *game = g_new0(OxoGame, 1);
+  unsigned cells = oxo_rules_cells(rules);
+
+  game->rules = *rules;
+  oxo_board_init(&game->board, rules->columns, rules->rows);
+  game->moves = g_new(OxoMove, cells);
+  game->open = g_new(OxoMove, cells);
+  game->slots = g_new0(uint16_t, cells);
+  if (has_rule(game, OXO_RULE_RENJU))
+    game->fair = g_new(OxoMove, cells);
+
+  game->spanning = rules->columns == rules->k && rules->rows == rules->k;
+  if (!game->spanning) {
+    oxo_runs_init(&game->runs, rules->columns, rules->rows);
+    game->joins = g_new(OxoJoin, cells);
+  }
+  oxo_game_reset(game);
+  return game;
+}
+
+void oxo_game_free(OxoGame *game)
+{
+  if (game == NULL)
+    return;
+  oxo_board_clear(&game->board);
+  oxo_runs_clear(&game->runs);
+  g_free(game->moves);
+  g_free(game->open);
+  g_free(game->slots);
+  g_free(game->fair);
+  g_free(game->joins);
+  g_free(game);
+}
+
+void oxo_game_reset(OxoGame *game)
+{
+  unsigned cells = oxo_rules_cells(&game->rules);
+  uint16_t n_open = (uint16_t) (has_rule(game, OXO_RULE_GRAVITY) ? game->rules.columns : cells);
+  OxoMove first = (OxoMove) (cells - n_open);
+  OxoMove *restrict open = game->open;
+  uint16_t *restrict slots = game->slots + first;
+
+  for (uint16_t i = 0; i < n_open; i++) {
+    open[i] = (OxoMove) (first + i);
+    slots[i] = i;
+  }
+  game->n_open = n_open;
+  game->n_moves = 0;
+  game->outcome = in_progress;
+  oxo_board_wipe(&game->board);
+  if (game->spanning)
+    game->counters = (OxoCounters){.side = (int) game->rules.k};
+  else
+    oxo_runs_wipe(&game->runs);
+}
+
+bool oxo_game_copy(OxoGame *to, const OxoGame *from)
+{
+  unsigned cells = oxo_rules_cells(&from->rules);
+
+  if (!oxo_rules_equal(&to->rules, &from->rules))
+    return false;
+  if (to == from)
+    return true;
+
+  oxo_board_copy(&to->board, &from->board);
+  to->outcome = from->outcome;
+  to->n_moves = from->n_moves;
+  to->n_open = from->n_open;
+  memcpy(to->moves, from->moves, from->n_moves * sizeof *to->moves);
+  memcpy(to->open, from->open, cells * sizeof *to->open);
+  memcpy(to->slots, from->slots, cells * sizeof *to->slots);
+  if (from->spanning) {
+    to->counters = from->counters;
+  } else {
+    oxo_runs_copy(&to->runs, &from->runs);
+    memcpy(to->joins, from->joins, from->n_moves * sizeof *to->joins);
+  }
+  return true;
+}
+
+/* Whether a run through `at` is a line under these rules. */
+static bool run_counts(const OxoGame *game, OxoPoint at, OxoMark mark, int direction, int before,
+                       int after)
+{
+  int excess = before + 1 + after - (int) game->rules.k;
+
+  if (excess < 0)
+    return false;
+  if (excess > 0)
+    return !has_rule(game, OXO_RULE_EXACT) &&
+           !(has_rule(game, OXO_RULE_RENJU) && mark == OXO_MARK_X);
+  return !has_rule(game, OXO_RULE_CARO) ||
+         !oxo_board_holds(&game->board, oxo_point_step(at, direction, -before - 1),
+                          oxo_opponent(mark)) ||
+         !oxo_board_holds(&game->board, oxo_point_step(at, direction, after + 1),
+                          oxo_opponent(mark));
+}
+
+static bool join_counts(const OxoGame *game, OxoPoint at, OxoMark mark, OxoJoin join)
+{
+  for (int d = 0; d < OXO_N_DIRECTIONS; d++)
+    if (run_counts(game, at, mark, d, join.before[d], join.after[d]))
+      return true;
+  return false;
+}
+
+static bool is_empty(const OxoGame *game, OxoMove move)
+{
+  return move < oxo_rules_cells(&game->rules) && oxo_board_get(&game->board, move) == OXO_MARK_NONE;
+}
+
+static bool is_supported(const OxoGame *game, OxoMove move)
+{
+  return !has_rule(game, OXO_RULE_GRAVITY) ||
+         !is_empty(game, (OxoMove) (move + game->rules.columns));
+}
+
+bool oxo_game_makes_line(const OxoGame *game, OxoMove move, OxoMark mark)
+{
+  OxoPoint at = oxo_board_point(&game->board, move);
+
+  if (!is_empty(game, move))
+    return false;
+  if (game->spanning)
+    return oxo_counters_completes(&game->counters, at, mark);
+  return join_counts(game, at, mark, oxo_runs_look(&game->runs, at, mark));
+}
+
+bool oxo_game_is_foul(OxoGame *game, OxoMove move)
+{
+  return has_rule(game, OXO_RULE_RENJU) && is_empty(game, move) &&
+         oxo_renju_is_foul(&game->board, oxo_board_point(&game->board, move));
+}
+
+static bool fouls_apply(const OxoGame *game)
+{
+  return has_rule(game, OXO_RULE_RENJU) && oxo_game_turn(game) == OXO_MARK_X;
+}
+
+static bool only_fouls_remain(OxoGame *game)
+{
+  for (unsigned i = 0; i < game->n_open; i++)
+    if (!oxo_game_is_foul(game, game->open[i]))
+      return false;
+  return true;
+}
+
+/* Under gravity the cell above takes a filled cell's place in `open`; else the last cell does. */
+static bool opens_cell_above(const OxoGame *game, OxoMove move)
+{
+  return has_rule(game, OXO_RULE_GRAVITY) && move >= game->rules.columns;
+}
+
+static void close_cell(OxoGame *game, OxoMove move)
+{
+  uint16_t slot = game->slots[move];
+  OxoMove heir = opens_cell_above(game, move) ? (OxoMove) (move - game->rules.columns)
+                                              : game->open[--game->n_open];
+
+  game->open[slot] = heir;
+  game->slots[heir] = slot;
+}
+
+static void reopen_cell(OxoGame *game, OxoMove move)
+{
+  uint16_t slot = game->slots[move];
+
+  if (!opens_cell_above(game, move)) {
+    OxoMove heir = game->open[slot];
+
+    game->open[game->n_open] = heir;
+    game->slots[heir] = (uint16_t) game->n_open++;
+  }
+  game->open[slot] = move;
+}
+
+/* Tells the line detector of a move, and returns whether it made a line. */
+static bool detect(OxoGame *game, OxoMove move, OxoMark mark)
+{
+  OxoPoint at = oxo_board_point(&game->board, move);
+  OxoJoin *join;
+
+  if (game->spanning) {
+    bool line = oxo_counters_completes(&game->counters, at, mark);
+
+    oxo_counters_add(&game->counters, at, oxo_counters_weight(mark));
+    return line;
+  }
+  join = &game->joins[game->n_moves];
+  return oxo_runs_place(&game->runs, at, mark, join) >= game->rules.k &&
+         join_counts(game, at, mark, *join);
+}
+
+bool oxo_game_play(OxoGame *game, OxoMove move)
+{
+  OxoMark mark = oxo_game_turn(game);
+  bool line;
+
+  if (mark == OXO_MARK_NONE || !is_empty(game, move) || !is_supported(game, move) ||
+      (fouls_apply(game) && oxo_game_is_foul(game, move)))
+    return false;
+
+  line = detect(game, move, mark);
+  close_cell(game, move);
+  game->moves[game->n_moves++] = move;
+  oxo_board_set(&game->board, move, mark);
+
+  if (line)
+    game->outcome = oxo_outcome_loss(has_rule(game, OXO_RULE_MISERE) ? mark : oxo_opponent(mark),
+                                     OXO_REASON_LINE);
+  else if (game->n_open == 0)
+    game->outcome = (OxoOutcome){OXO_STATUS_DRAW, OXO_MARK_NONE, OXO_REASON_BOARD_FULL};
+  else if (fouls_apply(game) && only_fouls_remain(game))
+    game->outcome = (OxoOutcome){OXO_STATUS_DRAW, OXO_MARK_NONE, OXO_REASON_NO_MOVES};
+  return true;
+}
+
+bool oxo_game_undo(OxoGame *game)
+{
+  OxoMove move;
+  OxoMark mark;
+  OxoPoint at;
+
+  if (game->n_moves == 0)
+    return false;
+
+  move = game->moves[--game->n_moves];
+  mark = oxo_mark_of_ply(game->n_moves);
+  at = oxo_board_point(&game->board, move);
+  if (game->spanning)
+    oxo_counters_add(&game->counters, at, -oxo_counters_weight(mark));
+  else
+    oxo_runs_remove(&game->runs, at, mark, game->joins[game->n_moves]);
+  reopen_cell(game, move);
+  oxo_board_set(&game->board, move, OXO_MARK_NONE);
+  game->outcome = in_progress;
+  return true;
+}
+
+bool oxo_game_replay(OxoGame *game, const OxoMove *moves, unsigned n_moves)
+{
+  oxo_game_reset(game);
+  for (unsigned i = 0; i < n_moves; i++)
+    if (!oxo_game_play(game, moves[i]))
+      return false;
+  return true;
+}
+
+bool oxo_game_check(OxoGame *game, unsigned row, unsigned column, OxoMove *move, GError **error)
+{
+  const OxoRules *rules = &game->rules;
+  char name[OXO_CELL_NAME_SIZE];
+
+  if (oxo_outcome_is_final(&game->outcome))
+    return OXO_THROW(error, GAME_OVER, "The game is over after move %u", game->n_moves);
+  if (row >= rules->rows || column >= rules->columns) {
+    oxo_cell_name(rules, (OxoMove) (oxo_rules_cells(rules) - 1), name);
+    return OXO_THROW(error, OFF_BOARD,
+                     "Row %u, column %u is off the board: rows go from 0 to %u and columns from 0 "
+                     "to %u (a1 to %s)",
+                     row, column, rules->rows - 1, rules->columns - 1, name);
+  }
+
+  *move = oxo_board_move(&game->board, (OxoPoint){(int) row, (int) column});
+  oxo_cell_name(rules, *move, name);
+  if (!is_empty(game, *move))
+    return OXO_THROW(error, CELL_TAKEN,
+                     "%s (row %u, column %u) is taken by %s: choose an empty cell", name, row,
+                     column, oxo_mark_name(oxo_board_get(&game->board, *move)));
+  if (!is_supported(game, *move))
+    return OXO_THROW(error, ILLEGAL_MOVE,
+                     "%s has nothing under it: with gravity, take a column's lowest empty cell",
+                     name);
+  if (fouls_apply(game) && oxo_game_is_foul(game, *move))
+    return OXO_THROW(error, ILLEGAL_MOVE,
+                     "%s is a foul: in renju X may not make an overline, two fours or two threes",
+                     name);
+  return true;
+}
+
+bool oxo_game_check_drop(OxoGame *game, unsigned column, OxoMove *move, GError **error)
+{
+  int empty;
+
+  if (column >= game->rules.columns)
+    return OXO_THROW(error, OFF_BOARD, "Column %u is off the board: columns go from 0 to %u",
+                     column, game->rules.columns - 1);
+  if (!has_rule(game, OXO_RULE_GRAVITY))
+    return OXO_THROW(error, ILLEGAL_MOVE,
+                     "This game has no gravity: give a row as well as a column");
+
+  empty = oxo_board_count(&game->board, (OxoPoint){-1, (int) column}, 1, 1, OXO_MARK_NONE);
+  if (empty == 0)
+    return OXO_THROW(error, ILLEGAL_MOVE, "Column %u is full: choose another", column);
+  return oxo_game_check(game, (unsigned) empty - 1, column, move, error);
+}
+
+const OxoMove *oxo_game_legal(OxoGame *game, uint32_t *n_legal)
+{
+  if (!fouls_apply(game)) {
+    *n_legal = oxo_outcome_is_final(&game->outcome) ? 0 : game->n_open;
+    return game->open;
+  }
+
+  *n_legal = 0;
+  for (unsigned i = 0; i < game->n_open; i++)
+    if (!oxo_game_is_foul(game, game->open[i]))
+      game->fair[(*n_legal)++] = game->open[i];
+  return game->fair;
+}
+
+GArray *oxo_game_winning_line(const OxoGame *game)
+{
+  GArray *cells = g_array_new(FALSE, FALSE, sizeof(OxoMove));
+  const OxoBoard *board = &game->board;
+  OxoMark mark;
+  OxoPoint at;
+
+  if (game->outcome.reason != OXO_REASON_LINE)
+    return cells;
+
+  mark = oxo_mark_of_ply(game->n_moves - 1);
+  at = oxo_board_point(board, game->moves[game->n_moves - 1]);
+  g_array_append_val(cells, game->moves[game->n_moves - 1]);
+  for (int d = 0; d < OXO_N_DIRECTIONS; d++) {
+    int before = oxo_board_count(board, at, d, -1, mark);
+    int after = oxo_board_count(board, at, d, 1, mark);
+
+    if (!run_counts(game, at, mark, d, before, after))
+      continue;
+    for (int i = -before; i <= after; i++) {
+      OxoMove move = oxo_board_move(board, oxo_point_step(at, d, i));
+
+      if (i != 0)
+        g_array_append_val(cells, move);
+    }
+  }
+  g_array_sort(cells, oxo_move_compare);
+  return cells;
+}

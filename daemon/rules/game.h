@@ -1,0 +1,84 @@
+/* A game knows whose turn it is, which moves are legal and when it is over.
+ * A move and its undo take constant time and allocate nothing. */
+#pragma once
+
+#include "rules/board.h"
+#include "rules/counters.h"
+#include "rules/rules.h"
+#include "rules/runs.h"
+
+typedef struct {
+  OxoStatus status;
+  OxoMark winner;
+  OxoReason reason;
+} OxoOutcome;
+
+/* Others may read the members down to `n_moves`. */
+struct OxoGame {
+  OxoRules rules;
+  OxoBoard board;
+  OxoOutcome outcome;
+  OxoMove *moves;
+  unsigned n_moves;
+
+  OxoMove *open; /* the cells that can take a mark, fouls included */
+  unsigned n_open;
+  uint16_t *slots; /* each cell's place in `open` */
+  OxoMove *fair;   /* under renju, room for `open` without the fouls */
+
+  bool spanning; /* which of the two detectors is in use */
+  OxoCounters counters;
+  OxoRuns runs;
+  OxoJoin *joins; /* for each move */
+};
+
+OxoGame *oxo_game_new(const OxoRules *rules);
+void oxo_game_free(OxoGame *game);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoGame, oxo_game_free)
+
+void oxo_game_reset(OxoGame *game);
+bool oxo_game_copy(OxoGame *to, const OxoGame *from);
+
+/* These return false, and change nothing, if the rules forbid it. */
+bool oxo_game_play(OxoGame *game, OxoMove move);
+bool oxo_game_undo(OxoGame *game);
+
+/* Starts again and plays these moves. False at the first that is not legal. */
+bool oxo_game_replay(OxoGame *game, const OxoMove *moves, unsigned n_moves);
+
+/* Finds the move at a point, or at the foot of a column, or says why it cannot be played. */
+bool oxo_game_check(OxoGame *game, unsigned row, unsigned column, OxoMove *move, GError **error);
+bool oxo_game_check_drop(OxoGame *game, unsigned column, OxoMove *move, GError **error);
+
+const OxoMove *oxo_game_legal(OxoGame *game, uint32_t *n_legal);
+bool oxo_game_makes_line(const OxoGame *game, OxoMove move, OxoMark mark);
+bool oxo_game_is_foul(OxoGame *game, OxoMove move);
+
+/* Every cell of the runs that ended the game, as OxoMove, in row order. */
+GArray *oxo_game_winning_line(const OxoGame *game);
+
+static inline OxoMark oxo_mark_of_ply(unsigned ply)
+{
+  return ply % 2 == 0 ? OXO_MARK_X : OXO_MARK_O;
+}
+
+/* A mark's index in an array of two. */
+static inline int oxo_side(OxoMark mark)
+{
+  return mark == OXO_MARK_O;
+}
+
+static inline bool oxo_outcome_is_final(const OxoOutcome *outcome)
+{
+  return outcome->status > OXO_STATUS_IN_PROGRESS;
+}
+
+static inline OxoOutcome oxo_outcome_loss(OxoMark loser, OxoReason reason)
+{
+  return (OxoOutcome){OXO_STATUS_WON, oxo_opponent(loser), reason};
+}
+
+static inline OxoMark oxo_game_turn(const OxoGame *game)
+{
+  return oxo_outcome_is_final(&game->outcome) ? OXO_MARK_NONE : oxo_mark_of_ply(game->n_moves);
+}

@@ -1,0 +1,39 @@
+/* Cells, lists of moves and enums as text. */
+#pragma once
+
+#include "rules/game.h"
+
+#define OXO_N_REASONS (OXO_REASON_ABORTED + 1)
+
+size_t oxo_cell_name(const OxoRules *rules, OxoMove move, char *name);
+
+/* Moves joined by spaces. */
+char *oxo_moves_format(const OxoRules *rules, const OxoMove *moves, unsigned n_moves);
+
+/* Plays "b2 a1", "b2,a1" or "b2a1" on a game. With gravity a column alone will do.
+ * An error names the move, and leaves those before it played. */
+bool oxo_moves_play(OxoGame *game, const char *text, GError **error);
+
+/* Starts again, and plays an opening: moves as above, or offsets from the centre ("0,0, 1,-1").
+ * They must not end the game. */
+bool oxo_opening_play(OxoGame *game, const char *text, GError **error);
+
+/* Plays at a point from a file, with the move's number in any error. */
+bool oxo_point_play(OxoGame *game, int64_t row, int64_t column, GError **error);
+
+/* Orders OxoMove by row, then column. */
+int oxo_move_compare(const void *a, const void *b);
+
+const char *oxo_mark_name(OxoMark mark);
+const char *oxo_status_name(OxoStatus status);
+const char *oxo_reason_name(OxoReason reason);
+
+bool oxo_mark_parse(const char *text, OxoMark *mark, GError **error); /* X or O, in either case */
+bool oxo_status_parse(const char *text, OxoStatus *status, GError **error);
+bool oxo_reason_parse(const char *text, OxoReason *reason, GError **error);
+
+/* Whether a bot lost by its own fault, and not by play or by resigning. */
+static inline bool oxo_reason_is_forfeit(OxoReason reason)
+{
+  return reason >= OXO_REASON_TIME && reason <= OXO_REASON_CRASH;
+}

@@ -1,0 +1,43 @@
+/* A match's game in a few bytes, as a runner sends it and as the store keeps it.
+ *
+ *   4 bytes   the players X and O, by their places in the match; the reason; flags
+ *   varints   the number of moves, of opening plies; the start; the duration (LEB128)
+ *   moves     a byte each, or two (little-endian) with the flag for wide moves
+ *   varints   each move's milliseconds, with the flag for times
+ *   detail    a varint length and UTF-8 text with its NUL, with the flag for a detail
+ */
+#pragma once
+
+#include "rules/game.h"
+
+typedef struct {
+  uint8_t x, o;
+  OxoOutcome outcome;
+  uint32_t opening;
+  int64_t started, ended;
+  const OxoMove *moves;
+  const uint32_t *times; /* or NULL */
+  uint32_t n_moves;
+  const char *detail; /* or NULL */
+} OxoPacked;
+
+void oxo_packed_append(GByteArray *bytes, const OxoRules *rules, const OxoPacked *game);
+
+typedef struct {
+  const uint8_t *next, *end;
+  OxoMove moves[OXO_MAX_CELLS];
+  uint32_t times[OXO_MAX_CELLS];
+} OxoUnpacker;
+
+static inline void oxo_unpacker_init(OxoUnpacker *unpacker, const uint8_t *data, size_t size)
+{
+  unpacker->next = data;
+  unpacker->end = data + size;
+}
+
+/* Reads the next game, which borrows from the unpacker and the data. The data may be anything:
+ * false at its end or if it is malformed. Whether the moves are legal is not checked. */
+bool oxo_unpacker_next(OxoUnpacker *unpacker, OxoPacked *game);
+
+/* Replays it on `game`, and says whether the moves are legal and lead to that outcome. */
+bool oxo_packed_verify(const OxoPacked *packed, OxoGame *game);

@@ -1,0 +1,70 @@
+/* A player as a caller wrote it: "alice", "bot:mcts,playouts=2000", or nothing for an open seat.
+ * It is immutable, and has no mark: that belongs to the seat. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define OXO_MAX_TIME UINT64_C(2000000000)  /* milliseconds; engines read times as 32-bit numbers */
+#define OXO_MAX_MEMORY (UINT64_C(1) << 24) /* MiB */
+
+typedef enum {
+  OXO_PLAYER_OPEN,
+  OXO_PLAYER_PERSON,
+  OXO_PLAYER_BOT,
+  OXO_PLAYER_ENGINE,
+} OxoPlayerKind;
+
+/* The numeric keys that start with '@'. */
+typedef enum {
+  OXO_LIMIT_MOVE_TIME,
+  OXO_LIMIT_GAME_TIME,
+  OXO_LIMIT_INCREMENT,
+  OXO_LIMIT_MEMORY,
+  OXO_LIMIT_NODES,
+  OXO_LIMIT_THREADS,
+  OXO_N_LIMITS,
+} OxoLimit;
+
+#define OXO_UNSET UINT64_MAX
+
+typedef struct {
+  OxoPlayerKind kind;
+  char *target;       /* a person's name, or a bot's name or path */
+  GPtrArray *options; /* the bot's own, as "key=value", in the order given */
+  GPtrArray *keys;    /* the host's, likewise, as they were written */
+
+  uint64_t limits[OXO_N_LIMITS]; /* or OXO_UNSET */
+  const char *alias;             /* @name; these are NULL if not given */
+  const char *dir;
+  const char *transcript;
+  GPtrArray *args;
+  bool oxo;
+} OxoPlayer;
+
+OxoPlayer *oxo_player_parse(const char *text, GError **error);
+void oxo_player_free(OxoPlayer *player);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoPlayer, oxo_player_free)
+
+/* Text that parses to this bot, with another target. */
+char *oxo_player_format(const OxoPlayer *player, const char *target);
+
+/* A bot's name, given its plugin's name or file stem and the options worth showing. */
+char *oxo_player_name(const OxoPlayer *player, const char *stem, const GPtrArray *options);
+
+/* Gives "#2", "#3"… to each name in the array that an earlier one already has. */
+void oxo_player_number_names(char **names, size_t n_names);
+
+/* Whether it names a file or a program's arguments, which only a trusted caller may. */
+bool oxo_player_needs_trust(const OxoPlayer *player);
+
+static inline bool oxo_player_is_bot(const OxoPlayer *player)
+{
+  return player->kind >= OXO_PLAYER_BOT;
+}
+
+static inline bool oxo_player_has_path(const OxoPlayer *player)
+{
+  return oxo_player_is_bot(player) && player->target[0] == '/';
+}

@@ -1,0 +1,20 @@
+/* Rule strings, such as "connect4" or "6x6, k=4, misere". */
+#pragma once
+
+#include <glib.h>
+#include <oxo/game.h>
+
+#define OXO_MAX_SIDE 100
+#define OXO_MAX_CELLS 10000
+
+bool oxo_rules_parse(const char *text, OxoRules *rules, GError **error);
+
+/* Writes the canonical spelling, and returns `name`. */
+char *oxo_rules_name(const OxoRules *rules, char name[OXO_RULES_NAME_SIZE]);
+
+bool oxo_rules_equal(const OxoRules *a, const OxoRules *b);
+
+static inline unsigned oxo_rules_cells(const OxoRules *rules)
+{
+  return rules->columns * rules->rows;
+}

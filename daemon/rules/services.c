@@ -1,0 +1,56 @@
+#include "rules/services.h"
+
+#include "rules/notation.h"
+
+static OxoStatus game_status(const OxoGame *game)
+{
+  return game->outcome.status;
+}
+
+static OxoMark game_winner(const OxoGame *game)
+{
+  return game->outcome.winner;
+}
+
+static const uint8_t *game_cells(const OxoGame *game)
+{
+  return game->board.cells;
+}
+
+static bool rules_name(const char *text, char *name)
+{
+  g_autoptr(GError) error = NULL;
+  const char *end;
+  OxoRules rules;
+
+  if (oxo_rules_parse(text, &rules, &error)) {
+    oxo_rules_name(&rules, name);
+    return true;
+  }
+  g_strlcpy(name, error->message, OXO_RULES_NAME_SIZE);
+  g_utf8_validate(name, -1, &end);
+  name[end - name] = '\0';
+  return false;
+}
+
+const OxoHost oxo_services = {
+    .size = sizeof(OxoHost),
+    .game_new = oxo_game_new,
+    .game_free = oxo_game_free,
+    .game_copy = oxo_game_copy,
+    .play = oxo_game_play,
+    .undo = oxo_game_undo,
+    .status = game_status,
+    .winner = game_winner,
+    .turn = oxo_game_turn,
+    .cells = game_cells,
+    .legal = oxo_game_legal,
+    .makes_line = oxo_game_makes_line,
+    .is_foul = oxo_game_is_foul,
+    .cell_name = oxo_cell_name,
+    .rules_name = rules_name,
+    .mark_name = oxo_mark_name,
+    .status_name = oxo_status_name,
+    .reason_name = oxo_reason_name,
+    .now = g_get_monotonic_time,
+};

@@ -1,0 +1,24 @@
+/* Text that came from outside: names, numbers, and whatever a bot printed. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define OXO_MAX_NAME 128 /* characters */
+
+/* A copy that is valid UTF-8, at most about `limit` bytes long, and free of control characters
+ * but newline and tab. `length` is -1 for a C string. */
+char *oxo_text_printable(const char *text, gssize length, size_t limit);
+
+/* Checks a name or a label; `what` starts the complaint. */
+bool oxo_text_check_name(const char *what, const char *name, GError **error);
+
+/* Whether it is 1 to 64 letters, digits, '-' and '_', and so safe as a file name or a key. */
+bool oxo_text_is_word(const char *text);
+
+bool oxo_text_parse_count(const char *what, const char *text, uint64_t min, uint64_t max,
+                          uint64_t *count, GError **error);
+/* These two only say whether the text is such a value. */
+bool oxo_text_parse_number(const char *text, double *number);
+bool oxo_text_parse_boolean(const char *text, bool *value);

@@ -1,0 +1,11 @@
+abi = declare_dependency(include_directories: include_directories('.'))
+abi_headers = files('oxo/game.h', 'oxo/listener.h', 'oxo/plugin.h', 'oxo/strategy.h')
+install_headers(abi_headers, subdir: 'oxod/oxo')
+
+import('pkgconfig').generate(
+  name: 'oxo-plugin',
+  description: 'Headers for oxod\'s bots and listeners',
+  subdirs: 'oxod',
+  variables: {'plugindir': '${prefix}' / get_option('libdir') / 'oxod' / 'plugins'},
+  install_dir: datadir / 'pkgconfig',
+)
