@@ -1,0 +1,360 @@
+#include "runner/child.h"
+
+#include "rules/error.h"
+#include "rules/text.h"
+#include "runner/family.h"
+#include "runner/sandbox.h"
+
+#include <fcntl.h>
+#include <glib-unix.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+#define CHECK_MS 20
+#define LAST_WORDS_US (200 * G_TIME_SPAN_MILLISECOND)
+#define SHELL_SIGNAL_BASE 128
+
+/* The pid of each child that has not been ended. Any other child of the runner is an orphan. */
+static GArray *living;
+static bool echoing;
+
+void oxo_child_echo_errors(void)
+{
+  echoing = true;
+}
+
+char *oxo_child_preload(G_GNUC_UNUSED const char *path)
+{
+#ifndef __SANITIZE_ADDRESS__
+  g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+  const char *data = file != NULL ? g_mapped_file_get_contents(file) : NULL;
+  size_t size = data != NULL ? g_mapped_file_get_length(file) : 0;
+
+  if (size > 0 && memmem(data, size, "__asan_init", sizeof "__asan_init") != NULL) {
+    const char *name = memmem(data, size, "libasan.so.", strlen("libasan.so."));
+
+    /* Clang names no library, and GCC's has the same interface. */
+    return name != NULL ? g_strndup(name, MIN(16, size - (size_t) (name - data)))
+                        : g_strdup("libasan.so.8");
+  }
+#endif
+  return NULL;
+}
+
+static char **make_command(const OxoBot *bot, const char *preload)
+{
+  g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+
+  if (bot->isolation == OXO_ISOLATION_SANDBOX)
+    oxo_sandbox_wrap(command, bot, preload);
+  if (bot->kind == OXO_PLAYER_ENGINE) {
+    g_strv_builder_add(command, bot->path);
+    g_strv_builder_addv(command, bot->args);
+  } else if (bot->isolation != OXO_ISOLATION_SANDBOX) {
+    g_strv_builder_add_many(command, "/proc/self/exe", "seat", NULL);
+  }
+  return g_strv_builder_end(command);
+}
+
+static void set_up_child(void *parent)
+{
+  setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != GPOINTER_TO_INT(parent))
+    _exit(EXIT_FAILURE);
+}
+
+/* An engine talks on stdin and stdout. A plugin has a channel apart, so that it may print. */
+static bool launch(OxoChild *child, const int ends[2], GError **error)
+{
+  const OxoBot *bot = child->bot;
+  bool engine = bot->kind == OXO_PLAYER_ENGINE, boxed = bot->isolation == OXO_ISOLATION_SANDBOX;
+  g_autofree char *preload = engine ? NULL : oxo_child_preload(bot->path);
+  g_autofree char *folder =
+      bot->dir[0] != '\0' ? g_strdup(bot->dir) : g_path_get_dirname(bot->path);
+  g_auto(GStrv) argv = make_command(bot, preload);
+  g_auto(GStrv) environment = g_get_environ();
+  const int channel[] = {OXO_WIRE_FD, OXO_WIRE_FD + 1};
+
+  if (preload != NULL && !boxed) {
+    environment = g_environ_setenv(environment, "LD_PRELOAD", preload, TRUE);
+    environment =
+        g_environ_setenv(environment, "ASAN_OPTIONS", "detect_leaks=0:print_legend=0", FALSE);
+  }
+  return g_spawn_async_with_pipes_and_fds(
+      engine && !boxed ? folder : NULL, (const char *const *) argv,
+      (const char *const *) environment,
+      G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES | (boxed ? G_SPAWN_SEARCH_PATH : 0) |
+          (engine ? 0 : G_SPAWN_STDOUT_TO_DEV_NULL),
+      set_up_child, GINT_TO_POINTER(getpid()), engine ? ends[0] : -1, engine ? ends[1] : -1, -1,
+      ends, channel, engine ? 0 : 2, &child->pid, NULL, NULL, &child->errors, error);
+}
+
+static void close_fd(int *fd)
+{
+  if (*fd >= 0)
+    close(*fd);
+  *fd = -1;
+}
+
+/* A file that the kernel will not run is the bot's fault; a lack of room is the machine's. */
+static void explain_spawn(const GError *cause, GError **error)
+{
+  static const GSpawnError its_own[] = {G_SPAWN_ERROR_NOEXEC, G_SPAWN_ERROR_NOENT,
+                                        G_SPAWN_ERROR_ACCES, G_SPAWN_ERROR_CHDIR};
+
+  for (size_t i = 0; i < G_N_ELEMENTS(its_own); i++) {
+    if (g_error_matches(cause, G_SPAWN_ERROR, (int) its_own[i])) {
+      oxo_fault_set(error, OXO_REASON_CRASH, "%s", cause->message);
+      return;
+    }
+  }
+  oxo_error_set(error, OXO_ERROR_FAILED, "no process can be started: %s", cause->message);
+}
+
+OxoChild *oxo_child_spawn(const OxoBot *bot, GError **error)
+{
+  OxoChild *child = g_new0(OxoChild, 1);
+  g_autoptr(GError) cause = NULL;
+  int down[2] = {-1, -1}, up[2] = {-1, -1};
+  bool started;
+
+  child->bot = bot;
+  child->errors = -1;
+  child->tail = g_string_new(NULL);
+  started = g_unix_open_pipe(down, FD_CLOEXEC, &cause) &&
+            g_unix_open_pipe(up, FD_CLOEXEC, &cause) &&
+            launch(child, (const int[]){down[0], up[1]}, &cause);
+  close_fd(&down[0]);
+  close_fd(&up[1]);
+  child->input = down[1];
+  child->output = up[0];
+  if (!started) {
+    explain_spawn(cause, error);
+    child->pid = 0;
+    oxo_child_end(child, 0);
+    return NULL;
+  }
+
+  g_unix_set_fd_nonblocking(child->input, TRUE, NULL);
+  g_unix_set_fd_nonblocking(child->output, TRUE, NULL);
+  g_unix_set_fd_nonblocking(child->errors, TRUE, NULL);
+  if (living == NULL)
+    living = g_array_new(FALSE, FALSE, sizeof(pid_t));
+  g_array_append_val(living, child->pid);
+  return child;
+}
+
+void oxo_child_note(OxoChild *child, const char *text, size_t length)
+{
+  size_t kept = MIN(length, OXO_TAIL_SIZE);
+
+  g_string_append_len(child->tail, text + length - kept, (gssize) kept);
+  if (child->tail->len > OXO_TAIL_SIZE)
+    g_string_erase(child->tail, 0, (gssize) (child->tail->len - OXO_TAIL_SIZE));
+}
+
+static void drain_errors(OxoChild *child)
+{
+  static char buffer[64 << 10];
+  gssize got = child->errors >= 0 ? read(child->errors, buffer, sizeof buffer) : -1;
+
+  if (got > 0 && echoing)
+    (void) fwrite(buffer, 1, (size_t) got, stderr);
+  else if (got > 0)
+    oxo_child_note(child, buffer, (size_t) got);
+  else if (got == 0)
+    close_fd(&child->errors);
+}
+
+void oxo_child_add_tail(OxoChild *child, GError *error)
+{
+  g_autofree char *tail = NULL;
+  g_autofree char *plain = NULL;
+
+  drain_errors(child);
+  tail = oxo_text_printable(child->tail->str, (gssize) child->tail->len, OXO_TAIL_SIZE);
+  g_string_truncate(child->tail, 0);
+  if (*g_strstrip(tail) == '\0')
+    return;
+  plain = error->message;
+  error->message = g_strconcat(plain, "\n", tail, NULL);
+}
+
+/* It is left a zombie, so that no other process can take its group's id before that is killed. */
+static bool has_ended(OxoChild *child)
+{
+  siginfo_t info = {0};
+
+  if (!child->ended && waitid(P_PID, (id_t) child->pid, &info, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+      info.si_pid != 0) {
+    child->ended = true;
+    child->status = info.si_code == CLD_EXITED ? info.si_status : -info.si_status;
+    if (child->bot->isolation == OXO_ISOLATION_SANDBOX && child->status > SHELL_SIGNAL_BASE &&
+        child->status < SHELL_SIGNAL_BASE + NSIG)
+      child->status = SHELL_SIGNAL_BASE - child->status;
+  }
+  return child->ended;
+}
+
+static void await_end(OxoChild *child, int64_t patience)
+{
+  int64_t deadline = g_get_monotonic_time() + patience;
+
+  for (gulong pause = 100; !has_ended(child) && g_get_monotonic_time() < deadline;
+       pause = MIN(2 * pause, 5000)) {
+    drain_errors(child);
+    g_usleep(pause);
+  }
+}
+
+static void resume(OxoChild *child)
+{
+  if (child->stopped)
+    kill(-child->pid, SIGCONT);
+  child->stopped = false;
+}
+
+void oxo_child_stop(OxoChild *child)
+{
+  if (!child->stopped)
+    kill(-child->pid, SIGSTOP);
+  child->stopped = true;
+}
+
+void oxo_child_end(OxoChild *child, int64_t grace)
+{
+  close_fd(&child->input);
+  if (child->pid > 0) {
+    resume(child);
+    await_end(child, grace);
+    kill(-child->pid, SIGKILL);
+    kill(child->pid, SIGKILL);
+    TEMP_FAILURE_RETRY(waitpid(child->pid, NULL, 0));
+    for (unsigned i = living->len; i-- > 0;)
+      if (g_array_index(living, pid_t, i) == child->pid)
+        g_array_remove_index_fast(living, i);
+    oxo_family_kill(living);
+  }
+  close_fd(&child->output);
+  close_fd(&child->errors);
+  oxo_inbox_clear(&child->inbox);
+  g_clear_error(&child->fault);
+  g_string_free(child->tail, TRUE);
+  g_free(child);
+}
+
+GError *oxo_child_autopsy(OxoChild *child)
+{
+  GError *fault = NULL;
+
+  await_end(child, LAST_WORDS_US);
+  if (!child->ended)
+    oxo_fault_set(&fault, OXO_REASON_CRASH, "it closed its channel");
+  else if (child->status >= 0)
+    oxo_fault_set(&fault, OXO_REASON_CRASH, "it exited with status %d", child->status);
+  else
+    oxo_fault_set(&fault, OXO_REASON_CRASH, "it was killed by signal %d, SIG%s (%s)",
+                  -child->status,
+                  sigabbrev_np(-child->status) != NULL ? sigabbrev_np(-child->status) : "RT",
+                  g_strsignal(-child->status));
+  return fault;
+}
+
+uint64_t oxo_child_resident(const OxoChild *child)
+{
+  return oxo_family_measure(child->pid).resident;
+}
+
+/* The kernel bounds a sandbox's tasks, but not for root. */
+static bool check_footprint(OxoChild *child, GError **error)
+{
+  const OxoBot *bot = child->bot;
+  OxoFootprint footprint = oxo_family_measure(child->pid);
+
+  if (bot->memory != 0 && footprint.resident > bot->memory << 20)
+    return OXO_BLAME(error, MEMORY,
+                     "it held %" G_GUINT64_FORMAT " MiB, and its limit is %" G_GUINT64_FORMAT,
+                     footprint.resident >> 20, bot->memory);
+  if (bot->isolation == OXO_ISOLATION_SANDBOX &&
+      footprint.tasks > OXO_SANDBOX_MAX_TASKS + bot->threads + 1)
+    return OXO_BLAME(error, CRASH, "it ran %u processes and threads, and its limit is %u",
+                     footprint.tasks, OXO_SANDBOX_MAX_TASKS + bot->threads);
+  return true;
+}
+
+static bool check_rival(OxoChild *rival, GError **error)
+{
+  oxo_child_stop(rival);
+  if (has_ended(rival))
+    rival->fault = oxo_child_autopsy(rival);
+  else
+    check_footprint(rival, &rival->fault);
+  return rival->fault == NULL || OXO_BLAME(error, ABORTED, "its opponent has forfeited");
+}
+
+static bool report_end(OxoChild *child, GError **error)
+{
+  g_propagate_error(error, oxo_child_autopsy(child));
+  return false;
+}
+
+/* Waits until `fd` is ready, and meanwhile keeps an eye on both players. */
+static bool await(OxoChild *child, int fd, short events, int64_t deadline, GError **error)
+{
+  for (int64_t start = g_get_monotonic_time(), now = start;; now = g_get_monotonic_time()) {
+    struct pollfd fds[] = {{fd, events, 0}, {child->errors, POLLIN, 0}};
+    int64_t timeout = deadline == 0 ? CHECK_MS : CLAMP((deadline - now + 999) / 1000, 0, CHECK_MS);
+    bool long_wait = now - start >= CHECK_MS * G_TIME_SPAN_MILLISECOND;
+    bool ended = long_wait && has_ended(child); /* a descendant may be holding the pipe open */
+
+    if (now >= child->next_check) {
+      child->next_check = now + CHECK_MS * G_TIME_SPAN_MILLISECOND;
+      if (!check_footprint(child, error) ||
+          (long_wait && child->rival != NULL && !check_rival(child->rival, error)))
+        return false;
+    }
+    poll(fds, G_N_ELEMENTS(fds), ended ? 0 : (int) timeout);
+    if (fds[1].revents != 0)
+      drain_errors(child);
+    if (fds[0].revents != 0 && timeout > 0)
+      return true;
+    if (ended)
+      return report_end(child, error);
+    if (timeout == 0)
+      return OXO_BLAME(error, TIME, "it did not answer in time");
+  }
+}
+
+bool oxo_child_send(OxoChild *child, const void *data, size_t size, int64_t deadline,
+                    GError **error)
+{
+  resume(child);
+  for (size_t at = 0; at < size;) {
+    gssize done = write(child->input, (const char *) data + at, size - at);
+
+    if (done >= 0)
+      at += (size_t) done;
+    else if (errno != EAGAIN && errno != EINTR)
+      return report_end(child, error);
+    else if (!await(child, child->input, POLLOUT, deadline, error))
+      return false;
+  }
+  return true;
+}
+
+bool oxo_child_receive(OxoChild *child, int64_t deadline, GError **error)
+{
+  for (;;) {
+    gssize got;
+
+    if (!await(child, child->output, POLLIN, deadline, error))
+      return false;
+    got = oxo_inbox_fill(&child->inbox, child->output);
+    if (got > 0)
+      return true;
+    if (got == 0 || errno != EAGAIN)
+      return report_end(child, error);
+  }
+}

@@ -1,0 +1,54 @@
+/* A bot's own process: its pipes, its deadlines, its memory and its end.
+ * Whatever fails here by the bot's doing is an OXO_FAULT. */
+#pragma once
+
+#include "runner/wire.h"
+
+#define OXO_TAIL_SIZE 2048
+
+typedef struct OxoChild OxoChild;
+struct OxoChild {
+  OxoInbox inbox;  /* what it has answered */
+  OxoChild *rival; /* stopped and watched while this one thinks; or NULL */
+  GError *fault;   /* what its rival's wait found out about it; or NULL */
+  int output;      /* hangs up when it dies */
+
+  /*< private >*/
+  const OxoBot *bot;
+  pid_t pid;
+  int input, errors;
+  bool stopped, ended;
+  int status;
+  int64_t next_check;
+  GString *tail;
+};
+
+/* The sanitizer's library that must be loaded before this plugin; or NULL. */
+char *oxo_child_preload(const char *path);
+
+/* From now on, copies what children write to stderr to this process's own. */
+void oxo_child_echo_errors(void);
+
+/* `bot` must outlive the child. */
+OxoChild *oxo_child_spawn(const OxoBot *bot, GError **error);
+
+/* Closes its input, gives it `grace` microseconds to leave, and kills it and its descendants. */
+void oxo_child_end(OxoChild *child, int64_t grace);
+
+/* Deadlines are monotonic, or 0. receive() returns once the inbox has grown. */
+bool oxo_child_send(OxoChild *child, const void *data, size_t size, int64_t deadline,
+                    GError **error);
+bool oxo_child_receive(OxoChild *child, int64_t deadline, GError **error);
+
+/* Stops it until it is next sent something. */
+void oxo_child_stop(OxoChild *child);
+
+/* How it ended, now that `output` has hung up. */
+GError *oxo_child_autopsy(OxoChild *child);
+
+/* Adds text to the tail of its stderr, and that tail to a message. */
+void oxo_child_note(OxoChild *child, const char *text, size_t length);
+void oxo_child_add_tail(OxoChild *child, GError *error);
+
+/* Bytes, with its descendants'. */
+uint64_t oxo_child_resident(const OxoChild *child);

@@ -1,0 +1,96 @@
+#include "runner/family.h"
+
+#include <signal.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define MAX_WALK 4096
+
+/* Adds a process's children to `pids`, and returns how many threads it has. */
+static unsigned list_children(pid_t pid, GArray *pids)
+{
+  g_autofree char *folder = g_strdup_printf("/proc/%d/task", pid);
+  g_autoptr(GDir) tasks = g_dir_open(folder, 0, NULL);
+  unsigned n_tasks = 0;
+  const char *task;
+
+  for (; tasks != NULL && (task = g_dir_read_name(tasks)) != NULL; n_tasks++) {
+    g_autofree char *path = g_build_filename(folder, task, "children", NULL);
+    g_autofree char *text = NULL;
+    pid_t child;
+
+    if (!g_file_get_contents(path, &text, NULL, NULL))
+      continue;
+    for (char *p = text; (child = (pid_t) strtol(p, &p, 10)) > 0;)
+      g_array_append_val(pids, child);
+  }
+  return n_tasks;
+}
+
+static uint64_t resident_bytes(pid_t pid)
+{
+  g_autofree char *path = g_strdup_printf("/proc/%d/statm", pid);
+  g_autofree char *text = NULL;
+
+  if (!g_file_get_contents(path, &text, NULL, NULL))
+    return 0;
+  return g_ascii_strtoull(text + strcspn(text, " "), NULL, 10) * (uint64_t) sysconf(_SC_PAGESIZE);
+}
+
+OxoFootprint oxo_family_measure(pid_t pid)
+{
+  g_autoptr(GArray) pids = g_array_new(FALSE, FALSE, sizeof(pid_t));
+  OxoFootprint footprint = {0};
+
+  g_array_append_val(pids, pid);
+  for (unsigned i = 0; i < MIN(pids->len, MAX_WALK); i++) {
+    footprint.resident += resident_bytes(g_array_index(pids, pid_t, i));
+    footprint.tasks += list_children(g_array_index(pids, pid_t, i), pids);
+  }
+  return footprint;
+}
+
+static bool is_among(pid_t pid, const GArray *pids)
+{
+  for (unsigned i = 0; pids != NULL && i < pids->len; i++)
+    if (g_array_index(pids, pid_t, i) == pid)
+      return true;
+  return false;
+}
+
+void oxo_family_kill(const GArray *spared)
+{
+  /* Each death hands its orphans to this process, so go round until a round finds none. */
+  for (bool found = true; found;) {
+    g_autoptr(GArray) children = g_array_new(FALSE, FALSE, sizeof(pid_t));
+
+    found = false;
+    list_children(getpid(), children);
+    for (unsigned i = 0; i < children->len; i++) {
+      pid_t child = g_array_index(children, pid_t, i);
+
+      if (is_among(child, spared))
+        continue;
+      kill(-child, SIGKILL);
+      if (kill(child, SIGKILL) == 0 && TEMP_FAILURE_RETRY(waitpid(child, NULL, 0)) == child)
+        found = true;
+    }
+  }
+}
+
+void oxo_family_kill_session(pid_t session)
+{
+  g_autoptr(GDir) proc = g_dir_open("/proc", 0, NULL);
+  const char *name;
+
+  while (proc != NULL && (name = g_dir_read_name(proc)) != NULL) {
+    pid_t pid = (pid_t) strtol(name, NULL, 10);
+
+    if (pid > 0 && getsid(pid) == session) {
+      kill(-pid, SIGKILL);
+      kill(pid, SIGKILL);
+    }
+  }
+}

@@ -1,0 +1,20 @@
+/* Processes and their descendants, as /proc shows them. */
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+typedef struct {
+  uint64_t resident; /* bytes */
+  unsigned tasks;    /* processes and threads */
+} OxoFootprint;
+
+OxoFootprint oxo_family_measure(pid_t pid);
+
+/* Kills and reaps this process's children but for those in `spared`, an array of pid_t or NULL.
+ * In a subreaper that reaches their descendants too, whatever group or session they fled to. */
+void oxo_family_kill(const GArray *spared);
+
+/* Kills what is left of a session whose leader has died. */
+void oxo_family_kill_session(pid_t session);

@@ -1,0 +1,14 @@
+/* Plays a match's games from start to end, and sends their records to the daemon. */
+#pragma once
+
+#include "runner/seats.h"
+
+typedef struct OxoReferee OxoReferee;
+
+/* `roster` is an OXO_FRAME_ROSTER. */
+OxoReferee *oxo_referee_new(OxoSeats *seats, const OxoFrame *roster, GError **error);
+void oxo_referee_free(OxoReferee *referee);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoReferee, oxo_referee_free)
+
+/* Fails only where no bot is to blame, having sent the games that came before. */
+bool oxo_referee_run(OxoReferee *referee, const OxoFrame *job, GError **error);

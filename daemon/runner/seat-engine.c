@@ -1,0 +1,272 @@
+/* A program that speaks the Gomocup protocol. Real ones may ignore ABOUT and RESTART, keep old
+ * stones under a second BOARD, chatter at any time and never leave, so none of that is relied on.
+ */
+#include "runner/seat.h"
+
+#include "rules/error.h"
+#include "runner/gomocup.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#define END_US (300 * G_TIME_SPAN_MILLISECOND)
+#define RESTART_US G_TIME_SPAN_SECOND
+#define SECOND_THOUGHT_US (200 * G_TIME_SPAN_MILLISECOND)
+
+typedef struct {
+  OxoSeat seat;
+  GString *out;
+  GArray *known; /* the moves that it has on its board */
+  int transcript;
+  bool oxo;        /* it takes oxo_rules */
+  bool asked;      /* it has been asked whether it does */
+  bool no_restart; /* it does not know RESTART */
+  bool strict;     /* it has moved with no ERROR on the way, so one now means what it says */
+} EngineSeat;
+
+static void transcribe(EngineSeat *self, char direction, const char *text)
+{
+  g_auto(GStrv) lines = g_strsplit(text, "\r\n", -1);
+  g_autoptr(GString) entry = g_string_new(NULL);
+
+  for (char **line = lines; *line != NULL; line++)
+    if (**line != '\0')
+      g_string_append_printf(entry, "%.6f %d %s %c %s\n",
+                             (double) g_get_real_time() / G_USEC_PER_SEC, getpid(),
+                             self->seat.bot->name, direction, *line);
+  if (write(self->transcript, entry->str, entry->len) < 0) {
+    close(self->transcript);
+    self->transcript = -1;
+  }
+}
+
+static bool flush(EngineSeat *self, int64_t deadline, GError **error)
+{
+  bool sent;
+
+  if (self->transcript >= 0)
+    transcribe(self, '<', self->out->str);
+  sent = oxo_child_send(self->seat.child, self->out->str, self->out->len, deadline, error);
+  g_string_truncate(self->out, 0);
+  return sent;
+}
+
+/* Takes the next line that means something from those that have come. */
+static bool take_line(EngineSeat *self, OxoLine *line)
+{
+  OxoChild *child = self->seat.child;
+  const char *text;
+
+  while ((text = oxo_inbox_line(&child->inbox)) != NULL) {
+    if (*text == '\0')
+      continue;
+    if (self->transcript >= 0)
+      transcribe(self, '>', text);
+    *line = oxo_gomocup_parse(text, &self->seat.rules);
+    if (line->kind == OXO_LINE_ERROR) {
+      oxo_child_note(child, text, strlen(text));
+      oxo_child_note(child, "\n", 1);
+    }
+    if (line->kind == OXO_LINE_MESSAGE)
+      oxo_seat_say(&self->seat, line->text);
+    else if (line->kind != OXO_LINE_OTHER)
+      return true;
+  }
+  return false;
+}
+
+static bool read_line(EngineSeat *self, int64_t deadline, OxoLine *line, GError **error)
+{
+  while (!take_line(self, line))
+    if (!oxo_child_receive(self->seat.child, deadline, error))
+      return false;
+  return true;
+}
+
+static void end_process(EngineSeat *self, bool tidily)
+{
+  if (self->seat.child == NULL)
+    return;
+  g_string_assign(self->out, "END\r\n");
+  if (tidily)
+    flush(self, g_get_monotonic_time() + END_US, NULL);
+  g_string_truncate(self->out, 0);
+  oxo_child_end(g_steal_pointer(&self->seat.child), tidily ? END_US : 0);
+}
+
+/* Reads up to the answer to START, or to an ABOUT that says oxo="1" if `asking`. */
+static bool await_start(EngineSeat *self, bool asking, OxoLine *line, GError **error)
+{
+  int64_t deadline = oxo_bot_start_deadline(self->seat.bot);
+  OxoLineKind refusal = OXO_LINE_OTHER;
+
+  if (!flush(self, deadline, error))
+    return false;
+  while (read_line(self, deadline, line, refusal == OXO_LINE_OTHER ? error : NULL)) {
+    if (line->kind == OXO_LINE_OK || (line->kind == OXO_LINE_OXO && asking))
+      return true;
+    /* It may have been refusing ABOUT or INFO, in which case OK is right behind. */
+    if (line->kind == OXO_LINE_ERROR || (line->kind == OXO_LINE_UNKNOWN && !asking)) {
+      refusal = line->kind;
+      deadline = g_get_monotonic_time() + SECOND_THOUGHT_US;
+    }
+  }
+  line->kind = refusal;
+  return refusal != OXO_LINE_OTHER;
+}
+
+static bool spawn(EngineSeat *self, GError **error)
+{
+  const OxoBot *bot = self->seat.bot;
+  g_autofree char *stamp = oxo_file_stamp(bot->path);
+
+  if (bot->stamp[0] != '\0' && g_strcmp0(stamp, bot->stamp) != 0)
+    return OXO_THROW(error, WRONG_STATE, "%s has changed since the match began", bot->path);
+  g_array_set_size(self->known, 0);
+  self->seat.child = oxo_child_spawn(bot, error);
+  return self->seat.child != NULL;
+}
+
+/* Some engines never answer ABOUT, so START goes right after it and its answer ends the wait.
+ * One that turns out to take oxo_rules is then started afresh, to hear those first. */
+static bool start(EngineSeat *self, GError **error)
+{
+  static const OxoRules gomoku = {.columns = 15, .rows = 15};
+  const OxoRules *rules = &self->seat.rules;
+  char name[OXO_RULES_NAME_SIZE];
+  OxoLine line = {.kind = OXO_LINE_OXO};
+
+  oxo_rules_name(rules, name);
+  while (line.kind == OXO_LINE_OXO) {
+    bool asking = !self->oxo && !self->asked;
+
+    end_process(self, false);
+    if (!spawn(self, error))
+      return false;
+    if (asking)
+      g_string_append(self->out, "ABOUT\r\n");
+    if (self->oxo)
+      g_string_append_printf(self->out, "INFO oxo_rules %s\r\n", name);
+    oxo_gomocup_start(self->out, self->oxo || oxo_rules_suit_gomocup(rules) ? rules : &gomoku);
+    if (!await_start(self, asking, &line, error))
+      return false;
+    self->asked = true;
+    self->oxo |= line.kind == OXO_LINE_OXO;
+  }
+
+  if (!self->oxo && !oxo_rules_suit_gomocup(rules))
+    return OXO_THROW(error, UNSUPPORTED,
+                     "it cannot be told the rules %s: the Gomocup protocol has only five in a row. "
+                     "If it knows INFO oxo_rules, give it @oxo=1",
+                     name);
+  if (line.kind != OXO_LINE_OK)
+    return OXO_BLAME(error, CRASH, "it refused a board of %ux%u", rules->columns, rules->rows);
+  oxo_gomocup_info(self->out, self->seat.bot, rules);
+  return true;
+}
+
+static bool restart(EngineSeat *self)
+{
+  int64_t deadline = g_get_monotonic_time() + RESTART_US;
+  OxoLine line = {0};
+
+  g_string_append(self->out, "RESTART\r\n");
+  if (!flush(self, deadline, NULL))
+    return false;
+  while (line.kind != OXO_LINE_OK)
+    if (!read_line(self, deadline, &line, NULL) || line.kind == OXO_LINE_ERROR ||
+        line.kind == OXO_LINE_UNKNOWN)
+      return false;
+  g_array_set_size(self->known, 0);
+  return true;
+}
+
+static bool prepare(OxoSeat *seat, const OxoGame *game, bool new_game, GError **error)
+{
+  EngineSeat *self = (EngineSeat *) seat;
+  const GArray *known = self->known;
+
+  if (known->len == 0 || (!new_game && game->n_moves == known->len + 1 &&
+                          memcmp(game->moves, known->data, known->len * sizeof(OxoMove)) == 0))
+    return true;
+  if (!self->no_restart && restart(self))
+    return true;
+  self->no_restart = true;
+  end_process(self, true);
+  return start(self, error);
+}
+
+static bool choose(OxoSeat *seat, const OxoRequest *request, OxoReply *reply, GError **error)
+{
+  EngineSeat *self = (EngineSeat *) seat;
+  const OxoGame *game = request->game;
+  bool complained = false;
+  OxoLine line = {0};
+
+  while (take_line(self, &line)) /* what it said out of turn is no answer */
+    ;
+  oxo_gomocup_time_left(self->out, &seat->bot->control, request->left);
+  oxo_gomocup_position(self->out, game, self->known->len);
+  if (!flush(self, request->deadline, error))
+    return false;
+
+  do {
+    if (!read_line(self, request->deadline, &line, error))
+      return false;
+    if (line.kind == OXO_LINE_BAD_MOVE)
+      return OXO_BLAME(error, ILLEGAL_MOVE, "it answered '%.40s', which is no cell of %ux%u",
+                       line.text, game->rules.columns, game->rules.rows);
+    if (line.kind == OXO_LINE_ERROR && (self->strict || request->deadline == 0))
+      return OXO_BLAME(error, CRASH, "it answered with an error");
+    complained |= line.kind == OXO_LINE_ERROR;
+  } while (line.kind != OXO_LINE_MOVE && line.kind != OXO_LINE_SUGGEST);
+
+  self->strict = !complained;
+  *reply = (OxoReply){.move = line.move};
+  g_array_append_vals(self->known, game->moves + self->known->len,
+                      game->n_moves - self->known->len);
+  g_array_append_val(self->known, line.move);
+  if (line.kind != OXO_LINE_SUGGEST)
+    return true;
+
+  /* It repeats the move in answer to PLAY. */
+  oxo_gomocup_cell(self->out, "PLAY ", &game->rules, line.move);
+  if (flush(self, request->deadline, NULL))
+    read_line(self, g_get_monotonic_time() + (int64_t) seat->bot->control.margin * 500, &line,
+              NULL);
+  return true;
+}
+
+static void close_seat(OxoSeat *seat)
+{
+  EngineSeat *self = (EngineSeat *) seat;
+
+  end_process(self, !seat->broken);
+  if (self->transcript >= 0)
+    close(self->transcript);
+  g_string_free(self->out, TRUE);
+  g_array_unref(self->known);
+}
+
+static bool open_transcript(EngineSeat *self, const char *path, GError **error)
+{
+  self->transcript =
+      *path == '\0' ? -1 : open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NONBLOCK, 0666);
+  return *path == '\0' || self->transcript >= 0 ||
+         OXO_THROW(error, FAILED, "its transcript %s cannot be written: %s", path,
+                   g_strerror(errno));
+}
+
+OxoSeat *oxo_engine_seat_new(OxoBot *bot, const OxoRules *rules, GError **error)
+{
+  static const OxoSeatClass class = {prepare, choose, close_seat};
+  EngineSeat *self = g_new0(EngineSeat, 1);
+
+  oxo_seat_init(&self->seat, &class, bot, rules);
+  self->out = g_string_new(NULL);
+  self->known = g_array_new(FALSE, FALSE, sizeof(OxoMove));
+  self->oxo = bot->oxo;
+  if (open_transcript(self, bot->transcript, error) && start(self, error))
+    return &self->seat;
+  return oxo_seat_give_up(&self->seat, error);
+}

@@ -1,0 +1,209 @@
+#include "runner/serve.h"
+
+#include "rules/error.h"
+#include "runner/referee.h"
+#include "runner/watchdog.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#define MAX_SAID_A_MOVE 100
+
+typedef struct {
+  OxoSeats seats;
+  OxoReferee *referee;
+  GByteArray *out;
+
+  /* The one move that is being asked for. */
+  OxoSeat *seat;
+  OxoRequest request;
+  unsigned n_said;
+} Server;
+
+static void on_said(const char *text, void *data)
+{
+  Server *server = data;
+
+  if (server->n_said++ >= MAX_SAID_A_MOVE)
+    return;
+  oxo_frame_add(server->out, OXO_FRAME_SAID, text, strlen(text), NULL, 0);
+  oxo_frames_flush(server->out, OXO_WIRE_FD);
+}
+
+static void add_forfeit(Server *server, const GError *fault, int64_t used)
+{
+  oxo_frame_add_reply(server->out, &(OxoReply){.used = used, .reason = (uint64_t) fault->code},
+                      fault->message);
+}
+
+static void on_overrun(void *data)
+{
+  Server *server = data;
+  int64_t used = g_get_monotonic_time() - server->request.asked;
+  g_autoptr(GError) fault = oxo_seat_overrun(server->seat, server->request.left, used);
+
+  add_forfeit(server, fault, used);
+  oxo_frames_flush(server->out, OXO_WIRE_FD);
+}
+
+static bool ask_seat(Server *server, OxoBot *bot, uint64_t id, GError **error)
+{
+  g_autoptr(GError) fault = NULL;
+  OxoReply reply = {0};
+
+  server->seat = oxo_seats_ready(&server->seats, bot, server->request.game, id, false, &fault);
+  if (server->seat != NULL) {
+    server->seat->said = on_said;
+    server->seat->said_data = server;
+    server->n_said = 0;
+    server->request.asked = g_get_monotonic_time();
+    oxo_watchdog_on_overrun(on_overrun, server);
+    if (!oxo_seat_move(server->seat, &server->request, &reply, &fault))
+      oxo_seats_drop(&server->seats, server->seat);
+    else if (oxo_outcome_is_final(&server->request.game->outcome))
+      server->seat->game = 0;
+  }
+
+  if (fault == NULL)
+    oxo_frame_add_reply(server->out, &reply, NULL);
+  else if (fault->domain == OXO_FAULT)
+    add_forfeit(server, fault, reply.used);
+  else
+    g_propagate_error(error, g_steal_pointer(&fault));
+  return *error == NULL;
+}
+
+static bool serve_ask(Server *server, const OxoFrame *frame, GError **error)
+{
+  g_autoptr(GVariant) ask = oxo_frame_variant(frame, OXO_ASK_TYPE);
+  g_autoptr(GVariant) packed = NULL;
+  g_autoptr(GVariant) history = NULL;
+  g_autoptr(OxoGame) game = NULL;
+  g_autoptr(OxoBot) bot = NULL;
+  const OxoMove *moves;
+  const char *name;
+  OxoRules rules;
+  size_t n_moves;
+  uint64_t id;
+
+  g_variant_get(ask, "(@" OXO_BOT_TYPE "&st@aqtx)", &packed, &name, &id, &history,
+                &server->request.seed, &server->request.left);
+  if (!oxo_rules_parse(name, &rules, error))
+    return false;
+  moves = g_variant_get_fixed_array(history, &n_moves, sizeof *moves);
+  server->request.game = game = oxo_game_new(&rules);
+  if (!oxo_game_replay(game, moves, (unsigned) n_moves) || oxo_game_turn(game) == OXO_MARK_NONE)
+    return OXO_THROW(error, FAILED, "There is no move to make in that position");
+  bot = oxo_bot_unpack(packed);
+  return ask_seat(server, bot, id, error);
+}
+
+static bool serve_probe(Server *server, const OxoFrame *frame, GError **error)
+{
+  g_autoptr(GVariant) probe = oxo_frame_variant(frame, OXO_PROBE_TYPE);
+  g_autoptr(GVariant) packed = NULL;
+  g_autoptr(GVariant) profile = NULL;
+  g_autoptr(OxoBot) bot = NULL;
+  const char *rules;
+  uint32_t depth;
+
+  g_variant_get(probe, "(@" OXO_BOT_TYPE "&su)", &packed, &rules, &depth);
+  bot = oxo_bot_unpack(packed);
+  profile = oxo_seat_probe(bot, rules, depth, error);
+  if (profile != NULL)
+    oxo_frame_add_variant(server->out, OXO_FRAME_PROFILE, profile);
+  return profile != NULL;
+}
+
+static bool serve_frame(Server *server, const OxoFrame *frame, GError **error)
+{
+  if (frame->type == OXO_FRAME_ASK)
+    return serve_ask(server, frame, error);
+  if (frame->type == OXO_FRAME_PROBE)
+    return serve_probe(server, frame, error);
+  if (frame->type == OXO_FRAME_ROSTER && server->referee == NULL)
+    return (server->referee = oxo_referee_new(&server->seats, frame, error)) != NULL;
+  if (frame->type == OXO_FRAME_JOB && server->referee != NULL)
+    return oxo_referee_run(server->referee, frame, error);
+  return OXO_THROW(error, FAILED, "The runner cannot read what the daemon sent: restart oxod");
+}
+
+static void report_death(Server *server, OxoSeat *seat)
+{
+  g_autoptr(GError) fault = oxo_child_autopsy(seat->child);
+
+  oxo_child_add_tail(seat->child, fault);
+  oxo_frame_add_variant(
+      server->out, OXO_FRAME_DIED,
+      g_variant_new(OXO_DIED_TYPE, seat->game, seat->mark, fault->code, fault->message));
+  oxo_frames_flush(server->out, OXO_WIRE_FD);
+  seat->broken = true;
+  oxo_seats_drop(&server->seats, seat);
+}
+
+/* Waits for the daemon, and meanwhile tells it of any bot that dies in the middle of a game. */
+static void idle(Server *server)
+{
+  struct pollfd fds[1 + OXO_MAX_SEATS] = {{OXO_WIRE_FD, POLLIN, 0}};
+
+  do {
+    unsigned n_seats = server->seats.n_seats;
+
+    for (unsigned i = 0; i < n_seats; i++) {
+      const OxoSeat *seat = server->seats.seats[i];
+
+      fds[1 + i] =
+          (struct pollfd){seat->child != NULL && seat->game != 0 ? seat->child->output : -1, 0, 0};
+    }
+    poll(fds, 1 + n_seats, -1);
+    for (unsigned i = n_seats; i-- > 0;)
+      if (fds[1 + i].revents != 0)
+        report_death(server, server->seats.seats[i]);
+  } while (fds[0].revents == 0);
+}
+
+/* What shared bots print must not fill the journal. */
+static void silence(void)
+{
+  int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+
+  if (nowhere < 0)
+    return;
+  dup2(nowhere, STDOUT_FILENO);
+  dup2(nowhere, STDERR_FILENO);
+  close(nowhere);
+}
+
+int oxo_serve(void)
+{
+  g_autoptr(GByteArray) out = g_byte_array_new();
+  g_auto(OxoInbox) inbox = {0};
+  Server server = {.out = out};
+  OxoFrame frame;
+
+  if (fcntl(OXO_WIRE_FD, F_SETFD, FD_CLOEXEC) != 0) {
+    g_printerr("oxod-runner is started by oxod, not by hand\n");
+    return 2;
+  }
+  setsid(); /* so that the daemon can find what is left if this process is killed */
+  silence();
+  oxo_watchdog_start(OXO_WIRE_FD);
+
+  do {
+    while (oxo_inbox_next(&inbox, &frame)) {
+      g_autoptr(GError) error = NULL;
+
+      oxo_watchdog_set_busy(true);
+      if (!serve_frame(&server, &frame, &error))
+        oxo_frame_add_error(out, error);
+      oxo_watchdog_set_busy(false);
+      oxo_frames_flush(out, OXO_WIRE_FD);
+    }
+    idle(&server);
+  } while (oxo_inbox_fill(&inbox, OXO_WIRE_FD) > 0);
+
+  oxo_seats_clear(&server.seats);
+  g_clear_pointer(&server.referee, oxo_referee_free);
+  return EXIT_SUCCESS;
+}

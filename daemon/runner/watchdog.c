@@ -1,0 +1,94 @@
+#include "runner/watchdog.h"
+
+#include "runner/family.h"
+
+#include <poll.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#define PATROL_MS 25
+#define TIDY_END_US (700 * G_TIME_SPAN_MILLISECOND)
+#define CLAIMED (-1)
+
+static struct {
+  _Atomic int64_t deadline;
+  atomic_bool busy, asleep, for_move;
+  int channel, bell;
+  OxoOverrunFunc overrun;
+  void *data;
+} watchdog = {.bell = -1};
+
+static bool claim_overrun(void)
+{
+  int64_t deadline = atomic_load(&watchdog.deadline);
+
+  return deadline > 0 && g_get_monotonic_time() > deadline &&
+         atomic_compare_exchange_strong(&watchdog.deadline, &deadline, CLAIMED);
+}
+
+/* Waits for a while, and returns whether the daemon is still there. */
+static bool rest(void)
+{
+  struct pollfd fds[] = {{watchdog.channel, POLLRDHUP, 0}, {watchdog.bell, POLLIN, 0}};
+  eventfd_t rings;
+
+  atomic_store(&watchdog.asleep, true);
+  if (atomic_load(&watchdog.busy))
+    atomic_store(&watchdog.asleep, false);
+  poll(fds, G_N_ELEMENTS(fds), atomic_load(&watchdog.asleep) ? -1 : PATROL_MS);
+  if (fds[1].revents != 0)
+    eventfd_read(watchdog.bell, &rings);
+  return fds[0].revents == 0;
+}
+
+static void *patrol(G_GNUC_UNUSED void *data)
+{
+  bool overrun = false;
+
+  while (!overrun && rest())
+    overrun = claim_overrun();
+
+  if (overrun && atomic_load(&watchdog.for_move) && watchdog.overrun != NULL)
+    watchdog.overrun(watchdog.data);
+  if (!atomic_load(&watchdog.busy))
+    g_usleep(TIDY_END_US);
+  oxo_family_kill(NULL);
+  _exit(overrun ? EXIT_FAILURE : EXIT_SUCCESS);
+}
+
+void oxo_watchdog_start(int channel)
+{
+  watchdog.channel = channel;
+  watchdog.bell = eventfd(0, EFD_CLOEXEC);
+  if (watchdog.bell < 0)
+    g_error("Cannot make an eventfd: %s", g_strerror(errno));
+  g_thread_unref(g_thread_new("watchdog", patrol, NULL));
+}
+
+void oxo_watchdog_set_busy(bool busy)
+{
+  atomic_store(&watchdog.busy, busy);
+  if (busy && atomic_exchange(&watchdog.asleep, false))
+    eventfd_write(watchdog.bell, 1);
+}
+
+void oxo_watchdog_on_overrun(OxoOverrunFunc func, void *data)
+{
+  watchdog.overrun = func;
+  watchdog.data = data;
+}
+
+void oxo_watchdog_arm(int64_t deadline, bool for_move)
+{
+  atomic_store_explicit(&watchdog.for_move, for_move, memory_order_relaxed);
+  atomic_store_explicit(&watchdog.deadline, deadline, memory_order_release);
+}
+
+void oxo_watchdog_disarm(void)
+{
+  if (atomic_exchange_explicit(&watchdog.deadline, 0, memory_order_acq_rel) == CLAIMED)
+    for (;;)
+      pause();
+}
