@@ -1,0 +1,55 @@
+/* Games in the store, whether played at a table or in a match. */
+#pragma once
+
+#include "rules/game.h"
+#include "store/store.h"
+
+#include <oxo/listener.h>
+
+/* A game, and what a table needs to go on with it. It borrows all that it points to. */
+typedef struct {
+  OxoRecord record;
+  const char *options;
+  const char *secrets[2]; /* of the seats that were joined; else NULL */
+  int64_t left[2];        /* microseconds on each clock */
+  bool active;
+} OxoRow;
+
+/* Adds them all or none, and sets each one's id. */
+bool oxo_store_add_games(OxoStore *store, OxoRow *rows, size_t n_rows, GError **error);
+
+/* Saves what a move or an undo changes, in a game that goes on. */
+bool oxo_store_save_moves(OxoStore *store, const OxoRow *row, GError **error);
+
+/* Saves all that can change. A game that has just ended gets its sequence. */
+bool oxo_store_save_game(OxoStore *store, OxoRow *row, GError **error);
+
+/* Hides it at once. oxo_store_sweep() removes it. */
+bool oxo_store_delete_game(OxoStore *store, uint64_t id, GError **error);
+
+/* `*id` is 0 if no seat has that secret. */
+bool oxo_store_find_seat(OxoStore *store, const char *secret, uint64_t *id, GError **error);
+
+/* The ids of the games that go on by themselves, as uint64_t. */
+GArray *oxo_store_active_games(OxoStore *store, GError **error);
+
+/* Zero is no condition. Games in matches are found only with `match`, `by_sequence` or `any`. */
+typedef struct {
+  uint64_t after, before; /* ids */
+  bool by_sequence;       /* finished games, in that order */
+  uint64_t after_sequence, last_sequence;
+  bool newest_first;
+  bool any;
+  bool deleted_too;
+  uint64_t match;
+  const char *player, *tag;
+  bool has_status;
+  OxoStatus status;
+  OxoReason reason;
+} OxoQuery;
+
+/* Returns false to stop. It may take its time: no transaction is open meanwhile. */
+typedef bool (*OxoRowFunc)(const OxoRow *row, void *data);
+
+bool oxo_store_visit(OxoStore *store, const OxoQuery *query, OxoRowFunc func, void *data,
+                     GError **error);

@@ -1,0 +1,204 @@
+#include "store/matches.h"
+
+#include "rules/error.h"
+#include "store/cursor.h"
+
+const char *const oxo_match_states[] = {"starting",  "running", "paused", "finished",
+                                        "cancelled", "failed",  NULL};
+
+void oxo_match_row_free(OxoMatchRow *match)
+{
+  for (unsigned i = 0; i < match->n_entrants; i++) {
+    g_free(match->entrants[i].name);
+    g_free(match->entrants[i].spec);
+    g_free(match->entrants[i].hash);
+    g_free(match->entrants[i].excluded);
+  }
+  g_free(match->entrants);
+  g_free(match->tag);
+  g_free(match->error);
+  g_free(match);
+}
+
+static bool save_entrants(OxoStore *store, const OxoMatchRow *match, GError **error)
+{
+  for (unsigned i = 0; i < match->n_entrants; i++) {
+    const OxoEntrant *e = &match->entrants[i];
+
+    if (!oxo_sql_run(store,
+                     oxo_sql(store, "INSERT OR REPLACE INTO entrants VALUES (?, ?, ?, ?, ?, ?, ?)",
+                             "tisssis", match->id, i, e->name, e->spec, e->hash, e->bundled,
+                             e->excluded),
+                     error))
+      return false;
+  }
+  return true;
+}
+
+bool oxo_store_add_match(OxoStore *store, OxoMatchRow *match, const char *options, GError **error)
+{
+  if (!oxo_sql_begin(store, error))
+    return false;
+  match->id = ++store->pending.matches;
+  return oxo_sql_end(
+      store,
+      oxo_sql_run(store,
+                  oxo_sql(store,
+                          "INSERT INTO matches (id, rules, seed, rated, tag, state, error, total,"
+                          " played, started, ended) VALUES (?, ?, ?, ?, ?, ?, '', ?, 0, ?, 0)",
+                          "tstisstx", match->id, match->rules_name, match->seed, match->rated,
+                          match->tag, oxo_match_states[match->state], match->total, match->started),
+                  error) &&
+          oxo_sql_run(
+              store,
+              oxo_sql(store, "INSERT INTO match_options VALUES (?, ?)", "ts", match->id, options),
+              error) &&
+          save_entrants(store, match, error),
+      error);
+}
+
+bool oxo_store_save_match(OxoStore *store, OxoMatchRow *match, GError **error)
+{
+  uint64_t ending = match->ending;
+
+  if (!oxo_sql_begin(store, error))
+    return false;
+  if (ending == 0 && oxo_match_state_is_final(match->state))
+    ending = ++store->pending.endings;
+  if (!oxo_sql_end(
+          store,
+          oxo_sql_run(store,
+                      oxo_sql(store,
+                              "UPDATE matches SET ending = nullif(?, 0), state = ?, error = ?,"
+                              " total = ?, ended = ? WHERE id = ?",
+                              "tsstxt", ending, oxo_match_states[match->state], match->error,
+                              match->total, match->ended, match->id),
+                      error) &&
+              (match->played > 0 || save_entrants(store, match, error)),
+          error))
+    return false;
+  match->ending = ending;
+  return true;
+}
+
+bool oxo_store_delete_match(OxoStore *store, uint64_t id, GError **error)
+{
+  return oxo_sql_run(store, oxo_sql(store, "UPDATE matches SET deleted = 1 WHERE id = ?", "t", id),
+                     error);
+}
+
+bool oxo_store_pause_matches(OxoStore *store, const char *cause, GError **error)
+{
+  return oxo_sql_run(store,
+                     oxo_sql(store,
+                             "UPDATE matches SET state = 'paused', error = ?"
+                             " WHERE ending IS NULL AND state != 'paused'",
+                             "s", cause),
+                     error);
+}
+
+static bool load_entrants(OxoStore *store, OxoMatchRow *match, GError **error)
+{
+  g_autoptr(OxoSql) sql = oxo_sql(
+      store,
+      "SELECT name, spec, hash, excluded, bundled FROM entrants WHERE match = ? ORDER BY place",
+      "t", match->id);
+
+  while (oxo_sql_row(store, sql, error)) {
+    match->entrants = g_renew(OxoEntrant, match->entrants, match->n_entrants + 1);
+    match->entrants[match->n_entrants++] =
+        (OxoEntrant){g_strdup(oxo_sql_text(sql, 0)), g_strdup(oxo_sql_text(sql, 1)),
+                     g_strdup(oxo_sql_text(sql, 2)), g_strdup(oxo_sql_text(sql, 3)),
+                     sqlite3_column_int(sql, 4) != 0};
+  }
+  return *error == NULL;
+}
+
+OxoMatchRow *oxo_store_load_match(OxoStore *store, uint64_t id, bool deleted_too, GError **error)
+{
+  g_autoptr(OxoSql) sql =
+      oxo_sql(store,
+              "SELECT ending, seed, rules, rated, tag, error, state, total, played,"
+              " started, ended FROM matches WHERE id = ? AND deleted <= ?",
+              "ti", id, deleted_too);
+  g_autoptr(OxoMatchRow) match = g_new0(OxoMatchRow, 1);
+
+  if (!oxo_sql_row(store, sql, error))
+    return *error != NULL ? NULL
+                          : OXO_THROW_NULL(error, UNKNOWN_OBJECT,
+                                           "There is no match %" G_GUINT64_FORMAT
+                                           ": ListMatches or `oxoctl matches` lists them",
+                                           id);
+  *match = (OxoMatchRow){
+      .id = id,
+      .ending = oxo_sql_count(sql, 0),
+      .seed = oxo_sql_count(sql, 1),
+      .rated = sqlite3_column_int(sql, 3) != 0,
+      .tag = g_strdup(oxo_sql_text(sql, 4)),
+      .error = g_strdup(oxo_sql_text(sql, 5)),
+      .total = oxo_sql_count(sql, 7),
+      .played = oxo_sql_count(sql, 8),
+      .started = sqlite3_column_int64(sql, 9),
+      .ended = sqlite3_column_int64(sql, 10),
+  };
+  while (match->state < OXO_MATCH_FAILED &&
+         !g_str_equal(oxo_match_states[match->state], oxo_sql_text(sql, 6)))
+    match->state++;
+  if (!load_entrants(store, match, error))
+    return NULL;
+  if (!oxo_rules_parse(oxo_sql_text(sql, 2), &match->rules, NULL) || match->n_entrants < 2) {
+    oxo_sql_damaged(store, "match", id, error);
+    return NULL;
+  }
+  oxo_rules_name(&match->rules, match->rules_name);
+  return g_steal_pointer(&match);
+}
+
+char *oxo_store_match_options(OxoStore *store, uint64_t id, GError **error)
+{
+  g_autoptr(OxoSql) sql =
+      oxo_sql(store, "SELECT options FROM match_options WHERE match = ?", "t", id);
+
+  if (oxo_sql_row(store, sql, error))
+    return g_strdup(oxo_sql_text(sql, 0));
+  if (*error == NULL)
+    oxo_sql_damaged(store, "match", id, error);
+  return NULL;
+}
+
+#define LIST_MATCHES                                                                               \
+  "SELECT id FROM matches WHERE id > ?1 AND id < ?2 AND NOT deleted AND (?3 IS NULL OR tag = ?3)"  \
+  " AND (?4 IS NULL OR state = ?4) AND (?5 IS NULL OR EXISTS"                                      \
+  " (SELECT 1 FROM entrants WHERE match = id AND name = ?5)) ORDER BY id "
+
+GArray *oxo_store_list_matches(OxoStore *store, const OxoMatchQuery *query, GError **error)
+{
+  g_autoptr(OxoSql) sql =
+      oxo_sql(store, query->newest_first ? LIST_MATCHES "DESC LIMIT ?6" : LIST_MATCHES "LIMIT ?6",
+              "xxssst", oxo_bound(query->after, 0), oxo_bound(query->before, G_MAXINT64),
+              query->tag, query->state, query->player, query->limit);
+
+  return oxo_sql_ids(store, sql, error);
+}
+
+bool oxo_store_next_ending(OxoStore *store, uint64_t ending, uint64_t last, uint64_t *id,
+                           GError **error)
+{
+  return oxo_sql_value(
+      store,
+      oxo_sql(store,
+              "SELECT id FROM matches WHERE ending > ? AND ending <= ? ORDER BY ending LIMIT 1",
+              "tt", ending, last),
+      id, error);
+}
+
+GHashTable *oxo_store_needed_hashes(OxoStore *store, GError **error)
+{
+  g_autoptr(OxoSql) sql = oxo_sql(
+      store, "SELECT hash FROM matches CROSS JOIN entrants ON match = id WHERE ending IS NULL", "");
+  g_autoptr(GHashTable) hashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+  while (oxo_sql_row(store, sql, error))
+    g_hash_table_add(hashes, g_strdup(oxo_sql_text(sql, 0)));
+  return *error == NULL ? g_steal_pointer(&hashes) : NULL;
+}

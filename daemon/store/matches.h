@@ -1,0 +1,121 @@
+/* Matches in the store: who plays, how far it has come, and the tallies that a report needs. */
+#pragma once
+
+#include "rules/notation.h"
+#include "store/store.h"
+
+#define OXO_BATCH_GAMES 256 /* the most in one row; stored batches rely on it never rising */
+#define OXO_N_PENTA 5
+
+typedef enum {
+  OXO_MATCH_STARTING,
+  OXO_MATCH_RUNNING,
+  OXO_MATCH_PAUSED,
+  OXO_MATCH_FINISHED,
+  OXO_MATCH_CANCELLED,
+  OXO_MATCH_FAILED,
+} OxoMatchState;
+
+extern const char *const oxo_match_states[];
+
+static inline bool oxo_match_state_is_final(OxoMatchState state)
+{
+  return state >= OXO_MATCH_FINISHED;
+}
+
+typedef struct {
+  char *name, *spec;
+  char *hash;     /* SHA-256 of its file */
+  char *excluded; /* why the match goes on without it; else empty */
+  bool bundled;
+} OxoEntrant;
+
+typedef struct {
+  uint64_t id, ending, seed;
+  OxoRules rules;
+  char rules_name[OXO_RULES_NAME_SIZE];
+  bool rated;
+  char *tag, *error;
+  OxoMatchState state;
+  uint64_t total, played;
+  int64_t started, ended;
+  OxoEntrant *entrants;
+  unsigned n_entrants;
+} OxoMatchRow;
+
+void oxo_match_row_free(OxoMatchRow *match);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoMatchRow, oxo_match_row_free)
+
+/* How two entrants have done, from the side of the first, whose place is the lower. */
+typedef struct {
+  unsigned first, second;
+  uint64_t wins, losses, draws;
+  uint64_t forfeits[2];
+  uint64_t penta[OXO_N_PENTA]; /* pairs of games in which the first scored 0, ½ … 2 */
+} OxoPairing;
+
+typedef struct {
+  uint64_t played;
+  double llr;
+} OxoLlrPoint;
+
+typedef struct {
+  GArray *pairings; /* OxoPairing */
+  GArray *path;     /* OxoLlrPoint */
+  GArray *sketch;   /* uint64_t */
+  uint64_t reasons[OXO_N_REASONS];
+} OxoTally;
+
+void oxo_tally_init(OxoTally *tally);
+void oxo_tally_clear(OxoTally *tally);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OxoTally, oxo_tally_clear)
+
+/* One entrant's results against all the others, as if it were the first of a pairing. */
+OxoPairing oxo_tally_total(const OxoTally *tally, unsigned place);
+
+/* Packed games that follow one another. */
+typedef struct {
+  const uint8_t *data;
+  size_t size;
+  unsigned count;
+  uint64_t last_number;
+  uint32_t reasons; /* a bit for each */
+} OxoBatch;
+
+/* Sets its id. */
+bool oxo_store_add_match(OxoStore *store, OxoMatchRow *match, const char *options, GError **error);
+
+/* Saves its state, error, total and exclusions. One that has just ended gets its `ending`. */
+bool oxo_store_save_match(OxoStore *store, OxoMatchRow *match, GError **error);
+
+/* Adds games, and `gain` to the tallies; its sketch replaces the old. `played` must include them.
+ */
+bool oxo_store_add_batches(OxoStore *store, uint64_t match, uint64_t played, const GArray *batches,
+                           const OxoTally *gain, GError **error);
+
+/* Hides it and its games at once. oxo_store_sweep() removes them. */
+bool oxo_store_delete_match(OxoStore *store, uint64_t id, GError **error);
+
+/* Pauses every match that was running, for this reason. */
+bool oxo_store_pause_matches(OxoStore *store, const char *cause, GError **error);
+
+/* A match that is not there is an OXO_ERROR_UNKNOWN_OBJECT. */
+OxoMatchRow *oxo_store_load_match(OxoStore *store, uint64_t id, bool deleted_too, GError **error);
+char *oxo_store_match_options(OxoStore *store, uint64_t id, GError **error);
+bool oxo_store_load_tally(OxoStore *store, uint64_t id, OxoTally *tally, GError **error);
+
+typedef struct {
+  uint64_t after, before, limit;
+  bool newest_first;
+  const char *player, *tag, *state; /* NULL for any */
+} OxoMatchQuery;
+
+/* Their ids, as uint64_t. */
+GArray *oxo_store_list_matches(OxoStore *store, const OxoMatchQuery *query, GError **error);
+
+/* The match that ended next after `ending` and by `last`, deleted or not; `*id` is 0 for none. */
+bool oxo_store_next_ending(OxoStore *store, uint64_t ending, uint64_t last, uint64_t *id,
+                           GError **error);
+
+/* The set of hashes of the bots in matches that have not ended. */
+GHashTable *oxo_store_needed_hashes(OxoStore *store, GError **error);

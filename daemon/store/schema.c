@@ -1,0 +1,107 @@
+/* The tables. A released version is never edited: a change is one more step in `migrations`.
+ * Statuses, marks and reasons are the numbers of <oxo/game.h>. A seed is stored as its 64 bits. */
+#include "store/sql.h"
+
+#include "rules/error.h"
+
+#define APPLICATION_ID 0x6f786f64 /* "oxod" */
+
+static const char *const migrations[] = {
+    "CREATE TABLE counts (games INTEGER NOT NULL, results INTEGER NOT NULL,"
+    "  matches INTEGER NOT NULL, endings INTEGER NOT NULL);"
+    "INSERT INTO counts VALUES (0, 0, 0, 0);"
+
+    /* Games outside matches. `moves` and `times` are little-endian, of 16 and 32 bits; `options`
+     * is lines of key=value; an `active` game goes on by itself, and is woken at start-up. */
+    "CREATE TABLE games (id INTEGER PRIMARY KEY, sequence INTEGER,"
+    "  x TEXT NOT NULL, o TEXT NOT NULL, x_spec TEXT NOT NULL, o_spec TEXT NOT NULL,"
+    "  x_secret TEXT, o_secret TEXT, rules TEXT NOT NULL, options TEXT NOT NULL,"
+    "  seed INTEGER NOT NULL, rated INTEGER NOT NULL, tag TEXT NOT NULL,"
+    "  status INTEGER NOT NULL, winner INTEGER NOT NULL, reason INTEGER NOT NULL,"
+    "  detail TEXT NOT NULL, started INTEGER NOT NULL, ended INTEGER NOT NULL,"
+    "  opening INTEGER NOT NULL, undos INTEGER NOT NULL, hints INTEGER NOT NULL,"
+    "  x_left INTEGER NOT NULL, o_left INTEGER NOT NULL, moves BLOB NOT NULL, times BLOB NOT NULL,"
+    "  active INTEGER NOT NULL, deleted INTEGER NOT NULL DEFAULT 0);"
+    "CREATE UNIQUE INDEX games_by_sequence ON games (sequence) WHERE sequence IS NOT NULL;"
+    "CREATE INDEX games_by_x ON games (x);"
+    "CREATE INDEX games_by_o ON games (o);"
+    "CREATE INDEX games_by_status ON games (status);"
+    "CREATE INDEX games_by_reason ON games (reason) WHERE reason > 0;"
+    "CREATE INDEX games_by_tag ON games (tag) WHERE tag > '';"
+    "CREATE UNIQUE INDEX games_by_x_secret ON games (x_secret) WHERE x_secret IS NOT NULL;"
+    "CREATE UNIQUE INDEX games_by_o_secret ON games (o_secret) WHERE o_secret IS NOT NULL;"
+    "CREATE INDEX games_active ON games (id) WHERE active;"
+    "CREATE INDEX games_deleted ON games (id) WHERE deleted;"
+
+    /* `sketch` holds the smallest hashes of its games, little-endian, to count the distinct. */
+    "CREATE TABLE matches (id INTEGER PRIMARY KEY, ending INTEGER UNIQUE, rules TEXT NOT NULL,"
+    "  seed INTEGER NOT NULL, rated INTEGER NOT NULL, tag TEXT NOT NULL, state TEXT NOT NULL,"
+    "  error TEXT NOT NULL, total INTEGER NOT NULL, played INTEGER NOT NULL,"
+    "  started INTEGER NOT NULL, ended INTEGER NOT NULL, sketch BLOB NOT NULL DEFAULT x'',"
+    "  deleted INTEGER NOT NULL DEFAULT 0);"
+    "CREATE INDEX matches_deleted ON matches (id) WHERE deleted;"
+    "CREATE TABLE match_options (match INTEGER PRIMARY KEY REFERENCES matches ON DELETE CASCADE,"
+    "  options TEXT NOT NULL);"
+    "CREATE TABLE entrants (match INTEGER REFERENCES matches ON DELETE CASCADE, place INTEGER,"
+    "  name TEXT NOT NULL, spec TEXT NOT NULL, hash TEXT NOT NULL, bundled INTEGER NOT NULL,"
+    "  excluded TEXT NOT NULL, PRIMARY KEY (match, place)) WITHOUT ROWID;"
+    "CREATE TABLE pairings (match INTEGER REFERENCES matches ON DELETE CASCADE,"
+    "  first INTEGER, second INTEGER, wins, losses, draws, first_forfeits, second_forfeits,"
+    "  pairs0, pairs1, pairs2, pairs3, pairs4, PRIMARY KEY (match, first, second)) WITHOUT ROWID;"
+    "CREATE TABLE match_reasons (match INTEGER REFERENCES matches ON DELETE CASCADE,"
+    "  reason INTEGER, games INTEGER NOT NULL, PRIMARY KEY (match, reason)) WITHOUT ROWID;"
+    "CREATE TABLE llr_path (match INTEGER REFERENCES matches ON DELETE CASCADE,"
+    "  played INTEGER, llr REAL NOT NULL, PRIMARY KEY (match, played)) WITHOUT ROWID;"
+
+    /* A run of a match's games, as in rules/packed.h, with the sequence, id and number of the
+     * last, and a bit for each reason among them. */
+    "CREATE TABLE batches (sequence INTEGER PRIMARY KEY, id INTEGER NOT NULL,"
+    "  match INTEGER NOT NULL, number INTEGER NOT NULL, count INTEGER NOT NULL,"
+    "  reasons INTEGER NOT NULL, games BLOB NOT NULL);"
+    "CREATE UNIQUE INDEX batches_by_id ON batches (id, match, count, reasons);"
+    "CREATE UNIQUE INDEX batches_by_match ON batches (match, id, count, reasons);",
+};
+
+static bool run_script(OxoStore *store, const char *script, GError **error)
+{
+  return sqlite3_exec(store->db, script, NULL, NULL, NULL) == SQLITE_OK ||
+         oxo_sql_fail(store, error);
+}
+
+static bool migrate(OxoStore *store, uint64_t from, GError **error)
+{
+  g_autofree char *stamp = g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %zu",
+                                           APPLICATION_ID, G_N_ELEMENTS(migrations));
+  bool good = oxo_sql_begin(store, error);
+
+  for (uint64_t step = from; good && step < G_N_ELEMENTS(migrations); step++)
+    good = run_script(store, migrations[step], error);
+  return oxo_sql_end(store, good && run_script(store, stamp, error), error);
+}
+
+bool oxo_schema_prepare(OxoStore *store, GError **error)
+{
+  uint64_t version, owner, tables;
+
+  if (!oxo_sql_value(store, oxo_sql(store, "PRAGMA user_version", ""), &version, error) ||
+      !oxo_sql_value(store, oxo_sql(store, "PRAGMA application_id", ""), &owner, error) ||
+      !oxo_sql_value(store, oxo_sql(store, "SELECT count(*) FROM sqlite_schema", ""), &tables,
+                     error))
+    return false;
+  if (tables > 0 && owner != APPLICATION_ID)
+    return OXO_THROW(error, STORAGE, "%s is another program's database: move it aside",
+                     store->path);
+  if (version > G_N_ELEMENTS(migrations))
+    return OXO_THROW(error, STORAGE,
+                     "%s was written by a newer oxod (schema %" G_GUINT64_FORMAT
+                     ", and this one reads up to %zu): upgrade oxod",
+                     store->path, version, G_N_ELEMENTS(migrations));
+
+  return (tables > 0 || run_script(store, "PRAGMA auto_vacuum = INCREMENTAL", error)) &&
+         run_script(store,
+                    "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+                    "PRAGMA journal_size_limit = 8388608; PRAGMA foreign_keys = ON;"
+                    "PRAGMA secure_delete = FAST; PRAGMA temp_store = MEMORY",
+                    error) &&
+         (version == G_N_ELEMENTS(migrations) || migrate(store, version, error));
+}

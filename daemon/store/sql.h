@@ -1,0 +1,64 @@
+/* The store's own way of talking to SQLite. Only this folder includes it. */
+#pragma once
+
+#include "store/store.h"
+
+#include <sqlite3.h>
+
+typedef struct OxoCheckpoints OxoCheckpoints;
+
+struct OxoStore {
+  sqlite3 *db;
+  char *path;
+  GHashTable *statements; /* by the address of their text */
+
+  /* A writer's. */
+  int lock;
+  OxoCounts counts;  /* as committed */
+  OxoCounts pending; /* in the open transaction */
+  OxoCheckpoints *checkpoints;
+  OxoStoreFunc on_commit;
+  void *data;
+};
+
+/* A statement that is reset, not freed, when it leaves its scope. */
+typedef sqlite3_stmt OxoSql;
+void oxo_sql_release(OxoSql *sql);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoSql, oxo_sql_release)
+
+/* Prepares `text`, which must be a literal or interned, once, and binds a value for each letter of
+ * `types`: i int, x int64_t, t uint64_t, d double, s a string or NULL, b a pointer and a size_t.
+ * The values are borrowed. Functions that take the result take NULL too, and fail. */
+OxoSql *oxo_sql(OxoStore *store, const char *text, const char *types, ...);
+
+/* Runs a statement to its end, and releases it. */
+bool oxo_sql_run(OxoStore *store, OxoSql *sql, GError **error);
+
+/* True for a row. After the last it returns false and leaves `error` alone. */
+bool oxo_sql_row(OxoStore *store, OxoSql *sql, GError **error);
+
+/* The first column of the only row, or 0 for none; releases the statement. */
+bool oxo_sql_value(OxoStore *store, OxoSql *sql, uint64_t *value, GError **error);
+
+/* The first column of every row, as uint64_t. */
+GArray *oxo_sql_ids(OxoStore *store, OxoSql *sql, GError **error);
+
+const char *oxo_sql_text(OxoSql *sql, int column); /* never NULL, and always UTF-8 */
+
+static inline uint64_t oxo_sql_count(OxoSql *sql, int column)
+{
+  return (uint64_t) sqlite3_column_int64(sql, column);
+}
+
+/* Each sets a STORAGE error, and is false. */
+bool oxo_sql_fail(OxoStore *store, GError **error);
+bool oxo_sql_damaged(OxoStore *store, const char *what, uint64_t id, GError **error);
+
+/* oxo_sql_end() commits, with `pending`, if `good`; else it rolls back. */
+bool oxo_sql_begin(OxoStore *store, GError **error);
+bool oxo_sql_end(OxoStore *store, bool good, GError **error);
+
+bool oxo_schema_prepare(OxoStore *store, GError **error);
+
+OxoCheckpoints *oxo_checkpoints_new(OxoStore *store);
+void oxo_checkpoints_free(OxoCheckpoints *checkpoints);

@@ -1,0 +1,38 @@
+/* The store is the log: one SQLite database of games, matches and numbered results.
+ * The main thread writes; each listener reads through a connection of its own.
+ * A write is whole or not at all, and every failure is an OXO_ERROR_STORAGE.
+ * A function that reads needs an `error` that is not NULL. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct OxoStore OxoStore;
+
+/* The last number of each kind that was given out. None is ever given again. */
+typedef struct {
+  uint64_t games;   /* ids */
+  uint64_t results; /* sequences */
+  uint64_t matches; /* ids */
+  uint64_t endings; /* matches, in the order in which they ended */
+} OxoCounts;
+
+/* Locks `folder` for as long as it is open, and makes what is missing. */
+OxoStore *oxo_store_open(const char *folder, GError **error);
+OxoStore *oxo_store_open_reader(const char *folder, GError **error);
+void oxo_store_close(OxoStore *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoStore, oxo_store_close)
+
+/* For the writer. `func` follows each commit that changes the counts. */
+typedef void (*OxoStoreFunc)(void *data);
+OxoCounts oxo_store_counts(const OxoStore *store);
+void oxo_store_on_commit(OxoStore *store, OxoStoreFunc func, void *data);
+
+/* Makes all that has been committed safe from a power cut. */
+bool oxo_store_sync(OxoStore *store, GError **error);
+
+/* Removes a little of what was deleted and is no later than `passed`, and gives back its space.
+ * `*more` says whether to call again at once, and `*held` whether `passed` held anything back. */
+bool oxo_store_sweep(OxoStore *store, const OxoCounts *passed, bool *more, bool *held,
+                     GError **error);
