@@ -1,0 +1,27 @@
+/* The daemon's end of one oxod-runner. */
+#pragma once
+
+#include "runner/wire.h"
+
+#include <gio/gio.h>
+
+typedef struct OxoLink OxoLink;
+
+/* Gets each frame, and NULL if the runner dies. It may close the link, and after NULL it must. */
+typedef void (*OxoLinkFunc)(const OxoFrame *frame, void *data);
+
+/* `func` runs in the thread-default main context. */
+OxoLink *oxo_link_open(OxoLinkFunc func, void *data, GError **error);
+
+/* The runner then ends by itself, and takes its bots with it. */
+void oxo_link_close(OxoLink *link);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoLink, oxo_link_close)
+
+/* Add frames to the first, then call the second. Neither blocks. */
+GByteArray *oxo_link_outbox(OxoLink *link);
+void oxo_link_flush(OxoLink *link);
+void oxo_link_send_probe(OxoLink *link, const OxoBot *bot, const char *rules, OxoDepth depth);
+
+/* Blocks while a runner of its own tries a bot. Returns the OXO_PROFILE_TYPE. */
+GVariant *oxo_link_probe(const OxoBot *bot, const char *rules, OxoDepth depth,
+                         GCancellable *cancellable, GError **error);
