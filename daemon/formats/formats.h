@@ -1,0 +1,34 @@
+/* Records as dictionaries and as text. No I/O. */
+#pragma once
+
+#include "rules/game.h"
+
+#include <oxo/listener.h>
+
+typedef enum {
+  OXO_FORMAT_JSON,
+  OXO_FORMAT_SGF,
+  OXO_FORMAT_PSQ,
+  OXO_FORMAT_ANY, /* for reading: whichever it looks like */
+} OxoFormat;
+
+extern const char *const oxo_formats[]; /* their names, but for the last */
+
+/* A floating a{sv}. */
+GVariant *oxo_record_variant(const OxoRecord *record);
+
+/* An UNSUPPORTED error says what the format cannot hold. */
+char *oxo_record_export(const OxoRecord *record, const char *format, GError **error);
+
+/* The games of one text. */
+typedef struct {
+  GArray *records;   /* OxoRecord; each is over, and has no id */
+  GPtrArray *memory; /* what they point to */
+} OxoCollection;
+
+/* Reads all the games or none. `rules`, or NULL, stands in for what the text says of them.
+ * An error starts with the line: "Line 3: ". */
+OxoCollection *oxo_collection_read(const char *text, OxoFormat format, const char *rules,
+                                   GError **error);
+void oxo_collection_free(OxoCollection *collection);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoCollection, oxo_collection_free)

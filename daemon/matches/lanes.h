@@ -1,0 +1,28 @@
+/* The runners of one match. Each is a lane that plays one game at a time, from jobs of about ten
+ * milliseconds. A lane whose runner dies plays its games again, with every bot kept apart. */
+#pragma once
+
+#include "host/lineup.h"
+#include "matches/ledger.h"
+
+typedef struct OxoLanes OxoLanes;
+
+/* Games have reached the ledger; or, with `trouble`, the lanes cannot go on. It may free them. */
+typedef void (*OxoLanesFunc)(const char *trouble, void *data);
+
+/* It borrows these. No game starts before oxo_lanes_allow(). */
+OxoLanes *oxo_lanes_new(const OxoLineup *lineup, const OxoMatchRow *match, OxoSchedule *schedule,
+                        OxoLedger *ledger, OxoLanesFunc func, void *data);
+void oxo_lanes_free(OxoLanes *lanes);
+
+/* The cores that one game needs. */
+unsigned oxo_lanes_width(const OxoLanes *lanes);
+
+/* From their next jobs on, `count` lanes may play, on the cores from `first_core`. */
+void oxo_lanes_allow(OxoLanes *lanes, unsigned count, unsigned first_core);
+
+/* Makes jobs small, and while `held` gives out none. */
+void oxo_lanes_throttle(OxoLanes *lanes, bool held);
+
+/* Gives out jobs, if the ledger's backlog had stopped that. */
+void oxo_lanes_feed(OxoLanes *lanes);

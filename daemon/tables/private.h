@@ -1,0 +1,27 @@
+/* What the files of this folder share. */
+#pragma once
+
+#include "tables/tables.h"
+
+struct OxoTables {
+  OxoStore *store;
+  OxoCatalogue *catalogue;
+  OxoPool *pool;
+  OxoTableObserver observer;
+  GHashTable *by_id; /* every table in memory */
+  GQueue recent;     /* holds some of them, the last used first */
+};
+
+/* Whether it goes on by itself: a bot is to move, or a person's clock runs. */
+bool oxo_table_is_active(const OxoTable *table);
+
+/* These two change the table, save it, and tell the observer; or fail, and change nothing. */
+bool oxo_table_move(OxoTable *table, OxoMove move, int64_t used, GError **error);
+bool oxo_table_end(OxoTable *table, OxoOutcome outcome, const char *detail, GError **error);
+
+/* Breaks off the turn in hand. The first then begins whichever turn it now is. */
+void oxo_turn_begin(OxoTable *table);
+void oxo_turn_stop(OxoTable *table);
+
+/* An OxoDiedFunc for the tables. */
+void oxo_turn_on_died(uint64_t id, OxoMark mark, OxoReason reason, const char *detail, void *data);

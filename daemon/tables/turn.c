@@ -1,0 +1,177 @@
+/* What happens by itself in a turn: a bot is asked for its move, or a person's clock runs out. */
+#include "tables/private.h"
+
+#define FIRST_RETRY_MS 250
+#define LAST_RETRY_MS 60000
+
+static void go_on(OxoTable *table);
+
+static OxoSide *mover(OxoTable *table)
+{
+  return &table->sides[oxo_side(oxo_table_state_turn(&table->state))];
+}
+
+static int64_t time_left(const OxoTable *table)
+{
+  return table->state.left[oxo_side(oxo_table_state_turn(&table->state))];
+}
+
+/* The caller must have a reference of its own. */
+static void update_hold(OxoTable *table)
+{
+  bool needed = table->question != NULL || table->timer != 0 || table->resolving;
+
+  if (needed == table->held)
+    return;
+  table->held = needed;
+  if (needed)
+    oxo_table_ref(table);
+  else
+    oxo_table_unref(table);
+}
+
+static void on_said(const char *text, void *data)
+{
+  OxoTable *table = data;
+  const OxoTableObserver *observer = &table->tables->observer;
+
+  observer->said(table, oxo_table_state_turn(&table->state), text, observer->data);
+}
+
+static gboolean on_timer(void *data)
+{
+  g_autoptr(OxoTable) table = oxo_table_ref(data);
+
+  table->timer = 0;
+  go_on(table);
+  return G_SOURCE_REMOVE;
+}
+
+/* No player is at fault, so the game stands, and the turn is tried again. */
+static void try_later(OxoTable *table, const char *cause)
+{
+  g_autofree char *text = g_strdup_printf("%s cannot move yet: %s", mover(table)->name, cause);
+
+  if (table->failures++ == 0) {
+    g_message("Game %" G_GUINT64_FORMAT ": %s", table->id, text);
+    on_said(text, table);
+  }
+  g_clear_pointer(&mover(table)->bot, oxo_bot_unref);
+  table->timer = g_timeout_add(MIN(FIRST_RETRY_MS << MIN(table->failures - 1, 16), LAST_RETRY_MS),
+                               on_timer, table);
+}
+
+static bool forfeit(OxoTable *table, OxoMark mark, OxoReason reason, const char *why,
+                    GError **error)
+{
+  g_autofree char *detail =
+      why != NULL ? g_strdup_printf("%s: %s", table->sides[oxo_side(mark)].name, why) : NULL;
+
+  return oxo_table_end(table, oxo_outcome_loss(mark, reason), detail, error);
+}
+
+static void on_answered(const OxoReply *reply, const char *text, void *data)
+{
+  g_autoptr(OxoTable) table = oxo_table_ref(data);
+  OxoMark mark = oxo_table_state_turn(&table->state);
+  g_autoptr(GError) error = NULL;
+
+  table->question = NULL;
+  if (reply == NULL)
+    try_later(table, text);
+  else if (!(reply->reason == OXO_REASON_NONE
+                 ? oxo_table_move(table, reply->move, reply->used, &error)
+                 : forfeit(table, mark, (OxoReason) reply->reason, text, &error)))
+    try_later(table, error->message);
+  update_hold(table);
+}
+
+void oxo_turn_on_died(uint64_t id, OxoMark mark, OxoReason reason, const char *detail, void *data)
+{
+  g_autoptr(GError) error = NULL;
+  g_autoptr(OxoTable) table = oxo_tables_get(data, id, &error);
+
+  if (table != NULL && !oxo_table_is_over(table))
+    forfeit(table, mark, reason, detail, &error);
+}
+
+static void on_resolved(OxoLineup *resolved, void *data)
+{
+  g_autoptr(OxoLineup) lineup = resolved;
+  g_autoptr(OxoTable) table = oxo_table_ref(data);
+  OxoMember *member = &lineup->members[0];
+  OxoSide *side = &table->sides[g_str_equal(member->name, table->sides[1].name)];
+
+  table->resolving = false;
+  if (side->bot == NULL)
+    side->bot = g_steal_pointer(&member->bot);
+  if (member->error == NULL || side != mover(table) || !oxo_table_is_active(table))
+    go_on(table);
+  else if (table->timer == 0)
+    try_later(table, member->error->message);
+  update_hold(table);
+}
+
+/* A table that has come from the store knows its bot only by what was written. */
+static void resolve(OxoTable *table, const OxoSide *side)
+{
+  const char *specs[] = {side->spec[0] != '\0' ? side->spec : side->name, NULL};
+  g_autoptr(GError) error = NULL;
+  OxoLineup *lineup =
+      oxo_lineup_new(specs, &table->game->rules, table->options, OXO_FOR_GAME, &error);
+
+  if (lineup == NULL) {
+    try_later(table, error->message);
+    return;
+  }
+  lineup->members[0].name = g_strdup(side->name);
+  table->resolving = true;
+  update_hold(table);
+  oxo_lineup_resolve(lineup, table->tables->catalogue, on_resolved, table);
+}
+
+static void run_clock(OxoTable *table)
+{
+  int64_t allowance = oxo_clock_allowance(&mover(table)->control, time_left(table));
+  int64_t remaining = table->turn_began + allowance - g_get_monotonic_time();
+  g_autoptr(GError) error = NULL;
+
+  if (remaining >= 0)
+    table->timer = g_timeout_add((guint) MIN(remaining / 1000 + 1, G_MAXINT), on_timer, table);
+  else if (!forfeit(table, oxo_table_state_turn(&table->state), OXO_REASON_TIME, NULL, &error))
+    try_later(table, error->message);
+}
+
+static void go_on(OxoTable *table)
+{
+  const OxoSide *side = mover(table);
+
+  if (oxo_table_is_active(table) && table->question == NULL && table->timer == 0) {
+    if (side->kind == OXO_PLAYER_PERSON)
+      run_clock(table);
+    else if (side->bot != NULL)
+      table->question = oxo_pool_ask(table->tables->pool,
+                                     &(OxoAsk){side->bot, table->game, table->id, table->seed,
+                                               time_left(table), on_said, on_answered, table});
+    else if (!table->resolving)
+      resolve(table, side);
+  }
+  update_hold(table);
+}
+
+void oxo_turn_stop(OxoTable *table)
+{
+  g_clear_pointer(&table->question, oxo_question_withdraw);
+  g_clear_handle_id(&table->timer, g_source_remove);
+  update_hold(table);
+}
+
+void oxo_turn_begin(OxoTable *table)
+{
+  oxo_turn_stop(table);
+  table->failures = 0;
+  table->turn_began = g_get_monotonic_time();
+  if (oxo_table_is_over(table))
+    oxo_pool_release(table->tables->pool, table->id);
+  go_on(table);
+}
