@@ -1,0 +1,256 @@
+#include "bus/private.h"
+
+#include "rules/error.h"
+
+#define INTROSPECTED 100
+#define PROPERTIES "org.freedesktop.DBus.Properties"
+#define OURS OXO_BUS_NAME ".Error."
+#define STANDARD "org.freedesktop.DBus.Error."
+
+static const OxoKindOfObject *const kinds[] = {&oxo_manager_object, &oxo_game_object,
+                                               &oxo_seat_object, &oxo_match_object};
+
+static const char *const error_names[] = {
+    [OXO_ERROR_OFF_BOARD] = OURS "OffBoard",
+    [OXO_ERROR_CELL_TAKEN] = OURS "CellTaken",
+    [OXO_ERROR_ILLEGAL_MOVE] = OURS "IllegalMove",
+    [OXO_ERROR_GAME_OVER] = OURS "GameOver",
+    [OXO_ERROR_NOT_YOUR_TURN] = OURS "NotYourTurn",
+    [OXO_ERROR_NOTHING_TO_UNDO] = OURS "NothingToUndo",
+    [OXO_ERROR_NO_OPEN_SEAT] = OURS "NoOpenSeat",
+    [OXO_ERROR_BAD_BOT] = OURS "BadBot",
+    [OXO_ERROR_UNSUPPORTED] = OURS "Unsupported",
+    [OXO_ERROR_WRONG_STATE] = OURS "WrongState",
+    [OXO_ERROR_LIMIT_EXCEEDED] = OURS "LimitExceeded",
+    [OXO_ERROR_STORAGE] = OURS "Storage",
+    [OXO_ERROR_INVALID_ARGS] = STANDARD "InvalidArgs",
+    [OXO_ERROR_ACCESS_DENIED] = STANDARD "AccessDenied",
+    [OXO_ERROR_UNKNOWN_OBJECT] = STANDARD "UnknownObject",
+    [OXO_ERROR_FAILED] = STANDARD "Failed",
+};
+
+bool oxo_reply(GDBusMethodInvocation *invocation, const char *format, ...)
+{
+  va_list args;
+
+  va_start(args, format);
+  g_dbus_method_invocation_return_value(
+      invocation, format != NULL ? g_variant_new_va(format, NULL, &args) : NULL);
+  va_end(args);
+  return true;
+}
+
+bool oxo_reply_error(GDBusMethodInvocation *invocation, const GError *error)
+{
+  g_autofree char *message = g_utf8_make_valid(error->message, -1);
+
+  g_dbus_method_invocation_return_dbus_error(
+      invocation, error_names[error->domain == OXO_ERROR ? error->code : OXO_ERROR_FAILED],
+      message);
+  return true;
+}
+
+bool oxo_parse_id(const char *node, uint64_t *id, GError **error)
+{
+  guint64 value;
+
+  if (node[0] == '0' || !g_ascii_string_to_unsigned(node, 10, 1, G_MAXINT64, &value, NULL))
+    return OXO_THROW(error, UNKNOWN_OBJECT, "'%.40s' is no id: the path ends in a number, from 1",
+                     node);
+  *id = value;
+  return true;
+}
+
+GVariant *oxo_path_of(const char *parent, uint64_t id)
+{
+  g_autofree char *path = g_strdup_printf("%s/%" G_GUINT64_FORMAT, parent, id);
+
+  return g_variant_new_object_path(path);
+}
+
+static void emit(OxoBus *bus, const char *parent, uint64_t id, const char *interface,
+                 const char *name, GVariant *arguments)
+{
+  g_autofree char *path = id != 0 ? g_strdup_printf("%s/%" G_GUINT64_FORMAT, parent, id) : NULL;
+
+  /* It fails only if the bus has gone, and then the daemon is stopping. */
+  g_dbus_connection_emit_signal(bus->connection, NULL, id != 0 ? path : parent, interface, name,
+                                arguments, NULL);
+}
+
+void oxo_emit(OxoBus *bus, const char *parent, uint64_t id, const GDBusInterfaceInfo *interface,
+              const char *name, GVariant *arguments)
+{
+  emit(bus, parent, id, interface->name, name, arguments);
+}
+
+static void add_property(GVariantBuilder *builder, const OxoCall *object,
+                         const OxoKindOfObject *kind, const char *name)
+{
+  g_variant_builder_add_value(
+      builder, g_variant_new_dict_entry(g_variant_new_string(name),
+                                        g_variant_new_variant(kind->property(object, name))));
+}
+
+void oxo_emit_properties(const OxoCall *object, const OxoKindOfObject *kind, uint64_t id,
+                         const char *const *names)
+{
+  g_auto(GVariantBuilder) changed = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
+
+  for (; *names != NULL; names++)
+    add_property(&changed, object, kind, *names);
+  emit(object->bus, kind->path, id, PROPERTIES, "PropertiesChanged",
+       g_variant_new_tuple((GVariant *[]){g_variant_new_string(kind->interface->name),
+                                          g_variant_builder_end(&changed),
+                                          g_variant_new_strv(NULL, 0)},
+                           3));
+}
+
+/* GDBus has checked that the property exists, and has refused any Set. */
+static bool get_properties(OxoCall *call, const OxoKindOfObject *kind, const char *method)
+{
+  g_auto(GVariantBuilder) all = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
+  const char *name;
+
+  if (g_str_equal(method, "Get")) {
+    g_variant_get_child(call->arguments, 1, "&s", &name);
+    return oxo_reply(call->invocation, "(v)", kind->property(call, name));
+  }
+  for (GDBusPropertyInfo **property = kind->interface->properties; *property != NULL; property++)
+    add_property(&all, call, kind, (*property)->name);
+  return oxo_reply(call->invocation, "(a{sv})", &all);
+}
+
+static const OxoKindOfObject *kind_at(const char *path)
+{
+  for (size_t i = G_N_ELEMENTS(kinds); i-- > 1;)
+    if (g_str_has_prefix(path, kinds[i]->path))
+      return kinds[i];
+  return kinds[0];
+}
+
+static bool dispatch(OxoCall *call, const char *path, const char *interface, const char *name,
+                     GError **error)
+{
+  const OxoKindOfObject *kind = kind_at(path);
+
+  if (g_cancellable_is_cancelled(call->bus->closed))
+    return OXO_THROW(error, FAILED, "oxod is stopping");
+  if (kind->find != NULL && !kind->find(call, strrchr(path, '/') + 1, error))
+    return false;
+  if (g_strcmp0(interface, PROPERTIES) == 0)
+    return get_properties(call, kind, name);
+  for (const OxoMethod *method = kind->methods; method->name != NULL; method++)
+    if (g_str_equal(method->name, name))
+      return method->func(call, error);
+  g_return_val_if_reached(OXO_THROW(error, FAILED, "%s is in the XML, and not in the code", name));
+}
+
+static void on_call(G_GNUC_UNUSED GDBusConnection *connection, G_GNUC_UNUSED const char *sender,
+                    const char *path, const char *interface, const char *name, GVariant *arguments,
+                    GDBusMethodInvocation *invocation, void *bus)
+{
+  OxoCall call = {.bus = bus, .invocation = invocation, .arguments = arguments};
+  g_autoptr(GError) error = NULL;
+
+  if (!dispatch(&call, path, interface, name, &error))
+    oxo_reply_error(invocation, error);
+  g_clear_pointer(&call.table, oxo_table_unref);
+  g_clear_pointer(&call.match, oxo_match_unref);
+}
+
+/* With no property callbacks here, Get and GetAll come as calls, and so can fail. */
+static const GDBusInterfaceVTable vtable = {.method_call = on_call};
+
+static char **enumerate(G_GNUC_UNUSED GDBusConnection *connection, G_GNUC_UNUSED const char *sender,
+                        const char *path, void *bus)
+{
+  const OxoKindOfObject *kind = kind_at(path);
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GArray) ids = kind->newest != NULL ? kind->newest(bus, INTROSPECTED, &error) : NULL;
+  unsigned n = ids != NULL ? ids->len : 0;
+  char **nodes = g_new0(char *, n + 1);
+
+  for (unsigned i = 0; i < n; i++)
+    nodes[n - 1 - i] = g_strdup_printf("%" G_GUINT64_FORMAT, g_array_index(ids, uint64_t, i));
+  return nodes;
+}
+
+/* Every child has the interface, or a call on a missing one would fail with UnknownMethod. */
+static GDBusInterfaceInfo **introspect(G_GNUC_UNUSED GDBusConnection *connection,
+                                       G_GNUC_UNUSED const char *sender, const char *path,
+                                       const char *node, G_GNUC_UNUSED void *bus)
+{
+  GDBusInterfaceInfo **interfaces = node != NULL ? g_new0(GDBusInterfaceInfo *, 2) : NULL;
+
+  if (interfaces != NULL)
+    interfaces[0] = (GDBusInterfaceInfo *) kind_at(path)->interface;
+  return interfaces;
+}
+
+static const GDBusInterfaceVTable *route(G_GNUC_UNUSED GDBusConnection *connection,
+                                         G_GNUC_UNUSED const char *sender,
+                                         G_GNUC_UNUSED const char *path,
+                                         G_GNUC_UNUSED const char *interface,
+                                         G_GNUC_UNUSED const char *node, void **data, void *bus)
+{
+  *data = bus;
+  return &vtable;
+}
+
+OxoBus *oxo_bus_new(GDBusConnection *connection, const OxoParts *parts, GError **error)
+{
+  static const GDBusSubtreeVTable subtree = {
+      .enumerate = enumerate, .introspect = introspect, .dispatch = route};
+  OxoBus *bus = g_new0(OxoBus, 1);
+
+  bus->connection = g_object_ref(connection);
+  bus->parts = *parts;
+  bus->callers = oxo_callers_new(connection);
+  bus->game_waiters = oxo_waiters_new(bus->callers);
+  bus->match_waiters = oxo_waiters_new(bus->callers);
+  bus->progressed = g_ptr_array_new_with_free_func((GDestroyNotify) oxo_match_unref);
+  bus->closed = g_cancellable_new();
+  oxo_games_observe(bus);
+  oxo_match_objects_observe(bus);
+
+  for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+    bus->registrations[i] =
+        kinds[i]->find == NULL
+            ? g_dbus_connection_register_object(connection, kinds[i]->path,
+                                                (GDBusInterfaceInfo *) kinds[i]->interface, &vtable,
+                                                bus, NULL, error)
+            : g_dbus_connection_register_subtree(
+                  connection, kinds[i]->path, &subtree,
+                  G_DBUS_SUBTREE_FLAGS_DISPATCH_TO_UNENUMERATED_NODES, bus, NULL, error);
+    if (bus->registrations[i] == 0) {
+      oxo_bus_free(bus);
+      return NULL;
+    }
+  }
+  return bus;
+}
+
+void oxo_bus_close(OxoBus *bus)
+{
+  g_cancellable_cancel(bus->closed);
+  oxo_callers_dismiss(bus->callers);
+}
+
+void oxo_bus_free(OxoBus *bus)
+{
+  for (size_t i = 0; i < G_N_ELEMENTS(kinds) && bus->registrations[i] != 0; i++) {
+    if (kinds[i]->find == NULL)
+      g_dbus_connection_unregister_object(bus->connection, bus->registrations[i]);
+    else
+      g_dbus_connection_unregister_subtree(bus->connection, bus->registrations[i]);
+  }
+  g_clear_handle_id(&bus->progress_timer, g_source_remove);
+  g_ptr_array_unref(bus->progressed);
+  oxo_waiters_free(bus->game_waiters);
+  oxo_waiters_free(bus->match_waiters);
+  oxo_callers_free(bus->callers);
+  g_object_unref(bus->closed);
+  g_object_unref(bus->connection);
+  g_free(bus);
+}

@@ -1,0 +1,25 @@
+/* D-Bus in and out. It turns calls into calls on the other parts, and their news into signals. */
+#pragma once
+
+#include "host/listeners.h"
+#include "matches/matches.h"
+#include "tables/tables.h"
+
+#define OXO_BUS_NAME "org.oxod.Oxo1"
+
+typedef struct OxoBus OxoBus;
+
+typedef struct {
+  OxoStore *store;
+  OxoCatalogue *catalogue;
+  OxoListeners *listeners;
+  OxoTables *tables;
+  OxoMatches *matches;
+} OxoParts;
+
+/* Exports the objects. Owning the name is the caller's job. */
+OxoBus *oxo_bus_new(GDBusConnection *connection, const OxoParts *parts, GError **error);
+
+/* Takes no more calls, and fails those that are waiting. */
+void oxo_bus_close(OxoBus *bus);
+void oxo_bus_free(OxoBus *bus);

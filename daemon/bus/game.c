@@ -1,0 +1,219 @@
+/* The methods of a Game, and of a Seat, which is a game seen from one side. */
+#include "bus/private.h"
+
+#include "formats/formats.h"
+#include "rules/error.h"
+#include "rules/text.h"
+#include "tables/advice.h"
+
+#define MAX_SAY 1024
+
+static bool attempt(OxoCall *call, OxoAttempt *attempt, GError **error)
+{
+  attempt->seat = call->seat;
+  return oxo_table_play(call->table, attempt, error) &&
+         oxo_reply(call->invocation, "(s)", oxo_status_name(call->table->state.outcome.status));
+}
+
+static bool play(OxoCall *call, GError **error)
+{
+  OxoAttempt move = {0};
+
+  g_variant_get(call->arguments, "(uu)", &move.row, &move.column);
+  return attempt(call, &move, error);
+}
+
+static bool drop(OxoCall *call, GError **error)
+{
+  OxoAttempt move = {.drop = true};
+
+  g_variant_get(call->arguments, "(u)", &move.column);
+  return attempt(call, &move, error);
+}
+
+static bool play_at(OxoCall *call, GError **error)
+{
+  OxoAttempt move = {.numbered = true};
+
+  g_variant_get(call->arguments, "(uuu)", &move.number, &move.row, &move.column);
+  return attempt(call, &move, error);
+}
+
+static const char *text_argument(const OxoCall *call)
+{
+  const char *text;
+
+  g_variant_get(call->arguments, "(&s)", &text);
+  return text;
+}
+
+static bool wait_for_turn(OxoCall *call, GError **error)
+{
+  return oxo_game_wait(
+      call, call->seat != OXO_MARK_NONE ? oxo_mark_name(call->seat) : text_argument(call), error);
+}
+
+static bool undo(OxoCall *call, GError **error)
+{
+  return oxo_table_undo(call->table, error) && oxo_reply(call->invocation, NULL);
+}
+
+static bool resign(OxoCall *call, GError **error)
+{
+  OxoMark mark = call->seat;
+
+  return (mark != OXO_MARK_NONE || *text_argument(call) == '\0' ||
+          oxo_mark_parse(text_argument(call), &mark, error)) &&
+         oxo_table_resign(call->table, mark, call->seat != OXO_MARK_NONE, error) &&
+         oxo_reply(call->invocation, NULL);
+}
+
+static bool abort_game(OxoCall *call, GError **error)
+{
+  return (oxo_table_is_over(call->table) || !oxo_table_has_seats(call->table) ||
+          oxo_check_trust(call, "abort a game with a joined seat: resign from the seat instead",
+                          error)) &&
+         oxo_table_abort(call->table, error) && oxo_reply(call->invocation, NULL);
+}
+
+static bool delete_game(OxoCall *call, GError **error)
+{
+  if (!oxo_tables_delete(call->bus->parts.tables, call->table, error))
+    return false;
+  oxo_listeners_sweep(call->bus->parts.listeners);
+  return oxo_reply(call->invocation, NULL);
+}
+
+static bool join(OxoCall *call, GError **error)
+{
+  const char *secret = oxo_table_join(call->table, text_argument(call), error);
+  g_autofree char *path = g_strconcat(OXO_SEATS "/", secret, NULL);
+
+  return secret != NULL && oxo_reply(call->invocation, "(o)", path);
+}
+
+static bool answer_hint(OxoCall *call, const OxoRules *rules, const OxoReply *reply,
+                        G_GNUC_UNUSED const char *bot, GError **error)
+{
+  return oxo_table_count_hint(call->table, error) &&
+         oxo_reply(call->invocation, "(uu)", reply->move / rules->columns,
+                   reply->move % rules->columns);
+}
+
+static bool hint(OxoCall *call, GError **error)
+{
+  return oxo_table_check_playing(call->table, error) &&
+         oxo_search(call, oxo_advice_hinter(call->table), call->table->game, answer_hint, error);
+}
+
+static bool list_moves(OxoCall *call, G_GNUC_UNUSED GError **error)
+{
+  const OxoGame *game = call->table->game;
+
+  return oxo_reply(call->invocation, "(@a(uu))",
+                   oxo_game_cells(&game->rules, game->moves, game->n_moves));
+}
+
+static bool list_legal_moves(OxoCall *call, G_GNUC_UNUSED GError **error)
+{
+  g_autoptr(GArray) moves = g_array_new(FALSE, FALSE, sizeof(OxoMove));
+  OxoGame *game = call->table->game;
+  uint32_t n_legal;
+  const OxoMove *legal = oxo_game_legal(game, &n_legal);
+
+  if (call->table->state.outcome.status == OXO_STATUS_IN_PROGRESS)
+    g_array_sort(g_array_append_vals(moves, legal, n_legal), oxo_move_compare);
+  return oxo_reply(call->invocation, "(@a(uu))",
+                   oxo_game_cells(&game->rules, (OxoMove *) (void *) moves->data, moves->len));
+}
+
+static bool get_record(OxoCall *call, G_GNUC_UNUSED GError **error)
+{
+  OxoRow row = oxo_table_row(call->table);
+
+  return oxo_reply(call->invocation, "(@a{sv})", oxo_record_variant(&row.record));
+}
+
+static bool export(OxoCall *call, GError **error)
+{
+  OxoRow row = oxo_table_row(call->table);
+  g_autofree char *text = oxo_record_export(&row.record, text_argument(call), error);
+
+  return text != NULL && oxo_reply(call->invocation, "(s)", text);
+}
+
+static bool say(OxoCall *call, GError **error)
+{
+  g_autofree char *text = oxo_text_printable(text_argument(call), -1, MAX_SAY);
+
+  if (strnlen(text_argument(call), MAX_SAY + 1) > MAX_SAY)
+    return OXO_THROW(error, LIMIT_EXCEEDED, "Say takes at most %d bytes", MAX_SAY);
+  oxo_game_on_said(call->table, call->seat, text, call->bus);
+  return oxo_reply(call->invocation, NULL);
+}
+
+static bool find_game(OxoCall *call, const char *node, GError **error)
+{
+  uint64_t id;
+
+  return oxo_parse_id(node, &id, error) &&
+         (call->table = oxo_tables_get(call->bus->parts.tables, id, error)) != NULL;
+}
+
+static bool find_seat(OxoCall *call, const char *node, GError **error)
+{
+  return (call->table = oxo_tables_get_seat(call->bus->parts.tables, node, &call->seat, error)) !=
+         NULL;
+}
+
+typedef struct {
+  GArray *ids;
+  unsigned count;
+} Newest;
+
+static bool add_id(const OxoRow *row, void *data)
+{
+  Newest *newest = data;
+
+  return g_array_append_val(newest->ids, row->record.id)->len < newest->count;
+}
+
+static GArray *newest_games(OxoBus *bus, unsigned count, GError **error)
+{
+  Newest newest = {g_array_new(FALSE, FALSE, sizeof(uint64_t)), count};
+
+  oxo_store_visit(bus->parts.store, &(OxoQuery){.newest_first = true, .any = true}, add_id, &newest,
+                  error);
+  return newest.ids;
+}
+
+static GVariant *seat_property(const OxoCall *call, const char *name)
+{
+  return g_str_equal(name, "Game") ? oxo_path_of(OXO_GAMES, call->table->id)
+                                   : g_variant_new_string(oxo_mark_name(call->seat));
+}
+
+/* Each interface's XML lets through only its own. */
+static const OxoMethod methods[] = {
+    {"Play", play},
+    {"Drop", drop},
+    {"PlayAt", play_at},
+    {"Wait", wait_for_turn},
+    {"Undo", undo},
+    {"Resign", resign},
+    {"Abort", abort_game},
+    {"Delete", delete_game},
+    {"Join", join},
+    {"Hint", hint},
+    {"ListMoves", list_moves},
+    {"ListLegalMoves", list_legal_moves},
+    {"GetRecord", get_record},
+    {"Export", export},
+    {"Say", say},
+    {0},
+};
+
+const OxoKindOfObject oxo_game_object = {OXO_GAMES,         &oxo_game_interface, methods,
+                                         oxo_game_property, find_game,           newest_games};
+const OxoKindOfObject oxo_seat_object = {OXO_SEATS,     &oxo_seat_interface, methods,
+                                         seat_property, find_seat,           NULL};

@@ -1,0 +1,123 @@
+#include "bus/private.h"
+
+#include "host/settings.h"
+
+typedef struct {
+  OxoBus *bus;
+  GDBusMethodInvocation *invocation;
+  GPtrArray *plugins;
+} Listing;
+
+static GVariant *describe_options(GVariant *declared)
+{
+  g_auto(GVariantBuilder) options = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aa{sv}"));
+
+  for (size_t i = 0; declared != NULL && i < g_variant_n_children(declared); i++) {
+    g_auto(GVariantDict) out = G_VARIANT_DICT_INIT(NULL);
+    OxoOption option;
+
+    g_variant_get_child(declared, i, "(&su&sdd&s)", &option.name, &option.type, &option.fallback,
+                        &option.min, &option.max, &option.help);
+    g_variant_dict_insert(&out, "name", "s", option.name);
+    g_variant_dict_insert(&out, "type", "s", oxo_option_type_name(option.type));
+    g_variant_dict_insert(&out, "default", "s", option.fallback);
+    g_variant_dict_insert(&out, "help", "s", option.help);
+    if (option.min != 0 || option.max != 0) {
+      g_variant_dict_insert(&out, "min", "d", option.min);
+      g_variant_dict_insert(&out, "max", "d", option.max);
+    }
+    g_variant_builder_add_value(&options, g_variant_dict_end(&out));
+  }
+  return g_variant_builder_end(&options);
+}
+
+static void put_text(GVariantDict *out, const char *key, const char *text)
+{
+  g_variant_dict_insert_value(
+      out, key, g_variant_new_take_string(g_utf8_make_valid(text != NULL ? text : "", -1)));
+}
+
+static void describe(GVariantDict *out, const OxoPlugin *plugin, const char *kind)
+{
+  put_text(out, "name", plugin->name);
+  put_text(out, "kind", kind);
+  put_text(out, "path", plugin->path);
+  put_text(out, "summary", plugin->summary);
+  g_variant_dict_insert_value(out, "options", describe_options(plugin->options));
+  if (plugin->error != NULL)
+    put_text(out, "error", plugin->error->message);
+}
+
+static GVariant *describe_plugin(OxoBus *bus, const OxoPlugin *plugin)
+{
+  g_auto(GVariantDict) out = G_VARIANT_DICT_INIT(NULL);
+
+  describe(&out, plugin,
+           plugin->kind == OXO_KIND_STRATEGY   ? "strategy"
+           : plugin->kind == OXO_KIND_LISTENER ? "listener"
+                                               : "");
+  if (plugin->kind == OXO_KIND_LISTENER && plugin->error == NULL) {
+    OxoListenerState state = oxo_listeners_state(bus->parts.listeners, plugin);
+    g_autofree char *problem = state.problem;
+
+    g_variant_dict_insert(&out, "enabled", "b", state.running);
+    g_variant_dict_insert(&out, "sequence", "t", state.sequence);
+    if (problem != NULL)
+      put_text(&out, "error", problem);
+  }
+  return g_variant_dict_end(&out);
+}
+
+static GVariant *describe_engine(const OxoSettings *settings, const OxoGroup *group)
+{
+  g_auto(GVariantDict) out = G_VARIANT_DICT_INIT(NULL);
+  g_autoptr(GError) error = NULL;
+  g_autoptr(OxoPlayer) engine = oxo_settings_engine_named(settings, group->name, &error);
+
+  describe(&out, &(OxoPlugin){engine != NULL ? engine->target : NULL, group->name, .error = error},
+           "engine");
+  return g_variant_dict_end(&out);
+}
+
+static void list(OxoCatalogue *catalogue, void *listing)
+{
+  ((Listing *) listing)->plugins = oxo_catalogue_list(catalogue, false, NULL);
+}
+
+static void answer(G_GNUC_UNUSED OxoCatalogue *catalogue, void *data)
+{
+  g_auto(GVariantBuilder) all = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aa{sv}"));
+  g_autoptr(OxoSettings) settings = oxo_settings_load();
+  g_autofree Listing *listing = data;
+  g_autoptr(GPtrArray) plugins = listing->plugins;
+
+  for (unsigned i = 0; i < plugins->len; i++)
+    g_variant_builder_add_value(&all, describe_plugin(listing->bus, plugins->pdata[i]));
+  for (unsigned i = 0; i < settings->groups->len; i++)
+    if (((const OxoGroup *) settings->groups->pdata[i])->engine)
+      g_variant_builder_add_value(&all, describe_engine(settings, settings->groups->pdata[i]));
+  oxo_reply(listing->invocation, "(aa{sv})", &all);
+}
+
+bool oxo_manager_list_plugins(OxoCall *call, GError **error)
+{
+  if (!oxo_catalogue_has_room(call->bus->parts.catalogue, error))
+    return false;
+  oxo_catalogue_run(call->bus->parts.catalogue, list, answer,
+                    g_memdup2(&(Listing){call->bus, call->invocation, NULL}, sizeof(Listing)));
+  return true;
+}
+
+static void on_refreshed(void *invocation)
+{
+  oxo_reply(invocation, NULL);
+}
+
+bool oxo_manager_reload_plugins(OxoCall *call, GError **error)
+{
+  if (!oxo_catalogue_has_room(call->bus->parts.catalogue, error))
+    return false;
+  oxo_catalogue_forget(call->bus->parts.catalogue);
+  oxo_listeners_refresh(call->bus->parts.listeners, on_refreshed, call->invocation);
+  return true;
+}

@@ -1,0 +1,21 @@
+interface_xml = files('org.oxod.Oxo1.xml')
+install_data(interface_xml, install_dir: datadir / 'dbus-1' / 'interfaces')
+
+codegen = [find_program('gdbus-codegen'), '--interface-prefix=org.oxod.Oxo1.', '--c-namespace=Oxo']
+interfaces_h = custom_target(input: interface_xml, output: 'oxo-interfaces.h',
+  command: [codegen, '--interface-info-header', '--output', '@OUTPUT@', '@INPUT@'])
+interfaces_c = custom_target(input: interface_xml, output: 'oxo-interfaces.c',
+  command: [codegen, '--interface-info-body', '--output', '@OUTPUT@', '@INPUT@'])
+interfaces = declare_dependency(
+  sources: interfaces_h,
+  include_directories: include_directories('.'),
+  dependencies: gio,
+  link_with: static_library('interfaces', interfaces_c, interfaces_h,
+    dependencies: gio, gnu_symbol_visibility: 'hidden'),
+)
+
+configure_file(input: 'org.oxod.Oxo1.service.in', output: '@BASENAME@',
+  configuration: {'bindir': bindir}, install_dir: datadir / 'dbus-1' / 'services')
+# systemd looks here under /usr, /usr/local and ~/.local alike.
+configure_file(input: 'oxod.service.in', output: '@BASENAME@',
+  configuration: {'bindir': bindir}, install_dir: datadir / 'systemd' / 'user')

@@ -1,0 +1,47 @@
+/* @NAME@: a listener for oxod. It adds a line for each game to results.txt in its own folder,
+ * which is ~/.local/state/oxod/@NAME@.
+ *
+ *   1. Build it:  cc -shared -fPIC $(pkg-config --cflags oxo-plugin) @NAME@.c -o @NAME@.so
+ *   2. Check it:  oxoctl plugin check ./@NAME@.so
+ *   3. Start it:  oxoctl plugin install ./@NAME@.so
+ *   4. Feed it:   oxoctl match random greedy
+ *
+ * <oxo/listener.h> describes a record, and how to get each result exactly once. */
+#include <oxo/listener.h>
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+static bool open_file(const OxoContext *context, void **self, OxoError *error)
+{
+  char path[4096];
+
+  (void) snprintf(path, sizeof path, "%s/results.txt", context->folder);
+  *self = fopen(path, "a");
+  return *self != NULL || oxo_fail(error, "cannot open %s: %s", path, strerror(errno));
+}
+
+/* After a callback fails, the listener is opened again and given what it has not flushed. */
+static bool game_over(void *self, const OxoRecord *game, OxoError *error)
+{
+  const char *result = game->winner == OXO_MARK_X   ? "1-0"
+                       : game->winner == OXO_MARK_O ? "0-1"
+                                                    : "-";
+
+  return fprintf(self, "%" PRIu64 "\t%s\t%s\t%s\n", game->id, game->x, game->o, result) > 0 ||
+         oxo_fail(error, "cannot write: %s", strerror(errno));
+}
+
+static bool flush(void *self, OxoError *error)
+{
+  return fflush(self) == 0 || oxo_fail(error, "cannot write: %s", strerror(errno));
+}
+
+static void close_file(void *self)
+{
+  (void) fclose(self);
+}
+
+OXO_LISTENER(.name = "@NAME@", .summary = "Writes a line for each game", .open = open_file,
+             .game_over = game_over, .flush = flush, .close = close_file);

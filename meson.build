@@ -1,0 +1,65 @@
+project('oxod', 'c',
+  version: '1.0.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'optimization=3', 'debug=true', 'b_lto=true'],
+)
+
+cc = meson.get_compiler('c')
+fs = import('fs')
+gnome = import('gnome')
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DG_LOG_DOMAIN="oxod"',
+  '-DG_LOG_USE_STRUCTURED',
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
+  cc.get_supported_arguments(
+    '-Wformat=2', '-Wmissing-prototypes', '-Wpointer-arith', '-Wredundant-decls', '-Wshadow',
+    '-Wstrict-prototypes', '-Wundef', '-Wvla', '-Wwrite-strings',
+    '-Wno-missing-field-initializers', # the rest of a struct is zero on purpose
+  ),
+  language: 'c',
+)
+
+glib = dependency('glib-2.0', version: '>= 2.74')
+gio = dependency('gio-unix-2.0', version: '>= 2.74')
+json = dependency('json-glib-1.0', version: '>= 1.6')
+sqlite = dependency('sqlite3', version: '>= 3.35')
+seccomp = dependency('libseccomp')
+ncurses = dependency('ncursesw')
+libdl = dependency('dl')
+threads = dependency('threads')
+libm = cc.find_library('m', required: false)
+
+prefix = get_option('prefix')
+bindir = prefix / get_option('bindir')
+libexecdir = prefix / get_option('libexecdir')
+datadir = prefix / get_option('datadir')
+plugindir = prefix / get_option('libdir') / 'oxod' / 'plugins'
+
+bundled_plugins = ['random', 'greedy', 'scoreboard', 'logger', 'notify']
+
+config = configuration_data()
+config.set_quoted('OXO_VERSION', meson.project_version())
+config.set_quoted('OXO_BIN_DIR', bindir)
+config.set_quoted('OXO_LIBEXEC_DIR', libexecdir)
+config.set_quoted('OXO_INCLUDE_DIR', prefix / get_option('includedir') / 'oxod')
+config.set_quoted('OXO_PLUGIN_DIR', plugindir)
+config.set('OXO_BUNDLED_PLUGINS', '"' + '.so", "'.join(bundled_plugins) + '.so"')
+configure_file(output: 'config.h', configuration: config)
+config_include = include_directories('.')
+
+subdir('include')
+subdir('data')
+subdir('daemon')
+subdir('plugins')
+subdir('clients')
+
+# The programs are built side by side, where each finds the others before they are installed.
+oxod = executable('oxod', 'daemon/main.c', dependencies: bus, install: true)
+runner = executable('oxod-runner', 'daemon/runner/main.c',
+  dependencies: referee, install: true, install_dir: libexecdir)
+oxoctl = executable('oxoctl', oxoctl_sources,
+  dependencies: [gio, json, libm, ncurses], install: true)

@@ -1,0 +1,26 @@
+# A plugin sees the public headers and system libraries, and nothing of the daemon's.
+plugin_parts = {
+  'random': [files('random/random.c'), []],
+  'greedy': [files('greedy/greedy.c'), []],
+  'scoreboard': [
+    files('scoreboard/book.c', 'scoreboard/ratings.c', 'scoreboard/scoreboard.c'),
+    [interfaces, sqlite, libm],
+  ],
+  'logger': [files('logger/line.c', 'logger/logger.c'), [glib]],
+  'notify': [files('notify/notify.c'), [gio]],
+}
+
+# A callback takes what the ABI gives it, needed or not.
+plugin_args = ['-Wno-unused-parameter']
+
+plugins = []
+foreach name : bundled_plugins
+  plugins += shared_module(name, plugin_parts[name][0],
+    name_prefix: '',
+    c_args: plugin_args,
+    dependencies: [abi, plugin_parts[name][1]],
+    gnu_symbol_visibility: 'hidden',
+    install: true,
+    install_dir: plugindir,
+  )
+endforeach
