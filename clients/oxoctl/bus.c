@@ -1,0 +1,179 @@
+#include "print.h"
+
+#define PAGE 1000
+
+bool ctl_connect(Ctl *ctl, GError **error)
+{
+  g_autoptr(GError) cause = NULL;
+
+  if (ctl->bus != NULL)
+    return true;
+  if (ctl->is_private)
+    return (ctl->private = private_start(ctl->private_folder, &ctl->bus, error)) != NULL;
+  if ((ctl->bus = g_bus_get_sync(G_BUS_TYPE_SESSION, NULL, &cause)) == NULL)
+    return FAIL(error, NO_DAEMON,
+                "There is no session bus (%s).\nTo run without one, use: oxoctl --private ...",
+                cause->message);
+  g_dbus_connection_set_exit_on_close(ctl->bus, FALSE);
+  return true;
+}
+
+void ctl_disconnect(Ctl *ctl)
+{
+  g_clear_object(&ctl->bus);
+  g_clear_pointer(&ctl->private, private_stop);
+}
+
+static void on_reply(G_GNUC_UNUSED GObject *bus, GAsyncResult *result, void *slot)
+{
+  *(GAsyncResult **) slot = g_object_ref(result);
+}
+
+GVariant *call(Ctl *ctl, const char *path, const char *method, GVariant *arguments, GError **error)
+{
+  g_autoptr(GVariant) owned = arguments != NULL ? g_variant_ref_sink(arguments) : NULL;
+  g_autofree char *interface =
+      g_strconcat(g_str_has_prefix(method, "org.") ? "" : BUS_NAME ".", method, NULL);
+  g_autoptr(GCancellable) cancellable = g_cancellable_new();
+  g_autoptr(GAsyncResult) result = NULL;
+  char *member = strrchr(interface, '.');
+  GVariant *reply;
+
+  if (!ctl_connect(ctl, error))
+    return NULL;
+  *member++ = '\0';
+  g_dbus_connection_call(ctl->bus, BUS_NAME, path, interface, member, owned, NULL,
+                         G_DBUS_CALL_FLAGS_NONE, G_MAXINT, cancellable, on_reply, &result);
+  while (result == NULL) {
+    g_main_context_iteration(NULL, TRUE);
+    if (ctl->interrupted)
+      g_cancellable_cancel(cancellable);
+  }
+  reply = g_dbus_connection_call_finish(ctl->bus, result, error);
+  if (reply == NULL && error != NULL)
+    g_dbus_error_strip_remote_error(*error);
+  return reply;
+}
+
+GVariant *call_one(Ctl *ctl, const char *path, const char *method, GVariant *arguments,
+                   GError **error)
+{
+  g_autoptr(GVariant) reply = call(ctl, path, method, arguments, error);
+
+  return reply != NULL ? g_variant_get_child_value(reply, 0) : NULL;
+}
+
+bool call_void(Ctl *ctl, const char *path, const char *method, GVariant *arguments, GError **error)
+{
+  g_autoptr(GVariant) reply = call(ctl, path, method, arguments, error);
+
+  return reply != NULL;
+}
+
+GVariant *get_properties(Ctl *ctl, const char *path, const char *interface, GError **error)
+{
+  g_autofree char *name = g_strconcat(BUS_NAME ".", interface, NULL);
+
+  return call_one(ctl, path, "org.freedesktop.DBus.Properties.GetAll", g_variant_new("(s)", name),
+                  error);
+}
+
+char *path_of(const char *kind, uint64_t id)
+{
+  return g_strdup_printf(ROOT "/%s/" U64, kind, id);
+}
+
+uint64_t id_of(const char *path)
+{
+  return g_ascii_strtoull(strrchr(path, '/') + 1, NULL, 10);
+}
+
+static char *find_path(Ctl *ctl, const char *kind, const char *method, const char *text,
+                       GError **error)
+{
+  g_autoptr(GVariant) newest = NULL;
+  g_autoptr(GVariant) item = NULL;
+  guint64 id;
+
+  if (g_str_has_prefix(text, ROOT "/") && g_variant_is_object_path(text))
+    return g_strdup(text);
+  if (g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT64, &id, NULL))
+    return path_of(kind, id);
+  if (!g_str_equal(text, "last"))
+    return FAIL_NULL(error, USAGE, "'%s' is no id: give a number from `oxoctl %s`, or 'last'", text,
+                     kind);
+
+  newest = call_one(ctl, ROOT, method,
+                    g_variant_new_parsed("({'newest-first': <true>, 'limit': <1>},)"), error);
+  if (newest == NULL)
+    return NULL;
+  if (g_variant_n_children(newest) == 0)
+    return FAIL_NULL(error, REFUSED, "There are no %s yet", kind);
+  item = g_variant_get_child_value(newest, 0);
+  return path_of(kind, count_of(item, "id"));
+}
+
+char *game_path(Ctl *ctl, const char *text, GError **error)
+{
+  return find_path(ctl, "games", "Manager.ListGames", text, error);
+}
+
+char *match_path(Ctl *ctl, const char *text, GError **error)
+{
+  return find_path(ctl, "matches", "Manager.ListMatches", text, error);
+}
+
+bool last_sequence(Ctl *ctl, uint64_t *sequence, GError **error)
+{
+  g_autoptr(GVariant) newest = call_one(
+      ctl, ROOT, "Manager.ListGames",
+      g_variant_new_parsed("({'after-sequence': <0>, 'newest-first': <true>, 'limit': <1>},)"),
+      error);
+
+  EACH (record, newest)
+    *sequence = count_of(record, "sequence");
+  return newest != NULL;
+}
+
+bool for_each(Ctl *ctl, const char *method, GVariant *filter, ItemFunc func, void *data,
+              GError **error)
+{
+  g_autoptr(GVariant) base = g_variant_ref_sink(filter);
+  bool by_sequence = holds(base, "after-sequence");
+  uint64_t after = count_of(base, "after-sequence");
+
+  for (;;) {
+    g_auto(GVariantDict) next = G_VARIANT_DICT_INIT(base);
+    g_autoptr(GVariant) page = NULL;
+
+    g_variant_dict_insert(&next, "limit", "u", PAGE);
+    g_variant_dict_insert(&next, by_sequence ? "after-sequence" : "after", "t", after);
+    if ((page = call_one(ctl, ROOT, method, g_variant_new("(@a{sv})", g_variant_dict_end(&next)),
+                         error)) == NULL)
+      return false;
+    if (g_variant_n_children(page) == 0)
+      return true;
+    for (size_t i = 0; i < g_variant_n_children(page); i++) {
+      g_autoptr(GVariant) item = g_variant_get_child_value(page, i);
+
+      after = count_of(item, by_sequence ? "sequence" : "id");
+      if (!func(ctl, item, data, error))
+        return *error == NULL;
+    }
+  }
+}
+
+static gboolean on_time_up(void *timer)
+{
+  *(guint *) timer = 0;
+  return G_SOURCE_REMOVE;
+}
+
+void ctl_pause(Ctl *ctl, unsigned milliseconds, const bool *flag)
+{
+  guint timer = g_timeout_add(milliseconds, on_time_up, &timer);
+
+  while (timer != 0 && !ctl->interrupted && (flag == NULL || !*flag))
+    g_main_context_iteration(NULL, TRUE);
+  g_clear_handle_id(&timer, g_source_remove);
+}

@@ -1,0 +1,129 @@
+/* oxoctl's frame: a verb, its flags, and the bus. Each verb is a file that defines one Verb. */
+#pragma once
+
+#include <gio/gio.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#define BUS_NAME "org.oxod.Oxo1"
+#define ROOT "/org/oxod/Oxo1"
+#define SCOREBOARD ROOT "/scoreboard"
+#define U64 "%" G_GUINT64_FORMAT
+
+/* An error of oxoctl's own has the exit status as its code. With no message it is not printed. */
+#define CTL_ERROR (ctl_error_quark())
+GQuark ctl_error_quark(void);
+enum {
+  EXIT_REFUSED = 1,
+  EXIT_USAGE = 2,
+  EXIT_NO_DAEMON = 3
+};
+#define FAIL(error, status, ...) (g_set_error(error, CTL_ERROR, EXIT_##status, __VA_ARGS__), false)
+#define FAIL_NULL(error, status, ...)                                                              \
+  (g_set_error(error, CTL_ERROR, EXIT_##status, __VA_ARGS__), NULL)
+#define FAIL_QUIETLY(error) FAIL(error, REFUSED, "%s", "")
+
+typedef struct {
+  const char *name;
+  char letter;
+  const char *value; /* what it takes, as --help shows it; NULL for nothing */
+  const char *help;
+} Flag;
+
+/* The groups of flags that verbs share. */
+enum {
+  TAKES_JSON = 1 << 0,
+  TAKES_RULES = 1 << 1,
+  TAKES_GAME_OPTIONS = 1 << 2,
+  TAKES_MATCH_OPTIONS = 1 << 3,
+  TAKES_SEARCH_OPTIONS = 1 << 4,
+};
+
+/* What its arguments are, for completion. */
+typedef enum {
+  ARG_NONE,
+  ARG_GAME,
+  ARG_MATCH,
+  ARG_PLAYER,
+  ARG_BOT,
+  ARG_FILE,
+  ARG_RULES
+} ArgKind;
+
+typedef struct Private Private;
+typedef struct Verb Verb;
+
+typedef struct {
+  const Verb *verb;
+  char **args;
+  unsigned n_args;
+  GHashTable *flags;
+  bool json;
+  bool is_private;
+  const char *private_folder; /* or NULL */
+  Private *private;
+  GDBusConnection *bus;
+  bool interrupted;
+} Ctl;
+
+struct Verb {
+  const char *name, *usage, *summary;
+  bool (*run)(Ctl *ctl, GError **error);
+  unsigned min_args, max_args;
+  ArgKind args;
+  unsigned takes;
+  const Flag *flags; /* its own, ending with one that has no name; or NULL */
+};
+
+#define ANY_NUMBER G_MAXUINT
+extern const Verb *const verbs[];
+
+/* flags.c */
+GArray *flags_of(const Verb *verb); /* every Flag that it takes */
+bool flags_parse(Ctl *ctl, char **words, GError **error);
+const char *flag(const Ctl *ctl, const char *name); /* NULL if it was not given */
+const char *flag_or(const Ctl *ctl, const char *name, const char *fallback);
+bool flags_to_options(const Ctl *ctl, GVariantDict *options, GError **error);
+bool parse_time(const char *what, const char *text, uint64_t *milliseconds, GError **error);
+
+/* players.c: makes a path absolute; with `must_be_bot`, adds a missing prefix. */
+char *player_spec(Ctl *ctl, const char *text, bool must_be_bot);
+/* The same for a bot that oxod-runner is to run, which needs its path even if it is installed. */
+char *trial_spec(Ctl *ctl, const char *text, GError **error);
+/* The plugins; and from any array of dictionaries, the one with this `name`, or NULL. */
+GVariant *list_plugins(Ctl *ctl, GError **error);
+GVariant *find_named(GVariant *plugins, const char *name);
+
+/* bus.c. A call connects if need be, runs the main context meanwhile, and gives up at Ctrl-C.
+ * `method` is as "Game.Play". call_one() returns the reply's only value. */
+bool ctl_connect(Ctl *ctl, GError **error);
+void ctl_disconnect(Ctl *ctl);
+GVariant *call(Ctl *ctl, const char *path, const char *method, GVariant *arguments, GError **error);
+GVariant *call_one(Ctl *ctl, const char *path, const char *method, GVariant *arguments,
+                   GError **error);
+bool call_void(Ctl *ctl, const char *path, const char *method, GVariant *arguments, GError **error);
+GVariant *get_properties(Ctl *ctl, const char *path, const char *interface, GError **error);
+/* From an id or "last". */
+char *game_path(Ctl *ctl, const char *text, GError **error);
+char *match_path(Ctl *ctl, const char *text, GError **error);
+char *path_of(const char *kind, uint64_t id);
+uint64_t id_of(const char *path);
+bool last_sequence(Ctl *ctl, uint64_t *sequence, GError **error);
+/* Calls `func` on each item of ListGames or ListMatches, page after page. */
+typedef bool (*ItemFunc)(Ctl *ctl, GVariant *item, void *data, GError **error);
+bool for_each(Ctl *ctl, const char *method, GVariant *filter, ItemFunc func, void *data,
+              GError **error);
+/* Runs the main context until `*flag` is set, the time is up, or Ctrl-C. `flag` may be NULL. */
+void ctl_pause(Ctl *ctl, unsigned milliseconds, const bool *flag);
+
+/* private.c */
+Private *private_start(const char *folder, GDBusConnection **bus, GError **error);
+void private_stop(Private *private);
+
+/* programs.c: oxod and oxod-runner; and how to run one in the foreground, or for its output. */
+char *program_path(const char *name);
+bool program_run(const char *const *argv, char **output, int *status, GError **error);
+
+/* complete.c: prints what could stand in place of the last word. */
+void complete(Ctl *ctl, char **words);

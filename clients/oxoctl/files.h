@@ -1,0 +1,34 @@
+/* Text files as people really save them. */
+#pragma once
+
+#include "ctl.h"
+
+/* The whole of a file, or of stdin for "-", as UTF-8 with no byte-order mark. */
+char *read_text(const char *path, GError **error);
+
+typedef struct {
+  GPtrArray *openings;
+  GArray *lines; /* unsigned: where each one is in the file */
+} Openings;
+
+/* One opening a line. Comments, blank lines and a title are skipped; the daemon judges the rest. */
+bool openings_read(Openings *openings, const char *path, GError **error);
+void openings_clear(Openings *openings);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Openings, openings_clear)
+
+/* Turns "Line 3: …" from the daemon into "path:3: …"; or with `lines`, "Opening 3: …". */
+void locate_error(GError *error, const char *path, const GArray *lines);
+
+/* Standard output if `path` is NULL. Else the file appears, whole, only at output_close(). */
+typedef struct {
+  FILE *file;
+  char *path, *temporary;
+} Output;
+
+bool output_open(Output *output, const char *path, GError **error);
+bool output_close(Output *output, GError **error);
+void output_clear(Output *output);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Output, output_clear)
+
+/* One of oxoctl's own files. */
+GString *read_resource(const char *name);

@@ -1,0 +1,132 @@
+/* oxoctl: finds the verb, runs it, and turns its error into a message and an exit status. */
+#include "config.h"
+#include "print.h"
+
+#include <glib-unix.h>
+#include <locale.h>
+
+G_DEFINE_QUARK(ctl_error, ctl_error)
+
+#define EACH_VERB(DO)                                                                              \
+  DO(play)                                                                                         \
+  DO(new) DO(move) DO(show) DO(undo) DO(hint) DO(resign) DO(abort) DO(games) DO(replay) DO(watch)  \
+      DO(scores) DO(match) DO(matches) DO(follow) DO(pause) DO(resume) DO(cancel) DO(report)       \
+          DO(merge) DO(delete) DO(prune) DO(import) DO(export) DO(solve) DO(analyze) DO(plugins)   \
+              DO(plugin) DO(debug) DO(doctor)
+
+#define DECLARE(name) extern const Verb name##_verb;
+#define LIST(name) &name##_verb,
+
+EACH_VERB(DECLARE)
+const Verb *const verbs[] = {EACH_VERB(LIST) NULL};
+
+static void print_help(FILE *out)
+{
+  put(out,
+      "Usage: oxoctl [--private[=DIR]] VERB [ARGUMENT...]\n\n"
+      "Plays tic-tac-toe and its family, and runs matches between bots, through oxod.\n\nVerbs:\n");
+  for (const Verb *const *verb = verbs; *verb != NULL; verb++)
+    put(out, "  %-9s %s\n", (*verb)->name, (*verb)->summary);
+  put(out,
+      "\nOptions:\n"
+      "  --private[=DIR]  Use a bus and a daemon of its own, with their state in DIR or nowhere\n"
+      "  --version        Print the version\n"
+      "  --help           Print this; after a verb, its flags\n");
+}
+
+static gboolean on_interrupt(void *ctl)
+{
+  ((Ctl *) ctl)->interrupted = true;
+  return G_SOURCE_CONTINUE;
+}
+
+/* Takes --private out of the words, wherever it stands. */
+static void take_private(Ctl *ctl, char **words)
+{
+  char **kept = words;
+
+  for (bool ended = false; *words != NULL; words++) {
+    ended |= g_str_equal(*words, "--");
+    if (!ended && g_str_has_prefix(*words, "--private=") && (*words)[strlen("--private=")] != '\0')
+      ctl->private_folder = *words + strlen("--private=");
+    else if (ended || !g_str_equal(*words, "--private"))
+      *kept++ = *words;
+  }
+  ctl->is_private = kept != words;
+  *kept = NULL;
+}
+
+static bool run(Ctl *ctl, char **words, GError **error)
+{
+  if (words[0] != NULL && g_str_equal(words[0], "--complete")) {
+    complete(ctl, words + 1);
+    return true;
+  }
+  take_private(ctl, words);
+  if (words[0] == NULL) {
+    print_help(stderr);
+    return FAIL(error, USAGE, "%s", "");
+  }
+  if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, words[0])) {
+    print_help(stdout);
+    return true;
+  }
+  if (g_str_equal(words[0], "--version")) {
+    put(stdout, "oxoctl " OXO_VERSION "\n");
+    return true;
+  }
+  if (g_str_equal(words[0], "--json") && words[1] != NULL) {
+    char *json = words[0];
+
+    words[0] = words[1];
+    words[1] = json;
+  }
+
+  for (const Verb *const *verb = verbs; *verb != NULL; verb++)
+    if (g_str_equal((*verb)->name, words[0]))
+      ctl->verb = *verb;
+  if (ctl->verb == NULL)
+    return FAIL(error, USAGE, "'%s' is no verb: oxoctl --help lists them", words[0]);
+  return flags_parse(ctl, words, error) && ctl->verb->run(ctl, error);
+}
+
+static int exit_status(const GError *error)
+{
+  static const GDBusError absences[] = {
+      G_DBUS_ERROR_SERVICE_UNKNOWN, G_DBUS_ERROR_NAME_HAS_NO_OWNER, G_DBUS_ERROR_NO_REPLY,
+      G_DBUS_ERROR_SPAWN_CHILD_EXITED, G_DBUS_ERROR_SPAWN_EXEC_FAILED};
+
+  for (size_t i = 0; i < G_N_ELEMENTS(absences); i++)
+    if (g_error_matches(error, G_DBUS_ERROR, (int) absences[i]))
+      return EXIT_NO_DAEMON;
+  if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CLOSED))
+    return EXIT_NO_DAEMON;
+  return error->domain == CTL_ERROR ? error->code : EXIT_REFUSED;
+}
+
+int main(G_GNUC_UNUSED int argc, char **argv)
+{
+  g_autoptr(GHashTable) flags = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+  g_autoptr(GError) error = NULL;
+  Ctl ctl = {.flags = flags};
+  int status = EXIT_SUCCESS;
+
+  /* Text is UTF-8 whatever the locale says, and numbers are written for programs too. */
+  if (setlocale(LC_CTYPE, "") == NULL || !g_get_charset(NULL))
+    (void) setlocale(LC_CTYPE, "C.UTF-8");
+  (void) signal(SIGPIPE, SIG_IGN);
+  g_unix_signal_add(SIGINT, on_interrupt, &ctl);
+  g_unix_signal_add(SIGTERM, on_interrupt, &ctl);
+
+  if (!run(&ctl, argv + 1, &error) || !flush_output(stdout, &error)) {
+    status = exit_status(error);
+    if (error->message[0] != '\0')
+      put(stderr, "oxoctl: %s\n", error->message);
+    if (status == EXIT_NO_DAEMON && error->domain != CTL_ERROR)
+      put(stderr,
+          "oxod is not answering: `oxoctl doctor` checks the set-up, and --private needs none\n");
+  }
+  ctl_disconnect(&ctl);
+  g_strfreev(ctl.args);
+  return status;
+}

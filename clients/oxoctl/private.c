@@ -1,0 +1,154 @@
+/* --private: a bus and a daemon for one command. Neither outlives it, however it ends. */
+#include "print.h"
+
+#include <ftw.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+/* The limits are those of a session bus. With no service folders, nothing can be activated. */
+#define BUS_CONFIG                                                                                 \
+  "<busconfig><type>session</type><listen>unix:abstract=oxod-%s</listen><auth>EXTERNAL</auth>"     \
+  "<policy context='default'><allow send_destination='*'/><allow receive_sender='*'/>"             \
+  "<allow own='*'/></policy><limit name='max_message_size'>1000000000</limit>"                     \
+  "<limit name='max_incoming_bytes'>1000000000</limit>"                                            \
+  "<limit name='max_outgoing_bytes'>1000000000</limit></busconfig>"
+
+struct Private {
+  char *scratch, *log;
+  GSubprocess *bus, *daemon;
+};
+
+/* Ctrl-C is for oxoctl alone, which then pauses a match before it stops these. */
+static void set_up_child(G_GNUC_UNUSED void *data)
+{
+  setsid();
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
+}
+
+static GSubprocessLauncher *launcher_new(GSubprocessFlags flags)
+{
+  GSubprocessLauncher *launcher = g_subprocess_launcher_new(flags);
+
+  g_subprocess_launcher_set_child_setup(launcher, set_up_child, NULL, NULL);
+  return launcher;
+}
+
+static char *start_bus(Private *private, GError **error)
+{
+  g_autoptr(GSubprocessLauncher) launcher =
+      launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
+  g_autofree char *path = g_build_filename(private->scratch, "bus.conf", NULL);
+  g_autofree char *name = g_uuid_string_random();
+  g_autofree char *config = g_strdup_printf(BUS_CONFIG, name);
+  g_autoptr(GDataInputStream) output = NULL;
+  char *address;
+
+  if (!g_file_set_contents_full(path, config, -1, G_FILE_SET_CONTENTS_NONE, 0600, error))
+    return NULL;
+  private->bus = g_subprocess_launcher_spawn(launcher, NULL, "dbus-daemon", "--nofork",
+                                             "--print-address", "--config-file", path, NULL);
+  if (private->bus == NULL)
+    return FAIL_NULL(error, NO_DAEMON, "--private needs the program dbus-daemon: install it");
+  output = g_data_input_stream_new(g_subprocess_get_stdout_pipe(private->bus));
+  address = g_data_input_stream_read_line(output, NULL, NULL, NULL);
+  return address != NULL ? address : FAIL_NULL(error, NO_DAEMON, "dbus-daemon would not start");
+}
+
+static void on_appeared(G_GNUC_UNUSED GDBusConnection *bus, G_GNUC_UNUSED const char *name,
+                        G_GNUC_UNUSED const char *owner, void *ready)
+{
+  *(bool *) ready = true;
+}
+
+static void on_ended(G_GNUC_UNUSED GObject *daemon, G_GNUC_UNUSED GAsyncResult *result,
+                     G_GNUC_UNUSED void *data)
+{
+}
+
+static bool start_daemon(Private *private, const char *folder, const char *address,
+                         GDBusConnection *bus, GError **error)
+{
+  g_autoptr(GSubprocessLauncher) launcher = launcher_new(G_SUBPROCESS_FLAGS_STDOUT_SILENCE);
+  g_autofree char *oxod = program_path("oxod");
+  g_autofree char *temporary = g_build_filename(private->scratch, "state", NULL);
+  bool ready = false;
+  guint watch;
+
+  g_subprocess_launcher_setenv(launcher, "DBUS_SESSION_BUS_ADDRESS", address, TRUE);
+  g_subprocess_launcher_set_stderr_file_path(launcher, private->log);
+  private->daemon =
+      g_subprocess_launcher_spawn(launcher, error, oxod, "--bundled-listeners", "--state",
+                                  folder != NULL ? folder : temporary, NULL);
+  if (private->daemon == NULL)
+    return false;
+
+  /* Its end wakes the loop, and takes its identifier away. */
+  g_subprocess_wait_async(private->daemon, NULL, on_ended, NULL);
+  watch = g_bus_watch_name_on_connection(bus, BUS_NAME, G_BUS_NAME_WATCHER_FLAGS_NONE, on_appeared,
+                                         NULL, &ready, NULL);
+  while (!ready && g_subprocess_get_identifier(private->daemon) != NULL)
+    g_main_context_iteration(NULL, TRUE);
+  g_bus_unwatch_name(watch);
+  return ready || FAIL(error, NO_DAEMON, "The private daemon would not start");
+}
+
+Private *private_start(const char *folder, GDBusConnection **bus, GError **error)
+{
+  Private *private = g_new0(Private, 1);
+  g_autofree char *address = NULL;
+
+  if ((private->scratch = g_dir_make_tmp("oxoctl-XXXXXX", error)) != NULL) {
+    private->log = g_build_filename(private->scratch, "log", NULL);
+    address = start_bus(private, error);
+  }
+  if (address != NULL)
+    *bus =
+        g_dbus_connection_new_for_address_sync(address,
+                                               G_DBUS_CONNECTION_FLAGS_AUTHENTICATION_CLIENT |
+                                                   G_DBUS_CONNECTION_FLAGS_MESSAGE_BUS_CONNECTION,
+                                               NULL, NULL, error);
+  if (*bus != NULL && start_daemon(private, folder, address, *bus, error))
+    return private;
+  g_clear_object(bus);
+  private_stop(private);
+  return NULL;
+}
+
+static void end(GSubprocess *process)
+{
+  g_subprocess_send_signal(process, SIGTERM);
+  g_subprocess_wait(process, NULL, NULL);
+  g_object_unref(process);
+}
+
+static void pass_on_log(const char *path)
+{
+  g_autofree char *text = NULL;
+  g_auto(GStrv) lines = NULL;
+
+  if (path == NULL || !g_file_get_contents(path, &text, NULL, NULL))
+    return;
+  lines = g_strsplit(text, "\n", -1);
+  for (char **line = lines; *line != NULL; line++)
+    if (**line != '\0' && !g_str_has_prefix(*line, "oxod: ready") &&
+        !g_str_has_prefix(*line, "oxod: Match "))
+      put(stderr, "%s\n", *line);
+}
+
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *info,
+                        G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *walk)
+{
+  return remove(path);
+}
+
+void private_stop(Private *private)
+{
+  g_clear_pointer(&private->daemon, end);
+  g_clear_pointer(&private->bus, end);
+  pass_on_log(private->log);
+  if (private->scratch != NULL)
+    nftw(private->scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+  g_free(private->scratch);
+  g_free(private->log);
+  g_free(private);
+}

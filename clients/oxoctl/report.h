@@ -1,0 +1,40 @@
+/* A match's report, and the ways of showing it. */
+#pragma once
+
+#include "print.h"
+
+typedef struct {
+  GVariant *all;
+  GVariant *standings, *pairs, *reasons, *excluded, *warnings;
+  GVariant *sprt; /* or NULL */
+  unsigned n_players;
+  GVariant **cross;    /* the pair for two places in the standings, in either order; or NULL */
+  GPtrArray *forfeits; /* the records of the first few */
+  uint64_t n_forfeits;
+} Report;
+
+Report *report_fetch(Ctl *ctl, const char *path, unsigned max_forfeits, GError **error);
+void report_free(Report *report);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
+
+/* Wins, losses and draws of `row` against `column`. False if they do not meet. */
+bool report_cross(const Report *report, unsigned row, unsigned column, uint64_t score[3]);
+
+/* Sentences that the text and the page share. The last two may be NULL. */
+char *report_headline(const Report *report);
+char *report_endings(const Report *report);
+char *report_duel(const Report *report);
+char *report_sprt(const Report *report);
+
+/* A figure, times `scale`, with this many decimals; or "-". */
+char *format_figure(GVariant *dictionary, const char *key, double scale, int decimals, bool sign);
+
+void report_print_text(const Report *report);
+void report_print_csv(const Report *report, FILE *out);
+void report_print_html(const Report *report, FILE *out);
+
+/* Shows progress until the match stops, then its report. Ctrl-C pauses it if `own`. */
+bool follow_match(Ctl *ctl, const char *path, bool own, GError **error);
+
+/* Writes a finished match or shard for `oxoctl merge`. `options` are those it was made with. */
+bool shard_write(Ctl *ctl, const char *path, GVariant *options, FILE *out, GError **error);

@@ -1,0 +1,81 @@
+#include "files.h"
+#include "print.h"
+
+#define MAX_DESCRIBED 20 /* games of one file; past that, only those with a note */
+
+static bool describe(Ctl *ctl, const char *file, GVariant *games, GVariantBuilder *records,
+                     GError **error)
+{
+  size_t count = g_variant_n_children(games);
+
+  EACH (game, games) {
+    g_autoptr(GVariant) record =
+        call_one(ctl, g_variant_get_string(game, NULL), "Game.GetRecord", NULL, error);
+    g_autofree char *result = record != NULL ? describe_result(record) : NULL;
+    const char *note = record != NULL ? text_of(record, "detail") : NULL;
+
+    if (record == NULL)
+      return false;
+    if (ctl->json)
+      g_variant_builder_add_value(records, record);
+    else if (count <= MAX_DESCRIBED || *note != '\0')
+      put(stdout, "%s: game " U64 ", %s, %s%s%.*s\n", file, count_of(record, "id"),
+          text_of(record, "rules"), result, *note != '\0' ? ". " : "", (int) strcspn(note, "\n"),
+          note);
+  }
+  if (!ctl->json && count > MAX_DESCRIBED)
+    put(stdout, "%s: %zu games\n", file, count);
+  return true;
+}
+
+static bool import_file(Ctl *ctl, const char *file, GVariantBuilder *records, GError **error)
+{
+  g_auto(GVariantDict) options = G_VARIANT_DICT_INIT(NULL);
+  g_autofree char *text = read_text(file, error);
+  g_autoptr(GVariant) games = NULL;
+
+  if (text == NULL)
+    return false;
+  g_variant_dict_insert(&options, "rules", "s", flag_or(ctl, "rules", ""));
+  if (flag(ctl, "format") != NULL)
+    g_variant_dict_insert(&options, "format", "s", flag(ctl, "format"));
+  games = call_one(ctl, ROOT, "Manager.Import",
+                   g_variant_new("(s@a{sv})", text, g_variant_dict_end(&options)), error);
+  if (games == NULL)
+    locate_error(*error, file, NULL);
+  return games != NULL && describe(ctl, file, games, records, error);
+}
+
+/* One bad file does not stop the others. */
+static bool run(Ctl *ctl, GError **error)
+{
+  g_auto(GVariantBuilder) records = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aa{sv}"));
+  bool good = true;
+
+  if (!call_void(ctl, ROOT, "org.freedesktop.DBus.Peer.Ping", NULL, error))
+    return false;
+  for (unsigned i = 0; i < ctl->n_args && !ctl->interrupted; i++) {
+    g_autoptr(GError) cause = NULL;
+
+    if (!import_file(ctl, ctl->args[i], &records, &cause)) {
+      put(stderr, "oxoctl: %s\n", cause->message);
+      good = false;
+    }
+  }
+  if (ctl->json)
+    put_json(stdout, g_variant_builder_end(&records));
+  return good || FAIL_QUIETLY(error);
+}
+
+static const Flag flags[] = {
+    {"format", 'f', "FORMAT", "json, sgf or psq; by default, what it looks like"}, {0}};
+
+const Verb import_verb = {"import",
+                          "FILE...",
+                          "Store the games in SGF, PSQ or JSON files",
+                          run,
+                          1,
+                          ANY_NUMBER,
+                          ARG_FILE,
+                          TAKES_JSON | TAKES_RULES,
+                          flags};

@@ -1,0 +1,273 @@
+/* Shards, and `merge`. A shard's file is one line of JSON about the match, then its games. */
+#include "report.h"
+
+#include <json-glib/json-glib.h>
+
+#define VERSION 1
+#define CHUNK_BYTES (1 << 20)
+#define MAX_LINE (16 << 20)
+#define MAX_BRACKETS 2000 /* json-glib recurses; a heading has one for each player, and a few */
+
+/* These change neither the games nor the report. */
+static const char *const local_options[] = {"shard",    "concurrency", "affinity", "isolation",
+                                            "announce", "start-time",  NULL};
+
+static bool write_game(G_GNUC_UNUSED Ctl *ctl, GVariant *record, void *out,
+                       G_GNUC_UNUSED GError **error)
+{
+  put_json(out, record);
+  return true;
+}
+
+static GVariant *describe_players(const Report *report)
+{
+  g_auto(GVariantBuilder) players = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aa{sv}"));
+  g_autoptr(GVariant) names = g_variant_lookup_value(report->all, "players", NULL);
+
+  EACH (name, names) {
+    g_autoptr(GVariant) player = find_named(report->standings, g_variant_get_string(name, NULL));
+
+    if (player != NULL)
+      g_variant_builder_add_parsed(&players, "{'name': <%s>, 'spec': <%s>, 'hash': <%s>}",
+                                   text_of(player, "name"), text_of(player, "spec"),
+                                   text_of(player, "hash"));
+  }
+  return g_variant_builder_end(&players);
+}
+
+bool shard_write(Ctl *ctl, const char *path, GVariant *options, FILE *out, GError **error)
+{
+  g_autoptr(Report) report = report_fetch(ctl, path, 0, error);
+  g_auto(GVariantDict) shared = G_VARIANT_DICT_INIT(options);
+  g_autofree char *seed = NULL;
+
+  if (report == NULL)
+    return false;
+  for (const char *const *key = local_options; *key != NULL; key++)
+    g_variant_dict_remove(&shared, *key);
+  g_variant_dict_insert(&shared, "seed", "s",
+                        seed = g_strdup_printf(U64, count_of(report->all, "seed")));
+  put_json(out, g_variant_new_parsed("{'oxod-shard': <%i>, 'shard': <%s>, 'games': <%t>, 'rules': "
+                                     "<%s>, 'players': <%@aa{sv}>, 'options': <%@a{sv}>}",
+                                     VERSION,
+                                     holds(options, "shard") ? text_of(options, "shard") : "1/1",
+                                     count_of(report->all, "played"), text_of(report->all, "rules"),
+                                     describe_players(report), g_variant_dict_end(&shared)));
+  return for_each(ctl, "Manager.ListGames", g_variant_new_parsed("{'match': <%t>}", id_of(path)),
+                  write_game, out, error);
+}
+
+typedef struct {
+  const char *path;
+  GVariant *heading, *players, *options;
+  uint64_t index, count;
+} Shard;
+
+static void clear_shard(void *data)
+{
+  Shard *shard = data;
+
+  g_clear_pointer(&shard->heading, g_variant_unref);
+  g_clear_pointer(&shard->players, g_variant_unref);
+  g_clear_pointer(&shard->options, g_variant_unref);
+}
+
+/* Shards can be far larger than memory, so they are read a line at a time. */
+static GDataInputStream *open_lines(const char *path, GError **error)
+{
+  g_autoptr(GFile) file = g_file_new_for_path(path);
+  g_autoptr(GFileInputStream) bytes = g_file_read(file, NULL, error);
+
+  return bytes != NULL ? g_data_input_stream_new(G_INPUT_STREAM(bytes)) : NULL;
+}
+
+static char *next_line(GDataInputStream *lines)
+{
+  char *line;
+
+  while ((line = g_data_input_stream_read_line_utf8(lines, NULL, NULL, NULL)) != NULL &&
+         *g_strstrip(line) == '\0')
+    g_free(line);
+  return line;
+}
+
+/* JSON has lost the types, so each part is read with the one that it must have. */
+static GVariant *read_part(JsonObject *object, const char *key, const char *type)
+{
+  JsonNode *node = json_object_get_member(object, key);
+  GVariant *part = node != NULL ? json_gvariant_deserialize(node, type, NULL) : NULL;
+
+  return part != NULL ? g_variant_ref_sink(part) : NULL;
+}
+
+static bool parse_heading(Shard *shard, const char *line)
+{
+  const char *start = line != NULL && strlen(line) < MAX_LINE ? strchr(line, '{') : NULL;
+  g_autoptr(JsonNode) root = NULL;
+  g_autoptr(GVariant) options = NULL;
+  g_auto(GVariantDict) typed = G_VARIANT_DICT_INIT(NULL);
+  unsigned brackets = 0;
+  JsonObject *object;
+  char *slash;
+
+  for (const char *p = start; p != NULL && *p != '\0'; p++)
+    brackets += *p == '{' || *p == '[';
+  if (start == NULL || brackets > MAX_BRACKETS || (root = json_from_string(start, NULL)) == NULL)
+    return false;
+  object = json_node_get_object(root);
+  shard->heading = g_variant_ref_sink(json_gvariant_deserialize(root, "a{sv}", NULL));
+  if ((shard->players = read_part(object, "players", "aa{sv}")) == NULL ||
+      (options = read_part(object, "options", "a{sv}")) == NULL)
+    return false;
+  g_variant_dict_init(&typed, options);
+  if (holds(options, "openings")) {
+    g_autoptr(GVariant) openings =
+        read_part(json_object_get_object_member(object, "options"), "openings", "as");
+
+    if (openings != NULL)
+      g_variant_dict_insert_value(&typed, "openings", openings);
+  }
+  shard->options = g_variant_ref_sink(g_variant_dict_end(&typed));
+  shard->index = g_ascii_strtoull(text_of(shard->heading, "shard"), &slash, 10);
+  shard->count = *slash == '/' ? g_ascii_strtoull(slash + 1, NULL, 10) : 0;
+  return count_of(shard->heading, "oxod-shard") == VERSION && shard->index >= 1 &&
+         shard->index <= shard->count && shard->count <= 100000;
+}
+
+static bool read_shard(Shard *shard, GError **error)
+{
+  g_autoptr(GDataInputStream) lines = open_lines(shard->path, error);
+  g_autofree char *heading = lines != NULL ? next_line(lines) : NULL;
+  uint64_t games = 0;
+  bool whole = true;
+
+  if (lines == NULL)
+    return false;
+  if (!parse_heading(shard, heading))
+    return FAIL(error, REFUSED,
+                "%s:1: This is not a shard from `oxoctl match --output`, or is from a newer oxod",
+                shard->path);
+  for (char *line; (line = next_line(lines)) != NULL; games++) {
+    whole = g_str_has_suffix(line, "}");
+    g_free(line);
+  }
+  return (whole && games == count_of(shard->heading, "games")) ||
+         FAIL(error, REFUSED, "%s holds " U64 " whole games of its " U64 ": play that shard again",
+              shard->path, games - !whole, count_of(shard->heading, "games"));
+}
+
+static const char *difference(const Shard *a, const Shard *b)
+{
+  if (a->count != b->count)
+    return "number of shards";
+  if (!g_str_equal(text_of(a->heading, "rules"), text_of(b->heading, "rules")))
+    return "rules";
+  if (g_variant_n_children(a->players) != g_variant_n_children(b->players))
+    return "players";
+  EACH (player, a->players) {
+    g_autoptr(GVariant) other = g_variant_get_child_value(b->players, player_index);
+
+    if (!g_str_equal(text_of(player, "name"), text_of(other, "name")))
+      return "players";
+    if (!g_str_equal(text_of(player, "hash"), text_of(other, "hash")))
+      return "build of a bot";
+  }
+  EACH (entry, a->options) {
+    g_autoptr(GVariant) value = NULL;
+    g_autoptr(GVariant) other = NULL;
+    const char *key;
+
+    g_variant_get(entry, "{&sv}", &key, &value);
+    if ((other = g_variant_lookup_value(b->options, key, NULL)) == NULL ||
+        !g_variant_equal(value, other))
+      return g_intern_string(key);
+  }
+  return g_variant_n_children(a->options) != g_variant_n_children(b->options) ? "options" : NULL;
+}
+
+/* The shards in order, if they are one of each. Every problem is named at once. */
+static const Shard **arrange(const GArray *shards, GError **error)
+{
+  const Shard *first = &g_array_index(shards, Shard, 0);
+  g_autofree const Shard **order = g_new0(const Shard *, first->count + 1);
+  g_autoptr(GString) problems = g_string_new(NULL);
+
+  for (const Shard *shard = first; shard < first + shards->len; shard++) {
+    const char *differs = difference(first, shard);
+
+    if (differs != NULL)
+      g_string_append_printf(problems, "\n  %s is foreign: it differs from %s in its %s",
+                             shard->path, first->path, differs);
+    else if (order[shard->index - 1] != NULL)
+      g_string_append_printf(problems, "\n  shard " U64 "/" U64 " is repeated: %s and %s",
+                             shard->index, shard->count, order[shard->index - 1]->path,
+                             shard->path);
+    else
+      order[shard->index - 1] = shard;
+  }
+  for (uint64_t i = 0; i < first->count; i++)
+    if (order[i] == NULL)
+      g_string_append_printf(problems, "\n  shard " U64 "/" U64 " is missing", i + 1, first->count);
+  return problems->len == 0
+             ? g_steal_pointer(&order)
+             : FAIL_NULL(error, REFUSED, "These do not make one match:%s", problems->str);
+}
+
+static bool hand_in(Ctl *ctl, const char *path, const Shard *shard, GError **error)
+{
+  g_autoptr(GDataInputStream) lines = open_lines(shard->path, error);
+  g_autofree char *heading = lines != NULL ? next_line(lines) : NULL;
+  g_autoptr(GString) chunk = g_string_new(NULL);
+  bool more = heading != NULL;
+
+  for (uint64_t games = 1; more; games++) {
+    g_autofree char *line = next_line(lines);
+
+    if ((more = line != NULL))
+      g_string_append_printf(chunk, "%s\n", line);
+    if (chunk->len == 0 || (more && (chunk->len < CHUNK_BYTES || games % 2 != 0)))
+      continue;
+    if (!call_void(ctl, path, "Match.AddGames", g_variant_new("(s)", chunk->str), error)) {
+      g_prefix_error(error, "%s: ", shard->path);
+      return false;
+    }
+    g_string_truncate(chunk, 0);
+  }
+  return lines != NULL;
+}
+
+static bool run(Ctl *ctl, GError **error)
+{
+  g_autoptr(GArray) shards = g_array_new(FALSE, TRUE, sizeof(Shard));
+  g_autofree const Shard **order = NULL;
+  g_autoptr(GVariant) match = NULL;
+  const char *path;
+
+  g_array_set_clear_func(shards, clear_shard);
+  for (unsigned i = 0; i < ctl->n_args; i++)
+    if (!read_shard(&g_array_index(g_array_append_vals(shards, &(Shard){.path = ctl->args[i]}, 1),
+                                   Shard, i),
+                    error))
+      return false;
+  if ((order = arrange(shards, error)) == NULL ||
+      (match = call_one(ctl, ROOT, "Manager.ImportMatch",
+                        g_variant_new("(@aa{sv}s@a{sv})", order[0]->players,
+                                      text_of(order[0]->heading, "rules"), order[0]->options),
+                        error)) == NULL)
+    return false;
+
+  path = g_variant_get_string(match, NULL);
+  for (const Shard **shard = order; *shard != NULL; shard++) {
+    if (!hand_in(ctl, path, *shard, error)) {
+      ctl->interrupted = false;
+      call_void(ctl, path, "Match.Cancel", NULL, NULL);
+      call_void(ctl, path, "Match.Delete", NULL, NULL);
+      return false;
+    }
+  }
+  return follow_match(ctl, path, false, error);
+}
+
+const Verb merge_verb = {"merge",  "FILE...", "Make one stored match of its shards",
+                         run,      1,         ANY_NUMBER,
+                         ARG_FILE, TAKES_JSON};
