@@ -1,7 +1,18 @@
 # A plugin sees the public headers and system libraries, and nothing of the daemon's.
+threat_core = files(
+  'threat/board.c', 'threat/moves.c', 'threat/patterns.c', 'threat/search.c', 'threat/weights.c',
+)
 plugin_parts = {
   'random': [files('random/random.c'), []],
   'greedy': [files('greedy/greedy.c'), []],
+  'perfect': [
+    files(
+      'perfect/any.c', 'perfect/breaker.c', 'perfect/drop.c', 'perfect/perfect.c', 'perfect/table.c',
+    ),
+    [],
+  ],
+  'mcts': [files('mcts/mcts.c', 'mcts/playout.c', 'mcts/tree.c'), [libm]],
+  'threat': [threat_core + files('threat/threat.c'), [threads]],
   'scoreboard': [
     files('scoreboard/book.c', 'scoreboard/ratings.c', 'scoreboard/scoreboard.c'),
     [interfaces, sqlite, libm],
@@ -24,3 +35,8 @@ foreach name : bundled_plugins
     install_dir: plugindir,
   )
 endforeach
+
+executable('threat-tuner', threat_core, 'threat/tuner.c',
+  dependencies: [abi, glib, libm], build_by_default: false)
+
+alias_target('bundled-plugins', plugins)
