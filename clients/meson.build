@@ -11,3 +11,13 @@ oxoctl_sources = files(
 )
 oxoctl_sources += gnome.compile_resources('oxoctl-resources', 'oxoctl/oxoctl.gresource.xml',
   source_dir: ['oxoctl', '../data'])
+
+if with_board
+  board_sources = [
+    files('board/dialogs.c', 'board/grid.c', 'board/main.c', 'board/session.c'),
+    gnome.compile_resources('board-resources', 'board/board.gresource.xml',
+      source_dir: ['board', '../data']),
+    gnome.gdbus_codegen('oxo-proxies', sources: interface_xml,
+      interface_prefix: 'org.oxod.Oxo1.', namespace: 'Oxo', autocleanup: 'all'),
+  ]
+endif

@@ -7,7 +7,6 @@
 #define TOP 3    /* lines above the board */
 #define BOTTOM 3 /* and below it */
 #define LEFT 4
-#define ESCAPE 27
 
 enum {
   COLOUR_X = 1,
@@ -169,11 +168,13 @@ static void hint(Screen *screen)
 
 static void click(Screen *screen)
 {
-  MEVENT event;
+  MEVENT event = {0};
   unsigned row, column;
 
-  if (getmouse(&event) != OK || (event.bstate & BUTTON1_PRESSED) == 0 || event.y < TOP ||
-      event.x < LEFT)
+  /* A quick release comes in the same key as its press, and is given out first. */
+  while (getmouse(&event) == OK && (event.bstate & BUTTON1_PRESSED) == 0)
+    ;
+  if ((event.bstate & BUTTON1_PRESSED) == 0 || event.y < TOP || event.x < LEFT)
     return;
   row = (unsigned) (event.y - TOP) / screen->cell_height;
   column = ((unsigned) (event.x - LEFT) + (screen->cell_width - 3) / 2) / screen->cell_width;
@@ -206,7 +207,7 @@ static void press(Screen *screen, int key)
     hint(screen);
   else if (key == 'r' && doubting)
     act(screen, "Game.Resign", g_variant_new("(s)", ""));
-  else if (key == 'q' || key == ESCAPE)
+  else if (key == 'q')
     screen->leaving = true;
 }
 

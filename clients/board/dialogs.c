@@ -1,0 +1,224 @@
+#include "dialogs.h"
+
+#define NEWEST_GAMES "{'newest-first': <true>, 'limit': <100>}"
+
+/* What it has asked for is cancelled when it closes. */
+typedef struct {
+  Session *session;
+  GtkBuilder *builder;
+  GCancellable *closed;
+} Dialog;
+
+static void *part(const Dialog *dialog, const char *id)
+{
+  return gtk_builder_get_object(dialog->builder, id);
+}
+
+static void on_closed(void *data)
+{
+  g_autofree Dialog *dialog = data;
+
+  g_cancellable_cancel(dialog->closed);
+  g_object_unref(dialog->closed);
+  g_object_unref(dialog->builder);
+}
+
+static Dialog *dialog_new(GtkWindow *parent, Session *session, const char *resource)
+{
+  Dialog *dialog = g_new(Dialog, 1);
+
+  *dialog = (Dialog){session, gtk_builder_new_from_resource(resource), g_cancellable_new()};
+  g_signal_connect_swapped(part(dialog, "dialog"), "unrealize", G_CALLBACK(on_closed), dialog);
+  gtk_window_set_transient_for(part(dialog, "dialog"), parent);
+  gtk_window_present(part(dialog, "dialog"));
+  return dialog;
+}
+
+/* The list in a reply. NULL if there is none, when the dialog may be gone. */
+static GVariant *finish(void *dialog, GObject *proxy, GAsyncResult *result)
+{
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GVariant) reply = g_dbus_proxy_call_finish(G_DBUS_PROXY(proxy), result, &error);
+
+  if (reply == NULL && !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
+    const Session *session = ((Dialog *) dialog)->session;
+
+    g_dbus_error_strip_remote_error(error);
+    session->failed(error->message, session->data);
+  }
+  return reply != NULL ? g_variant_get_child_value(reply, 0) : NULL;
+}
+
+static const char *text_of(GVariant *dictionary, const char *key)
+{
+  const char *text;
+
+  return g_variant_lookup(dictionary, key, "&s", &text) ? text : "";
+}
+
+static guint64 count_of(GVariant *dictionary, const char *key)
+{
+  guint64 count;
+
+  return g_variant_lookup(dictionary, key, "t", &count) ? count : 0;
+}
+
+/* The rows of new-game.ui, in order. Installed bots and engines follow the opponents. */
+static const char *const all_rules[] = {"tictactoe", "connect4", "gomoku", "renju", NULL};
+enum {
+  COMPUTER,
+  PERSON_HERE,
+  OPEN_SEAT,
+  N_OPPONENTS
+};
+
+static void on_choice(Dialog *dialog)
+{
+  gtk_widget_set_visible(part(dialog, "own-rules"),
+                         all_rules[adw_combo_row_get_selected(part(dialog, "rules"))] == NULL);
+  gtk_widget_set_visible(part(dialog, "level-row"),
+                         adw_combo_row_get_selected(part(dialog, "opponent")) == COMPUTER);
+}
+
+static void on_start(Dialog *dialog)
+{
+  const char *rules = all_rules[adw_combo_row_get_selected(part(dialog, "rules"))];
+  guint choice = adw_combo_row_get_selected(part(dialog, "opponent"));
+  bool first = adw_combo_row_get_selected(part(dialog, "side")) == 0;
+  int minutes = gtk_spin_button_get_value_as_int(part(dialog, "minutes"));
+  g_autofree char *computer =
+      g_strdup_printf("bot:best,level=%d", gtk_spin_button_get_value_as_int(part(dialog, "level")));
+  const char *usual[] = {computer, "Guest", ""};
+  const char *opponent = choice < N_OPPONENTS
+                             ? usual[choice]
+                             : gtk_string_list_get_string(part(dialog, "opponents"), choice);
+
+  session_new_game(dialog->session, first ? own_name() : opponent, first ? opponent : own_name(),
+                   rules != NULL ? rules : gtk_editable_get_text(part(dialog, "own-rules")),
+                   minutes > 0 ? g_variant_new_parsed("{'game-time': <%i>, 'time-persons': <true>}",
+                                                      minutes * 60000)
+                               : g_variant_new("a{sv}", NULL));
+  gtk_window_destroy(part(dialog, "dialog"));
+}
+
+static void on_plugins(GObject *manager, GAsyncResult *result, void *dialog)
+{
+  g_autoptr(GVariant) plugins = finish(dialog, manager, result);
+
+  for (size_t i = 0; plugins != NULL && i < g_variant_n_children(plugins); i++) {
+    g_autoptr(GVariant) plugin = g_variant_get_child_value(plugins, i);
+    bool engine = g_str_equal(text_of(plugin, "kind"), "engine");
+
+    if (*text_of(plugin, "error") == '\0' &&
+        (engine || g_str_equal(text_of(plugin, "kind"), "strategy")))
+      gtk_string_list_take(part(dialog, "opponents"),
+                           g_strconcat(engine ? "engine:" : "bot:", text_of(plugin, "name"), NULL));
+  }
+}
+
+void show_new_game(GtkWindow *parent, Session *session)
+{
+  Dialog *dialog = dialog_new(parent, session, "/org/oxod/Board/new-game.ui");
+
+  g_signal_connect_swapped(part(dialog, "rules"), "notify::selected", G_CALLBACK(on_choice),
+                           dialog);
+  g_signal_connect_swapped(part(dialog, "opponent"), "notify::selected", G_CALLBACK(on_choice),
+                           dialog);
+  g_signal_connect_swapped(part(dialog, "start"), "clicked", G_CALLBACK(on_start), dialog);
+  gtk_widget_grab_focus(part(dialog, "start"));
+  oxo_manager_call_list_plugins(session->manager, dialog->closed, on_plugins, dialog);
+}
+
+/* A row takes markup, and names are text. */
+static GtkWidget *add_row(const Dialog *dialog, const char *title, const char *subtitle,
+                          const char *suffix)
+{
+  g_autofree char *safe_title = g_markup_escape_text(title, -1);
+  g_autofree char *safe_subtitle = g_markup_escape_text(subtitle, -1);
+  GtkWidget *row =
+      g_object_new(ADW_TYPE_ACTION_ROW, "title", safe_title, "subtitle", safe_subtitle, NULL);
+
+  adw_action_row_add_suffix(ADW_ACTION_ROW(row), gtk_label_new(suffix));
+  gtk_list_box_append(part(dialog, "list"), row);
+  return row;
+}
+
+static void on_game_chosen(GObject *row, Dialog *dialog)
+{
+  session_show(dialog->session, g_object_get_data(row, "path"),
+               g_object_get_data(row, "open") != NULL);
+  gtk_window_destroy(part(dialog, "dialog"));
+}
+
+static void on_games(GObject *manager, GAsyncResult *result, void *dialog)
+{
+  g_autoptr(GVariant) games = finish(dialog, manager, result);
+
+  for (size_t i = 0; games != NULL && i < g_variant_n_children(games); i++) {
+    g_autoptr(GVariant) game = g_variant_get_child_value(games, i);
+    const char *x = text_of(game, "x"), *o = text_of(game, "o"), *status = text_of(game, "status");
+    g_autofree char *title =
+        g_strdup_printf("%s against %s", *x != '\0' ? x : "Anyone", *o != '\0' ? o : "anyone");
+    g_autofree char *subtitle = g_strdup_printf(
+        "Game %" G_GUINT64_FORMAT " · %s · %s%s%s", count_of(game, "id"), text_of(game, "rules"),
+        text_of(game, "winner"), g_str_equal(status, "won") ? " " : "", status);
+    bool open = g_str_equal(status, "waiting");
+    GtkWidget *row = add_row(dialog, title, subtitle,
+                             open                                 ? "Join"
+                             : g_str_equal(status, "in-progress") ? "Watch"
+                                                                  : "Review");
+
+    gtk_list_box_row_set_activatable(GTK_LIST_BOX_ROW(row), TRUE);
+    g_object_set_data_full(G_OBJECT(row), "path",
+                           g_strdup_printf(ROOT "/games/%" G_GUINT64_FORMAT, count_of(game, "id")),
+                           g_free);
+    g_object_set_data(G_OBJECT(row), "open", GINT_TO_POINTER(open));
+    g_signal_connect(row, "activated", G_CALLBACK(on_game_chosen), dialog);
+  }
+}
+
+void show_games(GtkWindow *parent, Session *session)
+{
+  Dialog *dialog = dialog_new(parent, session, "/org/oxod/Board/list.ui");
+
+  gtk_window_set_title(part(dialog, "dialog"), "Games");
+  oxo_manager_call_list_games(session->manager, g_variant_new_parsed(NEWEST_GAMES), dialog->closed,
+                              on_games, dialog);
+}
+
+static void on_scores(GObject *scoreboard, GAsyncResult *result, void *dialog)
+{
+  g_autoptr(GVariant) players = finish(dialog, scoreboard, result);
+
+  for (size_t i = 0; players != NULL && i < g_variant_n_children(players); i++) {
+    g_autoptr(GVariant) player = g_variant_get_child_value(players, i);
+    g_autofree char *record = g_strdup_printf(
+        "%" G_GUINT64_FORMAT " won · %" G_GUINT64_FORMAT " lost · %" G_GUINT64_FORMAT " drawn",
+        count_of(player, "wins"), count_of(player, "losses"), count_of(player, "draws"));
+    char shown[32];
+    double rating = 0;
+
+    g_variant_lookup(player, "rating", "d", &rating);
+    g_snprintf(shown, sizeof shown, "%+.0f", rating);
+    add_row(dialog, text_of(player, "name"), record, shown);
+  }
+}
+
+static void on_scoreboard(G_GNUC_UNUSED GObject *source, GAsyncResult *result, void *data)
+{
+  g_autoptr(OxoScoreboard) scoreboard = oxo_scoreboard_proxy_new_for_bus_finish(result, NULL);
+  Dialog *dialog = data;
+
+  if (scoreboard != NULL)
+    oxo_scoreboard_call_list(scoreboard, "", g_variant_new("a{sv}", NULL), dialog->closed,
+                             on_scores, dialog);
+}
+
+void show_scores(GtkWindow *parent, Session *session)
+{
+  Dialog *dialog = dialog_new(parent, session, "/org/oxod/Board/list.ui");
+
+  gtk_window_set_title(part(dialog, "dialog"), "Scoreboard");
+  oxo_scoreboard_proxy_new_for_bus(G_BUS_TYPE_SESSION, 0, BUS_NAME, ROOT "/scoreboard",
+                                   dialog->closed, on_scoreboard, dialog);
+}

@@ -1,0 +1,12 @@
+/* The board: a button for each cell, so that the keyboard and screen readers work as anywhere. */
+#pragma once
+
+#include "session.h"
+
+#include <adwaita.h>
+
+/* Returns a frame that keeps the cells square. A press plays in the session. */
+GtkWidget *grid_new(Session *session);
+
+/* Shows the session's game after this many moves. */
+void grid_update(GtkWidget *frame, unsigned n_moves);

@@ -1,0 +1,215 @@
+/* oxo-board: a window on one of oxod's games. It holds no rules. */
+#include "dialogs.h"
+#include "grid.h"
+
+#define LIVE G_MAXUINT
+
+typedef struct {
+  GtkApplication *application;
+  GtkBuilder *builder;
+  GtkWidget *grid;
+  Session session;
+  unsigned shown; /* moves, when stepping through a finished game; else LIVE */
+  guint64 shown_game;
+  guint ticker;
+} App;
+
+static void *part(const App *app, const char *id)
+{
+  return gtk_builder_get_object(app->builder, id);
+}
+
+static const char *player(OxoGame *game, const char *mark)
+{
+  const char *name =
+      g_str_equal(mark, "X") ? oxo_game_get_player_x(game) : oxo_game_get_player_o(game);
+
+  return *name != '\0' ? name : "Open seat";
+}
+
+/* Whether there is a game, and the daemon is there to say how it stands. */
+static bool has_game(const App *app)
+{
+  return app->session.game != NULL && oxo_game_get_rules(app->session.game) != NULL;
+}
+
+static void update_player(const App *app, const char *mark)
+{
+  OxoGame *game = app->session.game;
+  bool to_move = g_str_equal(oxo_game_get_turn(game), mark);
+  g_autoptr(GString) text = g_string_new(NULL);
+  guint64 left;
+
+  g_string_printf(text, "%s  %s", mark, player(game, mark));
+  if (g_variant_lookup(oxo_game_get_time_left(game), mark, "t", &left)) {
+    left -=
+        to_move ? MIN(left, (guint64) (g_get_monotonic_time() - app->session.moved_at) / 1000) : 0;
+    g_string_append_printf(text, "  %u:%02u", (unsigned) (left / 60000),
+                           (unsigned) (left / 1000 % 60));
+  }
+  gtk_label_set_text(part(app, mark), text->str);
+  gtk_widget_set_css_classes(part(app, mark),
+                             (const char *[]){"player", mark, to_move ? "to-move" : NULL, NULL});
+}
+
+static gboolean tick(void *app)
+{
+  if (has_game(app)) {
+    update_player(app, "X");
+    update_player(app, "O");
+  }
+  return G_SOURCE_CONTINUE;
+}
+
+static char *describe(const App *app)
+{
+  OxoGame *game = app->session.game;
+  const char *turn = oxo_game_get_turn(game), *status = oxo_game_get_status(game),
+             *reason = oxo_game_get_reason(game);
+
+  if (app->shown != LIVE)
+    return g_strdup_printf("Move %u of %u", app->shown, app->session.moves->len);
+  if (*turn != '\0')
+    return g_strdup_printf(is_bot(player(game, turn)) ? "%s is thinking…" : "%s to move",
+                           player(game, turn));
+  if (g_str_equal(status, "won"))
+    return g_strdup_printf(g_str_equal(reason, "line") ? "%s wins" : "%s wins (%s)",
+                           player(game, oxo_game_get_winner(game)), reason);
+  return g_strdup(g_str_equal(status, "draw")      ? "A draw"
+                  : g_str_equal(status, "waiting") ? "Waiting for someone to join"
+                                                   : "Aborted");
+}
+
+static void enable(const App *app, const char *name, bool enabled)
+{
+  g_simple_action_set_enabled(
+      G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(app->application), name)), enabled);
+}
+
+static void update_game(App *app)
+{
+  const Session *session = &app->session;
+  bool playing = session_is_playing(session);
+  g_autofree char *status = describe(app);
+
+  grid_update(app->grid, MIN(app->shown, session->moves->len));
+  tick(app);
+  gtk_label_set_text(part(app, "status"), status);
+  adw_window_title_set_subtitle(part(app, "title"), oxo_game_get_rules(session->game));
+  gtk_spinner_set_spinning(part(app, "spinner"),
+                           playing &&
+                               is_bot(player(session->game, oxo_game_get_turn(session->game))));
+  gtk_stack_set_visible_child_name(
+      part(app, "controls"), *oxo_game_get_reason(session->game) == '\0' ? "playing" : "over");
+  if (playing && g_variant_n_children(oxo_game_get_time_left(session->game)) > 0)
+    app->ticker = g_timeout_add(250, tick, app);
+}
+
+static void update(void *data)
+{
+  App *app = data;
+  const Session *session = &app->session;
+  bool own = has_game(app) && session_is_playing(session) && !session->watching;
+  bool over = has_game(app) && !session_is_playing(session);
+
+  if (!over || app->shown >= session->moves->len ||
+      app->shown_game != oxo_game_get_id(session->game))
+    app->shown = LIVE;
+  app->shown_game = has_game(app) ? oxo_game_get_id(session->game) : 0;
+  enable(app, "new", session->manager != NULL);
+  enable(app, "games", session->manager != NULL);
+  enable(app, "undo", own && session->seat == NULL && session->moves->len > 0);
+  enable(app, "hint", own);
+  enable(app, "resign", own);
+  enable(app, "back", over && MIN(app->shown, session->moves->len) > 0);
+  enable(app, "forward", app->shown != LIVE);
+  gtk_stack_set_visible_child_name(part(app, "pages"), session->game != NULL ? "game" : "empty");
+  g_clear_handle_id(&app->ticker, g_source_remove);
+  if (has_game(app))
+    update_game(app);
+}
+
+static void on_failed(const char *message, void *app)
+{
+  g_autofree char *markup = g_markup_escape_text(message, -1);
+
+  adw_toast_overlay_add_toast(part(app, "toasts"), adw_toast_new(markup));
+}
+
+static void on_action(GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, void *data)
+{
+  static const struct {
+    const char *name;
+    void (*act)(Session *session);
+    void (*show)(GtkWindow *parent, Session *session);
+    int step;
+  } all[] = {{"new", NULL, show_new_game},  {"games", NULL, show_games},
+             {"scores", NULL, show_scores}, {"undo", session_undo},
+             {"hint", session_hint},        {"resign", session_resign},
+             {"back", .step = -1},          {"forward", .step = 1}};
+  App *app = data;
+  size_t i = 0;
+
+  while (!g_str_equal(all[i].name, g_action_get_name(G_ACTION(action))))
+    i++;
+  if (all[i].act != NULL) {
+    all[i].act(&app->session);
+  } else if (all[i].show != NULL) {
+    all[i].show(part(app, "window"), &app->session);
+  } else {
+    app->shown = MIN(app->shown, app->session.moves->len) + (unsigned) all[i].step;
+    update(app);
+  }
+}
+
+static void on_startup(GtkApplication *application, App *app)
+{
+  static const char *const actions[][2] = {{"new", "<Control>n"},    {"games", "<Control>o"},
+                                           {"scores", "<Control>b"}, {"undo", "<Control>z"},
+                                           {"hint", "<Control>h"},   {"resign", NULL},
+                                           {"back", "<Alt>Left"},    {"forward", "<Alt>Right"}};
+
+  for (size_t i = 0; i < G_N_ELEMENTS(actions); i++) {
+    g_autofree char *detailed = g_strconcat("app.", actions[i][0], NULL);
+
+    g_action_map_add_action_entries(G_ACTION_MAP(application),
+                                    &(GActionEntry){actions[i][0], on_action}, 1, app);
+    gtk_application_set_accels_for_action(application, detailed,
+                                          (const char *[]){actions[i][1], NULL});
+  }
+  gtk_application_set_accels_for_action(application, "window.close",
+                                        (const char *[]){"<Control>q", "<Control>w", NULL});
+  gtk_window_set_default_icon_name("org.oxod.Board");
+
+  app->builder = gtk_builder_new_from_resource("/org/oxod/Board/window.ui");
+  app->session = (Session){.changed = update, .failed = on_failed, .data = app};
+  app->grid = grid_new(&app->session);
+  adw_bin_set_child(part(app, "holder"), app->grid);
+  gtk_window_set_application(part(app, "window"), application);
+  session_open(&app->session);
+  update(app);
+}
+
+static void on_activate(G_GNUC_UNUSED GApplication *application, App *app)
+{
+  gtk_window_present(part(app, "window"));
+}
+
+static void on_shutdown(G_GNUC_UNUSED GApplication *application, App *app)
+{
+  g_clear_handle_id(&app->ticker, g_source_remove);
+  session_close(&app->session);
+  g_object_unref(app->builder);
+}
+
+int main(int argc, char **argv)
+{
+  g_autoptr(AdwApplication) application =
+      adw_application_new("org.oxod.Board", G_APPLICATION_DEFAULT_FLAGS);
+  App app = {GTK_APPLICATION(application), .shown = LIVE};
+
+  g_signal_connect(application, "startup", G_CALLBACK(on_startup), &app);
+  g_signal_connect(application, "activate", G_CALLBACK(on_activate), &app);
+  g_signal_connect(application, "shutdown", G_CALLBACK(on_shutdown), &app);
+  return g_application_run(G_APPLICATION(application), argc, argv);
+}

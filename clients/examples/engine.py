@@ -1,0 +1,31 @@
+#!/usr/bin/env python3
+"""A Gomocup engine that plays any rules, at random:  oxoctl match ./engine.py random"""
+import random
+import sys
+
+rules: list[str] = []
+free: set[tuple[int, int]] = set()
+width = height = 0
+
+for line in sys.stdin:
+    word, _, rest = line.strip().partition(" ")
+    if word == "ABOUT":
+        print('name="example", oxo="1"', flush=True)  # oxo="1" asks for INFO oxo_rules
+    elif word == "INFO" and rest.startswith("oxo_rules"):
+        rules = rest.split()[1].split(",")
+    elif word in ("START", "RECTSTART", "RESTART"):
+        if rest:
+            width, height = int(rest.split(",")[0]), int(rest.split(",")[-1])
+        free = {(x, y) for x in range(width) for y in range(height)}
+        print("OK", flush=True)
+    elif word == "END":
+        break
+    elif word == "TURN" or word[:1].isdigit():  # the opponent's move, or a line of BOARD
+        x, y = map(int, (rest or word).split(",")[:2])
+        free.discard((x, y))
+
+    if word in ("BEGIN", "TURN", "DONE"):
+        legal = [(x, y) for x, y in free if "gravity" not in rules or (x, y + 1) not in free]
+        x, y = random.choice(legal)
+        free.discard((x, y))
+        print(f"{x},{y}", flush=True)
