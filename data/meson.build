@@ -16,6 +16,17 @@ interfaces = declare_dependency(
 
 configure_file(input: 'org.oxod.Oxo1.service.in', output: '@BASENAME@',
   configuration: {'bindir': bindir}, install_dir: datadir / 'dbus-1' / 'services')
-# systemd looks here under /usr, /usr/local and ~/.local alike.
 configure_file(input: 'oxod.service.in', output: '@BASENAME@',
-  configuration: {'bindir': bindir}, install_dir: datadir / 'systemd' / 'user')
+  configuration: {'bindir': bindir}, install_dir: get_option('unitdir'))
+
+install_man('man/oxod.1', 'man/oxod.conf.5')
+install_data('completions/oxoctl', install_dir: datadir / 'bash-completion' / 'completions')
+install_data('completions/_oxoctl', install_dir: datadir / 'zsh' / 'site-functions')
+install_data('completions/oxoctl.fish', install_dir: datadir / 'fish' / 'vendor_completions.d')
+
+if with_board
+  configure_file(input: 'org.oxod.Board.desktop.in', output: '@BASENAME@',
+    configuration: {'bindir': bindir}, install_dir: datadir / 'applications')
+  install_data('org.oxod.Board.metainfo.xml', install_dir: datadir / 'metainfo')
+  install_data('org.oxod.Board.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
+endif
