@@ -29,6 +29,8 @@ json = dependency('json-glib-1.0', version: '>= 1.6')
 sqlite = dependency('sqlite3', version: '>= 3.35')
 seccomp = dependency('libseccomp')
 ncurses = dependency('ncursesw')
+adwaita = dependency('libadwaita-1', version: '>= 1.2', required: get_option('board'))
+with_board = adwaita.found()
 libdl = dependency('dl')
 threads = dependency('threads')
 libm = cc.find_library('m', required: false)
@@ -39,7 +41,7 @@ libexecdir = prefix / get_option('libexecdir')
 datadir = prefix / get_option('datadir')
 plugindir = prefix / get_option('libdir') / 'oxod' / 'plugins'
 
-bundled_plugins = ['random', 'greedy', 'scoreboard', 'logger', 'notify']
+bundled_plugins = ['random', 'greedy', 'perfect', 'mcts', 'threat', 'scoreboard', 'logger', 'notify']
 
 config = configuration_data()
 config.set_quoted('OXO_VERSION', meson.project_version())
@@ -63,3 +65,16 @@ runner = executable('oxod-runner', 'daemon/runner/main.c',
   dependencies: referee, install: true, install_dir: libexecdir)
 oxoctl = executable('oxoctl', oxoctl_sources,
   dependencies: [gio, json, libm, ncurses], install: true)
+if with_board
+  board = executable('oxo-board', board_sources, dependencies: [adwaita, gio], install: true)
+endif
+
+custom_target(input: 'data/man/oxoctl.1.in', output: 'oxoctl.1', capture: true,
+  command: [find_program('data/manual.py'), 'man', oxoctl, '@INPUT@'],
+  install: true, install_dir: get_option('mandir') / 'man1')
+install_subdir('docs', install_dir: datadir / 'doc' / 'oxod', strip_directory: true)
+install_subdir('clients/examples', install_dir: datadir / 'doc' / 'oxod')
+
+if get_option('tests')
+  subdir('tests')
+endif

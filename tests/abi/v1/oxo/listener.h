@@ -1,0 +1,113 @@
+/* A listener is told of every finished game, in the order in which they finished.
+ *
+ * It runs inside the daemon, on a thread of its own, where all its callbacks are made. Between
+ * them the thread runs a thread-default GMainContext, for listeners that care to use GLib.
+ * A callback may block: the listener then lags, and holds up nobody. After one returns false
+ * the listener is closed, opened again a little later, and given what it has not kept. */
+#ifndef OXO_LISTENER_H
+#define OXO_LISTENER_H
+
+#include <oxo/plugin.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A finished game. It and all that it points to live until the callback returns.
+ * Strings are UTF-8 and never NULL; what does not apply is empty or 0. */
+typedef struct OxoRecord {
+  uint32_t size;
+  OxoStatus status;
+  OxoMark winner;
+  OxoReason reason;
+  uint64_t id;
+  uint64_t sequence;           /* rises with each finished game */
+  const char *x, *o;           /* the players' names */
+  const char *x_spec, *o_spec; /* what would start a bot again, where its name does not say */
+  const OxoRules *rules;
+  const char *rules_name;
+  const OxoMove *moves;
+  const uint32_t *times; /* milliseconds for each move, or NULL if none took that long */
+  uint32_t n_moves;
+  uint32_t opening; /* how many of the moves were given, not chosen */
+  uint32_t undos, hints;
+  int64_t started, ended; /* Unix microseconds */
+  uint64_t match, number; /* its match, and its place there from 1 */
+  uint64_t seed;
+  const char *tag;
+  const char *detail; /* why a bot lost */
+  bool rated;
+} OxoRecord;
+
+typedef struct OxoStanding {
+  uint32_t size;
+  const char *name;
+  uint64_t wins, losses, draws;
+} OxoStanding;
+
+/* A match that has ended. It lives as an OxoRecord does. */
+typedef struct OxoMatchRecord {
+  uint32_t size;
+  uint32_t n_players;
+  uint64_t id;
+  const OxoStanding *const *standings; /* in the order in which the players were given */
+  const char *state;                   /* "finished", "cancelled" or "failed" */
+  const char *rules_name;
+  const char *tag;
+  uint64_t played;
+} OxoMatchRecord;
+
+/* A listener's surroundings. It and all that it points to live until close() returns. */
+typedef struct OxoContext OxoContext;
+struct OxoContext {
+  uint32_t size;
+  const OxoHost *host;
+  const OxoValue *options; /* from the listener's group in the settings */
+  const char *folder;      /* exists, and is the listener's own */
+
+  /* In open() only: go on after this sequence, the last that the listener kept; 0 asks for all
+   * of history. A listener that says so gets each result exactly once. Any other goes on after
+   * its last good flush, so it may see a result twice, and starts from now when it is new. */
+  void (*resume_after)(const OxoContext *context, uint64_t sequence);
+
+  /* Delivers and flushes every result committed so far; false if that failed. Call it from the
+   * listener's own main context, such as before answering a D-Bus call, not from a callback. */
+  bool (*catch_up)(const OxoContext *context);
+};
+
+#define OXO_LISTENER_OFF_BY_DEFAULT 0x01u /* runs only if the settings enable it */
+
+/* Only `name`, and `game_over` or `match_over`, are required. */
+typedef struct OxoListener {
+  OxoHeader header;
+  const char *name;    /* letters, digits, '-' and '_' */
+  const char *summary; /* one line */
+  const OxoOption *options;
+  uint64_t flags; /* OXO_LISTENER_* */
+
+  /* If absent, `self` in the other callbacks is the const OxoContext. */
+  bool (*open)(const OxoContext *context, void **self, OxoError *error);
+
+  bool (*game_over)(void *self, const OxoRecord *record, OxoError *error);
+
+  /* Comes after the match's games, at least once. */
+  bool (*match_over)(void *self, const OxoMatchRecord *match, OxoError *error);
+
+  /* Ends a batch. Once it returns true, the listener has kept all that it was given. */
+  bool (*flush)(void *self, OxoError *error);
+
+  /* Follows each open() that succeeded. What is not flushed will come again. */
+  void (*close)(void *self);
+} OxoListener;
+
+/* OXO_LISTENER(.name = "mine", .game_over = game_over); C++ needs the members in order. */
+#define OXO_LISTENER(...)                                                                          \
+  OXO_EXPORT const OxoListener oxo_plugin = {                                                      \
+      .header = {OXO_ABI_VERSION, sizeof(OxoListener), OXO_KIND_LISTENER, sizeof(OxoOption)},      \
+      __VA_ARGS__}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

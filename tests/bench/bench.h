@@ -1,0 +1,30 @@
+/* Each benchmark prints its figures beside the aim for them. None asserts a time. */
+#pragma once
+
+#include "rig.h"
+
+#include <stdio.h>
+
+typedef struct {
+  char *c_gomoku_cli, *connect4, *positions; /* each a path, or NULL */
+} Peers;
+
+static inline double seconds_since(int64_t start)
+{
+  return (double) (g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+}
+
+void figure(const char *name, const char *aim, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* Sorts an array of double. */
+double percentile(GArray *samples, double share);
+
+void bench_rules(const Peers *peers);
+void bench_solver(const Peers *peers);
+void bench_play(const Peers *peers);
+void bench_matches(const Peers *peers);
+void bench_scale(const Peers *peers);
+void bench_tables(const Peers *peers);
+
+/* The main function of the bare service that Play is measured against. */
+int bare_service(void);

@@ -1,0 +1,216 @@
+/* The rig's calls to the daemon. */
+#include "oxo-interfaces.h"
+#include "rig.h"
+
+#define BUS_NAME "org.oxod.Oxo1"
+#define TIMEOUT_MS 120000
+
+static GVariant *keep(GVariant *value)
+{
+  if (value != NULL)
+    g_ptr_array_add(rig.values, value);
+  return value;
+}
+
+static GDBusMessage *make_call(const char *path, const char *method, const char *arguments)
+{
+  const GDBusInterfaceInfo *all[] = {&oxo_manager_interface, &oxo_game_interface,
+                                     &oxo_seat_interface, &oxo_match_interface,
+                                     &oxo_scoreboard_interface};
+  const char *name = strchr(method, '.') + 1,
+             *interface = text(BUS_NAME ".%.*s", (int) (name - method - 1), method);
+  g_autoptr(GString) type = g_string_new("(");
+  g_autoptr(GVariant) body = NULL;
+  g_autoptr(GError) error = NULL;
+  GDBusMessage *message;
+
+  for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+    if (g_str_equal(all[i]->name, interface))
+      for (GDBusArgInfo **arg =
+               g_dbus_interface_info_lookup_method((GDBusInterfaceInfo *) all[i], name)->in_args;
+           arg != NULL && *arg != NULL; arg++)
+        g_string_append(type, (*arg)->signature);
+  if (g_str_has_prefix(method, "Properties."))
+    interface = "org.freedesktop.DBus.Properties";
+
+  body = g_variant_parse(g_str_has_prefix(method, "Properties.")
+                             ? NULL
+                             : G_VARIANT_TYPE(g_string_append_c(type, ')')->str),
+                         text("(%s)", arguments), NULL, NULL, NULL);
+  if (body == NULL &&
+      (body = g_variant_parse(type->str[type->len - 1] == ')' ? G_VARIANT_TYPE(type->str) : NULL,
+                              text("(%s,)", arguments), NULL, NULL, &error)) == NULL)
+    g_error("%s (%s): %s", method, arguments, error->message);
+  message = g_dbus_message_new_method_call(BUS_NAME, path, interface, name);
+  g_dbus_message_set_body(message, body);
+  return message;
+}
+
+GVariant *try_call(const char *path, const char *method, const char *arguments, GError **error)
+{
+  g_autoptr(GDBusMessage) message = make_call(path, method, arguments);
+  g_autoptr(GDBusMessage) reply = g_dbus_connection_send_message_with_reply_sync(
+      rig.connection, message, 0, TIMEOUT_MS, NULL, NULL, error);
+  GVariant *body = reply != NULL ? g_dbus_message_get_body(reply) : NULL;
+
+  if (reply == NULL || g_dbus_message_to_gerror(reply, error))
+    return NULL;
+  if (body == NULL)
+    return keep(g_variant_ref_sink(g_variant_new("()")));
+  return g_variant_n_children(body) == 1 ? item(body, 0) : keep(g_variant_ref(body));
+}
+
+GVariant *call(const char *path, const char *method, const char *arguments)
+{
+  g_autoptr(GError) error = NULL;
+  GVariant *reply = try_call(path, method, arguments, &error);
+
+  if (reply == NULL)
+    g_error("%s (%.200s) on %s: %s\n%.3000s", method, arguments, path, error->message,
+            slurp("log"));
+  return reply;
+}
+
+void send_call(GDBusConnection *from, const char *path, const char *method, const char *arguments)
+{
+  g_autoptr(GDBusMessage) message = make_call(path, method, arguments);
+
+  g_assert_true(g_dbus_connection_send_message(from, message, 0, NULL, NULL));
+  g_dbus_connection_flush_sync(from, NULL, NULL);
+}
+
+const char *error_of(const char *path, const char *method, const char *arguments)
+{
+  g_autoptr(GError) error = NULL;
+  g_autofree char *name = NULL;
+
+  if (try_call(path, method, arguments, &error) != NULL)
+    return "no error";
+  name = g_dbus_error_get_remote_error(error);
+  g_dbus_error_strip_remote_error(error);
+  return text("%s: %s", name != NULL ? strrchr(name, '.') + 1 : "local", error->message);
+}
+
+const char *show(GVariant *value)
+{
+  g_autofree char *printed = g_variant_print(value, FALSE);
+
+  return text("%s", g_variant_is_of_type(value, G_VARIANT_TYPE_STRING) ||
+                            g_variant_is_of_type(value, G_VARIANT_TYPE_OBJECT_PATH)
+                        ? g_variant_get_string(value, NULL)
+                        : printed);
+}
+
+const char *property(const char *path, const char *name)
+{
+  const char *kind = strstr(path, "/games/") != NULL   ? "Game"
+                     : strstr(path, "/seats/") != NULL ? "Seat"
+                                                       : "Match";
+
+  return show(item(call(path, "Properties.Get", text("'" BUS_NAME ".%s', '%s'", kind, name)), 0));
+}
+
+GVariant *item(GVariant *array, size_t index)
+{
+  g_assert_cmpuint(index, <, g_variant_n_children(array));
+  return keep(g_variant_get_child_value(array, index));
+}
+
+GVariant *value_of(GVariant *dictionary, const char *key)
+{
+  return keep(g_variant_lookup_value(dictionary, key, NULL));
+}
+
+const char *field(GVariant *dictionary, const char *key)
+{
+  return value_of(dictionary, key) != NULL ? show(value_of(dictionary, key)) : "";
+}
+
+uint64_t number(GVariant *dictionary, const char *key)
+{
+  return g_ascii_strtoull(field(dictionary, key), NULL, 10);
+}
+
+static const char *quote(const char *words)
+{
+  g_autoptr(GVariant) value = g_variant_ref_sink(g_variant_new_string(words));
+  g_autofree char *printed = g_variant_print(value, FALSE);
+
+  return text("%s", printed);
+}
+
+const char *new_game(const char *x, const char *o, const char *rules, const char *options)
+{
+  return show(call(ROOT, "Manager.NewGame",
+                   text("%s, %s, '%s', {%s}", quote(x), quote(o), rules, options)));
+}
+
+const char *new_match(const char *players, const char *rules, const char *options)
+{
+  g_autoptr(GString) list = g_string_new(players);
+
+  g_string_replace(list, " | ", "', '", 0);
+  return show(
+      call(ROOT, "Manager.NewMatch", text("['%s'], '%s', {%s}", list->str, rules, options)));
+}
+
+GVariant *finish_game(const char *game)
+{
+  call(game, "Game.Wait", "'end'");
+  return call(game, "Game.GetRecord", "");
+}
+
+GVariant *finish_match(const char *match)
+{
+  call(match, "Match.Wait", "");
+  return call(match, "Match.Report", "");
+}
+
+void play(const char *game, const char *moves)
+{
+  for (char *p = (char *) moves; *p != '\0'; p += *p == ' ') {
+    int column = *p - 'a', row = (int) strtol(p + 1, &p, 10) - 1;
+
+    call(game, "Game.Play", text("%d, %d", row, column));
+  }
+}
+
+const char *moves_of(const char *match)
+{
+  g_autoptr(GString) all = g_string_new(NULL);
+  uint64_t after = 0;
+
+  for (GVariant *page;
+       g_variant_n_children(page = call(ROOT, "Manager.ListGames",
+                                        text("{'match': <%s>, 'after': <" U64 ">, 'limit': <1000>}",
+                                             strrchr(match, '/') + 1, after))) > 0;) {
+    for (size_t i = 0; i < g_variant_n_children(page); i++) {
+      GVariant *game = item(page, i);
+
+      g_string_append_printf(all, "%s %s %s: %s\n", field(game, "number"), field(game, "seed"),
+                             field(game, "x"), field(game, "moves"));
+      after = number(game, "id");
+    }
+  }
+  return text("%s", all->str);
+}
+
+GVariant *plugin_named(const char *name)
+{
+  GVariant *plugins = call(ROOT, "Manager.ListPlugins", "");
+  size_t i = 0;
+
+  while (!g_str_equal(field(item(plugins, i), "name"), name))
+    i++;
+  return item(plugins, i);
+}
+
+const char *rogue(const char *options)
+{
+  return text("bot:%s,@name=rogue,%s", built("tests/rogue.so"), options);
+}
+
+const char *engine(const char *quirk)
+{
+  return text("engine:%s,@name=quirky,@arg=%s", built("tests/engine"), quirk);
+}

@@ -1,0 +1,122 @@
+/* libFuzzer targets for every parser. OXOD_FUZZ names the one to run. */
+#include "formats/formats.h"
+#include "host/settings.h"
+#include "rules/notation.h"
+#include "rules/packed.h"
+#include "runner/gomocup.h"
+#include "runner/wire.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static const OxoRules gomoku = {sizeof gomoku, 15, 15, 5, OXO_RULE_RENJU};
+
+static void fuzz_rules(const char *text, G_GNUC_UNUSED size_t size)
+{
+  char name[OXO_RULES_NAME_SIZE];
+  OxoRules rules, again;
+
+  if (oxo_rules_parse(text, &rules, NULL))
+    g_assert_true(oxo_rules_parse(oxo_rules_name(&rules, name), &again, NULL) &&
+                  oxo_rules_equal(&rules, &again));
+}
+
+static void fuzz_players(const char *text, G_GNUC_UNUSED size_t size)
+{
+  g_autoptr(OxoPlayer) player = oxo_player_parse(text, NULL);
+  g_autofree char *spec = player != NULL && oxo_player_is_bot(player)
+                              ? oxo_player_format(player, player->target)
+                              : NULL;
+  g_autoptr(OxoPlayer) again = spec != NULL ? oxo_player_parse(spec, NULL) : NULL;
+
+  g_assert_true(spec == NULL || (again != NULL && g_str_equal(again->target, player->target)));
+}
+
+/* D-Bus lets only UTF-8 through. Whatever is read must be fit to write in every format. */
+static void fuzz_format(const char *text, OxoFormat format)
+{
+  g_autoptr(OxoCollection) games =
+      g_utf8_validate(text, -1, NULL) ? oxo_collection_read(text, format, NULL, NULL) : NULL;
+
+  for (unsigned i = 0; games != NULL && i < games->records->len; i++)
+    for (const char *const *name = oxo_formats; *name != NULL; name++)
+      g_free(oxo_record_export(&g_array_index(games->records, OxoRecord, i), *name, NULL));
+}
+
+static void fuzz_sgf(const char *text, G_GNUC_UNUSED size_t size)
+{
+  fuzz_format(text, OXO_FORMAT_SGF);
+}
+
+static void fuzz_psq(const char *text, G_GNUC_UNUSED size_t size)
+{
+  fuzz_format(text, OXO_FORMAT_PSQ);
+}
+
+static void fuzz_json(const char *text, G_GNUC_UNUSED size_t size)
+{
+  fuzz_format(text, OXO_FORMAT_ANY);
+}
+
+static void fuzz_openings(const char *text, G_GNUC_UNUSED size_t size)
+{
+  g_autoptr(OxoGame) game = oxo_game_new(&gomoku);
+
+  g_assert_true(!oxo_opening_play(game, text, NULL) || oxo_game_turn(game) != OXO_MARK_NONE);
+}
+
+static void fuzz_engine(const char *text, size_t size)
+{
+  g_auto(OxoInbox) inbox = {g_memdup2(text, size), size, 0, size};
+
+  for (const char *words; (words = oxo_inbox_line(&inbox)) != NULL;) {
+    OxoLine line = oxo_gomocup_parse(words, &gomoku);
+
+    g_assert_true(line.move == OXO_NO_MOVE || line.move < oxo_rules_cells(&gomoku));
+  }
+}
+
+static void fuzz_wire(const char *data, size_t size)
+{
+  static OxoUnpacker unpacker;
+  g_auto(OxoInbox) inbox = {g_memdup2(data, size), size, 0, size};
+  g_autoptr(OxoGame) game = oxo_game_new(&gomoku);
+
+  for (OxoFrame frame; oxo_inbox_next(&inbox, &frame);) {
+    g_autoptr(GError) error = oxo_frame_error(&frame);
+    g_autofree char *text = NULL;
+
+    if (oxo_frame_reply(&frame, &(OxoReply){0}, &text))
+      g_assert_true(text == NULL || g_utf8_validate(text, -1, NULL));
+    if (frame.size == 0)
+      continue;
+    oxo_unpacker_init(&unpacker, frame.data, frame.size);
+    for (OxoPacked packed; oxo_unpacker_next(&unpacker, &packed);)
+      oxo_packed_verify(&packed, game);
+  }
+}
+
+static void fuzz_settings(const char *text, size_t size)
+{
+  g_autoptr(OxoSettings) settings = oxo_settings_parse("oxod.conf", text, size);
+
+  for (unsigned i = 0; i < settings->groups->len; i++)
+    oxo_player_free(
+        oxo_settings_engine_named(settings, ((OxoGroup *) settings->groups->pdata[i])->name, NULL));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+  static const struct {
+    const char *name;
+    void (*run)(const char *text, size_t size);
+  } targets[] = {{"rules", fuzz_rules},   {"players", fuzz_players}, {"sgf", fuzz_sgf},
+                 {"psq", fuzz_psq},       {"json", fuzz_json},       {"openings", fuzz_openings},
+                 {"engine", fuzz_engine}, {"wire", fuzz_wire},       {"settings", fuzz_settings}};
+  g_autoptr(GString) text = g_string_new_len((const char *) data, (gssize) size);
+  size_t i = 0;
+
+  while (g_strcmp0(targets[i].name, g_getenv("OXOD_FUZZ")) != 0)
+    g_assert_cmpuint(++i, <, G_N_ELEMENTS(targets));
+  targets[i].run(text->str, size);
+  return 0;
+}

@@ -1,0 +1,73 @@
+folders = [
+  '-DSOURCE_FOLDER="@0@"'.format(meson.project_source_root()),
+  '-DBUILD_FOLDER="@0@"'.format(meson.project_build_root()),
+]
+plain = ['b_lto=false', 'optimization=1']
+
+rig = declare_dependency(
+  include_directories: include_directories('.'),
+  dependencies: [abi, interfaces, libm],
+  link_with: static_library('rig', 'rig.c', 'calls.c',
+    c_args: folders, dependencies: interfaces, override_options: plain),
+)
+player = declare_dependency(
+  sources: files('player.c'),
+  include_directories: include_directories('.'),
+  compile_args: folders,
+  dependencies: referee,
+)
+
+# These stand for strangers' code, so no sanitizer is built into them.
+foreign = plain + ['b_sanitize=none', 'b_coverage=false']
+frozen = declare_dependency(include_directories: include_directories('abi/v1'))
+helpers = [
+  oxod, runner, oxoctl, plugins,
+  executable('engine', 'plugins/engine.c', override_options: foreign),
+  executable('broker', 'broker.c', dependencies: gio, override_options: foreign),
+]
+foreach name, recipe : {
+  'rogue': ['plugins/rogue.c', abi, []],
+  'stuck': ['plugins/rogue.c', abi, ['-DBLOCK_WHILE_LOADING']],
+  'witness': ['plugins/witness.c', abi, []],
+  'wrong-abi': ['plugins/broken.c', abi, ['-DWRONG_ABI']],
+  'missing-symbol': ['plugins/broken.c', abi, ['-DMISSING_SYMBOL']],
+  'no-descriptor': ['plugins/broken.c', abi, []],
+  'frozen-bot': ['abi/frozen.c', frozen, []],
+  'frozen-listener': ['abi/frozen.c', frozen, ['-DLISTENER']],
+}
+  helpers += shared_module(name, recipe[0], name_prefix: '', dependencies: [recipe[1], threads],
+    c_args: plugin_args + recipe[2], override_options: foreign)
+endforeach
+
+test_env = {
+  # A bot's crash must be a signal, as it would be for a user.
+  'ASAN_OPTIONS': 'handle_segv=0:allow_user_segv_handler=1',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+  'G_SLICE': 'always-malloc',
+}
+
+foreach name, uses : {
+  'rules': [rules],
+  'statistics': [matches],
+  'formats': [formats],
+  'bots': [player],
+}
+  test(name, executable('unit-' + name, 'unit' / name + '.c', dependencies: uses),
+    suite: 'unit', protocol: 'tap', depends: plugins, env: test_env, timeout: 300)
+endforeach
+
+bus_tests = ['games', 'matches', 'bots', 'listeners', 'daemon', 'oxoctl', 'stress']
+if with_board
+  bus_tests += 'board'
+  helpers += board
+endif
+foreach name : bus_tests
+  test(name, executable('bus-' + name, 'bus' / name + '.c', dependencies: rig, override_options: plain),
+    suite: 'bus', protocol: 'tap', depends: helpers, env: test_env, timeout: 600)
+endforeach
+
+test('install', executable('bus-install', 'bus/install.c', dependencies: rig, override_options: plain),
+  suite: 'install', protocol: 'tap', depends: helpers, timeout: 900, priority: 1)
+
+benchmark('all', executable('benchmarks', 'bench/core.c', 'bench/daemon.c', 'bench/main.c',
+  dependencies: [rig, player]), depends: helpers, timeout: 0)

@@ -1,0 +1,17 @@
+/* A bundled bot in this process, for tests and benchmarks of its play. */
+#pragma once
+
+#include "rules/notation.h"
+#include "runner/strategy.h"
+
+typedef struct {
+  OxoLoaded *loaded; /* NULL if it refuses the rules */
+  OxoGame *game;
+} Player;
+
+/* `model` gives the limits; `option` may be NULL. */
+Player player_open(const char *name, const char *rules, OxoBot model, const char *option);
+void player_close(Player *player);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Player, player_close)
+
+OxoReply player_ask(const Player *player, OxoGame *game, uint64_t seed);

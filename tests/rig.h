@@ -1,0 +1,101 @@
+/* The real programs on a private bus, with folders of their own. One rig is up at a time.
+ * Arguments and replies are written in GVariant's text form, and typed by the interface XML. */
+#pragma once
+
+#include <gio/gio.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define ROOT "/org/oxod/Oxo1"
+#define SCORES ROOT "/scoreboard"
+#define U64 "%" G_GUINT64_FORMAT
+
+typedef struct {
+  char *folder; /* the working folder, and the home of all the XDG folders */
+  char *address;
+  GSubprocess *bus, *daemon;
+  GDBusConnection *connection;
+  GPtrArray *signals; /* each as "path Name (arguments)", in the order on the wire */
+  guint subscription;
+  GPtrArray *values;
+} Rig;
+
+extern Rig rig;
+
+/* rig_up() starts a bus, and rig_start() a daemon on it, whose own words `prefix` may precede. */
+void rig_init(int *argc, char ***argv);
+void rig_up(void);
+void rig_down(void);
+void rig_start(void);
+void rig_start_under(const char *prefix);
+/* After SIGTERM the daemon must have ended well. The second also waits until no process is left. */
+void rig_kill(int signal);
+void rig_stop(int signal);
+int rig_pid(void);
+GDBusConnection *rig_connect(void);
+
+/* A test that runs on a new rig; in the second, the test starts the daemon. */
+void add_test(const char *name, GTestFunc func);
+void add_bare_test(const char *name, GTestFunc func);
+
+/* All that these return lives until rig_down(), or rig_forget(). */
+const char *text(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void rig_forget(void);
+const char *built(const char *name);
+const char *source(const char *name);
+const char *slurp(const char *path); /* "" if it is missing */
+void spit(const char *path, const char *contents);
+void settings(const char *contents);
+void install_plugin(const char *name, const char *as);
+
+/* `method` is as "Game.Play". call() returns a reply's only value, or else the whole tuple. */
+GVariant *try_call(const char *path, const char *method, const char *arguments, GError **error);
+GVariant *call(const char *path, const char *method, const char *arguments);
+void send_call(GDBusConnection *from, const char *path, const char *method,
+               const char *arguments); /* and forget it */
+const char *show(GVariant *value);
+const char *property(const char *path, const char *name);
+GVariant *item(GVariant *array, size_t index);
+GVariant *value_of(GVariant *dictionary, const char *key);
+const char *field(GVariant *dictionary, const char *key); /* a string bare; "" if missing */
+uint64_t number(GVariant *dictionary, const char *key);
+const char *error_of(const char *path, const char *method,
+                     const char *arguments); /* "Name: message" */
+
+const char *new_game(const char *x, const char *o, const char *rules, const char *options);
+const char *new_match(const char *players, const char *rules, const char *options);
+GVariant *finish_game(const char *game);   /* its record */
+GVariant *finish_match(const char *match); /* its report */
+void play(const char *game, const char *moves);
+const char *moves_of(const char *match); /* of all its games, a line each */
+GVariant *plugin_named(const char *name);
+const char *rogue(const char *options);
+const char *engine(const char *quirk);
+
+/* Runs a shell command with the build on its PATH. Returns stdout and stderr together. */
+const char *shell(int status, const char *command);
+GSubprocess *spawn_shell(const char *command); /* with a pipe from its stdout */
+
+/* The daemon's descendants, zombies too; and its open descriptors. */
+unsigned count_processes(void);
+unsigned count_descriptors(void);
+uint64_t status_of(int pid, const char *key); /* a number from /proc/PID/status */
+
+/* For what sends no event: looks again every few milliseconds, and fails after a long time. */
+bool keep_waiting(int64_t since);
+#define UNTIL(condition)                                                                           \
+  for (int64_t since_ = g_get_monotonic_time(); !(condition);)                                     \
+    if (!keep_waiting(since_))                                                                     \
+  g_error("%s: never true: %s", G_STRLOC, #condition)
+
+/* Stops noting signals, for what sends too many. */
+void rig_go_deaf(void);
+unsigned count_signals(const char *pattern);
+
+void check_like(const char *where, const char *actual, const char *pattern);
+/* `pattern` is a glob. */
+#define assert_like(actual, pattern) check_like(G_STRLOC, actual, pattern)
+#define assert_reply(path, method, arguments, pattern)                                             \
+  assert_like(show(call(path, method, arguments)), pattern)
+#define assert_refused(path, method, arguments, pattern)                                           \
+  assert_like(error_of(path, method, arguments), pattern)
