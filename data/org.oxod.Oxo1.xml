@@ -66,7 +66,7 @@
       - `concurrency`: games at once (the usable cores)
       - `affinity` (b): keep each game on its own cores (true)
       - `openings` (as): each is played from both sides; cells, or offsets from the centre
-      - `random-plies`: random moves near the centre after the opening, the same for both sides
+      - `random-plies`: up to 40 random moves near the centre after the opening, the same for both sides
       - `sprt-elo0`, `sprt-elo1`: stop a match of two once one of these is the likelier
       - `sprt-alpha`, `sprt-beta`: that test's error rates (0.05)
       - `sprt-model`: `normalized` (the default) or `logistic`
@@ -158,7 +158,7 @@
       @match: A `paused` match with no games.
 
       Stores a match that was played elsewhere, in shards, and whose bots need not be here.
-      Match.AddGames then takes its games.
+      Match.AddGames then takes its games. Only a trusted caller may.
     -->
     <method name="ImportMatch">
       <arg name="players" type="aa{sv}" direction="in"/>
@@ -334,7 +334,8 @@
       @row: From 0 at the top.
       @col: From 0 at the left.
 
-      The move that `bot:best` would make. The record counts hints.
+      The move that `bot:best` would make. The record counts hints. If the position changes
+      meanwhile, it fails with `WrongState`.
     -->
     <method name="Hint">
       <arg name="row" type="u" direction="out"/>

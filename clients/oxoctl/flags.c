@@ -94,6 +94,15 @@ static bool take_switch(Ctl *ctl, const char *word)
   return false;
 }
 
+/* Nor does it take -j4 for -j 4. */
+static void add_word(GStrvBuilder *words, const char *word)
+{
+  if (word[0] == '-' && g_ascii_isalpha(word[1]) && g_ascii_isdigit(word[2]))
+    g_strv_builder_add_many(words, (const char[]){'-', word[1], '\0'}, word + 2, NULL);
+  else
+    g_strv_builder_add(words, word);
+}
+
 static bool check_args(const Ctl *ctl, GError **error)
 {
   const Verb *verb = ctl->verb;
@@ -120,7 +129,7 @@ bool flags_parse(Ctl *ctl, char **words, GError **error)
     if (!g_utf8_validate(*words, -1, NULL) && (ctl->verb->args != ARG_FILE || **words == '-'))
       return FAIL(error, USAGE, "'%s' is not UTF-8", *words);
     if (!take_switch(ctl, *words))
-      g_strv_builder_add(kept, *words);
+      add_word(kept, *words);
   }
   for (unsigned i = 0; i < flags->len; i++) {
     const Flag *f = &g_array_index(flags, Flag, i);

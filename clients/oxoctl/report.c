@@ -242,13 +242,13 @@ void report_print_text(const Report *report)
     put(stdout, "Warning: %s\n", g_variant_get_string(warning, NULL));
 }
 
-/* A name starts with "bot:" or "engine:" unless it was handed in, and no formula does. */
+/* A name starts with "bot:" or "engine:", so no spreadsheet takes it for a formula. */
 static void put_csv_text(FILE *out, const char *text)
 {
   g_autoptr(GString) quoted = g_string_new(text);
 
   g_string_replace(quoted, "\"", "\"\"", 0);
-  put(out, "\"%s%s\"", g_ascii_isalpha(*text) ? "" : "'", quoted->str);
+  put(out, "\"%s\"", quoted->str);
 }
 
 void report_print_csv(const Report *report, FILE *out)

@@ -215,7 +215,7 @@ OxoBus *oxo_bus_new(GDBusConnection *connection, const OxoParts *parts, GError *
   oxo_match_objects_observe(bus);
 
   for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-    bus->registrations[i] =
+    guint registration =
         kinds[i]->find == NULL
             ? g_dbus_connection_register_object(connection, kinds[i]->path,
                                                 (GDBusInterfaceInfo *) kinds[i]->interface, &vtable,
@@ -223,7 +223,8 @@ OxoBus *oxo_bus_new(GDBusConnection *connection, const OxoParts *parts, GError *
             : g_dbus_connection_register_subtree(
                   connection, kinds[i]->path, &subtree,
                   G_DBUS_SUBTREE_FLAGS_DISPATCH_TO_UNENUMERATED_NODES, bus, NULL, error);
-    if (bus->registrations[i] == 0) {
+
+    if (registration == 0) {
       oxo_bus_free(bus);
       return NULL;
     }
@@ -239,12 +240,6 @@ void oxo_bus_close(OxoBus *bus)
 
 void oxo_bus_free(OxoBus *bus)
 {
-  for (size_t i = 0; i < G_N_ELEMENTS(kinds) && bus->registrations[i] != 0; i++) {
-    if (kinds[i]->find == NULL)
-      g_dbus_connection_unregister_object(bus->connection, bus->registrations[i]);
-    else
-      g_dbus_connection_unregister_subtree(bus->connection, bus->registrations[i]);
-  }
   g_clear_handle_id(&bus->progress_timer, g_source_remove);
   g_ptr_array_unref(bus->progressed);
   oxo_waiters_free(bus->game_waiters);

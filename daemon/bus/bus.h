@@ -22,4 +22,7 @@ OxoBus *oxo_bus_new(GDBusConnection *connection, const OxoParts *parts, GError *
 
 /* Takes no more calls, and fails those that are waiting. */
 void oxo_bus_close(OxoBus *bus);
+
+/* The main context must never run again. The objects stay registered, so that a late call is told
+ * by the bus that the daemon has gone, and not by GDBus that there is no such method. */
 void oxo_bus_free(OxoBus *bus);

@@ -192,8 +192,10 @@ static bool parse_entrant(GVariant *players, size_t index, Entrant *entrant, GEr
     return false;
   printable = g_strdelimit(
       oxo_text_printable(entrant->name != NULL ? entrant->name : "", -1, MAX_SPEC), "\n\t", ' ');
-  return (g_strcmp0(printable, entrant->name) == 0 && *printable != '\0' && entrant->spec != NULL &&
-          entrant->hash != NULL && strspn(entrant->hash, G_CSET_DIGITS "abcdef") == HASH_LENGTH) ||
+  return (g_strcmp0(printable, entrant->name) == 0 &&
+          (g_str_has_prefix(printable, "bot:") || g_str_has_prefix(printable, "engine:")) &&
+          entrant->spec != NULL && entrant->hash != NULL &&
+          strspn(entrant->hash, G_CSET_DIGITS "abcdef") == HASH_LENGTH) ||
          OXO_THROW(error, INVALID_ARGS,
                    "Player %zu needs the name, spec and hash that a report gives", index + 1);
 }
@@ -209,7 +211,9 @@ static bool import_match(OxoCall *call, GError **error)
   const char *rules;
 
   g_variant_get(call->arguments, "(@aa{sv}&s@a{sv})", &players, &rules, &options);
-  if (!oxo_matches_check(call->bus->parts.matches, g_variant_n_children(players), error))
+  if (!oxo_matches_check(call->bus->parts.matches, g_variant_n_children(players), error) ||
+      !oxo_check_trust(call, "import a match, whose hashes could name any bot that has run here",
+                       error))
     return false;
   g_array_set_clear_func(entrants, clear_entrant);
   g_array_set_size(entrants, (unsigned) g_variant_n_children(players));

@@ -19,7 +19,6 @@ struct OxoBus {
   GPtrArray *progressed; /* matches whose Played is not announced yet */
   guint progress_timer;
   GCancellable *closed;
-  guint registrations[4];
 };
 
 typedef struct {

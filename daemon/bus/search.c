@@ -10,6 +10,7 @@ typedef struct {
   OxoCall call;
   OxoRules rules;
   OxoAdviceAnswer answer;
+  OxoTableState asked; /* for a hint */
 } Search;
 
 static void on_advice(const OxoReply *reply, const char *bot, const GError *failure, void *data)
@@ -21,7 +22,10 @@ static void on_advice(const OxoReply *reply, const char *bot, const GError *fail
 
   call->bus->n_searches--;
   oxo_callers_leave(call->bus->callers, call->invocation);
-  if (failure != NULL || !search->answer(call, &search->rules, reply, bot, &error))
+  if (failure == NULL && table != NULL && !oxo_table_is_over(table) &&
+      (table->state.n_moves != search->asked.n_moves || table->state.undos != search->asked.undos))
+    oxo_error_set(&error, OXO_ERROR_WRONG_STATE, "The position changed meanwhile: ask again");
+  if (failure != NULL || error != NULL || !search->answer(call, &search->rules, reply, bot, &error))
     oxo_reply_error(call->invocation, failure != NULL ? failure : error);
 }
 
@@ -41,6 +45,8 @@ bool oxo_search(const OxoCall *call, OxoLineup *new_lineup, const OxoGame *game,
   if (call->table != NULL)
     oxo_table_ref(call->table);
   oxo_advice_ask(bus->parts.tables, g_steal_pointer(&lineup), game, gone, on_advice,
-                 g_memdup2(&(Search){*call, game->rules, answer}, sizeof(Search)));
+                 g_memdup2(&(Search){*call, game->rules, answer,
+                                     call->table != NULL ? call->table->state : (OxoTableState){0}},
+                           sizeof(Search)));
   return true;
 }

@@ -12,6 +12,7 @@
 #define SUSPECT 1
 #define GUILTY 3
 #define BARRED 6
+#define FOLDER "listeners.d"
 #define SIGNAL_STACK_SIZE (64 << 10)
 
 /* The file. Its numbers are little-endian. */
@@ -37,7 +38,7 @@ static bool write_page(const OxoBookmark *bookmark, uint64_t more_strikes)
 bool oxo_bookmark_open(OxoBookmark *bookmark, const char *state, const char *name, const char *hash,
                        const OxoCounts *origin, const OxoCounts *now, GError **error)
 {
-  g_autofree char *folder = g_build_filename(state, "listeners.d", NULL);
+  g_autofree char *folder = g_build_filename(state, FOLDER, NULL);
   g_autofree char *path = g_build_filename(folder, name, NULL);
   Page page;
 
@@ -75,6 +76,18 @@ bool oxo_bookmark_is_barred(const OxoBookmark *bookmark)
 void oxo_bookmark_save(const OxoBookmark *bookmark, bool busy)
 {
   write_page(bookmark, busy ? SUSPECT : 0);
+}
+
+void oxo_bookmark_pardon(const char *state, const char *name)
+{
+  g_autofree char *path = g_build_filename(state, FOLDER, name, NULL);
+  int fd = open(path, O_WRONLY | O_CLOEXEC);
+
+  if (fd < 0)
+    return;
+  if (pwrite(fd, &(uint64_t){0}, sizeof(uint64_t), offsetof(Page, strikes)) < 0)
+    g_message("Cannot write %s: %s", path, g_strerror(errno));
+  close(fd);
 }
 
 static void on_exit_call(void)

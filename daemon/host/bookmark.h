@@ -22,6 +22,9 @@ bool oxo_bookmark_is_barred(const OxoBookmark *bookmark);
 /* If the daemon dies while `busy`, with nobody to blame, that counts a little against it. */
 void oxo_bookmark_save(const OxoBookmark *bookmark, bool busy);
 
+/* Takes back that suspicion, from another thread, when the daemon is ending of its own accord. */
+void oxo_bookmark_pardon(const char *state, const char *name);
+
 /* From now on a crash or an exit() on the calling thread counts against this bookmark.
  * Before the thread ends, call it with NULL. */
 void oxo_bookmark_guard(const OxoBookmark *bookmark);

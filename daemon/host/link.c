@@ -116,6 +116,11 @@ OxoLink *oxo_link_open(OxoLinkFunc func, void *data, GError **error)
   return link;
 }
 
+void oxo_link_yield(OxoLink *link)
+{
+  g_source_set_priority(&link->source, G_PRIORITY_HIGH_IDLE);
+}
+
 void oxo_link_close(OxoLink *link)
 {
   g_source_destroy(&link->source);

@@ -17,6 +17,9 @@ OxoLink *oxo_link_open(OxoLinkFunc func, void *data, GError **error);
 void oxo_link_close(OxoLink *link);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoLink, oxo_link_close)
 
+/* Lets calls on the bus go before this link's frames. */
+void oxo_link_yield(OxoLink *link);
+
 /* Add frames to the first, then call the second. Neither blocks. */
 GByteArray *oxo_link_outbox(OxoLink *link);
 void oxo_link_flush(OxoLink *link);

@@ -8,6 +8,7 @@
 #define DEFAULT_GAMES 100
 #define DEFAULT_ERROR_RATE 0.05
 #define MAX_GAMES UINT64_C(1000000000000)
+#define MAX_RANDOM_PLIES 40
 #define MAX_ELO 2000
 #define MAX_OPENINGS_BYTES (8 << 20)
 
@@ -37,7 +38,8 @@ static const OxoKey keys[] = {
      .scope = OXO_FOR_MATCH},
     {"affinity", OXO_KEY_FLAG, AT(affinity), .scope = OXO_FOR_MATCH},
     {"openings", OXO_KEY_LIST, AT(openings), .max = MAX_OPENINGS_BYTES, .scope = OXO_FOR_MATCH},
-    {"random-plies", OXO_KEY_COUNT, AT(random_plies), .max = OXO_MAX_CELLS, .scope = OXO_FOR_MATCH},
+    {"random-plies", OXO_KEY_COUNT, AT(random_plies), .max = MAX_RANDOM_PLIES,
+     .scope = OXO_FOR_MATCH},
     {"sprt-elo0", OXO_KEY_FIGURE, AT(sprt.elo0), -MAX_ELO, MAX_ELO, .scope = OXO_FOR_MATCH},
     {"sprt-elo1", OXO_KEY_FIGURE, AT(sprt.elo1), -MAX_ELO, MAX_ELO, .scope = OXO_FOR_MATCH},
     {"sprt-alpha", OXO_KEY_FIGURE, AT(sprt.alpha), 0, 1, .scope = OXO_FOR_MATCH},

@@ -31,9 +31,9 @@ struct OxoQuestion {
 
 struct OxoPool {
   GPtrArray *workers;
-  GQueue waiting;
+  GQueue waiting[2]; /* games' moves; hints and analyses */
   guint pump;
-  bool pump_is_late;
+  bool pump_is_late, turn;
   OxoDiedFunc died;
   void *data;
 };
@@ -71,6 +71,11 @@ static void rest(Worker *worker)
                                 on_idle_too_long, worker);
 }
 
+static GQueue *queue_of(const OxoQuestion *question)
+{
+  return &question->pool->waiting[question->ask.id == 0];
+}
+
 static void question_free(OxoQuestion *question)
 {
   oxo_bot_unref(question->ask.bot);
@@ -96,7 +101,7 @@ static void ask_again(OxoQuestion *question)
   if (++question->attempts == MAX_ATTEMPTS)
     answer(question, NULL, "its runner keeps dying");
   else
-    g_queue_push_head_link(&question->pool->waiting, &question->node);
+    g_queue_push_head_link(queue_of(question), &question->node);
 }
 
 static void report_death(OxoPool *pool, const OxoFrame *frame)
@@ -163,19 +168,22 @@ static Worker *find_idle(const OxoPool *pool, uint64_t game)
 }
 
 /* More than two thinkers to a core would lose on time for want of it. But games with long clocks
- * must not shut out the rest, so after a while a thinker no longer counts. */
-static bool has_room(const OxoPool *pool)
+ * must not shut out the rest, so after a while a thinker no longer counts; and advice may
+ * have only half of the workers. */
+static bool has_room(const OxoPool *pool, bool for_advice)
 {
-  unsigned usual = MAX(2 * oxo_cores_count(), 4), busy = 0, counted = 0;
+  unsigned usual = MAX(2 * oxo_cores_count(), 4), busy = 0, counted = 0, advising = 0;
   int64_t now = g_get_monotonic_time();
 
   for (unsigned i = 0; i < pool->workers->len; i++) {
     const Worker *worker = pool->workers->pdata[i];
 
     busy += worker->question != NULL;
+    advising += worker->question != NULL && worker->question->ask.id == 0;
     counted += worker->question != NULL && now - worker->since < LONG_THINK_US;
   }
-  return counted < usual && busy < usual + SPARE_WORKERS;
+  return counted < usual && busy < usual + SPARE_WORKERS &&
+         (!for_advice || advising < (usual + SPARE_WORKERS) / 2);
 }
 
 static void hand_over(OxoPool *pool, OxoQuestion *question)
@@ -211,8 +219,14 @@ static gboolean pump(void *data)
   OxoPool *pool = data;
 
   pool->pump = 0;
-  while (pool->waiting.length > 0 && has_room(pool))
-    hand_over(pool, g_queue_pop_head_link(&pool->waiting)->data);
+  /* The two queues take turns. */
+  for (int refusals = 0; refusals < 2; pool->turn = !pool->turn) {
+    GQueue *queue = &pool->waiting[pool->turn];
+
+    refusals = queue->length > 0 && has_room(pool, pool->turn) ? 0 : refusals + 1;
+    if (refusals == 0)
+      hand_over(pool, g_queue_pop_head_link(queue)->data);
+  }
   if (pool->pump == 0)
     schedule(pool, LONG_THINK_US / 1000 / 4);
   return G_SOURCE_REMOVE;
@@ -222,7 +236,7 @@ static void schedule(OxoPool *pool, unsigned delay)
 {
   if (pool->pump_is_late)
     g_clear_handle_id(&pool->pump, g_source_remove);
-  if (pool->pump == 0 && pool->waiting.length > 0) {
+  if (pool->pump == 0 && pool->waiting[0].length + pool->waiting[1].length > 0) {
     pool->pump = g_timeout_add(delay, pump, pool);
     pool->pump_is_late = delay > 0;
   }
@@ -261,7 +275,7 @@ OxoQuestion *oxo_pool_ask(OxoPool *pool, const OxoAsk *ask)
   oxo_rules_name(&ask->game->rules, question->rules);
   question->moves = g_variant_ref_sink(g_variant_new_fixed_array(
       G_VARIANT_TYPE_UINT16, ask->game->moves, ask->game->n_moves, sizeof(OxoMove)));
-  g_queue_push_tail_link(&pool->waiting, &question->node);
+  g_queue_push_tail_link(queue_of(question), &question->node);
   schedule(pool, 0);
   return question;
 }
@@ -271,7 +285,7 @@ void oxo_question_withdraw(OxoQuestion *question)
   if (question->worker != NULL)
     dismiss(question->worker);
   else
-    g_queue_unlink(&question->pool->waiting, &question->node);
+    g_queue_unlink(queue_of(question), &question->node);
   question_free(question);
 }
 

@@ -7,7 +7,9 @@
 #include "store/matches.h"
 
 #include <dlfcn.h>
+#include <sys/resource.h>
 
+#define NICENESS 5
 #define MS G_TIME_SPAN_MILLISECOND
 #define PAUSE_US (40 * MS) /* between batches, each of which waits for the disk */
 #define BATCH_US (200 * MS)
@@ -15,7 +17,7 @@
 #define LAST_RETRY_US G_TIME_SPAN_MINUTE
 
 struct OxoReader {
-  OxoContext context; /* first, so that its callbacks can find the rest */
+  OxoContext context;
   OxoPlugin *plugin;
   GArray *values;
   char *state, *folder;
@@ -202,10 +204,12 @@ static void settle(OxoReader *reader, const GError *error)
 
 static void resume_after(const OxoContext *context, uint64_t sequence)
 {
-  OxoReader *reader = (OxoReader *) context;
+  OxoReader *reader = context->host_data;
 
   if (reader->opened)
     return;
+  if (sequence == 0)
+    reader->bookmark.ending = 0;
   if (sequence <= get_head(reader).results)
     reader->bookmark.sequence = sequence;
   else
@@ -215,7 +219,7 @@ static void resume_after(const OxoContext *context, uint64_t sequence)
 
 static bool catch_up(const OxoContext *context)
 {
-  OxoReader *reader = (OxoReader *) context;
+  OxoReader *reader = context->host_data;
   OxoCounts head = get_head(reader);
   g_autoptr(GError) error = NULL;
 
@@ -283,6 +287,11 @@ static gboolean on_alarm(G_GNUC_UNUSED GSource *source, G_GNUC_UNUSED GSourceFun
   OxoCounts head = get_head(reader);
   g_autoptr(GError) error = NULL;
 
+  /* The listener is running this context from inside a callback. settle() will follow that. */
+  if (reader->calling) {
+    g_source_set_ready_time(reader->alarm, -1);
+    return G_SOURCE_CONTINUE;
+  }
   if (reader->failed)
     close_listener(reader);
   if (!reader->opened)
@@ -305,6 +314,8 @@ static void *run(void *data)
   OxoReader *reader = data;
   OxoCounts head;
 
+  /* On Linux this is the thread's alone. During a quick match, callers then go before listeners. */
+  setpriority(PRIO_PROCESS, (id_t) gettid(), getpriority(PRIO_PROCESS, 0) + NICENESS);
   g_main_context_push_thread_default(reader->main_context);
   oxo_bookmark_guard(&reader->bookmark);
   while (get_stop_by(reader) == 0)
@@ -343,9 +354,13 @@ OxoReader *oxo_reader_start(OxoPlugin *plugin, GArray *values, const char *state
   reader->values = values;
   reader->state = g_strdup(state);
   reader->folder = g_build_filename(state, plugin->name, NULL);
-  reader->context =
-      (OxoContext){sizeof(OxoContext), &oxo_services, (const OxoValue *) (void *) values->data,
-                   reader->folder,     resume_after,  catch_up};
+  reader->context = (OxoContext){sizeof(OxoContext),
+                                 &oxo_services,
+                                 (const OxoValue *) (void *) values->data,
+                                 reader->folder,
+                                 resume_after,
+                                 catch_up,
+                                 reader};
   reader->origin = *origin;
   reader->head = *now;
   reader->bookmark.fd = -1;
@@ -411,8 +426,10 @@ void oxo_reader_stop(OxoReader *reader, int64_t deadline)
 
 bool oxo_reader_join(OxoReader *reader, int64_t deadline)
 {
-  if (!await(reader, &reader->ended, deadline))
+  if (!await(reader, &reader->ended, deadline)) {
+    oxo_bookmark_pardon(reader->state, reader->plugin->name);
     return false;
+  }
   g_thread_join(reader->thread);
   g_source_unref(reader->alarm);
   g_main_context_unref(reader->main_context);

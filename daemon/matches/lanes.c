@@ -5,7 +5,7 @@
 #include "rules/seed.h"
 
 #define JOB_US (10 * G_TIME_SPAN_MILLISECOND)
-#define MAX_JOB_GAMES 8192
+#define MAX_JOB_GAMES 2048
 #define MAX_THROTTLED_GAMES 64
 #define MAX_BACKLOG (8 << 20)
 #define MAX_DEATHS 3
@@ -73,6 +73,7 @@ static bool open_link(Lane *lane)
     give_up(lane->lanes, error->message);
     return false;
   }
+  oxo_link_yield(lane->link);
   for (unsigned i = 0; i < lineup->n_members; i++)
     g_variant_builder_add_value(
         &bots, (lineup->members[i].bot != NULL ? lineup->members[i].bot : nobody)->packed);

@@ -4,6 +4,8 @@
 #include "rules/error.h"
 
 #define MAX_UNDER_WAY 64
+#define PAIR_BYTES 400 /* in a report, besides the names */
+#define MAX_REPORT_BYTES (40 << 20)
 
 OxoMatch *oxo_match_ref(OxoMatch *match)
 {
@@ -122,9 +124,16 @@ OxoMatch *oxo_matches_add(OxoMatches *matches, OxoMatchRow *new_row, const OxoOp
   g_autoptr(OxoMatchRow) row = new_row;
   g_autoptr(OxoSchedule) schedule = oxo_schedule_new(row, options, error);
   g_autofree char *text = oxo_options_write(options);
+  size_t longest = 0;
 
   if (schedule == NULL)
     return NULL;
+  for (unsigned i = 0; i < row->n_entrants; i++)
+    longest = MAX(longest, strlen(row->entrants[i].name));
+  if (schedule->pairings->len * (PAIR_BYTES + 2 * longest) > MAX_REPORT_BYTES)
+    return OXO_THROW_NULL(error, LIMIT_EXCEEDED,
+                          "The report of so many bots with such long names would not fit in a "
+                          "message: shorten them with @name");
   row->total = schedule->total;
   if (!oxo_store_add_match(matches->store, row, text, error))
     return NULL;

@@ -15,6 +15,11 @@ OxoMatch *oxo_merge_begin(OxoMatches *matches, OxoLineup *named, GError **error)
     return OXO_THROW_NULL(
         error, INVALID_ARGS,
         "A match that is handed in needs its seed and its number of games, and no SPRT");
+  for (unsigned i = 0; i < lineup->n_members; i++)
+    for (unsigned j = 0; j < i; j++)
+      if (g_str_equal(lineup->members[i].name, lineup->members[j].name))
+        return OXO_THROW_NULL(error, INVALID_ARGS, "Two players are both '%s'",
+                              lineup->members[i].name);
   row = oxo_match_row_new(lineup);
   row->state = OXO_MATCH_PAUSED;
   return oxo_matches_add(matches, row, options, error);
@@ -84,7 +89,9 @@ bool oxo_merge_add(OxoMatch *match, const OxoRecord *records, size_t n_records, 
   if ((options = oxo_match_load_options(match, error)) == NULL ||
       (schedule = oxo_schedule_new(row, options, error)) == NULL)
     return false;
-  if (played > row->total || (played % 2 != 0 && played < schedule->paired))
+  if (options->has_sprt)
+    return OXO_THROW(error, WRONG_STATE, "A match with an SPRT plays its own games");
+  if (played > row->total || (played % 2 != 0 && schedule->skipped + played < schedule->paired))
     return OXO_THROW(error, INVALID_ARGS,
                      "Games come in whole pairs, and %" G_GUINT64_FORMAT " are still wanted",
                      row->total - MIN(row->played, row->total));

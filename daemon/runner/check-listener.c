@@ -118,7 +118,7 @@ static bool check_memory(Bench *bench)
       if (!give(bench, "alice", oxo_outcome_loss(OXO_MARK_O, OXO_REASON_LINE), 5) ||
           (i % BATCH == 0 && !flush(bench)))
         return false;
-    resident[stage] = oxo_family_measure(getpid()).resident;
+    resident[stage] = oxo_family_measure(getpid(), 0).resident;
   }
   bench->callback = NULL;
   if (resident[1] >= resident[0] + GROWTH_BYTES && resident[2] >= resident[1] + GROWTH_BYTES)

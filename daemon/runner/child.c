@@ -60,6 +60,7 @@ static char **make_command(const OxoBot *bot, const char *preload)
 static void set_up_child(void *parent)
 {
   setpgid(0, 0);
+  prctl(PR_SET_CHILD_SUBREAPER, 1); /* so that its helpers stay its own while it lives */
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != GPOINTER_TO_INT(parent))
     _exit(EXIT_FAILURE);
@@ -98,7 +99,8 @@ static void close_fd(int *fd)
   *fd = -1;
 }
 
-/* A file that the kernel will not run is the bot's fault; a lack of room is the machine's. */
+/* Neither loses a game. But a file that the kernel will not run is a bad bot, and lack of room not.
+ */
 static void explain_spawn(const GError *cause, GError **error)
 {
   static const GSpawnError its_own[] = {G_SPAWN_ERROR_NOEXEC, G_SPAWN_ERROR_NOENT,
@@ -106,7 +108,7 @@ static void explain_spawn(const GError *cause, GError **error)
 
   for (size_t i = 0; i < G_N_ELEMENTS(its_own); i++) {
     if (g_error_matches(cause, G_SPAWN_ERROR, (int) its_own[i])) {
-      oxo_fault_set(error, OXO_REASON_CRASH, "%s", cause->message);
+      oxo_error_set(error, OXO_ERROR_BAD_BOT, "%s", cause->message);
       return;
     }
   }
@@ -264,14 +266,14 @@ GError *oxo_child_autopsy(OxoChild *child)
 
 uint64_t oxo_child_resident(const OxoChild *child)
 {
-  return oxo_family_measure(child->pid).resident;
+  return oxo_family_measure(child->pid, 0).resident;
 }
 
 /* The kernel bounds a sandbox's tasks, but not for root. */
 static bool check_footprint(OxoChild *child, GError **error)
 {
   const OxoBot *bot = child->bot;
-  OxoFootprint footprint = oxo_family_measure(child->pid);
+  OxoFootprint footprint = oxo_family_measure(child->pid, bot->memory << 20);
 
   if (bot->memory != 0 && footprint.resident > bot->memory << 20)
     return OXO_BLAME(error, MEMORY,

@@ -29,6 +29,16 @@ static unsigned list_children(pid_t pid, GArray *pids)
   return n_tasks;
 }
 
+/* With each shared page divided among its users. It is slow, since the kernel walks them all. */
+static uint64_t proportional_bytes(pid_t pid)
+{
+  g_autofree char *path = g_strdup_printf("/proc/%d/smaps_rollup", pid);
+  g_autofree char *text = NULL;
+  const char *field = g_file_get_contents(path, &text, NULL, NULL) ? strstr(text, "\nPss:") : NULL;
+
+  return field != NULL ? g_ascii_strtoull(field + strlen("\nPss:"), NULL, 10) << 10 : 0;
+}
+
 static uint64_t resident_bytes(pid_t pid)
 {
   g_autofree char *path = g_strdup_printf("/proc/%d/statm", pid);
@@ -39,7 +49,7 @@ static uint64_t resident_bytes(pid_t pid)
   return g_ascii_strtoull(text + strcspn(text, " "), NULL, 10) * (uint64_t) sysconf(_SC_PAGESIZE);
 }
 
-OxoFootprint oxo_family_measure(pid_t pid)
+OxoFootprint oxo_family_measure(pid_t pid, uint64_t limit)
 {
   g_autoptr(GArray) pids = g_array_new(FALSE, FALSE, sizeof(pid_t));
   OxoFootprint footprint = {0};
@@ -48,6 +58,15 @@ OxoFootprint oxo_family_measure(pid_t pid)
   for (unsigned i = 0; i < MIN(pids->len, MAX_WALK); i++) {
     footprint.resident += resident_bytes(g_array_index(pids, pid_t, i));
     footprint.tasks += list_children(g_array_index(pids, pid_t, i), pids);
+  }
+  if (limit == 0 || footprint.resident <= limit || pids->len == 1)
+    return footprint;
+
+  footprint.resident = 0;
+  for (unsigned i = 0; i < MIN(pids->len, MAX_WALK); i++) {
+    uint64_t share = proportional_bytes(g_array_index(pids, pid_t, i));
+
+    footprint.resident += share != 0 ? share : resident_bytes(g_array_index(pids, pid_t, i));
   }
   return footprint;
 }

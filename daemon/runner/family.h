@@ -10,7 +10,8 @@ typedef struct {
   unsigned tasks;    /* processes and threads */
 } OxoFootprint;
 
-OxoFootprint oxo_family_measure(pid_t pid);
+/* Past `limit` bytes, if that is not 0, it takes the trouble to count shared pages only once. */
+OxoFootprint oxo_family_measure(pid_t pid, uint64_t limit);
 
 /* Kills and reaps this process's children but for those in `spared`, an array of pid_t or NULL.
  * In a subreaper that reaches their descendants too, whatever group or session they fled to. */

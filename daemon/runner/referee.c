@@ -253,9 +253,12 @@ bool oxo_referee_run(OxoReferee *referee, const OxoFrame *job, GError **error)
   while (good && rest.size > 0) {
     good = take_fixture(referee, &rest, &fixture) ? play_game(referee, &fixture, error)
                                                   : OXO_THROW(error, FAILED, "A job is malformed");
-    if (referee->records->len > SEND_BYTES || referee->request.asked - referee->sent > SEND_US)
+    if (rest.size > 0 &&
+        (referee->records->len > SEND_BYTES || referee->request.asked - referee->sent > SEND_US))
       send_records(referee);
   }
+  oxo_watchdog_set_busy(
+      false); /* the daemon may hang up at once, and the bots are owed a tidy end */
   send_records(referee);
   return good;
 }

@@ -22,6 +22,8 @@ typedef struct {
   bool asked;      /* it has been asked whether it does */
   bool no_restart; /* it does not know RESTART */
   bool strict;     /* it has moved with no ERROR on the way, so one now means what it says */
+  bool echoing;    /* it has been sent PLAY, and may still repeat that move */
+  OxoMove suggested;
 } EngineSeat;
 
 static void transcribe(EngineSeat *self, char direction, const char *text)
@@ -69,6 +71,8 @@ static bool take_line(EngineSeat *self, OxoLine *line)
     }
     if (line->kind == OXO_LINE_MESSAGE)
       oxo_seat_say(&self->seat, line->text);
+    else if (line->kind == OXO_LINE_MOVE && self->echoing && line->move == self->suggested)
+      self->echoing = false;
     else if (line->kind != OXO_LINE_OTHER)
       return true;
   }
@@ -99,17 +103,20 @@ static bool await_start(EngineSeat *self, bool asking, OxoLine *line, GError **e
 {
   int64_t deadline = oxo_bot_start_deadline(self->seat.bot);
   OxoLineKind refusal = OXO_LINE_OTHER;
+  bool answered = false;
 
   if (!flush(self, deadline, error))
     return false;
   while (read_line(self, deadline, line, refusal == OXO_LINE_OTHER ? error : NULL)) {
     if (line->kind == OXO_LINE_OK || (line->kind == OXO_LINE_OXO && asking))
       return true;
-    /* It may have been refusing ABOUT or INFO, in which case OK is right behind. */
+    /* It may have been refusing ABOUT or INFO, in which case OK is still to come. */
     if (line->kind == OXO_LINE_ERROR || (line->kind == OXO_LINE_UNKNOWN && !asking)) {
+      if (!asking || answered)
+        deadline = g_get_monotonic_time() + SECOND_THOUGHT_US;
       refusal = line->kind;
-      deadline = g_get_monotonic_time() + SECOND_THOUGHT_US;
     }
+    answered = true;
   }
   line->kind = refusal;
   return refusal != OXO_LINE_OTHER;
@@ -123,6 +130,7 @@ static bool spawn(EngineSeat *self, GError **error)
   if (bot->stamp[0] != '\0' && g_strcmp0(stamp, bot->stamp) != 0)
     return OXO_THROW(error, WRONG_STATE, "%s has changed since the match began", bot->path);
   g_array_set_size(self->known, 0);
+  self->strict = self->echoing = false;
   self->seat.child = oxo_child_spawn(bot, error);
   return self->seat.child != NULL;
 }
@@ -177,6 +185,7 @@ static bool restart(EngineSeat *self)
     if (!read_line(self, deadline, &line, NULL) || line.kind == OXO_LINE_ERROR ||
         line.kind == OXO_LINE_UNKNOWN)
       return false;
+  self->echoing = false;
   g_array_set_size(self->known, 0);
   return true;
 }
@@ -211,12 +220,17 @@ static bool choose(OxoSeat *seat, const OxoRequest *request, OxoReply *reply, GE
     return false;
 
   do {
-    if (!read_line(self, request->deadline, &line, error))
+    /* With no clock, an ERROR that is never followed by a move must still end the wait. */
+    if (!read_line(self,
+                   complained && request->deadline == 0
+                       ? g_get_monotonic_time() + G_TIME_SPAN_MINUTE
+                       : request->deadline,
+                   &line, error))
       return false;
     if (line.kind == OXO_LINE_BAD_MOVE)
       return OXO_BLAME(error, ILLEGAL_MOVE, "it answered '%.40s', which is no cell of %ux%u",
                        line.text, game->rules.columns, game->rules.rows);
-    if (line.kind == OXO_LINE_ERROR && (self->strict || request->deadline == 0))
+    if (line.kind == OXO_LINE_ERROR && self->strict)
       return OXO_BLAME(error, CRASH, "it answered with an error");
     complained |= line.kind == OXO_LINE_ERROR;
   } while (line.kind != OXO_LINE_MOVE && line.kind != OXO_LINE_SUGGEST);
@@ -229,11 +243,10 @@ static bool choose(OxoSeat *seat, const OxoRequest *request, OxoReply *reply, GE
   if (line.kind != OXO_LINE_SUGGEST)
     return true;
 
-  /* It repeats the move in answer to PLAY. */
+  self->echoing = true;
+  self->suggested = line.move;
   oxo_gomocup_cell(self->out, "PLAY ", &game->rules, line.move);
-  if (flush(self, request->deadline, NULL))
-    read_line(self, g_get_monotonic_time() + (int64_t) seat->bot->control.margin * 500, &line,
-              NULL);
+  flush(self, request->deadline, NULL); /* the move stands; a death shows at its next turn */
   return true;
 }
 

@@ -10,7 +10,7 @@
 #define MAX_SUMMARY 200
 
 struct OxoLoaded {
-  OxoTurn turn; /* first, so that scratch() can find the rest */
+  OxoTurn turn;
   OxoBot *bot;
   OxoDescriptor descriptor;
   OxoRules rules;
@@ -51,7 +51,7 @@ static bool complain(OxoLoaded *loaded, const char *callback, GError **error)
 
 static OxoGame *scratch(const OxoTurn *turn)
 {
-  OxoLoaded *loaded = (OxoLoaded *) turn;
+  OxoLoaded *loaded = turn->host_data;
 
   if (loaded->scratch == NULL)
     loaded->scratch = oxo_game_new(&loaded->rules);
@@ -103,6 +103,7 @@ static bool set_up(OxoLoaded *loaded, const OxoRules *rules, GError **error)
       .random = &loaded->random,
       .increment = (int64_t) bot->control.increment,
       .scratch = scratch,
+      .host_data = loaded,
   };
   return true;
 }

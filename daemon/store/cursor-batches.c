@@ -38,8 +38,10 @@ static const char *make_text(const OxoQuery *query)
   g_autofree char *text = g_strdup_printf(
       "SELECT sequence, batches.id, match, number, count, games FROM batches"
       " CROSS JOIN matches ON matches.id = match WHERE batches.%s > ?1 AND batches.%s <= ?2"
-      " AND reasons & ?3%s%s AND (?5 IS NULL OR tag = ?5) AND (?6 IS NULL OR EXISTS"
-      " (SELECT 1 FROM entrants WHERE entrants.match = batches.match AND name = ?6))"
+      " AND +batches.id > ?7 AND batches.id - count < ?8 AND reasons & ?3%s%s AND (?5 IS NULL OR "
+      "tag = ?5) AND (?6 IS NULL OR EXISTS"
+      " (SELECT 1 FROM entrants WHERE entrants.match = batches.match AND name = ?6 AND excluded = "
+      "''))"
       " ORDER BY batches.%s %s LIMIT 1",
       key, key,
       query->match == 0    ? ""
@@ -70,8 +72,9 @@ static bool next_batch(BatchCursor *self, GError **error)
   const OxoQuery *query = self->query;
   OxoRange keys = oxo_query_range(query);
   g_autoptr(OxoSql) sql =
-      oxo_sql(self->store, make_text(query), "xxitss", self->range.low, self->range.high,
-              wanted_reasons(query), query->match, query->tag, query->player);
+      oxo_sql(self->store, make_text(query), "xxitssxx", self->range.low, self->range.high,
+              wanted_reasons(query), query->match, query->tag, query->player,
+              oxo_bound(query->after, 0), oxo_bound(query->before, G_MAXINT64));
   int64_t first;
 
   if (!oxo_sql_row(self->store, sql, error) || !find_match(self, oxo_sql_count(sql, 2), error))

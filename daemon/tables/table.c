@@ -211,11 +211,17 @@ bool oxo_table_undo(OxoTable *table, GError **error)
   if (before.n_moves < count || (count == 2 && table->sides[side].kind != OXO_PLAYER_PERSON))
     return OXO_THROW(error, NOTHING_TO_UNDO, "No person has made a move that could be taken back");
 
-  while (count-- > 0)
-    oxo_game_undo(table->game);
-  table->state.undos++;
   if (table->sides[side].kind == OXO_PLAYER_PERSON && table->sides[side].timed)
     table->state.left[side] = MAX(before.left[side] - used, 0);
+  /* A move's increment goes with it. */
+  while (count-- > 0 && oxo_game_undo(table->game)) {
+    unsigned ply = table->game->n_moves;
+    int64_t gained =
+        ply >= before.opening ? (int64_t) table->sides[ply % 2].control.increment * 1000 : 0;
+
+    table->state.left[ply % 2] = MAX(table->state.left[ply % 2] - gained, 0);
+  }
+  table->state.undos++;
   return commit(table, &before, error);
 }
 

@@ -120,7 +120,7 @@ ALWAYS_INLINE bool pair_up(const Graph *graph, Bits *zone)
     for (Bits as = tightest; as != 0; as &= as - 1) {
       for (Bits bs = as & (as - 1); bs != 0; bs &= bs - 1) {
         Bits a = graph->through[first(as)] & bare, b = graph->through[first(bs)] & bare;
-        int gain = 4 * count(a & b) - count(a ^ b);
+        int gain = 8 * count(a & b) - count(a ^ b);
 
         if (gain > best) {
           best = gain;

@@ -10,9 +10,9 @@
 __extension__ typedef unsigned __int128 Cells; /* a bit for each */
 
 /* Counting bits is most of the work, and the first x86-64 processors had no instruction for it. */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) &&                            \
+#if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 12 && !defined(__clang__) &&          \
     !defined(__SANITIZE_THREAD__)
-#define COUNTS_BITS __attribute__((target_clones("popcnt", "default")))
+#define COUNTS_BITS __attribute__((target_clones("arch=x86-64-v3", "popcnt", "default")))
 #else
 #define COUNTS_BITS
 #endif

@@ -25,7 +25,8 @@ static const OxoOption options[] = {
 
 static bool choose(void *self, const OxoTurn *turn, OxoAnswer *answer, OxoError *error)
 {
-  OxoGame *game = turn->scratch(turn);
+  const OxoTurn copy = *turn;
+  OxoGame *game = copy.scratch(&copy);
 
   answer->move = turn->legal[oxo_random_below(turn->random, turn->n_legal)];
   return (turn->setup->options[1].integer == 7 && turn->host->turn(game) == turn->mark &&

@@ -24,6 +24,7 @@ void bench_solver(const Peers *peers);
 void bench_play(const Peers *peers);
 void bench_matches(const Peers *peers);
 void bench_scale(const Peers *peers);
+void bench_latency(const Peers *peers);
 void bench_tables(const Peers *peers);
 
 /* The main function of the bare service that Play is measured against. */

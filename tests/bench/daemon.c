@@ -121,8 +121,8 @@ void bench_matches(const Peers *peers)
     const char *name, *aim, *players, *isolation;
     unsigned games;
   } ways[] = {{"shared", "50", RANDOMS, "shared", 200000},
-              {"process", "1.5", RANDOMS, "process", 4000},
-              {"sandbox", "", RANDOMS, "sandbox", 4000},
+              {"process", "1.5", RANDOMS, "process", 8000},
+              {"sandbox", "", RANDOMS, "sandbox", 8000},
               {"engines", "1.2", text("engine:%s | engine:%s", program, program), "process", 4000}};
   double best[G_N_ELEMENTS(ways)] = {0}, peer = 0;
 
@@ -221,8 +221,6 @@ static void measure_start(void)
 void bench_scale(G_GNUC_UNUSED const Peers *peers)
 {
   double few[G_N_ELEMENTS(filters)], many[G_N_ELEMENTS(filters)], one, ten, worst = 0;
-  g_autoptr(GArray) plays = NEW_TIMES;
-  const char *match;
 
   rig_start();
   match_seconds(RANDOMS, "", 99000, "");
@@ -237,18 +235,10 @@ void bench_scale(G_GNUC_UNUSED const Peers *peers)
   figure("ten million", "11 times, 64 MiB", "%.1f times as long, peak %.1f MiB", ten / one,
          (double) status_of(rig_pid(), "VmHWM") / MIB);
 
-  match = new_match(RANDOMS, "", "'games': <4000000>");
-  while (!g_str_equal(property(match, "State"), "finished")) {
-    time_game("org.oxod.Oxo1", new_game("a", "b", "", ""), plays);
-    g_usleep(G_TIME_SPAN_MILLISECOND);
-  }
-  figure("99% of Play calls during a match", "20", "%.1f ms (%u calls)",
-         percentile(plays, 0.99) / 1e3, plays->len);
-  await_listeners();
   time_pages(many);
   for (size_t i = 0; i < G_N_ELEMENTS(filters); i++)
     worst = MAX(worst, many[i] / few[i]);
-  figure("a page, 15 million stored over 100,000", "2 at most", "%.2f for the worst filter", worst);
+  figure("a page, 11 million stored over 100,000", "2 at most", "%.2f for the worst filter", worst);
 }
 
 /* As a multiple of the bare service's time, which takes the machine's drift out of it. Games take
@@ -284,4 +274,19 @@ void bench_tables(G_GNUC_UNUSED const Peers *peers)
   figure("the daemon with 100,000 open games", "64", "%.1f MiB",
          (double) status_of(rig_pid(), "VmHWM") / MIB);
   stop_bare(bare);
+}
+
+void bench_latency(G_GNUC_UNUSED const Peers *peers)
+{
+  g_autoptr(GArray) plays = NEW_TIMES;
+  const char *match;
+
+  rig_start();
+  match = new_match(RANDOMS, "", "'games': <10000000>");
+  while (!g_str_equal(property(match, "State"), "finished")) {
+    time_game("org.oxod.Oxo1", new_game("a", "b", "", ""), plays);
+    g_usleep(G_TIME_SPAN_MILLISECOND);
+  }
+  figure("99% of Play calls during a match", "20", "%.1f ms (%u calls)",
+         percentile(plays, 0.99) / 1e3, plays->len);
 }

@@ -87,7 +87,7 @@ static void test_playing(void)
   xdo("key ctrl+z");
   UNTIL(is(ROOT "/games/2", "MoveCount", "0"));
   xdo("key Left Return");
-  UNTIL(is(ROOT "/games/2", "Board", "['???', 'X??', '???']"));
+  UNTIL(is(ROOT "/games/2", "Board", "['*', 'X*', '*']"));
   xdo("key ctrl+b");
   focus("Scoreboard");
   stop(app);

@@ -171,8 +171,9 @@ static void test_rebuilt_bots(void)
 
 static void test_quirks(void)
 {
-  static const char *const quirks[] = {"cr",         "crlf", "chatty",  "silent", "nameless",
-                                       "no-restart", "spin", "suggest", "only15", "oxo"};
+  static const char *const quirks[] = {"cr",       "crlf",       "chatty", "silent",
+                                       "nameless", "no-restart", "spin",   "suggest",
+                                       "only15",   "oxo",        "fussy"};
 
   for (size_t i = 0; i < G_N_ELEMENTS(quirks); i++)
     assert_like(field(finish_match(new_match(text("%s | bot:greedy", engine(quirks[i])), "gomoku",
@@ -186,7 +187,8 @@ static void test_quirks(void)
               "* ");
   assert_like(fate(engine("chatty"), "20x9,k=5", ""), "? line ");
   g_assert_cmpuint(count_signals("* Said ('X', 'depth *"), >, 0);
-  assert_like(fate(engine("only15"), "20,k=5", ""), "O crash *20x20\nERROR only 15");
+  assert_like(fate(engine("only15"), "20,k=5", "'start-time': <2000>"),
+              "O crash *20x20\nERROR only 15");
   assert_like(fate(engine("comma"), "gomoku", ""), "O illegal-move *','*");
   assert_like(fate(engine("far"), "gomoku", ""), "O illegal-move *'99,99'*");
   assert_like(field(finish_match(new_match(text("%s | bot:random", engine("plus32")), "gomoku",

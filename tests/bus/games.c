@@ -141,6 +141,8 @@ static void test_clocks(void)
   assert_like(property(game, "TimeLeft"), "{'X': 60000, 'O': 60000}");
   play(game, "a1");
   assert_like(property(game, "TimeLeft"), "{'X': 1?????, 'O': 60000}");
+  call(game, "Game.Undo", "");
+  assert_like(property(game, "TimeLeft"), "{'X': ?????, 'O': ?????}");
   assert_like(
       show(finish_game(new_game("a", "b", "", "'move-time': <20>, 'time-persons': <true>"))),
       "*'winner': <'O'>, 'reason': <'time'>*");

@@ -115,6 +115,11 @@ static void test_slow_and_failing(void)
   finish_match(new_match("bot:random | bot:random", "", "'games': <2>"));
   call(ROOT "/matches/1", "Match.Delete", "");
   assert_reply(SCORES, "Scoreboard.GetScore", "'a', ''", "(1, 0, 0)");
+  for (int stop = 0; stop < 6; stop++) { /* being stopped in mid-hang is not held against it */
+    rig_stop(SIGTERM);
+    rig_start();
+    assert_reply(SCORES, "Scoreboard.GetScore", "'a', ''", "(1, 0, 0)");
+  }
   rig_stop(SIGTERM);
 
   spit(TROUBLE, "fail");

@@ -54,6 +54,7 @@ static void test_largest(void)
 
 static void test_bad_matches(void)
 {
+  const char *crowd = "";
   static const char *const cases[][2] = {
       {"['bot:random'], '', {}", "InvalidArgs: *two*"},
       {"['bot:random', 'alice'], '', {}", "InvalidArgs: *person*"},
@@ -67,6 +68,11 @@ static void test_bad_matches(void)
 
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
     assert_refused(ROOT, "Manager.NewMatch", cases[i][0], cases[i][1]);
+  for (int i = 0; i < 99; i++)
+    crowd = text("%s, {'name': <'bot:%08000d'>, 'spec': <'bot:random'>, 'hash': <'%064d'>}", crowd,
+                 i, 0);
+  assert_refused(ROOT, "Manager.ImportMatch", text("[%s], '', {'seed': <1>}", crowd + 2),
+                 "LimitExceeded: *@name");
   assert_reply(ROOT, "Manager.ListMatches", "{}", "[]");
 }
 

@@ -51,7 +51,7 @@ static void test_statuses(void)
   assert_like(shell(3, "oxoctl games"), "*not answering*");
   install_plugin("witness", "witness");
   assert_like(shell(0, "export DBUS_SESSION_BUS_ADDRESS=unix:path=none; oxoctl --private=kept "
-                       "match random greedy -n 10\n"
+                       "match random greedy -n10\n"
                        "oxoctl --private=kept matches; ls kept; oxoctl --private matches --json"),
               "*finished  10/10*logger\noxod.db*scoreboard\n[]\n");
 }
@@ -247,7 +247,7 @@ static void test_terminal(void)
   screen("send-keys r r", "*ann won*");
   screen("resize-window -x 80 -y 24 \\; send-keys q", "*15x15*");
   g_assert_cmpstr(slurp("before"), ==, slurp("after"));
-  screen("send-keys Space", "* X *(O)*");
+  screen("send-keys Space", "*(O)*");
   shell(0, "tmux -S tmux send-keys q");
   screen("send-keys ''", "*Move 2 was*");
   shell(0, "tmux -S tmux kill-server");

@@ -280,6 +280,8 @@ static void test_limits(void)
               "'connect4', '', 'perfect', {'move-time': <600000>}");
   UNTIL(g_str_has_prefix(error_of(ROOT, "Manager.Analyze", "'3', '', 'nobody', {}"),
                          "LimitExceeded"));
+  finish_game(new_game("bot:random", "bot:random", "1",
+                       "'move-time': <0>")); /* games still get their turn */
   hang_up(greedy);
 
   for (int i = 0; i < 10000; i++)

@@ -58,6 +58,8 @@ static void start(long columns, long rows)
   memset(board, 0, sizeof board);
   if (IS("chatty"))
     say("MESSAGE loading");
+  if (IS("fussy"))
+    usleep(250000);
   say(IS("only15") && width != 15 ? "ERROR only 15" : "OK");
 }
 
@@ -92,6 +94,8 @@ static void obey(const char *line)
   else if (STARTS("START") || STARTS("RECTSTART"))
     start(strtol(rest, NULL, 10),
           strtol(strchr(rest, ',') != NULL ? strchr(rest, ',') + 1 : rest, NULL, 10));
+  else if (IS("fussy") && (STARTS("ABOUT") || STARTS("INFO thread") || STARTS("RESTART")))
+    say("ERROR what?");
   else if (STARTS("RESTART") && !IS("no-restart") && !IS("silent"))
     start(width, height);
   else if (STARTS("ABOUT") && !IS("silent"))

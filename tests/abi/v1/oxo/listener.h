@@ -66,13 +66,15 @@ struct OxoContext {
   const char *folder;      /* exists, and is the listener's own */
 
   /* In open() only: go on after this sequence, the last that the listener kept; 0 asks for all
-   * of history. A listener that says so gets each result exactly once. Any other goes on after
-   * its last good flush, so it may see a result twice, and starts from now when it is new. */
+   * of history, matches too, which no other value affects. A listener that says so gets each result
+   * exactly once. Any other goes on after its last good flush, so it may see a result twice, and
+   * starts from now when it is new. */
   void (*resume_after)(const OxoContext *context, uint64_t sequence);
 
   /* Delivers and flushes every result committed so far; false if that failed. Call it from the
    * listener's own main context, such as before answering a D-Bus call, not from a callback. */
   bool (*catch_up)(const OxoContext *context);
+  void *host_data; /* not for the plugin */
 };
 
 #define OXO_LISTENER_OFF_BY_DEFAULT 0x01u /* runs only if the settings enable it */

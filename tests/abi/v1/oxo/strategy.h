@@ -48,6 +48,7 @@ struct OxoTurn {
 
   /* The host's spare game, set to this position anew by each call. Leave it in any state. */
   OxoGame *(*scratch)(const OxoTurn *turn);
+  void *host_data; /* not for the plugin */
 };
 
 /* What a search has proved, for the side to move. */
@@ -97,7 +98,8 @@ typedef struct OxoStrategy {
   /* Returning false loses the game, as a crash does. */
   bool (*choose)(void *self, const OxoTurn *turn, OxoAnswer *answer, OxoError *error);
 
-  /* Has half a second. It is not called if the bot is stopped while it thinks. */
+  /* Has half a second at most. It is not called after a forfeit, or if the bot is stopped while
+   * it thinks, so nothing that matters may depend on it. */
   void (*close)(void *self);
 } OxoStrategy;
 
