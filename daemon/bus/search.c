@@ -44,9 +44,10 @@ bool oxo_search(const OxoCall *call, OxoLineup *new_lineup, const OxoGame *game,
   bus->n_searches++;
   if (call->table != NULL)
     oxo_table_ref(call->table);
-  oxo_advice_ask(bus->parts.tables, g_steal_pointer(&lineup), game, gone, on_advice,
-                 g_memdup2(&(Search){*call, game->rules, answer,
-                                     call->table != NULL ? call->table->state : (OxoTableState){0}},
-                           sizeof(Search)));
+  oxo_advice_ask(
+      bus->parts.tables, g_steal_pointer(&lineup), game, gone, on_advice,
+      g_memdup2(&(Search){*call, game->rules, answer,
+                          call->table != NULL ? call->table->state : (OxoTableState){.n_moves = 0}},
+                sizeof(Search)));
   return true;
 }

@@ -7,6 +7,7 @@
 #include <sched.h>
 
 #define SEND_BYTES (128 << 10)
+#define YIELD_US 300
 #define SEND_US (50 * G_TIME_SPAN_MILLISECOND)
 
 struct OxoReferee {
@@ -242,6 +243,7 @@ static bool take_fixture(OxoReferee *referee, OxoFrame *frame, OxoFixture *fixtu
 bool oxo_referee_run(OxoReferee *referee, const OxoFrame *job, GError **error)
 {
   OxoFrame rest = *job;
+  int64_t yielded = 0;
   OxoFixture fixture;
   OxoJob head;
   bool good = take(&rest, &head, sizeof head) || OXO_THROW(error, FAILED, "A job is cut short");
@@ -253,6 +255,11 @@ bool oxo_referee_run(OxoReferee *referee, const OxoFrame *job, GError **error)
   while (good && rest.size > 0) {
     good = take_fixture(referee, &rest, &fixture) ? play_game(referee, &fixture, error)
                                                   : OXO_THROW(error, FAILED, "A job is malformed");
+    /* With every core playing, this is what lets the daemon's callers be answered promptly. */
+    if (referee->request.asked - yielded > YIELD_US) {
+      sched_yield();
+      yielded = referee->request.asked;
+    }
     if (rest.size > 0 &&
         (referee->records->len > SEND_BYTES || referee->request.asked - referee->sent > SEND_US))
       send_records(referee);

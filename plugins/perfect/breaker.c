@@ -98,39 +98,34 @@ ALWAYS_INLINE Bits reduce(Graph *graph)
   return paired;
 }
 
-/* Gives the tightest edge the pair that covers most edges and robs fewest, until all have one. */
+/* Gives the tightest edge the pair that covers most edges and robs fewest, until all have one.
+ * A rank packs a measure with what it measures, so that choosing needs no branch. */
 ALWAYS_INLINE bool pair_up(const Graph *graph, Bits *zone)
 {
   Bits bare = graph->alive, used = 0;
 
   while (bare != 0) {
-    Bits tightest = 0, pair = 0, covered = 0;
-    int fewest = WORD + 1, best = -1000;
+    Bits tightest;
+    int least = WORD * (WORD + 1), best = 0;
 
     for (Bits each = bare; each != 0; each &= each - 1) {
-      Bits free_cells = graph->edges[first(each)] & ~used;
+      int rank = count(graph->edges[first(each)] & ~used) * WORD + first(each);
 
-      if (count(free_cells) < fewest) {
-        fewest = count(free_cells);
-        tightest = free_cells;
-      }
+      least = rank < least ? rank : least;
     }
-    if (fewest < 2)
+    if (least / WORD < 2)
       return false;
+    tightest = graph->edges[least % WORD] & ~used;
     for (Bits as = tightest; as != 0; as &= as - 1) {
       for (Bits bs = as & (as - 1); bs != 0; bs &= bs - 1) {
         Bits a = graph->through[first(as)] & bare, b = graph->through[first(bs)] & bare;
-        int gain = 8 * count(a & b) - count(a ^ b);
+        int rank = ((WORD + 8 * count(a & b) - count(a ^ b)) * WORD + first(as)) * WORD + first(bs);
 
-        if (gain > best) {
-          best = gain;
-          pair = (as & -as) | (bs & -bs);
-          covered = a & b;
-        }
+        best = rank > best ? rank : best;
       }
     }
-    used |= pair;
-    bare &= ~covered;
+    used |= bit(best % WORD) | bit(best / WORD % WORD);
+    bare &= ~(graph->through[best % WORD] & graph->through[best / WORD % WORD]);
   }
   *zone = used;
   return true;
@@ -181,9 +176,13 @@ ALWAYS_INLINE bool answer(Breaker *breaker, const Graph *graph, const uint32_t *
   return false;
 }
 
-ALWAYS_INLINE bool answer_all(Breaker *breaker, const Graph *graph, const uint32_t *weights,
-                              Bits *zone)
+ALWAYS_INLINE bool answer_all(Breaker *breaker, const Graph *graph, Bits *zone)
 {
+  uint32_t weights[WORD] = {0};
+
+  for (Bits each = graph->alive; each != 0; each &= each - 1)
+    for (Bits left = graph->edges[first(each)]; left != 0; left &= left - 1)
+      weights[first(left)] += weight_of(graph->edges[first(each)]);
   *zone = 0;
   for (Bits moves = graph->cells; moves != 0;) {
     int taken = heaviest(graph, weights, moves, -1);
@@ -206,7 +205,7 @@ ALWAYS_INLINE bool answer_all(Breaker *breaker, const Graph *graph, const uint32
 
 COUNTS_BITS static bool holds(Breaker *breaker, const Family *edges, Bits *zone)
 {
-  uint32_t weights[WORD] = {0}, potential = 0;
+  uint32_t potential = 0;
   Bits paired, forcing = 0;
   uint64_t key = 0;
   Entry *entry;
@@ -227,8 +226,6 @@ COUNTS_BITS static bool holds(Breaker *breaker, const Family *edges, Bits *zone)
     forcing |= count(edge) == 2 ? edge : 0;
     key += oxo_random_next(&mixer);
     potential += weight_of(edge);
-    for (Bits left = edge; left != 0; left &= left - 1)
-      weights[first(left)] += weight_of(edge);
   }
 
   entry = &breaker->table[key >> (64 - breaker->bits)];
@@ -239,8 +236,7 @@ COUNTS_BITS static bool holds(Breaker *breaker, const Family *edges, Bits *zone)
   /* Erdős and Selfridge: under a potential of one half, blocking the heaviest cell always holds. */
   *zone = graph.cells;
   held = (count(graph.alive) < count(graph.cells) && pair_up(&graph, zone)) || potential < HALF ||
-         (breaker->width > 0 && budget_spend(breaker->budget) &&
-          answer_all(breaker, &graph, weights, zone));
+         (breaker->width > 0 && budget_spend(breaker->budget) && answer_all(breaker, &graph, zone));
   if (breaker->width > 0 && !breaker->budget->spent)
     *entry = (Entry){*zone, key, held ? 0 : breaker->width};
   *zone |= paired;
