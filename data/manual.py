@@ -2,12 +2,13 @@
 """Writes the parts of the manual that follow from the product, so that they cannot fall behind.
 
 manual.py man OXOCTL TEMPLATE   oxoctl's man page, with each verb and flag from its --help
-manual.py dbus XML              the D-Bus reference, as Markdown
+manual.py dbus FOLDER           the D-Bus reference, as Markdown
 """
 import re
 import subprocess
 import sys
 import textwrap
+from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -43,7 +44,7 @@ def signature(member: ElementTree.Element) -> str:
 
 def describe(member: ElementTree.Element, comment: str) -> str:
     if member.tag == "property":
-        return f"- property `{member.get('name')}` ({member.get('type')}):{comment.split(':', 1)[1]}"
+        return f"- `{member.get('name')}` ({member.get('type')}):{comment.split(':', 1)[1]}"
     head, _, body = textwrap.dedent(comment).strip().partition("\n\n")
     if member.tag == "interface":
         return f"## {member.get('name')}\n\n{body}\n"
@@ -52,11 +53,16 @@ def describe(member: ElementTree.Element, comment: str) -> str:
     return f"### {signature(member)}\n\n" + (notes + "\n" if notes else "") + body + "\n"
 
 
-def reference(path: str) -> str:
-    parser = ElementTree.XMLParser(target=ElementTree.TreeBuilder(insert_comments=True))
-    parts = ["# D-Bus reference\n\nWritten from `data/org.oxod.Oxo1.xml` by `data/manual.py`.\n"]
+def nodes(folder: str) -> Iterator[ElementTree.Element]:
+    for name in "Manager", "Game", "Seat", "Match", "Scoreboard":
+        parser = ElementTree.XMLParser(target=ElementTree.TreeBuilder(insert_comments=True))
+        yield from ElementTree.parse(f"{folder}/org.oxod.Oxo1.{name}.xml", parser).iter()
+
+
+def reference(folder: str) -> str:
+    parts = ["# D-Bus reference\n\nWritten from the interface XML by `data/manual.py`.\n"]
     comment = last = ""
-    for node in ElementTree.parse(path, parser).iter():
+    for node in nodes(folder):
         if callable(node.tag):
             comment = node.text or ""
         elif node.tag not in ("node", "arg"):

@@ -1,4 +1,7 @@
-interface_xml = files('org.oxod.Oxo1.xml')
+interface_xml = files(
+  'org.oxod.Oxo1.Manager.xml', 'org.oxod.Oxo1.Game.xml', 'org.oxod.Oxo1.Seat.xml',
+  'org.oxod.Oxo1.Match.xml', 'org.oxod.Oxo1.Scoreboard.xml',
+)
 install_data(interface_xml, install_dir: datadir / 'dbus-1' / 'interfaces')
 
 codegen = [find_program('gdbus-codegen'), '--interface-prefix=org.oxod.Oxo1.', '--c-namespace=Oxo']

@@ -7,18 +7,20 @@
 
 G_DEFINE_QUARK(ctl_error, ctl_error)
 
-#define EACH_VERB(DO)                                                                              \
-  DO(play)                                                                                         \
-  DO(new) DO(move) DO(show) DO(undo) DO(hint) DO(resign) DO(abort) DO(games) DO(replay) DO(watch)  \
-      DO(scores) DO(match) DO(matches) DO(follow) DO(pause) DO(resume) DO(cancel) DO(report)       \
-          DO(merge) DO(delete) DO(prune) DO(import) DO(export) DO(solve) DO(analyze) DO(plugins)   \
-              DO(plugin) DO(debug) DO(doctor)
+extern const Verb play_verb, new_verb, move_verb, show_verb, undo_verb, hint_verb, resign_verb,
+    abort_verb, games_verb, replay_verb, watch_verb, scores_verb, match_verb, matches_verb,
+    follow_verb, pause_verb, resume_verb, cancel_verb, report_verb, merge_verb, delete_verb,
+    prune_verb, import_verb, export_verb, solve_verb, analyze_verb, plugins_verb, plugin_verb,
+    debug_verb, doctor_verb;
 
-#define DECLARE(name) extern const Verb name##_verb;
-#define LIST(name) &name##_verb,
-
-EACH_VERB(DECLARE)
-const Verb *const verbs[] = {EACH_VERB(LIST) NULL};
+const Verb *const verbs[] = {
+    &play_verb,   &new_verb,     &move_verb,    &show_verb,   &undo_verb,   &hint_verb,
+    &resign_verb, &abort_verb,   &games_verb,   &replay_verb, &watch_verb,  &scores_verb,
+    &match_verb,  &matches_verb, &follow_verb,  &pause_verb,  &resume_verb, &cancel_verb,
+    &report_verb, &merge_verb,   &delete_verb,  &prune_verb,  &import_verb, &export_verb,
+    &solve_verb,  &analyze_verb, &plugins_verb, &plugin_verb, &debug_verb,  &doctor_verb,
+    NULL,
+};
 
 static void print_help(FILE *out)
 {

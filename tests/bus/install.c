@@ -27,7 +27,7 @@ static void test_clone(void)
            " \"$PWD/my prefix\"; meson install -C build; rm -rf tree build");
   check_installed(text("%s/my prefix", rig.folder), "");
   shell(0, "cd 'my prefix/share'; grep -q Type=dbus systemd/user/oxod.service; test -f "
-           "dbus-1/interfaces/org.oxod.Oxo1.xml\n"
+           "dbus-1/interfaces/org.oxod.Oxo1.Game.xml\n"
            "for page in man/man*/*; do test -z \"$(man --warnings -l \"$page\" 2>&1 >/dev/null)\"; "
            "done");
 }
@@ -76,7 +76,7 @@ static void test_manual_is_whole(void)
        "offered 'match ' 'greedy best'; offered 'show ' '1 last'; echo \"$verbs\" | wc -l");
   new_game("a", "b", "", "");
   assert_like(shell(0, "bash check"), "30\n");
-  shell(0, "cd \"$SOURCE\"; data/manual.py dbus data/org.oxod.Oxo1.xml | diff - docs/dbus.md");
+  shell(0, "cd \"$SOURCE\"; data/manual.py dbus data | diff - docs/dbus.md");
 }
 
 static void test_abi(void)

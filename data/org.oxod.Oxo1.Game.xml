@@ -1,0 +1,243 @@
+<!DOCTYPE node PUBLIC "-//freedesktop//DTD D-BUS Object Introspection 1.0//EN"
+  "http://www.freedesktop.org/standards/dbus/1.0/introspect.dtd">
+<node>
+  <!--
+    org.oxod.Oxo1.Game:
+    @short_description: One game
+
+    At `/org/oxod/Oxo1/games/ID`. A game keeps its path, finished or not, and goes on after a
+    restart. A match's game appears once it has finished. Introspection lists the newest 100.
+
+    A move is stored before it is announced. The order on the wire is PropertiesChanged, Moved,
+    GameOver, then the reply. A refusal changes nothing. Refusals are checked in this order:
+    `GameOver`, `WrongState` (an open seat), `AccessDenied`, `NotYourTurn`, `OffBoard`,
+    `CellTaken`, `IllegalMove`.
+  -->
+  <interface name="org.oxod.Oxo1.Game">
+    <!--
+      Play:
+      @row: From 0 at the top.
+      @col: From 0 at the left.
+      @status: The status after this move.
+
+      Moves for the person whose turn it is, and replies before any bot answers.
+    -->
+    <method name="Play">
+      <arg name="row" type="u" direction="in"/>
+      <arg name="col" type="u" direction="in"/>
+      <arg name="status" type="s" direction="out"/>
+    </method>
+    <!--
+      Drop:
+      @col: From 0 at the left.
+      @status: The status after this move.
+
+      Plays a column's lowest empty cell, in a game with gravity.
+    -->
+    <method name="Drop">
+      <arg name="col" type="u" direction="in"/>
+      <arg name="status" type="s" direction="out"/>
+    </method>
+    <!--
+      PlayAt:
+      @number: The move's number, from 1.
+      @row: From 0 at the top.
+      @col: From 0 at the left.
+      @status: The status after this move.
+
+      Plays only as that move, and else fails with `NotYourTurn`, so it is safe to retry.
+    -->
+    <method name="PlayAt">
+      <arg name="number" type="u" direction="in"/>
+      <arg name="row" type="u" direction="in"/>
+      <arg name="col" type="u" direction="in"/>
+      <arg name="status" type="s" direction="out"/>
+    </method>
+    <!--
+      Wait:
+      @mark: `X`, `O`, empty for any person, or `end`.
+      @status: The status then.
+      @turn: The turn then.
+
+      Returns on that side's turn, or when the game is over. It is safe to repeat.
+    -->
+    <method name="Wait">
+      <arg name="mark" type="s" direction="in"/>
+      <arg name="status" type="s" direction="out"/>
+      <arg name="turn" type="s" direction="out"/>
+    </method>
+    <!--
+      Undo:
+
+      Takes back one move; against a bot, goes back to the person's turn. It refunds no time.
+      A finished game is final: branch from it with NewGame's `moves`.
+    -->
+    <method name="Undo"/>
+    <!--
+      Resign:
+      @mark: `X` or `O`, which must be a person; empty for the person to move, or the only one.
+
+      Gives up the game.
+    -->
+    <method name="Resign"><arg name="mark" type="s" direction="in"/></method>
+    <!--
+      Abort:
+
+      Ends the game so that it counts for nobody. It still reaches listeners. If a seat was
+      joined, only a trusted caller may.
+    -->
+    <method name="Abort"/>
+    <!--
+      Delete:
+
+      Deletes a finished game that is not in a match. Listeners still get its result.
+    -->
+    <method name="Delete"/>
+    <!--
+      Join:
+      @name: A person's name.
+      @seat: The right to play that side.
+
+      Takes an open seat, X first. From then on the Game refuses Undo, and moving or resigning
+      for that side.
+    -->
+    <method name="Join">
+      <arg name="name" type="s" direction="in"/>
+      <arg name="seat" type="o" direction="out"/>
+    </method>
+    <!--
+      Hint:
+      @row: From 0 at the top.
+      @col: From 0 at the left.
+
+      The move that `bot:best` would make. The record counts hints. If the position changes
+      meanwhile, it fails with `WrongState`.
+    -->
+    <method name="Hint">
+      <arg name="row" type="u" direction="out"/>
+      <arg name="col" type="u" direction="out"/>
+    </method>
+    <!--
+      ListMoves:
+      @moves: Rows and columns.
+
+      The moves so far, X's first.
+    -->
+    <method name="ListMoves"><arg name="moves" type="a(uu)" direction="out"/></method>
+    <!--
+      ListLegalMoves:
+      @moves: Rows and columns, in row order.
+
+      The moves that the side to move may make; none unless the game is in progress.
+    -->
+    <method name="ListLegalMoves"><arg name="moves" type="a(uu)" direction="out"/></method>
+    <!--
+      GetRecord:
+      @record: See below.
+
+      The game as one dictionary. Ids and sequences are never used twice.
+
+      - always: `id`, `x`, `o`, `rules`, `status`, `winner`, `reason`, `moves`, `rated` (b), `started`, `seed`
+      - `sequence`, `ended`: its place among finished games, and when it ended
+      - `match`, `number`: its match, and its place there from 1
+      - `opening`: how many moves were given, not chosen
+      - `tag`, `undos`, `hints`
+      - `detail`: why a bot lost, with the tail of its stderr
+      - `times` (au): each move's milliseconds, unless all were under 1
+      - `x-spec`, `o-spec`: what starts a bot again, where its name does not say
+    -->
+    <method name="GetRecord"><arg name="record" type="a{sv}" direction="out"/></method>
+    <!--
+      Export:
+      @format: `json`, `sgf` or `psq`.
+      @text: The game.
+
+      Fails with `Unsupported` if the format cannot hold the rules.
+    -->
+    <method name="Export">
+      <arg name="format" type="s" direction="in"/>
+      <arg name="text" type="s" direction="out"/>
+    </method>
+
+    <!--
+      Moved:
+      @number: From 1.
+      @mark: `X` or `O`.
+      @row: From 0 at the top.
+      @col: From 0 at the left.
+
+      A move was made.
+    -->
+    <signal name="Moved">
+      <arg name="number" type="u"/>
+      <arg name="mark" type="s"/>
+      <arg name="row" type="u"/>
+      <arg name="col" type="u"/>
+    </signal>
+    <!--
+      Undone:
+      @move_count: The moves that remain.
+
+      Moves were taken back.
+    -->
+    <signal name="Undone"><arg name="move_count" type="u"/></signal>
+    <!--
+      Said:
+      @mark: The side that spoke.
+      @text: What it said.
+
+      A seat's Say, a bot's comment, an engine's MESSAGE, or why a bot cannot move yet.
+    -->
+    <signal name="Said">
+      <arg name="mark" type="s"/>
+      <arg name="text" type="s"/>
+    </signal>
+    <!--
+      GameOver:
+      @status: `won`, `draw` or `aborted`.
+      @winner: `X`, `O` or empty.
+      @reason: As the property.
+      @record: As from GetRecord.
+
+      The game has ended. It is never sent twice; a client that must miss nothing catches up
+      with ListGames and `after-sequence`.
+    -->
+    <signal name="GameOver">
+      <arg name="status" type="s"/>
+      <arg name="winner" type="s"/>
+      <arg name="reason" type="s"/>
+      <arg name="record" type="a{sv}"/>
+    </signal>
+
+    <!-- Id: The number at the end of its path. -->
+    <property name="Id" type="t" access="read"/>
+    <!-- Rules: `WxH,k=N`, then any modifiers in alphabetical order. -->
+    <property name="Rules" type="s" access="read"/>
+    <!-- PlayerX: Who moves first; empty for an open seat. -->
+    <property name="PlayerX" type="s" access="read"/>
+    <!-- PlayerO: The other player. -->
+    <property name="PlayerO" type="s" access="read"/>
+    <!-- Status: `waiting`, `in-progress`, `won`, `draw` or `aborted`. -->
+    <property name="Status" type="s" access="read"/>
+    <!-- Turn: `X` or `O` while the game is in progress; else empty. -->
+    <property name="Turn" type="s" access="read"/>
+    <!-- Winner: `X`, `O` or empty. -->
+    <property name="Winner" type="s" access="read"/>
+    <!-- Reason: Empty, `line`, `board-full`, `no-moves`, `resigned`, `time`, `memory`, `illegal-move`, `foul`, `crash` or `aborted`. -->
+    <property name="Reason" type="s" access="read"/>
+    <!-- Rows: The board's height. -->
+    <property name="Rows" type="u" access="read"/>
+    <!-- Columns: The board's width. -->
+    <property name="Columns" type="u" access="read"/>
+    <!-- WinLength: Marks in a row that make a line. -->
+    <property name="WinLength" type="u" access="read"/>
+    <!-- MoveCount: The moves so far. -->
+    <property name="MoveCount" type="u" access="read"/>
+    <!-- Board: A string for each row, of `X`, `O` and `.`. -->
+    <property name="Board" type="as" access="read"/>
+    <!-- WinningLine: Every cell of the runs that ended the game, in row order. -->
+    <property name="WinningLine" type="a(uu)" access="read"/>
+    <!-- TimeLeft: Milliseconds for `X` and `O`, as of the last move, for each that has a `game-time`. -->
+    <property name="TimeLeft" type="a{st}" access="read"/>
+  </interface>
+</node>

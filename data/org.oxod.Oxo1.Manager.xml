@@ -1,0 +1,227 @@
+<!DOCTYPE node PUBLIC "-//freedesktop//DTD D-BUS Object Introspection 1.0//EN"
+  "http://www.freedesktop.org/standards/dbus/1.0/introspect.dtd">
+<node>
+  <!--
+    org.oxod.Oxo1.Manager:
+    @short_description: Makes and lists games and matches
+
+    At `/org/oxod/Oxo1` on the session bus, under the name `org.oxod.Oxo1`.
+
+    Rows and columns count from 0 at the top left. In text a cell is its column's letter and its
+    row from 1, so row 2, column 1 is `b3`. In dictionaries, ids and counts are `t`, figures are
+    `d`, instants are `x` (Unix microseconds), and the rest is `s` unless marked. Clients must
+    tolerate new keys and new string values.
+
+    A number in an option may have any numeric type, or be a decimal string. Times are
+    milliseconds, and for a limit 0 means none. An unknown option is an error.
+
+    Errors are `org.oxod.Oxo1.Error.` and one of `OffBoard`, `CellTaken`, `IllegalMove`,
+    `GameOver`, `NotYourTurn`, `NothingToUndo`, `NoOpenSeat`, `BadBot`, `Unsupported`,
+    `WrongState`, `LimitExceeded` and `Storage`; or the standard `InvalidArgs`, `AccessDenied`,
+    `UnknownObject` and, when the machine is short of something, `Failed`.
+  -->
+  <interface name="org.oxod.Oxo1.Manager">
+    <!--
+      NewGame:
+      @x: Who moves first: a person's name, `bot:NAME`, `engine:NAME`, or empty for an open seat.
+      @o: The other player.
+      @rules: Such as `connect4` or `6x6,k=4`; empty for tic-tac-toe.
+      @options: See below.
+      @game: The new game.
+
+      Starts a game. A bot may be followed by its options, as in `bot:mcts,playouts=2000`.
+      Only a trusted caller may give a path: the same user, outside Flatpak and Snap.
+
+      - `move-time`, `game-time`, `increment`: bots' clocks (1000 a move, unless `game-time` is given)
+      - `margin`: the overrun that is forgiven on a move (100)
+      - `start-time`: the time that a bot has to start up (10000)
+      - `isolation`: `shared`, `process` or `sandbox` (`shared` for bundled bots, else `process`)
+      - `memory`: resident MiB for a bot in its own process (1024)
+      - `seed`: for the bots' choices (random, and recorded)
+      - `rated` (b): the scoreboard counts it (true)
+      - `tag`: a label to filter by, such as an app's id
+      - `moves`: moves already played, such as `b2 a1`; they must not end the game
+      - `time-persons` (b): the clocks bind persons too (false)
+    -->
+    <method name="NewGame">
+      <arg name="x" type="s" direction="in"/>
+      <arg name="o" type="s" direction="in"/>
+      <arg name="rules" type="s" direction="in"/>
+      <arg name="options" type="a{sv}" direction="in"/>
+      <arg name="game" type="o" direction="out"/>
+    </method>
+
+    <!--
+      NewMatch:
+      @players: From 2 to 256 bots.
+      @rules: As for NewGame.
+      @options: Those of NewGame but for `moves` and `time-persons`, and those below.
+      @match: The new match, which is `starting`.
+
+      Starts a match. A missing bot or a bad option is an error here. A bot that cannot start
+      fails the match.
+
+      - `games`: for each pairing, sides alternating (100; with an SPRT, no limit)
+      - `format`: `round-robin`, or `gauntlet` for the first against the rest
+      - `concurrency`: games at once (the usable cores)
+      - `affinity` (b): keep each game on its own cores (true)
+      - `openings` (as): each is played from both sides; cells, or offsets from the centre
+      - `random-plies`: up to 40 random moves near the centre after the opening, the same for both sides
+      - `sprt-elo0`, `sprt-elo1`: stop a match of two once one of these is the likelier
+      - `sprt-alpha`, `sprt-beta`: that test's error rates (0.05)
+      - `sprt-model`: `normalized` (the default) or `logistic`
+      - `exclude-bad-bots` (b): go on without a bot that cannot start (false)
+      - `announce` (b): emit GameOver for each game (true if there are 1 to 1,000)
+      - `shard`: `I/N`, to play only that share of the games; it needs a `seed`
+    -->
+    <method name="NewMatch">
+      <arg name="players" type="as" direction="in"/>
+      <arg name="rules" type="s" direction="in"/>
+      <arg name="options" type="a{sv}" direction="in"/>
+      <arg name="match" type="o" direction="out"/>
+    </method>
+
+    <!--
+      ListGames:
+      @filter: See below.
+      @records: One page, by rising id; Game.GetRecord has the keys.
+
+      Games in matches are listed only with `match` or `after-sequence`. A page of very long
+      games may be shorter than `limit`, so only an empty page is the end.
+
+      - `after`, `before`: only ids between these
+      - `after-sequence`: finished games after this one, in the order in which they finished
+      - `limit`: 100, and at most 1,000
+      - `newest-first` (b): the opposite order
+      - `player`, `status`, `reason`, `tag`, `match`: only games that have this
+    -->
+    <method name="ListGames">
+      <arg name="filter" type="a{sv}" direction="in"/>
+      <arg name="records" type="aa{sv}" direction="out"/>
+    </method>
+
+    <!--
+      ListMatches:
+      @filter: `after`, `before`, `limit`, `newest-first`, `player` and `tag` as for ListGames, and `state`.
+      @matches: Each has `id`, `players` (as), `rules`, `state`, `total`, `played`, `seed`, `rated` (b) and `started`, and may have `ended`, `tag` and `error`.
+
+      Lists one page of matches.
+    -->
+    <method name="ListMatches">
+      <arg name="filter" type="a{sv}" direction="in"/>
+      <arg name="matches" type="aa{sv}" direction="out"/>
+    </method>
+
+    <!--
+      Analyze:
+      @rules: As for NewGame.
+      @moves: The position, such as `b2 a1`.
+      @bot: Whom to ask; empty for `bot:best`.
+      @options: `move-time`, `margin`, `start-time`, `isolation`, `memory` and `seed`.
+      @analysis: See below.
+
+      Asks a bot about a position. The search stops if the caller leaves the bus.
+
+      - `row`, `col` (u), `move`: its choice, and that as text
+      - `value`: `win`, `draw`, `loss` or `unknown`, for the side to move
+      - `bot`: the name of the bot that answered
+      - `plies`, `score`, `nodes`: if known, the moves to the end, the bot's own measure, and its work
+    -->
+    <method name="Analyze">
+      <arg name="rules" type="s" direction="in"/>
+      <arg name="moves" type="s" direction="in"/>
+      <arg name="bot" type="s" direction="in"/>
+      <arg name="options" type="a{sv}" direction="in"/>
+      <arg name="analysis" type="a{sv}" direction="out"/>
+    </method>
+
+    <!--
+      Import:
+      @text: One game or many.
+      @options: `format` (`json`, `sgf` or `psq`; else guessed), and `rules` in place of the text's.
+      @games: The new games.
+
+      Stores all the games or none. An error names the line. Imported games are over, emit no
+      GameOver and reach no listener. A game's `detail` says if anything was left out.
+    -->
+    <method name="Import">
+      <arg name="text" type="s" direction="in"/>
+      <arg name="options" type="a{sv}" direction="in"/>
+      <arg name="games" type="ao" direction="out"/>
+    </method>
+
+    <!--
+      ImportMatch:
+      @players: Each with the `name`, `spec` and `hash` from a report's standings, in the match's order.
+      @rules: As for NewMatch.
+      @options: As for NewMatch, with `seed`.
+      @match: A `paused` match with no games.
+
+      Stores a match that was played elsewhere, in shards, and whose bots need not be here.
+      Match.AddGames then takes its games. Only a trusted caller may.
+    -->
+    <method name="ImportMatch">
+      <arg name="players" type="aa{sv}" direction="in"/>
+      <arg name="rules" type="s" direction="in"/>
+      <arg name="options" type="a{sv}" direction="in"/>
+      <arg name="match" type="o" direction="out"/>
+    </method>
+
+    <!--
+      ListPlugins:
+      @plugins: See below.
+
+      Lists the installed plugins, and the engines that the settings name.
+
+      - `name`, `path`, `summary`
+      - `kind`: `strategy`, `listener`, `engine`, or empty for a file that cannot be read
+      - `options` (aa{sv}): each with `name`, `type`, `default`, `help`, and perhaps `min` and `max`
+      - `error`: what is wrong with it, if anything
+      - `enabled` (b), `sequence`: whether a listener runs, and the last result that it has kept
+    -->
+    <method name="ListPlugins">
+      <arg name="plugins" type="aa{sv}" direction="out"/>
+    </method>
+
+    <!--
+      ReloadPlugins:
+
+      Tries again the plugins that failed, and starts new listeners and those that the settings
+      now enable. New and rebuilt bots are found without it. Any other change to a listener
+      needs a restart.
+    -->
+    <method name="ReloadPlugins"/>
+
+    <!--
+      GameAdded:
+      @game: The game.
+
+      A game was made or imported. It is not sent for a match's games.
+    -->
+    <signal name="GameAdded"><arg name="game" type="o"/></signal>
+    <!--
+      GameRemoved:
+      @game: The game.
+
+      A game was deleted. It is not sent for a match's games.
+    -->
+    <signal name="GameRemoved"><arg name="game" type="o"/></signal>
+    <!--
+      MatchAdded:
+      @match: The match.
+
+      A match was made.
+    -->
+    <signal name="MatchAdded"><arg name="match" type="o"/></signal>
+    <!--
+      MatchRemoved:
+      @match: The match.
+
+      A match was deleted, with its games.
+    -->
+    <signal name="MatchRemoved"><arg name="match" type="o"/></signal>
+
+    <!-- Version: The daemon's version. -->
+    <property name="Version" type="s" access="read"/>
+  </interface>
+</node>

@@ -1,0 +1,96 @@
+<!DOCTYPE node PUBLIC "-//freedesktop//DTD D-BUS Object Introspection 1.0//EN"
+  "http://www.freedesktop.org/standards/dbus/1.0/introspect.dtd">
+<node>
+  <!--
+    org.oxod.Oxo1.Match:
+    @short_description: Many games between bots
+
+    At `/org/oxod/Oxo1/matches/ID`. After a restart or a storage error, a match that was running
+    is `paused`, with the cause in Error. A method that does not fit the state gives `WrongState`.
+  -->
+  <interface name="org.oxod.Oxo1.Match">
+    <!--
+      Pause:
+
+      Stops at once. The games that were under way are played again on resuming.
+    -->
+    <method name="Pause"/>
+    <!--
+      Resume:
+
+      Goes on with the very same bots. It fails with `BadBot` if an engine has changed.
+    -->
+    <method name="Resume"/>
+    <!--
+      Cancel:
+
+      Ends the match, and keeps the games that it has played.
+    -->
+    <method name="Cancel"/>
+    <!--
+      Delete:
+
+      Deletes a match that has ended, with its games.
+    -->
+    <method name="Delete"/>
+    <!--
+      Wait:
+      @state: `finished`, `cancelled` or `failed`.
+
+      Returns when the match ends.
+    -->
+    <method name="Wait"><arg name="state" type="s" direction="out"/></method>
+    <!--
+      Report:
+      @report: The keys of ListMatches, and those below.
+
+      The results so far. Elo figures come from pairs of games. A figure that is undefined is
+      left out, and is never NaN or infinite.
+
+      - `format`, and `shard` if it is one
+      - `reasons` (a{st}): how many games ended in each way
+      - `standings` (aa{sv}), best first: `name`, `wins`, `losses`, `draws`, `forfeits`, `score` (0 to 1), `elo` (against its opponents), `elo-error` (half the 95% interval), `spec`, `hash` (SHA-256 of its file)
+      - `pairs` (aa{sv}): `first`, `second`, and for the first `wins`, `losses`, `draws`, `score`, `penta` (at: pairs that scored 0 to 2), `elo`, `elo-error`, `los` (0 to 1)
+      - `sprt` (a{sv}), if there is one: `llr`, `lower`, `upper`, `verdict` (`h0`, `h1` or empty), `elo0`, `elo1`, `model`, `path` (a(td): games played and LLR)
+      - `excluded` (aa{sv}): `name` and `error` for each bot that was left out
+      - `distinct`: how many games differ; past 255 it is an estimate, good to about 6%
+      - `warnings` (as): reasons to doubt the figures
+    -->
+    <method name="Report"><arg name="report" type="a{sv}" direction="out"/></method>
+    <!--
+      AddGames:
+      @text: The next games, in whole pairs, as JSON records.
+
+      Gives a paused match games that were played elsewhere. They are checked against its
+      schedule, stored all or none, and reach listeners. The last of them finishes the match.
+    -->
+    <method name="AddGames"><arg name="text" type="s" direction="in"/></method>
+
+    <!--
+      MatchOver:
+      @state: `finished`, `cancelled` or `failed`.
+      @report: As from Report.
+
+      The match has ended.
+    -->
+    <signal name="MatchOver">
+      <arg name="state" type="s"/>
+      <arg name="report" type="a{sv}"/>
+    </signal>
+
+    <!-- Id: The number at the end of its path. -->
+    <property name="Id" type="t" access="read"/>
+    <!-- Total: The games to play; 0 for no limit. -->
+    <property name="Total" type="t" access="read"/>
+    <!-- Played: The games that are stored. It is announced at most ten times a second. -->
+    <property name="Played" type="t" access="read"/>
+    <!-- Players: Their names, in the order given. -->
+    <property name="Players" type="as" access="read"/>
+    <!-- Rules: As a game's. -->
+    <property name="Rules" type="s" access="read"/>
+    <!-- Error: Why it failed, or paused by itself; else empty. -->
+    <property name="Error" type="s" access="read"/>
+    <!-- State: `starting`, `running`, `paused`, `finished`, `cancelled` or `failed`. -->
+    <property name="State" type="s" access="read"/>
+  </interface>
+</node>
