@@ -9,3 +9,7 @@ import('pkgconfig').generate(
   variables: {'plugindir': '${prefix}' / get_option('libdir') / 'oxod' / 'plugins'},
   install_dir: datadir / 'pkgconfig',
 )
+
+# For `./dev shell`. Meson's own has no flags, since there is no library.
+configure_file(input: 'oxo-plugin-uninstalled.pc.in', output: '@BASENAME@',
+  configuration: {'version': meson.project_version(), 'folder': meson.current_source_dir()})

@@ -72,6 +72,9 @@ void complete(Ctl *ctl, char **words)
     return;
   }
 
+  if (words[0] == NULL)
+    return;
+
   flags = flags_of(ctl->verb);
   for (unsigned i = 0; i < flags->len; i++) {
     const Flag *f = &g_array_index(flags, Flag, i);

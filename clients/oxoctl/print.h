@@ -10,6 +10,7 @@ uint64_t count_of(GVariant *dictionary, const char *key);
 double figure_of(GVariant *dictionary, const char *key);
 
 /* Iterates over an array of dictionaries, which may be NULL. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `item` */
 #define EACH(item, array)                                                                          \
   for (size_t item##_index = 0, item##_once = 1;                                                   \
        (array) != NULL && item##_once && item##_index < g_variant_n_children(array);               \
@@ -17,6 +18,7 @@ double figure_of(GVariant *dictionary, const char *key);
     for (g_autoptr(GVariant) item =                                                                \
              (item##_once = 0, g_variant_get_child_value(array, item##_index));                    \
          !item##_once; item##_once = 1)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* As fprintf(), but no control character other than newline and tab gets through. */
 void put(FILE *out, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -7,7 +7,7 @@
 
 typedef struct {
   int side;
-  int8_t diagonal, antidiagonal;
+  int diagonal, antidiagonal;
   int8_t rows[OXO_MAX_SIDE], columns[OXO_MAX_SIDE];
 } OxoCounters;
 
@@ -32,8 +32,8 @@ static inline bool oxo_counters_completes(const OxoCounters *counters, OxoPoint 
 /* Adds a mark's weight to its lines; the opposite weight takes the mark back. */
 static inline void oxo_counters_add(OxoCounters *counters, OxoPoint at, int weight)
 {
-  counters->rows[at.row] += weight;
-  counters->columns[at.column] += weight;
+  counters->rows[at.row] = (int8_t) (counters->rows[at.row] + weight);
+  counters->columns[at.column] = (int8_t) (counters->columns[at.column] + weight);
   counters->diagonal += weight * (at.row == at.column);
   counters->antidiagonal += weight * (at.row + at.column == counters->side - 1);
 }

@@ -95,7 +95,8 @@ void oxo_gomocup_info(GString *out, const OxoBot *bot, const OxoRules *rules)
 
   add_info(out, "timeout_turn", turn != 0 ? turn : A_DAY_MS);
   add_info(out, "timeout_match", control->game_time);
-  add_info(out, "max_memory", bot->memory << 20);
+  /* Some engines give all that they are told of to their table, and need more besides. */
+  add_info(out, "max_memory", (bot->memory << 20) / 4 * 3);
   add_info(out, "game_type", bot->in_match);
   add_info(out, "rule",
            ((rules->flags & OXO_RULE_EXACT) != 0 ? RULE_EXACT : 0) |

@@ -2,30 +2,33 @@
 
 #include "rules/error.h"
 
-static void bind(OxoSql *sql, int index, char type, va_list *args)
+static void bind(OxoSql *sql, const char *types, va_list args)
 {
-  const void *data;
+  for (int index = 1; types[index - 1] != '\0'; index++) {
+    const void *data;
 
-  switch (type) {
-  case 'i':
-    sqlite3_bind_int(sql, index, va_arg(*args, int));
-    break;
-  case 'x':
-  case 't':
-    sqlite3_bind_int64(sql, index, va_arg(*args, int64_t));
-    break;
-  case 'd':
-    sqlite3_bind_double(sql, index, va_arg(*args, double));
-    break;
-  case 's':
-    sqlite3_bind_text(sql, index, va_arg(*args, const char *), -1, SQLITE_STATIC);
-    break;
-  case 'b':
-    data = va_arg(*args, const void *);
-    sqlite3_bind_blob64(sql, index, data != NULL ? data : "", va_arg(*args, size_t), SQLITE_STATIC);
-    break;
-  default:
-    g_assert_not_reached();
+    switch (types[index - 1]) {
+    case 'i':
+      sqlite3_bind_int(sql, index, va_arg(args, int));
+      break;
+    case 'x':
+    case 't':
+      sqlite3_bind_int64(sql, index, va_arg(args, int64_t));
+      break;
+    case 'd':
+      sqlite3_bind_double(sql, index, va_arg(args, double));
+      break;
+    case 's':
+      sqlite3_bind_text(sql, index, va_arg(args, const char *), -1, SQLITE_STATIC);
+      break;
+    case 'b':
+      data = va_arg(args, const void *);
+      sqlite3_bind_blob64(sql, index, data != NULL ? data : "", va_arg(args, size_t),
+                          SQLITE_STATIC);
+      break;
+    default:
+      g_assert_not_reached();
+    }
   }
 }
 
@@ -40,8 +43,7 @@ OxoSql *oxo_sql(OxoStore *store, const char *text, const char *types, ...)
     g_hash_table_insert(store->statements, (char *) text, sql);
   }
   va_start(args, types);
-  for (int i = 0; types[i] != '\0'; i++)
-    bind(sql, i + 1, types[i], &args);
+  bind(sql, types, args);
   va_end(args);
   return sql;
 }

@@ -6,8 +6,6 @@
 #define MAX_SCORE 6000
 #define PASS_CODE UINT64_C(0x5bd1e995a3c59ac3)
 
-static const uint16_t powers[2 * MAX_REACH] = {1, 3, 9, 27, 81, 243, 729, 2187, 6561, 19683};
-
 /* Spreads the counted flags out, one to a field. */
 static inline uint64_t counted(uint8_t flags)
 {
@@ -33,10 +31,12 @@ static inline void tally(Board *board, Totals *totals, int spot, int sign)
   }
 }
 
-/* The place of a stone, `distance` along a line, among the digits of a spot's index. */
-static inline int digit_of(int distance, int reach)
+/* What a stone, `distance` along a line, counts for in a spot's index. */
+static inline int power_of(int distance, int reach)
 {
-  return reach + distance - (distance > 0);
+  static const uint16_t powers[16] = {1, 3, 9, 27, 81, 243, 729, 2187, 6561, 19683};
+
+  return powers[(reach + distance - (distance > 0)) & 15];
 }
 
 static void set_up_spot(Board *board, int spot)
@@ -48,7 +48,7 @@ static void set_up_spot(Board *board, int spot)
     for (int d = 0; d < 4; d++) {
       for (int i = -reach; i <= reach; i++)
         if (board->spots[spot + i * board->steps[d]].content == WALL)
-          here->lines[d][side] = (uint16_t) (here->lines[d][side] + 2 * powers[digit_of(i, reach)]);
+          here->lines[d][side] = (uint16_t) (here->lines[d][side] + 2 * power_of(i, reach));
       here->codes[side] |= (uint16_t) (board->tables->lines[side][here->lines[d][side]] << 4 * d);
     }
   }
@@ -134,8 +134,7 @@ static inline __attribute__((always_inline)) void play(Board *board, int spot, i
       if (i == 0 || there->content != VACANT)
         continue;
       for (int s = 0; s < 2; s++) {
-        there->lines[d][s] =
-            (uint16_t) (there->lines[d][s] + (powers[digit_of(i, reach)] << (s != side)));
+        there->lines[d][s] = (uint16_t) (there->lines[d][s] + (power_of(i, reach) << (s != side)));
         codes[s] = (uint16_t) ((there->codes[s] & ~(15 << 4 * d)) |
                                tables->lines[s][there->lines[d][s]] << 4 * d);
       }
@@ -178,8 +177,7 @@ void board_undo(Board *board)
       if (there->content != VACANT)
         continue;
       for (int s = 0; s < 2; s++)
-        there->lines[d][s] =
-            (uint16_t) (there->lines[d][s] - (powers[digit_of(i, reach)] << (s != side)));
+        there->lines[d][s] = (uint16_t) (there->lines[d][s] - (power_of(i, reach) << (s != side)));
       memcpy(there->codes, step->codes[n_changes++], sizeof there->codes);
       restore_flags(board, near);
     }

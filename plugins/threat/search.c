@@ -123,7 +123,7 @@ static inline bool leads_on(const Board *board, int spot)
 static int win_by_fours(Search *search, int ply, int origin, int fours_left)
 {
   Board *board = search->board;
-  int spots[40], n = 1, score = settled(search, ply);
+  int spots[40] = {0}, n = 1, score = settled(search, ply);
 
   if (score != 0 || fours_left == 0 || board_count(board, board->side, MAKES_FOUR) == 0)
     return max(score, 0);

@@ -67,8 +67,8 @@ static bool open_player(const OxoSetup *setup, void **self, OxoError *error)
     return oxo_fail(error, "out of memory");
   tables_fill(&player->tables, setup->rules, &tuned_weights);
   player->shared.bits = table_bits(setup);
-  good = (player->shared.entries = calloc((size_t) 1 << player->shared.bits, sizeof(uint64_t))) !=
-         NULL;
+  good = (player->shared.entries =
+              calloc((size_t) 1 << player->shared.bits, sizeof *player->shared.entries)) != NULL;
   for (; good && player->n_searches < setup->threads && player->n_searches < MAX_THREADS;
        player->n_searches++)
     good = (player->searches[player->n_searches].board =

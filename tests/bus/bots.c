@@ -211,7 +211,8 @@ static void test_protocol(void)
       call(game, "Game.Undo", "");
   }
   assert_like(slurp("said"),
-              "*< INFO oxo_rules 5x5,k=4\n*< START 5\n*> OK\n*timeout_match 8000\n*max_node 9\n*< "
+              "*< INFO oxo_rules 5x5,k=4\n*< START 5\n*> OK\n*timeout_match 8000\n*max_memory "
+              "805306368\n*max_node 9\n*< "
               "INFO max_depth 3\n"
               "*time_left 8000\n*< BEGIN\n*< TURN *< RESTART\n*< BOARD\n*,1\n*,2\n*< DONE\n*");
   assert_refused(ROOT, "Manager.NewGame", text("'a', '%s', 'connect4', {}", engine("cr")),

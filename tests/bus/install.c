@@ -116,7 +116,7 @@ static void test_page(const void *page)
   rig_start();
   shell(0, text("sed -n '/^```sh$/,/^```$/{/^```/!p}' \"$SOURCE/%s\" > page.sh; test -s page.sh; "
                 "cp \"$SOURCE\"/clients/examples/engine.py .\n"
-                "PKG_CONFIG_PATH=\"$BUILD/meson-uninstalled\" bash -exo pipefail page.sh",
+                "PKG_CONFIG_PATH=\"$BUILD/include\" bash -exo pipefail page.sh",
                 (const char *) page));
   rig_down();
 }

@@ -64,7 +64,7 @@ static void test_counters(void)
   for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
     g_assert_true(oxo_game_play(game, steps[i].move));
     g_assert_cmpint(game->counters.diagonal, ==, steps[i].diagonal);
-    g_assert_cmpint(game->counters.rows[0], ==, steps[i].top_row);
+    g_assert_true(game->counters.rows[0] == steps[i].top_row);
   }
   g_assert_cmpint(game->outcome.winner, ==, OXO_MARK_X);
 }
