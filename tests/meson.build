@@ -46,6 +46,7 @@ test_env = {
   'G_SLICE': 'always-malloc',
 }
 
+# The slow suite is searches on one thread, which a sanitizer would make take minutes.
 foreach name, uses : {
   'rules': [rules],
   'statistics': [matches],
@@ -53,7 +54,7 @@ foreach name, uses : {
   'bots': [player],
 }
   test(name, executable('unit-' + name, 'unit' / name + '.c', dependencies: uses),
-    suite: 'unit', protocol: 'tap', depends: plugins, env: test_env, timeout: 300)
+    suite: name == 'bots' ? ['unit', 'slow'] : 'unit', protocol: 'tap', depends: plugins, env: test_env, timeout: 300)
 endforeach
 
 bus_tests = ['games', 'matches', 'bots', 'listeners', 'daemon', 'oxoctl', 'stress']

@@ -8,6 +8,15 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#ifdef __SANITIZE_ADDRESS__
+/* The leak check stops the process to look at it, and hangs if the daemon's SIGCONT comes then. */
+#include <sanitizer/asan_interface.h>
+const char *__asan_default_options(void)
+{
+  return "detect_leaks=0";
+}
+#endif
+
 /* confine MAX_TASKS [PROGRAM ARG…]: the first program in a sandbox. With none, it is a seat. */
 static int confine(int argc, char **argv)
 {

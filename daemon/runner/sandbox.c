@@ -62,7 +62,6 @@ static void add_engine(GStrvBuilder *command, const OxoBot *bot)
 void oxo_sandbox_wrap(GStrvBuilder *command, const OxoBot *bot, const char *preload)
 {
   g_autofree char *tasks = g_strdup_printf("%u", OXO_SANDBOX_MAX_TASKS + bot->threads);
-  const char *sanitizer_options = g_getenv("ASAN_OPTIONS");
 
   add_system(command);
   if (bot->kind == OXO_PLAYER_ENGINE)
@@ -70,9 +69,8 @@ void oxo_sandbox_wrap(GStrvBuilder *command, const OxoBot *bot, const char *prel
   else
     ADD(command, "--ro-bind", bot->path, OXO_SANDBOX_PLUGIN, "--chdir", OXO_SANDBOX_SCRATCH);
   if (preload != NULL)
-    ADD(command, "--setenv", "LD_PRELOAD", preload);
-  if (preload != NULL || sanitizer_options != NULL)
-    ADD(command, "--setenv", "ASAN_OPTIONS", "detect_leaks=0:print_legend=0");
+    ADD(command, "--setenv", "LD_PRELOAD", preload, "--setenv", "ASAN_OPTIONS",
+        "detect_leaks=0:print_legend=0");
   ADD(command, "--remount-ro", "/", "--", OXO_SANDBOX_RUNNER, "confine", tasks);
 }
 
@@ -85,7 +83,6 @@ bool oxo_sandbox_check(GError **error)
   int status;
 
   add_system(command);
-  ADD(command, "--setenv", "ASAN_OPTIONS", "detect_leaks=0");
   ADD(command, "--", OXO_SANDBOX_RUNNER, "confine", "8", "true");
   argv = g_strv_builder_end(command);
   if (!g_spawn_sync(NULL, argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL,

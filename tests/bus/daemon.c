@@ -92,7 +92,7 @@ static void test_full_disk(void)
 {
   const char *script =
       "oxod & until gdbus wait -e -t 1 org.oxod.Oxo1; do :; done\n"
-      "head -c 7M /dev/zero > state/ballast\n"
+      "head -c 8M /dev/zero > state/ballast || true; truncate -s -1M state/ballast\n"
       "oxoctl match random greedy -n 20000 && exit 9\n"
       "rm state/ballast; mount -o remount,size=64m state; oxoctl resume 1\n"
       "until [ \"$(wc -l < state/oxod/logger/games.jsonl)\" = 20000 ]; do sleep .05; done\n"
