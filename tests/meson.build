@@ -22,7 +22,7 @@ foreign = plain + ['b_sanitize=none', 'b_coverage=false']
 frozen = declare_dependency(include_directories: include_directories('abi/v1'))
 helpers = [
   oxod, runner, oxoctl, plugins,
-  executable('engine', 'plugins/engine.c', override_options: foreign),
+  executable('engine', 'plugins/engine.c', dependencies: threads, override_options: foreign),
   executable('broker', 'broker.c', dependencies: gio, override_options: foreign),
 ]
 foreach name, recipe : {

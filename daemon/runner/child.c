@@ -13,6 +13,9 @@
 
 #define CHECK_MS 20
 #define LAST_WORDS_US (200 * G_TIME_SPAN_MILLISECOND)
+#define SETTLE_US (50 * G_TIME_SPAN_MILLISECOND)
+#define MIN_SETTLE_US 500
+#define SETTLE_POLL_US 50
 #define SHELL_SIGNAL_BASE 128
 
 /* The pid of each child that has not been ended. Any other child of the runner is an orphan. */
@@ -218,6 +221,29 @@ static void resume(OxoChild *child)
   child->stopped = false;
 }
 
+bool oxo_child_settle(OxoChild *child)
+{
+  int64_t deadline;
+
+  if (child->patience == 0) {
+    child->patience = SETTLE_US;
+    child->threaded |= oxo_family_measure(child->pid, 0).threaded;
+  } else if (!child->threaded) {
+    return false;
+  }
+
+  deadline = g_get_monotonic_time() + child->patience;
+  while (child->threaded && oxo_family_is_busy(child->pid)) {
+    if (g_get_monotonic_time() >= deadline) { /* it thinks out of turn, and never will */
+      child->patience = MAX(child->patience / 4, MIN_SETTLE_US);
+      return true;
+    }
+    g_usleep(SETTLE_POLL_US);
+  }
+  child->patience = SETTLE_US;
+  return true;
+}
+
 void oxo_child_stop(OxoChild *child)
 {
   if (!child->stopped)
@@ -275,6 +301,7 @@ static bool check_footprint(OxoChild *child, GError **error)
   const OxoBot *bot = child->bot;
   OxoFootprint footprint = oxo_family_measure(child->pid, bot->memory << 20);
 
+  child->threaded |= footprint.threaded;
   if (bot->memory != 0 && footprint.resident > bot->memory << 20)
     return OXO_BLAME(error, MEMORY,
                      "it held %" G_GUINT64_FORMAT " MiB, and its limit is %" G_GUINT64_FORMAT,

@@ -17,9 +17,10 @@ struct OxoChild {
   const OxoBot *bot;
   pid_t pid;
   int input, errors;
-  bool stopped, ended;
+  bool stopped, ended, threaded;
   int status;
   int64_t next_check;
+  int64_t patience; /* how long it may take to settle; 0 before the first time */
   GString *tail;
 };
 
@@ -39,6 +40,10 @@ void oxo_child_end(OxoChild *child, int64_t grace);
 bool oxo_child_send(OxoChild *child, const void *data, size_t size, int64_t deadline,
                     GError **error);
 bool oxo_child_receive(OxoChild *child, int64_t deadline, GError **error);
+
+/* Lets a child with threads come to rest after an answer, and says whether that took any time.
+ * One of them may have to mark the search as over before another heeds the next command. */
+bool oxo_child_settle(OxoChild *child);
 
 /* Stops it until it is next sent something. */
 void oxo_child_stop(OxoChild *child);

@@ -1,7 +1,6 @@
 #include "runner/family.h"
 
 #include <signal.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -56,8 +55,11 @@ OxoFootprint oxo_family_measure(pid_t pid, uint64_t limit)
 
   g_array_append_val(pids, pid);
   for (unsigned i = 0; i < MIN(pids->len, MAX_WALK); i++) {
+    unsigned threads = list_children(g_array_index(pids, pid_t, i), pids);
+
     footprint.resident += resident_bytes(g_array_index(pids, pid_t, i));
-    footprint.tasks += list_children(g_array_index(pids, pid_t, i), pids);
+    footprint.tasks += threads;
+    footprint.threaded |= threads > 1;
   }
   if (limit == 0 || footprint.resident <= limit || pids->len == 1)
     return footprint;
@@ -69,6 +71,37 @@ OxoFootprint oxo_family_measure(pid_t pid, uint64_t limit)
     footprint.resident += share != 0 ? share : resident_bytes(g_array_index(pids, pid_t, i));
   }
   return footprint;
+}
+
+static bool has_runnable_thread(pid_t pid)
+{
+  g_autofree char *folder = g_strdup_printf("/proc/%d/task", pid);
+  g_autoptr(GDir) tasks = g_dir_open(folder, 0, NULL);
+  const char *task;
+
+  while (tasks != NULL && (task = g_dir_read_name(tasks)) != NULL) {
+    g_autofree char *path = g_build_filename(folder, task, "stat", NULL);
+    g_autofree char *text = NULL;
+    /* The state follows the name, which may hold brackets of its own. */
+    const char *name_end = g_file_get_contents(path, &text, NULL, NULL) ? strrchr(text, ')') : NULL;
+
+    if (name_end != NULL && g_str_has_prefix(name_end, ") R"))
+      return true;
+  }
+  return false;
+}
+
+bool oxo_family_is_busy(pid_t pid)
+{
+  g_autoptr(GArray) pids = g_array_new(FALSE, FALSE, sizeof(pid_t));
+
+  g_array_append_val(pids, pid);
+  for (unsigned i = 0; i < MIN(pids->len, MAX_WALK); i++) {
+    if (has_runnable_thread(g_array_index(pids, pid_t, i)))
+      return true;
+    list_children(g_array_index(pids, pid_t, i), pids);
+  }
+  return false;
 }
 
 static bool is_among(pid_t pid, const GArray *pids)

@@ -21,7 +21,6 @@ typedef struct {
   bool oxo;        /* it takes oxo_rules */
   bool asked;      /* it has been asked whether it does */
   bool no_restart; /* it does not know RESTART */
-  bool strict;     /* it has moved with no ERROR on the way, so one now means what it says */
   bool echoing;    /* it has been sent PLAY, and may still repeat that move */
   OxoMove suggested;
 } EngineSeat;
@@ -130,7 +129,7 @@ static bool spawn(EngineSeat *self, GError **error)
   if (bot->stamp[0] != '\0' && g_strcmp0(stamp, bot->stamp) != 0)
     return OXO_THROW(error, WRONG_STATE, "%s has changed since the match began", bot->path);
   g_array_set_size(self->known, 0);
-  self->strict = self->echoing = false;
+  self->echoing = false;
   self->seat.child = oxo_child_spawn(bot, error);
   return self->seat.child != NULL;
 }
@@ -230,12 +229,9 @@ static bool choose(OxoSeat *seat, const OxoRequest *request, OxoReply *reply, GE
     if (line.kind == OXO_LINE_BAD_MOVE)
       return OXO_BLAME(error, ILLEGAL_MOVE, "it answered '%.40s', which is no cell of %ux%u",
                        line.text, game->rules.columns, game->rules.rows);
-    if (line.kind == OXO_LINE_ERROR && self->strict)
-      return OXO_BLAME(error, CRASH, "it answered with an error");
     complained |= line.kind == OXO_LINE_ERROR;
   } while (line.kind != OXO_LINE_MOVE && line.kind != OXO_LINE_SUGGEST);
 
-  self->strict = !complained;
   *reply = (OxoReply){.move = line.move};
   g_array_append_vals(self->known, game->moves + self->known->len,
                       game->n_moves - self->known->len);

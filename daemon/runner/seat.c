@@ -135,6 +135,8 @@ bool oxo_seat_move(OxoSeat *seat, OxoRequest *request, OxoReply *reply, GError *
   request->asked = g_get_monotonic_time();
   reply->used = request->asked - start;
   seat->quick = reply->used < QUICK_US;
+  if (answered && seat->bot->kind == OXO_PLAYER_ENGINE && oxo_child_settle(seat->child))
+    request->asked = g_get_monotonic_time(); /* that was on nobody's clock */
 
   if (answered ? allowance != 0 && reply->used > allowance
                : g_error_matches(*error, OXO_FAULT, OXO_REASON_TIME)) {

@@ -171,9 +171,9 @@ static void test_rebuilt_bots(void)
 
 static void test_quirks(void)
 {
-  static const char *const quirks[] = {"cr",       "crlf",       "chatty", "silent",
-                                       "nameless", "no-restart", "spin",   "suggest",
-                                       "only15",   "oxo",        "fussy"};
+  static const char *const quirks[] = {"cr",         "crlf",     "chatty",  "silent", "nameless",
+                                       "no-restart", "spin",     "suggest", "only15", "oxo",
+                                       "fussy",      "threaded", "warns"};
 
   for (size_t i = 0; i < G_N_ELEMENTS(quirks); i++)
     assert_like(field(finish_match(new_match(text("%s | bot:greedy", engine(quirks[i])), "gomoku",

@@ -178,14 +178,14 @@ static void test_check(void)
                                            {"allocate,@memory=200", "legal moves*MiB"},
                                            {"close", "legal moves"},
                                            {"garble", "legal moves*UTF-8"},
-                                           {"taken,at=8", "nearly full"},
+                                           {"taken,at=20", "nearly full"},
                                            {"waver", "the same moves"},
                                            {"leak", "growing memory"},
                                            {"loop,when=close", "stopping"}};
 
   for (size_t i = 0; i < G_N_ELEMENTS(defects); i++)
     assert_like(
-        shell(1, text("oxoctl plugin check -r 3 \"$BUILD/tests/rogue.so,do=%s\"", defects[i][0])),
+        shell(1, text("oxoctl plugin check -r 5 \"$BUILD/tests/rogue.so,do=%s\"", defects[i][0])),
         text("*FAIL  %s*position: *repeat: oxoctl debug --bot*", defects[i][1]));
   assert_like(shell(1, "oxoctl plugin check \"$BUILD/tests/wrong-abi.so\" --json"),
               "*\"passed\":false*ABI*");

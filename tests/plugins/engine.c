@@ -1,8 +1,11 @@
 /* engine [QUIRK]: a Gomocup engine that plays at random, at once, with one habit of real ones. */
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #define SIDE 100
@@ -13,6 +16,8 @@ static const char *quirk = "";
 static char board[SIDE][SIDE];
 static long width, height, n_stones;
 static unsigned long long state = 1;
+static atomic_bool thinking;
+static int orders[2];
 
 static void say(const char *words)
 {
@@ -29,9 +34,9 @@ static void place(const char *cell)
   n_stones++;
 }
 
-static void move(void)
+static void answer(void)
 {
-  char answer[64];
+  char text[64];
   long x, y;
 
   do {
@@ -43,11 +48,31 @@ static void move(void)
     say(i % 2 == 0 ? "MESSAGE depth \x01\xff 7,7" : "DEBUG 1,1\nthinking 3, 4 deep");
   if (IS("late"))
     usleep(240000);
-  (void) snprintf(answer, sizeof answer, "%s%ld,%ld", IS("suggest") ? "SUGGEST " : "",
+  (void) snprintf(text, sizeof text, "%s%ld,%ld", IS("suggest") ? "SUGGEST " : "",
                   x + (IS("plus32") ? 32 : 0), y);
   if (!IS("suggest"))
-    place(answer);
-  say(IS("comma") ? "," : IS("far") ? "99,99" : answer);
+    place(text);
+  say(IS("comma") ? "," : IS("far") ? "99,99" : text);
+}
+
+/* It is still busy for a moment after it has answered, and until then commands are dropped. */
+static void *search(void *unused)
+{
+  for (char order; read(orders[0], &order, 1) == 1; thinking = false) {
+    answer();
+    for (clock_t end = clock() + CLOCKS_PER_SEC / 2000; clock() < end;)
+      ;
+  }
+  return unused;
+}
+
+static void move(void)
+{
+  if (IS("warns") && n_stones > 2)
+    say("ERROR no book");
+  thinking = IS("threaded");
+  if (!thinking || write(orders[1], "", 1) != 1)
+    answer();
 }
 
 static void start(long columns, long rows)
@@ -116,10 +141,14 @@ int main(int argc, char **argv)
   state = (unsigned long long) getpid();
   if (IS("needs-file") && access("weights", R_OK) != 0)
     return 1;
+  if (IS("threaded") &&
+      (pipe(orders) != 0 || pthread_create(&(pthread_t){0}, NULL, search, NULL) != 0))
+    return 1;
   for (int i = 0; IS("fork") && i < 200; i++)
     if (fork() == 0)
       return pause();
   while (fgets(line, sizeof line, stdin) != NULL || IS("spin"))
-    obey(feof(stdin) ? "INFO" : line);
+    if (!thinking)
+      obey(feof(stdin) ? "INFO" : line);
   return 0;
 }
