@@ -39,6 +39,9 @@ foreach name, recipe : {
     c_args: plugin_args + recipe[2], override_options: foreign)
 endforeach
 
+shared_module('glib-order', 'glib-order.c', name_prefix: '', dependencies: [glib, libdl],
+  override_options: foreign)
+
 test_env = {
   # A bot's crash must be a signal, as it would be for a user.
   'ASAN_OPTIONS': 'handle_segv=0:allow_user_segv_handler=1',
