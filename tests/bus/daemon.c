@@ -88,19 +88,20 @@ static void test_failed_writes(void)
   assert_like(shell(0, "cat state/oxod/logger/* | wc -l"), text(U64 "\n", played + 2));
 }
 
+/* The match alone needs more than the room that is left, however far the logger gets. */
 static void test_full_disk(void)
 {
   const char *script =
       "oxod & until gdbus wait -e -t 1 org.oxod.Oxo1; do :; done\n"
       "head -c 8M /dev/zero > state/ballast || true; truncate -s -1M state/ballast\n"
-      "oxoctl match random greedy -n 20000 && exit 9\n"
-      "rm state/ballast; mount -o remount,size=64m state; oxoctl resume 1\n"
-      "until [ \"$(wc -l < state/oxod/logger/games.jsonl)\" = 20000 ]; do sleep .05; done\n"
+      "oxoctl match random greedy -n 100000 && exit 9\n"
+      "rm state/ballast; mount -o remount,size=128m state; oxoctl resume 1\n"
+      "until [ \"$(wc -l < state/oxod/logger/games.jsonl)\" = 100000 ]; do sleep .05; done\n"
       "oxoctl export --match 1 | cmp - state/oxod/logger/games.jsonl; kill $!; wait $!";
 
   spit("script", text("mkdir state; mount -t tmpfs -o size=8m none state\n%s", script));
   assert_like(shell(0, "unshare -rm timeout 100 bash -e script"),
-              "*Match 1 is paused: The store*full*finished after 20000 games*");
+              "*Match 1 is paused: The store*full*finished after 100000 games*");
 }
 
 static void test_fixtures(void)
