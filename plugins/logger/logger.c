@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #define WRITE_BYTES (128 << 10)
+#define CACHED_BYTES (16 << 20)
 #define LONGEST_LINE (1 << 20)
 
 enum {
@@ -115,6 +116,9 @@ static bool write_out(Logger *logger, size_t size, OxoError *error)
     }
     at += (size_t) done;
   }
+  /* A quick match would otherwise fill gigabytes of the page cache with what nobody reads. */
+  if (logger->size % CACHED_BYTES + (int64_t) size >= CACHED_BYTES)
+    (void) posix_fadvise(logger->fd, 0, 0, POSIX_FADV_DONTNEED);
   logger->size += (int64_t) size;
   g_string_erase(logger->waiting, 0, (gssize) size);
   return true;
