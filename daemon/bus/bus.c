@@ -1,6 +1,7 @@
 #include "bus/private.h"
 
 #include "rules/error.h"
+#include "rules/text.h"
 
 #define INTROSPECTED 100
 #define PROPERTIES "org.freedesktop.DBus.Properties"
@@ -55,8 +56,8 @@ bool oxo_parse_id(const char *node, uint64_t *id, GError **error)
   guint64 value;
 
   if (node[0] == '0' || !g_ascii_string_to_unsigned(node, 10, 1, G_MAXINT64, &value, NULL))
-    return OXO_THROW(error, UNKNOWN_OBJECT, "'%.40s' is no id: the path ends in a number, from 1",
-                     node);
+    return OXO_THROW(error, UNKNOWN_OBJECT, "'%s' is no id: the path ends in a number, from 1",
+                     OXO_EXCERPT(node));
   *id = value;
   return true;
 }

@@ -3,6 +3,7 @@
 
 #include "formats/formats.h"
 #include "rules/error.h"
+#include "rules/text.h"
 
 enum {
   TURN_X = 1,
@@ -114,7 +115,8 @@ bool oxo_game_wait(OxoCall *call, const char *text, GError **error)
     events |= mark == OXO_MARK_X ? TURN_X : TURN_O;
   else if (g_ascii_strcasecmp(text, "end") != 0)
     return OXO_THROW(error, INVALID_ARGS,
-                     "Wait takes X, O, end, or nothing for a person's turn, not '%.40s'", text);
+                     "Wait takes X, O, end, or nothing for a person's turn, not '%s'",
+                     OXO_EXCERPT(text));
 
   if ((events_of(call->table) & events) != 0)
     return oxo_reply(call->invocation, "@(ss)", wait_reply(call->table));

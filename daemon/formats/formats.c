@@ -2,6 +2,7 @@
 
 #include "rules/error.h"
 #include "rules/notation.h"
+#include "rules/text.h"
 
 #define MAX_TEXT (32 << 20)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -72,7 +73,8 @@ char *oxo_record_export(const OxoRecord *record, const char *format, GError **er
   for (size_t i = 0; i < G_N_ELEMENTS(codecs); i++)
     if (g_ascii_strcasecmp(format, oxo_formats[i]) == 0)
       return codecs[i].write(record, error);
-  return OXO_THROW_NULL(error, INVALID_ARGS, "'%.40s' is no format: give json, sgf or psq", format);
+  return OXO_THROW_NULL(error, INVALID_ARGS, "'%s' is no format: give json, sgf or psq",
+                        OXO_EXCERPT(format));
 }
 
 /* By the first line that could start a game, since a title may come before it. */
@@ -116,6 +118,8 @@ static bool read_games(OxoDraft *draft, const char *text, OxoFormat format, GErr
 {
   g_autoptr(GError) cause = NULL;
 
+  if (text[strspn(text, " \t\n")] == '\0')
+    return OXO_THROW(error, INVALID_ARGS, "Line 1: This is empty");
   if (format == OXO_FORMAT_ANY && (format = guess_format(text)) == OXO_FORMAT_ANY)
     return OXO_THROW(error, INVALID_ARGS, "Line 1: This is not SGF, PSQ or oxod's JSON");
   if (codecs[format].read(draft, text, &cause))

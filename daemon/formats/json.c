@@ -69,9 +69,11 @@ static bool read_moves(OxoDraft *draft, JsonObject *object, GError **error)
     return OXO_THROW(error, INVALID_ARGS, "'times' must have a number for each move");
   for (unsigned i = 0; i < draft->game->n_moves; i++) {
     node = times != NULL ? json_array_get_element(times, i) : NULL;
-    if (node != NULL && json_node_get_value_type(node) != G_TYPE_INT64)
-      return OXO_THROW(error, INVALID_ARGS, "'times' must hold whole numbers of milliseconds");
-    draft->times[i] = node != NULL ? (uint32_t) CLAMP(json_node_get_int(node), 0, G_MAXUINT32) : 0;
+    if (node != NULL && json_node_get_value_type(node) != G_TYPE_INT64 &&
+        json_node_get_value_type(node) != G_TYPE_DOUBLE)
+      return OXO_THROW(error, INVALID_ARGS, "'times' must hold numbers of milliseconds");
+    draft->times[i] =
+        node != NULL ? (uint32_t) CLAMP(json_node_get_double(node), 0, G_MAXUINT32) : 0;
   }
   return true;
 }
@@ -170,8 +172,7 @@ bool oxo_json_read(OxoDraft *draft, const char *text, GError **error)
     } else if (*p == '#' || *p == '/' || draft->collection->records->len == 0) {
       length = strcspn(p, "\n");
     } else {
-      return OXO_THROW(error, INVALID_ARGS, "'%.*s' is not a record",
-                       (int) MIN(strcspn(p, "\n"), 40), p);
+      return OXO_THROW(error, INVALID_ARGS, "'%s' is not a record", OXO_EXCERPT(p));
     }
     p += length;
     draft->line += lines;

@@ -3,6 +3,7 @@
 #include "formats/draft.h"
 
 #include "rules/error.h"
+#include "rules/text.h"
 
 #define HEADING "Piskvorky"
 
@@ -127,8 +128,8 @@ static bool read_game(OxoDraft *draft, const Line *lines, size_t n_lines, GError
                           (uint64_t) MAX(move[2], 0), error))
         return false;
     } else if (!is_comment(lines[i].text)) {
-      return OXO_THROW(error, INVALID_ARGS, "'%.40s' is not a move: write column,row,milliseconds",
-                       lines[i].text);
+      return OXO_THROW(error, INVALID_ARGS, "'%s' is not a move: write column,row,milliseconds",
+                       OXO_EXCERPT(lines[i].text));
     }
   }
   return oxo_draft_end(draft, error);

@@ -4,6 +4,7 @@
 
 #include "rules/error.h"
 #include "rules/notation.h"
+#include "rules/text.h"
 
 #define LETTERS 26
 #define MAX_SIDE (2 * LETTERS)
@@ -177,7 +178,8 @@ static bool read_tree(Reader *reader, GError **error)
     if (c == '\0' || strchr("();", c) == NULL)
       return c == '\0'
                  ? OXO_THROW(error, INVALID_ARGS, "The game is cut short: it has no closing )")
-                 : OXO_THROW(error, INVALID_ARGS, "'%.12s' does not belong in SGF", reader->next);
+                 : OXO_THROW(error, INVALID_ARGS, "'%s' does not belong in SGF",
+                             OXO_EXCERPT(reader->next));
     reader->branched |= c == '(' && !on_main_line;
     on_main_line &= c != ')';
     depth += (unsigned) ((c == '(') - (c == ')'));
@@ -211,8 +213,8 @@ static bool begin(const Reader *reader, GError **error)
   if (modifiers == NULL && strchr(rule, '=') != NULL)
     return oxo_draft_begin(reader->draft, rule, true, error);
   if (modifiers == NULL && reader->draft->given_rules == NULL)
-    return OXO_THROW(error, INVALID_ARGS, "The rules '%.40s' are unknown: give the rules to use",
-                     find(reader, "RU"));
+    return OXO_THROW(error, INVALID_ARGS, "The rules '%s' are unknown: give the rules to use",
+                     OXO_EXCERPT(find(reader, "RU")));
   rules = g_strdup_printf("%.16s,k=5%s", *size != '\0' ? size : "15",
                           modifiers != NULL ? modifiers : "");
   return oxo_draft_begin(reader->draft, g_strdelimit(rules, ":", 'x'), *size != '\0', error);
@@ -250,8 +252,8 @@ static bool apply(OxoDraft *draft, Property *property, GError **error)
     return true;
 
   if (strlen(g_strstrip(property->value)) != 2)
-    return OXO_THROW(error, INVALID_ARGS, "%s[%.20s] is no cell, and these games have no pass",
-                     name, value);
+    return OXO_THROW(error, INVALID_ARGS, "%s[%s] is no cell, and these games have no pass", name,
+                     OXO_EXCERPT(value));
   if (!g_str_equal(name, due) && !draft->fouled)
     return OXO_THROW(error, INVALID_ARGS, "Move %u is %s's, and it is %s's turn", n_moves + 1, name,
                      due);

@@ -17,8 +17,8 @@ static const OxoKey *find(const OxoKey *keys, unsigned scope, const char *name, 
   for (const OxoKey *key = keys; key->name != NULL; key++)
     if (key->scope == 0 || (key->scope & scope) != 0)
       g_string_append_printf(known, "%s%s", known->len > 0 ? ", " : "", key->name);
-  return OXO_THROW_NULL(error, INVALID_ARGS, "Unknown option '%.40s': the options here are %s",
-                        name, known->str);
+  return OXO_THROW_NULL(error, INVALID_ARGS, "Unknown option '%s': the options here are %s",
+                        OXO_EXCERPT(name), known->str);
 }
 
 static bool set_choice(const OxoKey *key, const char *text, void *into, GError **error)
@@ -32,8 +32,8 @@ static bool set_choice(const OxoKey *key, const char *text, void *into, GError *
     }
   }
   known = g_strjoinv(", ", (char **) key->choices);
-  return OXO_THROW(error, INVALID_ARGS, "%s must be one of %s, not '%.40s'", key->name, known,
-                   text);
+  return OXO_THROW(error, INVALID_ARGS, "%s must be one of %s, not '%s'", key->name, known,
+                   OXO_EXCERPT(text));
 }
 
 static bool too_long(const OxoKey *key, GError **error)
@@ -56,13 +56,14 @@ static bool set_from_text(const OxoKey *key, const char *text, void *into, GErro
         figure > (double) key->max)
       return OXO_THROW(error, INVALID_ARGS,
                        "%s must be a number from %" G_GINT64_FORMAT " to %" G_GUINT64_FORMAT
-                       ", not '%.40s'",
-                       key->name, key->min, key->max, text);
+                       ", not '%s'",
+                       key->name, key->min, key->max, OXO_EXCERPT(text));
     MEMBER(double, into, key) = figure;
     return true;
   case OXO_KEY_FLAG:
     return oxo_text_parse_boolean(text, &MEMBER(bool, into, key)) ||
-           OXO_THROW(error, INVALID_ARGS, "%s must be true or false, not '%.40s'", key->name, text);
+           OXO_THROW(error, INVALID_ARGS, "%s must be true or false, not '%s'", key->name,
+                     OXO_EXCERPT(text));
   case OXO_KEY_CHOICE:
     return set_choice(key, text, into, error);
   case OXO_KEY_TEXT:
@@ -104,8 +105,8 @@ static bool set_from_variant(const OxoKey *key, GVariant *value, void *into, GEr
            (key->type == OXO_KEY_FLAG && *type == 'b'))
     text = g_variant_print(value, FALSE);
   else
-    return OXO_THROW(error, INVALID_ARGS, "%s must be %s, not of type '%.40s'", key->name,
-                     nouns[key->type], type);
+    return OXO_THROW(error, INVALID_ARGS, "%s must be %s, not of type '%s'", key->name,
+                     nouns[key->type], OXO_EXCERPT(type));
   return set_from_text(key, text, into, error);
 }
 

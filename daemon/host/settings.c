@@ -47,6 +47,47 @@ const OxoGroup *oxo_settings_find(const OxoSettings *settings, bool engine, cons
   return NULL;
 }
 
+/* Like g_strstrip(), and for the no-break spaces too that come with text from a web page. */
+static char *trim(char *text)
+{
+  char *end = text + strlen(text);
+
+  while (g_unichar_isspace(g_utf8_get_char(text)))
+    text = g_utf8_next_char(text);
+  while (end > text && g_unichar_isspace(g_utf8_get_char(g_utf8_prev_char(end))))
+    end = g_utf8_prev_char(end);
+  *end = '\0';
+  return text;
+}
+
+/* A comment after other text has a blank on each side of its mark, and is outside quotes. */
+static char *drop_comment(char *line)
+{
+  for (char *p = line; *p != '\0'; p++) {
+    char *closing = *p == '"' || *p == '\'' ? strchr(p + 1, *p) : NULL;
+
+    if (p == line || g_ascii_isalnum(p[-1]))
+      continue;
+    if (closing != NULL) {
+      p = closing;
+    } else if (strchr("#;", *p) != NULL && g_ascii_isspace(p[-1]) && strchr(" \t", p[1]) != NULL) {
+      *p = '\0';
+      break;
+    }
+  }
+  return trim(line);
+}
+
+static char *unquote(char *value)
+{
+  char *closing = *value == '"' || *value == '\'' ? strchr(value + 1, *value) : NULL;
+
+  if (closing == NULL || closing[1] != '\0')
+    return value;
+  *closing = '\0';
+  return value + 1;
+}
+
 static OxoGroup *parse_heading(OxoSettings *settings, unsigned number, const char *line)
 {
   g_autofree char *kind = g_strstrip(g_strndup(line + 1, strcspn(line + 1, "]")));
@@ -57,9 +98,12 @@ static OxoGroup *parse_heading(OxoSettings *settings, unsigned number, const cha
   if (*name != '\0')
     *name++ = '\0';
   engine = g_ascii_strcasecmp(kind, "engine") == 0;
-  if (!g_str_has_suffix(line, "]") || !oxo_text_is_word(g_strchug(name)) ||
-      (!engine && g_ascii_strcasecmp(kind, "listener") != 0)) {
+  if (!g_str_has_suffix(line, "]") || (!engine && g_ascii_strcasecmp(kind, "listener") != 0)) {
     complain(settings, number, line, "is neither [listener NAME] nor [engine NAME]");
+    return NULL;
+  }
+  if (!oxo_text_is_word(g_strchug(name))) {
+    complain(settings, number, line, "needs a name of 1 to 64 ASCII letters, digits, '-' and '_'");
     return NULL;
   }
   if (oxo_settings_find(settings, engine, name) != NULL || settings->groups->len == MAX_ITEMS) {
@@ -85,15 +129,17 @@ static void parse_setting(OxoSettings *settings, OxoGroup *group, unsigned numbe
     return;
   }
   *value++ = '\0';
-  g_strchomp(line);
+  line = trim(line);
+  value = trim(value);
+  if (g_ascii_strcasecmp(line, "args") != 0) /* there, quotes are the shell's */
+    value = unquote(value);
   repeated = group->settings->len == MAX_ITEMS;
   for (unsigned i = 0; i < group->settings->len; i++)
     repeated |= g_ascii_strcasecmp(g_array_index(group->settings, OxoSetting, i).key, line) == 0;
   if (repeated)
     complain(settings, number, line, "is set twice, or is its group's 1001st key");
   else
-    g_array_append_vals(group->settings,
-                        &(OxoSetting){g_strdup(line), g_strdup(g_strchug(value)), number}, 1);
+    g_array_append_vals(group->settings, &(OxoSetting){g_strdup(line), g_strdup(value), number}, 1);
 }
 
 /* UTF-8, from that, UTF-16 with its mark, or else Latin-1. */
@@ -115,15 +161,16 @@ OxoSettings *oxo_settings_parse(const char *path, const char *data, size_t size)
   g_auto(GStrv) lines = g_strsplit(text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0),
                                    strchr(text, '\n') != NULL ? "\n" : "\r", -1);
   OxoGroup *group = NULL;
+  bool refused = false; /* the last heading was, so its keys need no complaints of their own */
 
   *settings = (OxoSettings){g_strdup(path), g_ptr_array_new_with_free_func(free_group),
                             g_ptr_array_new_with_free_func(g_free)};
   for (unsigned i = 0; lines[i] != NULL; i++) {
-    char *line = g_strstrip(lines[i]);
+    char *line = drop_comment(trim(lines[i]));
 
     if (*line == '[')
-      group = parse_heading(settings, i + 1, line);
-    else if (strchr("#;", *line) == NULL)
+      refused = (group = parse_heading(settings, i + 1, line)) == NULL;
+    else if (strchr("#;", *line) == NULL && !refused)
       parse_setting(settings, group, i + 1, line);
   }
   return settings;
@@ -267,8 +314,8 @@ GArray *oxo_settings_listener(const OxoSettings *settings, const char *name, GVa
       g_ptr_array_add(given, spell(setting, declared));
       so_far = oxo_values_parse(declared, given, NULL, &cause);
     } else if (!oxo_text_parse_boolean(setting->value, enabled)) {
-      oxo_error_set(&cause, OXO_ERROR_INVALID_ARGS, "enabled must be true or false, not '%.40s'",
-                    setting->value);
+      oxo_error_set(&cause, OXO_ERROR_INVALID_ARGS, "enabled must be true or false, not '%s'",
+                    OXO_EXCERPT(setting->value));
     }
     if (cause != NULL)
       return OXO_THROW_NULL(error, INVALID_ARGS, "%s:%u: [listener %s]: %s", settings->path,

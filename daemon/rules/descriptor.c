@@ -107,8 +107,8 @@ static bool parse_value(const OxoOption *option, const char *text, OxoValue *val
   *value = (OxoValue){.text = text};
   if (option->type == OXO_OPTION_BOOLEAN) {
     if (!oxo_text_parse_boolean(text, &flag))
-      return OXO_THROW(error, INVALID_ARGS, "%s must be true or false, not '%.40s'", option->name,
-                       text);
+      return OXO_THROW(error, INVALID_ARGS, "%s must be true or false, not '%s'", option->name,
+                       OXO_EXCERPT(text));
     value->integer = flag;
     return true;
   }
@@ -123,10 +123,10 @@ static bool parse_value(const OxoOption *option, const char *text, OxoValue *val
   }
 
   if (ranged && (!good || value->number < option->min || value->number > option->max))
-    return OXO_THROW(error, INVALID_ARGS, "%s must be %s from %.15g to %.15g, not '%.40s'",
-                     option->name, noun, option->min, option->max, text);
-  return good ||
-         OXO_THROW(error, INVALID_ARGS, "%s must be %s, not '%.40s'", option->name, noun, text);
+    return OXO_THROW(error, INVALID_ARGS, "%s must be %s from %.15g to %.15g, not '%s'",
+                     option->name, noun, option->min, option->max, OXO_EXCERPT(text));
+  return good || OXO_THROW(error, INVALID_ARGS, "%s must be %s, not '%s'", option->name, noun,
+                           OXO_EXCERPT(text));
 }
 
 /* The value in "key=value", if it has this key. */

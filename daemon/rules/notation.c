@@ -1,6 +1,7 @@
 #include "rules/notation.h"
 
 #include "rules/error.h"
+#include "rules/text.h"
 
 #define LETTERS 26
 #define SEPARATORS " \t\r\n,;"
@@ -71,11 +72,14 @@ static bool play_cell(OxoGame *game, const char **cursor, GError **error)
   *cursor = p;
 
   if (letters == 0 || letters > 2 || digits > 3 ||
-      (row == 0 && (digits > 0 || (game->rules.flags & OXO_RULE_GRAVITY) == 0)))
+      (row == 0 && (digits > 0 || (game->rules.flags & OXO_RULE_GRAVITY) == 0))) {
+    g_autofree char *word = g_strndup(start, strcspn(start, SEPARATORS));
+
     return OXO_THROW(
         error, INVALID_ARGS,
-        "Move %u: '%.*s' is no cell: write its column's letter and its row from 1, as in b3",
-        game->n_moves + 1, (int) MIN(strcspn(start, SEPARATORS), 20), start);
+        "Move %u: '%s' is no cell: write its column's letter and its row from 1, as in b3",
+        game->n_moves + 1, OXO_EXCERPT(word));
+  }
   if (digits > 0)
     return oxo_point_play(game, row - 1, column - 1, error);
 
@@ -165,8 +169,8 @@ static int find_name(const char *what, const char *const *names, int first, cons
     if (g_ascii_strcasecmp(text, names[i]) == 0)
       return i;
   known = g_strjoinv(", ", (char **) names + first);
-  oxo_error_set(error, OXO_ERROR_INVALID_ARGS, "'%.40s' is no %s: give one of %s", text, what,
-                known);
+  oxo_error_set(error, OXO_ERROR_INVALID_ARGS, "'%s' is no %s: give one of %s", OXO_EXCERPT(text),
+                what, known);
   return -1;
 }
 

@@ -60,13 +60,13 @@ static bool set_host_key(OxoPlayer *player, const char *key, const char *value, 
     return set_path(key, value, &player->transcript, error);
   if (engine && g_str_equal(key, "@oxo"))
     return oxo_text_parse_boolean(value, &player->oxo) ||
-           OXO_THROW(error, INVALID_ARGS, "@oxo must be 1 or 0, not '%.40s'", value);
+           OXO_THROW(error, INVALID_ARGS, "@oxo must be 1 or 0, not '%s'", OXO_EXCERPT(value));
 
   return OXO_THROW(
       error, INVALID_ARGS,
-      "Unknown key '%.40s': the host's keys are @name, @move-time, @game-time, @increment, "
+      "Unknown key '%s': the host's keys are @name, @move-time, @game-time, @increment, "
       "@memory, @nodes and @threads, and for an engine @arg, @dir, @oxo and @transcript",
-      key);
+      OXO_EXCERPT(key));
 }
 
 static bool add_option(OxoPlayer *player, char *part, GError **error)
@@ -77,9 +77,9 @@ static bool add_option(OxoPlayer *player, char *part, GError **error)
 
   g_ptr_array_add(list, part);
   if (part[length] == '\0' || !oxo_text_is_word(key + (key[0] == '@')))
-    return OXO_THROW(
-        error, INVALID_ARGS,
-        "'%.60s' is not key=value: a comma starts an option, and ',,' is a comma itself", part);
+    return OXO_THROW(error, INVALID_ARGS,
+                     "'%s' is not key=value: a comma starts an option, and ',,' is a comma itself",
+                     OXO_EXCERPT(part));
   for (unsigned i = 0; i + 1 < list->len; i++)
     if (strncmp(list->pdata[i], part, length + 1) == 0 && !g_str_equal(key, "@arg"))
       return OXO_THROW(error, INVALID_ARGS, "The option '%s' is given twice", key);

@@ -62,9 +62,9 @@ static bool parse_part(char *part, OxoRules *base, OxoRules *extra, GError **err
       preset = &presets[i].rules;
   if (preset == NULL && !g_ascii_isdigit(part[0]))
     return OXO_THROW(error, INVALID_ARGS,
-                     "Unknown rule '%.40s': give a size (4, 7x6) or tictactoe, gomoku, standard or "
+                     "Unknown rule '%s': give a size (4, 7x6) or tictactoe, gomoku, standard or "
                      "connect4, then any of k=N, exact, gravity, misere, renju, caro",
-                     part);
+                     OXO_EXCERPT(part));
   if (base->columns != 0)
     return OXO_THROW(
         error, INVALID_ARGS,

@@ -21,6 +21,21 @@ char *oxo_text_printable(const char *text, gssize length, size_t limit)
   return g_string_free(clean, FALSE);
 }
 
+const char *oxo_text_excerpt(const char *text, char buffer[OXO_EXCERPT_SIZE])
+{
+  size_t length = 0;
+
+  while (length < OXO_EXCERPT_SIZE - sizeof "…" && strchr("\r\n", text[length]) == NULL)
+    length++;
+  if (text[length] == '\0')
+    return text;
+  while (length > 0 && (text[length] & 0xc0) == 0x80) /* in the middle of a character */
+    length--;
+  memcpy(buffer, text, length);
+  memcpy(buffer + length, "…", sizeof "…");
+  return buffer;
+}
+
 bool oxo_text_check_name(const char *what, const char *name, GError **error)
 {
   size_t length = 0;
@@ -53,8 +68,8 @@ bool oxo_text_parse_count(const char *what, const char *text, uint64_t min, uint
   if (!g_ascii_string_to_unsigned(text, 10, min, max, &value, NULL))
     return OXO_THROW(error, INVALID_ARGS,
                      "%s must be a whole number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT
-                     ", not '%.40s'",
-                     what, min, max, text);
+                     ", not '%s'",
+                     what, min, max, OXO_EXCERPT(text));
   *count = value;
   return true;
 }

@@ -11,6 +11,11 @@
  * but newline and tab. `length` is -1 for a C string. */
 char *oxo_text_printable(const char *text, gssize length, size_t limit);
 
+/* The start of a text, to quote in a message. It lasts until the end of the block. */
+#define OXO_EXCERPT(text) oxo_text_excerpt(text, (char[OXO_EXCERPT_SIZE]){0})
+#define OXO_EXCERPT_SIZE 64
+const char *oxo_text_excerpt(const char *text, char buffer[OXO_EXCERPT_SIZE]);
+
 /* Checks a name or a label; `what` starts the complaint. */
 bool oxo_text_check_name(const char *what, const char *name, GError **error);
 

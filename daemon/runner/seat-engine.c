@@ -4,6 +4,7 @@
 #include "runner/seat.h"
 
 #include "rules/error.h"
+#include "rules/text.h"
 #include "runner/gomocup.h"
 
 #include <fcntl.h>
@@ -227,8 +228,8 @@ static bool choose(OxoSeat *seat, const OxoRequest *request, OxoReply *reply, GE
                    &line, error))
       return false;
     if (line.kind == OXO_LINE_BAD_MOVE)
-      return OXO_BLAME(error, ILLEGAL_MOVE, "it answered '%.40s', which is no cell of %ux%u",
-                       line.text, game->rules.columns, game->rules.rows);
+      return OXO_BLAME(error, ILLEGAL_MOVE, "it answered '%s', which is no cell of %ux%u",
+                       OXO_EXCERPT(line.text), game->rules.columns, game->rules.rows);
     complained |= line.kind == OXO_LINE_ERROR;
   } while (line.kind != OXO_LINE_MOVE && line.kind != OXO_LINE_SUGGEST);
 

@@ -157,15 +157,18 @@ static void test_settings(void)
   rig_stop(SIGTERM);
   install_plugin("witness", "witness");
   install_plugin("frozen-listener", "frozen");
-  settings("stray\n[Listener Witness]\n HISTORY = yes \n[listener logger]\nkeep=lots\n[listener "
-           "scoreboard]\nenabled=false\n[oops]");
+  settings("stray\n[Listener Witness] ; it's mine\n HISTORY\u00a0= yes # or no\n"
+           "[listener logger]\nkeep='lots # more'\n[listener scoreboard]\nenabled=\"false\"\n"
+           "[oops]\nunheard=1\n[engine é]");
   shell(0, "cd config/oxod; sed 's/$/\\r/' oxod.conf | iconv -t UTF-16 > wide; mv wide oxod.conf");
   rig_start();
   win("a", "b", "");
   UNTIL(g_str_equal(slurp(SEEN), "1 2 ") &&
         g_str_equal(slurp("state/oxod/frozen/last"), "2 a b 1x1,k=1 X a1\n"));
-  assert_like(field(plugin_named("logger"), "error"), "*oxod.conf:5: *keep must be*'lots'");
-  assert_like(slurp("log"), "*oxod.conf:1: 'stray'*oxod.conf:8: '[oops]'*");
+  assert_like(field(plugin_named("logger"), "error"), "*oxod.conf:5: *keep must be*'lots # more'");
+  assert_like(slurp("log"),
+              "*oxod.conf:1: 'stray'*oxod.conf:8: '[oops]'*oxod.conf:10: *needs a name*");
+  g_assert_null(strstr(slurp("log"), "unheard"));
   assert_like(shell(1, "oxoctl doctor"),
               "*PROBLEM settings: *:1: *PROBLEM [listener logger]*keep*");
   assert_like(shell(1, "oxoctl scores"), "*scoreboard is not running*");

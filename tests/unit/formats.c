@@ -55,6 +55,10 @@ static void test_reading(void)
       {"{\"rules\":\"3\",\"moves\":\"a1 a2 b1 b2 c1\",\"status\":\"won\",\"winner\":\"O\"}", NULL,
        "Line 1: The result*"},
       {"hello", NULL, "Line 1: This is not*"},
+      {" \r\n", NULL, "Line 1: This is empty"},
+      {"(;B[hh]?!\n;W[aa])", NULL, "Line 1: '?!…' does not belong in SGF"},
+      {"(;RU[a五子棋五子棋五子棋五子棋五子棋五子棋五子棋])", NULL, "*'a五*子棋五…' are unknown*"},
+      {"{\"rules\":\"3\",\"moves\":\"a1 b1\",\"times\":[1.0,2]}", NULL, "3x3* a1 b1 *"},
   };
 
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
