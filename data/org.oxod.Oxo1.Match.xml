@@ -58,6 +58,13 @@
     -->
     <method name="Report"><arg name="report" type="a{sv}" direction="out"/></method>
     <!--
+      GetOptions:
+      @options: Those that NewMatch was given, and always `seed` and `rated`.
+
+      With these, NewMatch makes the same match again.
+    -->
+    <method name="GetOptions"><arg name="options" type="a{sv}" direction="out"/></method>
+    <!--
       AddGames:
       @text: The next games, in whole pairs, as JSON records.
 

@@ -73,5 +73,6 @@ endforeach
 test('install', executable('bus-install', 'bus/install.c', dependencies: rig, override_options: plain),
   suite: 'install', protocol: 'tap', depends: helpers, timeout: 900, priority: 1)
 
-benchmark('all', executable('benchmarks', 'bench/core.c', 'bench/daemon.c', 'bench/main.c',
+benchmark('all', executable('benchmarks',
+  'bench/core.c', 'bench/daemon.c', 'bench/faults.c', 'bench/main.c',
   dependencies: [rig, player]), depends: helpers, timeout: 0)

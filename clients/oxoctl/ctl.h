@@ -61,7 +61,7 @@ typedef struct {
   GHashTable *flags;
   bool json;
   bool is_private;
-  const char *private_folder; /* or NULL */
+  char *private_folder; /* or NULL */
   Private *private;
   GDBusConnection *bus;
   bool interrupted;
@@ -85,6 +85,10 @@ bool flags_parse(Ctl *ctl, char **words, GError **error);
 const char *flag(const Ctl *ctl, const char *name); /* NULL if it was not given */
 const char *flag_or(const Ctl *ctl, const char *name, const char *fallback);
 bool flags_to_options(const Ctl *ctl, GVariantDict *options, GError **error);
+/* Makes the daemon's refusal of a flag's value the wrong usage that it is. */
+void flags_claim_error(const Ctl *ctl, GError *error);
+/* A shell leaves ~/ alone after "=" or ":". */
+char *expand_home(const char *path);
 bool parse_time(const char *what, const char *text, uint64_t *milliseconds, GError **error);
 
 /* players.c: makes a path absolute; with `must_be_bot`, adds a missing prefix. */

@@ -129,6 +129,35 @@ void locate_error(GError *error, const char *path, const GArray *lines)
         lines != NULL ? g_steal_pointer(&message) : g_strdup_printf("%s: %s", path, message);
 }
 
+const char *format_named_by(const char *path)
+{
+  static const char *const aliases[][2] = {{"jsonl", "json"}, {"txt", "text"}, {"htm", "html"}};
+  const char *dot = path != NULL ? strrchr(path, '.') : NULL;
+  g_autofree char *extension =
+      g_ascii_strdown(dot != NULL && strchr(dot, '/') == NULL ? dot + 1 : "", -1);
+
+  for (size_t i = 0; i < G_N_ELEMENTS(aliases); i++)
+    if (g_str_equal(extension, aliases[i][0]))
+      return aliases[i][1];
+  return g_intern_string(extension);
+}
+
+const char *choose_format(const Ctl *ctl, const char *const *formats, GError **error)
+{
+  const char *format =
+      flag_or(ctl, "format", ctl->json ? "json" : format_named_by(flag(ctl, "output")));
+  g_autofree char *known = g_strjoinv(", ", (char **) formats);
+
+  if (*format == '\0')
+    return formats[0];
+  if (ctl->json && !g_str_equal(format, "json"))
+    return FAIL_NULL(error, USAGE, "Give either --json or --format %s", format);
+  if (!g_strv_contains(formats, format))
+    return FAIL_NULL(error, USAGE, "'%s' is no format here: give --format, with one of %s", format,
+                     known);
+  return format;
+}
+
 bool output_open(Output *output, const char *path, GError **error)
 {
   *output = (Output){stdout, NULL, NULL};

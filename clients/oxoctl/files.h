@@ -19,6 +19,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Openings, openings_clear)
 /* Turns "Line 3: …" from the daemon into "path:3: …"; or with `lines`, "Opening 3: …". */
 void locate_error(GError *error, const char *path, const GArray *lines);
 
+/* What a file's extension says, in lower case; "" if there is no extension, or no file. */
+const char *format_named_by(const char *path);
+/* One of `formats`, from --format, --json or --output, and else the first. */
+const char *choose_format(const Ctl *ctl, const char *const *formats, GError **error);
+
 /* Standard output if `path` is NULL. Else the file appears, whole, only at output_close(). */
 typedef struct {
   FILE *file;

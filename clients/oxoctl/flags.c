@@ -64,6 +64,12 @@ bool parse_time(const char *what, const char *text, uint64_t *milliseconds, GErr
               text);
 }
 
+char *expand_home(const char *path)
+{
+  return g_str_has_prefix(path, "~/") ? g_build_filename(g_get_home_dir(), path + 2, NULL)
+                                      : g_strdup(path);
+}
+
 GArray *flags_of(const Verb *verb)
 {
   GArray *flags = g_array_new(FALSE, FALSE, sizeof(Flag));
@@ -152,10 +158,14 @@ bool flags_parse(Ctl *ctl, char **words, GError **error)
   if (!g_option_context_parse_strv(context, &argv, &cause))
     return FAIL(error, USAGE, "%s: see %s --help", cause->message, name);
 
-  for (unsigned i = 0; i < flags->len; i++)
-    if (texts[i] != NULL || switches[i])
+  for (unsigned i = 0; i < flags->len; i++) {
+    g_autofree char *text = switches[i] ? g_strdup("true") : texts[i];
+
+    if (text != NULL)
       g_hash_table_insert(ctl->flags, (char *) entries[i].long_name,
-                          switches[i] ? g_strdup("true") : texts[i]);
+                          g_strcmp0(entries[i].arg_description, "FILE") == 0 ? expand_home(text)
+                                                                             : g_strdup(text));
+  }
   ctl->n_args = ctl->args != NULL ? g_strv_length(ctl->args) : 0;
   ctl->json = flag(ctl, "json") != NULL;
   return check_args(ctl, error);
@@ -188,4 +198,15 @@ bool flags_to_options(const Ctl *ctl, GVariantDict *options, GError **error)
       return false;
   }
   return true;
+}
+
+void flags_claim_error(const Ctl *ctl, GError *error)
+{
+  g_autofree char *name = g_strndup(error->message, strcspn(error->message, " "));
+
+  if (!g_error_matches(error, G_DBUS_ERROR, G_DBUS_ERROR_INVALID_ARGS) || flag(ctl, name) == NULL)
+    return;
+  g_prefix_error(&error, "--");
+  error->domain = CTL_ERROR;
+  error->code = EXIT_USAGE;
 }

@@ -45,15 +45,17 @@ static gboolean on_interrupt(void *ctl)
 /* Takes --private out of the words, wherever it stands. */
 static void take_private(Ctl *ctl, char **words)
 {
+  const char *folder = NULL;
   char **kept = words;
 
   for (bool ended = false; *words != NULL; words++) {
     ended |= g_str_equal(*words, "--");
     if (!ended && g_str_has_prefix(*words, "--private=") && (*words)[strlen("--private=")] != '\0')
-      ctl->private_folder = *words + strlen("--private=");
+      folder = *words + strlen("--private=");
     else if (ended || !g_str_equal(*words, "--private"))
       *kept++ = *words;
   }
+  ctl->private_folder = folder != NULL ? expand_home(folder) : NULL;
   ctl->is_private = kept != words;
   *kept = NULL;
 }
@@ -121,6 +123,7 @@ int main(G_GNUC_UNUSED int argc, char **argv)
   g_unix_signal_add(SIGTERM, on_interrupt, &ctl);
 
   if (!run(&ctl, argv + 1, &error) || !flush_output(stdout, &error)) {
+    flags_claim_error(&ctl, error);
     status = exit_status(error);
     if (error->message[0] != '\0')
       put(stderr, "oxoctl: %s\n", error->message);
@@ -130,5 +133,6 @@ int main(G_GNUC_UNUSED int argc, char **argv)
   }
   ctl_disconnect(&ctl);
   g_strfreev(ctl.args);
+  g_free(ctl.private_folder);
   return status;
 }

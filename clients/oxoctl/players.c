@@ -49,6 +49,13 @@ static char *take_target(const char **rest)
   return take_part(rest);
 }
 
+static char *absolute_path(const char *path)
+{
+  g_autofree char *expanded = expand_home(path);
+
+  return g_canonicalize_filename(expanded, NULL);
+}
+
 /* The daemon has no units, and another working folder. */
 static void append_option(GString *spec, const char *option)
 {
@@ -58,7 +65,7 @@ static void append_option(GString *spec, const char *option)
   uint64_t time;
 
   if (*value++ != '\0' && g_strv_contains((const char *[]){"@dir", "@transcript", NULL}, key)) {
-    g_autofree char *path = g_canonicalize_filename(value, NULL);
+    g_autofree char *path = absolute_path(value);
 
     converted = g_strconcat(key, "=", path, NULL);
   } else if (value[-1] != '\0' &&
@@ -100,7 +107,7 @@ char *player_spec(Ctl *ctl, const char *text, bool must_be_bot)
   target = take_target(&rest);
   is_path = strpbrk(target, "/.") != NULL;
   spec = g_string_new(prefix != NULL ? prefix : guess_prefix(ctl, target, &is_path));
-  append_escaped(spec, is_path ? absolute = g_canonicalize_filename(target, NULL) : target);
+  append_escaped(spec, is_path ? absolute = absolute_path(target) : target);
   while (*rest++ == ',') {
     g_autofree char *option = take_part(&rest);
 
@@ -126,6 +133,8 @@ char *trial_spec(Ctl *ctl, const char *text, GError **error)
     return NULL;
   if ((plugin = find_named(plugins, name)) == NULL)
     return FAIL_NULL(error, REFUSED, "'%s' is neither a file nor in `oxoctl plugins`", name);
+  if (holds(plugin, "error") && *text_of(plugin, "path") == '\0')
+    return FAIL_NULL(error, REFUSED, "%s", text_of(plugin, "error"));
   whole = g_string_new_len(spec, target - spec);
   append_escaped(whole, text_of(plugin, "path"));
   return g_string_free(g_string_append(whole, rest), FALSE);

@@ -139,7 +139,7 @@ static int width_of(const char *text)
   return width;
 }
 
-void table_print(Table *table)
+void table_print(Table *table, FILE *out)
 {
   size_t columns = strlen(table->alignment);
   g_autofree int *widths = g_new0(int, columns);
@@ -156,11 +156,11 @@ void table_print(Table *table)
     if (i % columns < columns - 1)
       continue;
     if (i < columns)
-      put_style(stdout, "1");
-    put(stdout, "%s", g_strchomp(line->str));
+      put_style(out, "1");
+    put(out, "%s", g_strchomp(line->str));
     if (i < columns)
-      put_style(stdout, "");
-    put(stdout, "\n");
+      put_style(out, "");
+    put(out, "\n");
     g_string_truncate(line, 0);
   }
   g_ptr_array_unref(table->cells);

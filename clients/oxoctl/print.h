@@ -36,7 +36,7 @@ typedef struct Table Table;
 Table *table_new(const char *alignment);
 void table_cell(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void table_heading(Table *table, const char *names); /* joined by '|' */
-void table_print(Table *table);                      /* and frees it */
+void table_print(Table *table, FILE *out);           /* and frees it */
 
 /* "bob won as O (time)", "draw", "X to move". */
 char *describe_result(GVariant *record);

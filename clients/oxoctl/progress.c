@@ -7,7 +7,6 @@
 #define BAR_MS 200
 #define PLAIN_US (2 * G_TIME_SPAN_SECOND)
 #define BAR_WIDTH 20
-#define SHOWN_FORFEITS 5
 
 typedef struct {
   Ctl *ctl;
@@ -28,7 +27,7 @@ static void on_changed(G_GNUC_UNUSED GDBusConnection *bus, G_GNUC_UNUSED const c
 
 static void add_score(Progress *progress, GString *line)
 {
-  g_autoptr(Report) report = report_fetch(progress->ctl, progress->path, 0, NULL);
+  g_autoptr(Report) report = report_fetch(progress->ctl, progress->path, false, NULL);
 
   EACH (pair, report != NULL ? report->pairs : NULL)
     g_string_append_printf(line, "  +" U64 " -" U64 " =" U64, count_of(pair, "wins"),
@@ -112,10 +111,18 @@ static bool await_stop(Progress *progress, GError **error)
   return ctl->interrupted;
 }
 
+static char *spell_flag(const char *start, const char *value)
+{
+  g_autofree char *quoted = value != NULL ? g_shell_quote(value) : NULL;
+
+  return g_strconcat(value != NULL ? start : "", quoted, NULL);
+}
+
 static bool explain_stop(const Ctl *ctl, GVariant *report, GError **error)
 {
   const char *state = text_of(report, "state"), *cause = text_of(report, "error");
-  g_autofree char *folder = ctl->private_folder != NULL ? g_shell_quote(ctl->private_folder) : NULL;
+  g_autofree char *folder = spell_flag(" --private=", ctl->private_folder);
+  g_autofree char *output = spell_flag(" --output ", flag(ctl, "output"));
   uint64_t id = count_of(report, "id");
 
   if (g_str_equal(state, "finished"))
@@ -123,13 +130,12 @@ static bool explain_stop(const Ctl *ctl, GVariant *report, GError **error)
   if (!g_str_equal(state, "paused"))
     return FAIL(error, REFUSED, "Match " U64 " is %s%s%s", id, state, *cause != '\0' ? ": " : "",
                 cause);
-  if (ctl->is_private && folder == NULL)
+  if (ctl->is_private && ctl->private_folder == NULL)
     return FAIL(error, REFUSED,
                 "The match has stopped%s%s.\nOnly with --private=DIR can one be resumed",
                 *cause != '\0' ? ": " : "", cause);
-  return FAIL(error, REFUSED, "Match " U64 " is paused%s%s.\nTo go on: oxoctl %s%s%sresume " U64,
-              id, *cause != '\0' ? ": " : "", cause, folder != NULL ? "--private=" : "",
-              folder != NULL ? folder : "", folder != NULL ? " " : "", id);
+  return FAIL(error, REFUSED, "Match " U64 " is paused%s%s.\nTo go on: oxoctl%s resume " U64 "%s",
+              id, *cause != '\0' ? ": " : "", cause, folder, id, output);
 }
 
 static void await_listeners(Ctl *ctl)
@@ -148,6 +154,13 @@ static void await_listeners(Ctl *ctl)
     }
     ctl_pause(ctl, behind ? 10 : 0, NULL);
   }
+}
+
+bool check_detach(const Ctl *ctl, GError **error)
+{
+  return flag(ctl, "detach") == NULL || (!ctl->is_private && flag(ctl, "output") == NULL) ||
+         FAIL(error, USAGE,
+              "--detach goes with neither --private nor --output, which need oxoctl to stay");
 }
 
 bool follow_match(Ctl *ctl, const char *path, bool own, GError **error)
@@ -172,7 +185,7 @@ bool follow_match(Ctl *ctl, const char *path, bool own, GError **error)
     ctl->interrupted = false;
     call_void(ctl, path, "Match.Pause", NULL, NULL); /* it may have just ended */
   }
-  if (!good || (report = report_fetch(ctl, path, SHOWN_FORFEITS, error)) == NULL)
+  if (!good || (report = report_fetch(ctl, path, !ctl->json, error)) == NULL)
     return false;
 
   /* A listener that lags would be cut short when a private daemon stops. */
@@ -181,7 +194,7 @@ bool follow_match(Ctl *ctl, const char *path, bool own, GError **error)
   if (ctl->json)
     put_json(stdout, report->all);
   else if (count_of(report->all, "played") > 0 || g_variant_n_children(report->excluded) > 0)
-    report_print_text(report);
+    report_print_text(report, stdout);
   (void) fflush(stdout);
   return explain_stop(ctl, report->all, error);
 }

@@ -2,9 +2,10 @@
 
 #include <math.h>
 
+#define MAX_FORFEITS 1000u
 #define MAX_CROSS 16 /* wider than that is no use in a terminal */
 
-static bool fetch_forfeits(Ctl *ctl, Report *report, unsigned most, GError **error)
+static bool fetch_forfeits(Ctl *ctl, Report *report, GError **error)
 {
   static const char *const reasons[] = {"crash", "illegal-move", "foul", "memory", "time"};
 
@@ -13,12 +14,12 @@ static bool fetch_forfeits(Ctl *ctl, Report *report, unsigned most, GError **err
     g_autoptr(GVariant) page = NULL;
 
     report->n_forfeits += count;
-    if (count == 0 || report->forfeits->len == most)
+    if (count == 0 || report->forfeits->len == MAX_FORFEITS)
       continue;
     page = call_one(ctl, ROOT, "Manager.ListGames",
                     g_variant_new_parsed("({'match': <%t>, 'reason': <%s>, 'limit': <%u>},)",
                                          count_of(report->all, "id"), reasons[i],
-                                         most - report->forfeits->len),
+                                         MAX_FORFEITS - report->forfeits->len),
                     error);
     if (page == NULL)
       return false;
@@ -44,7 +45,7 @@ static void index_pairs(Report *report)
   }
 }
 
-Report *report_fetch(Ctl *ctl, const char *path, unsigned max_forfeits, GError **error)
+Report *report_fetch(Ctl *ctl, const char *path, bool with_forfeits, GError **error)
 {
   GVariant *all = call_one(ctl, path, "Match.Report", NULL, error);
   g_autoptr(Report) report = NULL;
@@ -62,7 +63,7 @@ Report *report_fetch(Ctl *ctl, const char *path, unsigned max_forfeits, GError *
   report->n_players = (unsigned) g_variant_n_children(report->standings);
   report->forfeits = g_ptr_array_new_with_free_func((GDestroyNotify) g_variant_unref);
   index_pairs(report);
-  return fetch_forfeits(ctl, report, max_forfeits, error) ? g_steal_pointer(&report) : NULL;
+  return !with_forfeits || fetch_forfeits(ctl, report, error) ? g_steal_pointer(&report) : NULL;
 }
 
 void report_free(Report *report)
@@ -159,7 +160,7 @@ char *report_sprt(const Report *report)
 
 static const char *const count_keys[] = {"wins", "losses", "draws", "forfeits"};
 
-static void print_standings(const Report *report)
+static void print_standings(const Report *report, FILE *out)
 {
   Table *table = table_new("rlrrrrrrr");
 
@@ -177,10 +178,10 @@ static void print_standings(const Report *report)
     for (size_t i = 0; i < G_N_ELEMENTS(count_keys); i++)
       table_cell(table, U64, count_of(player, count_keys[i]));
   }
-  table_print(table);
+  table_print(table, out);
 }
 
-static void print_cross(const Report *report)
+static void print_cross(const Report *report, FILE *out)
 {
   g_autofree char *alignment = g_strnfill(report->n_players + 2, 'r');
   Table *table;
@@ -200,46 +201,58 @@ static void print_cross(const Report *report)
       else
         table_cell(table, ".");
   }
-  table_print(table);
+  table_print(table, out);
 }
 
-static void print_line(char *text)
+static void print_line(FILE *out, char *text)
 {
   if (text != NULL)
-    put(stdout, "%s\n", text);
+    put(out, "%s\n", text);
   g_free(text);
 }
 
-void report_print_text(const Report *report)
+/* One for each bot and each way in which it failed. */
+static void print_forfeits(const Report *report, FILE *out)
 {
-  put(stdout, "Match " U64 ": ", count_of(report->all, "id"));
-  print_line(report_headline(report));
-  put(stdout, "\n");
-  print_standings(report);
-  put(stdout, "\n");
-  if (report->n_players <= MAX_CROSS)
-    print_cross(report);
-  else
-    put(stdout, "For the cross table: oxoctl report " U64 " --format html\n",
-        count_of(report->all, "id"));
-  put(stdout, "\n");
-  print_line(report_duel(report));
-  print_line(report_sprt(report));
-  print_line(report_endings(report));
+  g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
   for (unsigned i = 0; i < report->forfeits->len; i++) {
     GVariant *game = report->forfeits->pdata[i];
+    const char *loser = text_of(game, *text_of(game, "winner") == 'X' ? "o" : "x");
     const char *detail = text_of(game, "detail");
 
-    put(stdout, "Forfeit in game " U64 ": %.*s\n", count_of(game, "id"),
-        (int) strcspn(detail, "\n"), detail);
+    if (g_hash_table_add(shown, g_strconcat(text_of(game, "reason"), " ", loser, NULL)))
+      put(out, "Forfeit in game " U64 ": %.*s\n", count_of(game, "id"), (int) strcspn(detail, "\n"),
+          detail);
   }
-  if (report->forfeits->len > 0)
-    put(stdout, "To look into one: oxoctl show GAME, oxoctl debug GAME\n");
+  if (report->n_forfeits > g_hash_table_size(shown))
+    put(out, "To list all " U64 ": oxoctl games --match " U64 " --reason REASON\n",
+        report->n_forfeits, count_of(report->all, "id"));
+  if (report->n_forfeits > 0)
+    put(out, "To look into one: oxoctl show GAME, oxoctl debug GAME\n");
+}
+
+void report_print_text(const Report *report, FILE *out)
+{
+  put(out, "Match " U64 ": ", count_of(report->all, "id"));
+  print_line(out, report_headline(report));
+  put(out, "\n");
+  print_standings(report, out);
+  put(out, "\n");
+  if (report->n_players <= MAX_CROSS)
+    print_cross(report, out);
+  else
+    put(out, "For the cross table: oxoctl report " U64 " --format html\n",
+        count_of(report->all, "id"));
+  put(out, "\n");
+  print_line(out, report_duel(report));
+  print_line(out, report_sprt(report));
+  print_line(out, report_endings(report));
+  print_forfeits(report, out);
   EACH (bot, report->excluded)
-    put(stdout, "Excluded: %s\n", text_of(bot, "error"));
+    put(out, "Excluded: %s\n", text_of(bot, "error"));
   EACH (warning, report->warnings)
-    put(stdout, "Warning: %s\n", g_variant_get_string(warning, NULL));
+    put(out, "Warning: %s\n", g_variant_get_string(warning, NULL));
 }
 
 /* A name starts with "bot:" or "engine:", so no spreadsheet takes it for a formula. */
@@ -267,5 +280,10 @@ void report_print_csv(const Report *report, FILE *out)
       else
         put(out, ",");
     put(out, "\n");
+  }
+  EACH (bot, report->excluded) {
+    put(out, ",");
+    put_csv_text(out, text_of(bot, "name"));
+    put(out, ",0,0,0,0,,,\n");
   }
 }

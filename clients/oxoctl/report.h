@@ -1,6 +1,7 @@
 /* A match's report, and the ways of showing it. */
 #pragma once
 
+#include "files.h"
 #include "print.h"
 
 typedef struct {
@@ -9,11 +10,11 @@ typedef struct {
   GVariant *sprt; /* or NULL */
   unsigned n_players;
   GVariant **cross;    /* the pair for two places in the standings, in either order; or NULL */
-  GPtrArray *forfeits; /* the records of the first few */
+  GPtrArray *forfeits; /* the records of the first thousand */
   uint64_t n_forfeits;
 } Report;
 
-Report *report_fetch(Ctl *ctl, const char *path, unsigned max_forfeits, GError **error);
+Report *report_fetch(Ctl *ctl, const char *path, bool with_forfeits, GError **error);
 void report_free(Report *report);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
 
@@ -29,12 +30,20 @@ char *report_sprt(const Report *report);
 /* A figure, times `scale`, with this many decimals; or "-". */
 char *format_figure(GVariant *dictionary, const char *key, double scale, int decimals, bool sign);
 
-void report_print_text(const Report *report);
+void report_print_text(const Report *report, FILE *out);
 void report_print_csv(const Report *report, FILE *out);
 void report_print_html(const Report *report, FILE *out);
 
+/* Refuses --detach where oxoctl must stay. */
+bool check_detach(const Ctl *ctl, GError **error);
 /* Shows progress until the match stops, then its report. Ctrl-C pauses it if `own`. */
 bool follow_match(Ctl *ctl, const char *path, bool own, GError **error);
 
-/* Writes a finished match or shard for `oxoctl merge`. `options` are those it was made with. */
-bool shard_write(Ctl *ctl, const char *path, GVariant *options, FILE *out, GError **error);
+/* The file for `oxoctl merge`, if --output asks for one: opened before a match is followed, and
+ * written once that has finished. */
+#define SHARD_FLAG                                                                                 \
+  {                                                                                                \
+    "output", 'o', "FILE", "Also write its games to a file, for `oxoctl merge`"                    \
+  }
+bool shard_open(const Ctl *ctl, Output *output, GError **error);
+bool shard_close(Ctl *ctl, const char *path, Output *output, GError **error);

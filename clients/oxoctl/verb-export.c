@@ -99,19 +99,15 @@ static bool export_match(Ctl *ctl, Exporter *exporter, GError **error)
 static bool run(Ctl *ctl, GError **error)
 {
   static const char *const formats[] = {"json", "sgf", "psq", "svg", NULL};
-  const char *file = flag(ctl, "output"), *extension = file != NULL ? strrchr(file, '.') : NULL;
-  Exporter exporter = {flag_or(
-      ctl, "format",
-      extension != NULL && g_strv_contains(formats, extension + 1) && !ctl->json ? extension + 1
-                                                                                 : "json")};
+  Exporter exporter = {choose_format(ctl, formats, error)};
   bool match = flag(ctl, "match") != NULL;
   g_auto(Output) output = {0};
 
-  if (!g_strv_contains(formats, exporter.format))
-    return FAIL(error, USAGE, "--format takes json, sgf, psq or svg, not '%s'", exporter.format);
+  if (exporter.format == NULL)
+    return false;
   if (match == (ctl->n_args > 0) || (g_str_equal(exporter.format, "svg") && ctl->n_args != 1))
     return FAIL(error, USAGE, "Give either games or --match; and for svg, one game");
-  if (!output_open(&output, file, error))
+  if (!output_open(&output, flag(ctl, "output"), error))
     return false;
   exporter.out = output.file;
   for (unsigned i = 0; i < ctl->n_args; i++) {

@@ -1,4 +1,3 @@
-#include "files.h"
 #include "report.h"
 
 static GVariant *make_options(const Ctl *ctl, Openings *openings, GError **error)
@@ -39,11 +38,8 @@ static bool run(Ctl *ctl, GError **error)
   g_autoptr(GVariant) match = NULL;
   const char *path;
 
-  if (detach && (ctl->is_private || flag(ctl, "output") != NULL))
-    return FAIL(error, USAGE,
-                "--detach goes with neither --private nor --output, which need oxoctl to stay");
-  if ((options = make_options(ctl, &openings, error)) == NULL ||
-      !output_open(&output, flag(ctl, "output"), error))
+  if (!check_detach(ctl, error) || (options = make_options(ctl, &openings, error)) == NULL ||
+      !shard_open(ctl, &output, error))
     return false;
   if ((match = start(ctl, options, error)) == NULL) {
     if (openings.lines != NULL)
@@ -56,16 +52,13 @@ static bool run(Ctl *ctl, GError **error)
     put_json(stdout, g_variant_new_parsed("{'id': <%t>}", id_of(path)));
   else if (detach)
     put(stdout, U64 "\n", id_of(path));
-  return detach ||
-         (follow_match(ctl, path, true, error) &&
-          (flag(ctl, "output") == NULL ||
-           (shard_write(ctl, path, options, output.file, error) && output_close(&output, error))));
+  return detach || (follow_match(ctl, path, true, error) && shard_close(ctl, path, &output, error));
 }
 
 static const Flag flags[] = {
     {"openings", 0, "FILE", "One opening a line, as cells or as offsets from the centre"},
     {"detach", 'd', NULL, "Print the match's id, and leave it running"},
-    {"output", 'o', "FILE", "Also write its games to a file, for `oxoctl merge`"},
+    SHARD_FLAG,
     {0},
 };
 

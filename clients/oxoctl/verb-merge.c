@@ -12,6 +12,19 @@
 static const char *const local_options[] = {"shard",    "concurrency", "affinity", "isolation",
                                             "announce", "start-time",  NULL};
 
+bool shard_open(const Ctl *ctl, Output *output, GError **error)
+{
+  const char *file = flag(ctl, "output");
+
+  if (g_strv_contains((const char *[]){"csv", "html", "sgf", "psq", "svg", NULL},
+                      format_named_by(file)))
+    return FAIL(error, USAGE,
+                "Here --output writes JSON lines for `oxoctl merge`: for %s, use `oxoctl report` "
+                "or `oxoctl export` afterwards",
+                file);
+  return output_open(output, file, error);
+}
+
 static bool write_game(G_GNUC_UNUSED Ctl *ctl, GVariant *record, void *out,
                        G_GNUC_UNUSED GError **error)
 {
@@ -35,13 +48,15 @@ static GVariant *describe_players(const Report *report)
   return g_variant_builder_end(&players);
 }
 
-bool shard_write(Ctl *ctl, const char *path, GVariant *options, FILE *out, GError **error)
+static bool write_shard(Ctl *ctl, const char *path, FILE *out, GError **error)
 {
-  g_autoptr(Report) report = report_fetch(ctl, path, 0, error);
+  g_autoptr(Report) report = report_fetch(ctl, path, false, error);
+  g_autoptr(GVariant) options =
+      report != NULL ? call_one(ctl, path, "Match.GetOptions", NULL, error) : NULL;
   g_auto(GVariantDict) shared = G_VARIANT_DICT_INIT(options);
   g_autofree char *seed = NULL;
 
-  if (report == NULL)
+  if (options == NULL)
     return false;
   for (const char *const *key = local_options; *key != NULL; key++)
     g_variant_dict_remove(&shared, *key);
@@ -55,6 +70,12 @@ bool shard_write(Ctl *ctl, const char *path, GVariant *options, FILE *out, GErro
                                      describe_players(report), g_variant_dict_end(&shared)));
   return for_each(ctl, "Manager.ListGames", g_variant_new_parsed("{'match': <%t>}", id_of(path)),
                   write_game, out, error);
+}
+
+bool shard_close(Ctl *ctl, const char *path, Output *output, GError **error)
+{
+  return flag(ctl, "output") == NULL || ctl->interrupted ||
+         (write_shard(ctl, path, output->file, error) && output_close(output, error));
 }
 
 typedef struct {

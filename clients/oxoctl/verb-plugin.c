@@ -37,6 +37,15 @@ static char *include_flags(void)
                      : g_strconcat("-I", quoted, NULL);
 }
 
+static bool tell_as_json(const char *name, const char *path)
+{
+  g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+  g_autofree char *shown = g_filename_display_name(absolute);
+
+  put_json(stdout, g_variant_new_parsed("{'name': <%s>, 'path': <%s>}", name, shown));
+  return true;
+}
+
 static bool make_new(Ctl *ctl, const char *name, GError **error)
 {
   bool listener = flag(ctl, "listener") != NULL;
@@ -51,6 +60,8 @@ static bool make_new(Ctl *ctl, const char *name, GError **error)
       !write_template("templates/meson.build.in", name, "meson.build", error))
     return false;
 
+  if (ctl->json)
+    return tell_as_json(name, name);
   put(stdout, "Wrote %s/%s and %s/meson.build. Next:\n\n  cd %s\n", name, source, name, name);
   put(stdout, "  cc -shared -fPIC %s %s -o %s.so\n", include, source, name);
   put(stdout, "  oxoctl plugin check ./%s.so\n", name);
@@ -120,7 +131,7 @@ static bool tell_daemon(Ctl *ctl, const char *name, const char *path, GError **e
                 "The daemon does not use it: it has other folders, or another '%s' comes first",
                 name);
   if (holds(plugin, "error"))
-    put(stdout, "Note: %s\n", text_of(plugin, "error"));
+    put(ctl->json ? stderr : stdout, "Note: %s\n", text_of(plugin, "error"));
   return true;
 }
 
@@ -151,13 +162,18 @@ static bool install(Ctl *ctl, const char *file, GError **error)
   if (!g_file_set_contents_full(path, data, (gssize) size, G_FILE_SET_CONTENTS_CONSISTENT, 0755,
                                 error))
     return false;
-  put(stdout, "Installed the %s as %s\n", answer, path);
+  if (ctl->json)
+    tell_as_json(name, path);
+  else
+    put(stdout, "Installed the %s as %s\n", answer, path);
   return tell_daemon(ctl, name, path, error);
 }
 
-static bool remove_plugin(G_GNUC_UNUSED Ctl *ctl, const char *given, GError **error)
+static bool remove_plugin(Ctl *ctl, const char *given, GError **error)
 {
   g_autofree char *name = g_path_get_basename(given);
+  g_autoptr(GVariant) plugins = list_plugins(ctl, NULL);
+  g_autoptr(GVariant) plugin = NULL;
   g_autofree char *path = NULL;
 
   if (g_str_has_suffix(name, ".so"))
@@ -167,7 +183,11 @@ static bool remove_plugin(G_GNUC_UNUSED Ctl *ctl, const char *given, GError **er
   if (g_unlink(path = installed_path(name)) != 0)
     return FAIL(error, REFUSED, "Cannot remove %s: %s. Only what you have installed can be removed",
                 path, g_strerror(errno));
-  put(stdout, "Removed %s; a listener runs on until oxod is restarted\n", path);
+  if (ctl->json)
+    return tell_as_json(name, path);
+  put(stdout, "Removed %s\n", path);
+  if ((plugin = find_named(plugins, name)) != NULL && holds(plugin, "enabled"))
+    put(stdout, "A listener runs on until oxod is restarted: see man oxod\n");
   return true;
 }
 

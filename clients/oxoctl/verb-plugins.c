@@ -37,7 +37,7 @@ static bool run(Ctl *ctl, GError **error)
   table_heading(table, "Name|Kind|Summary and options");
   EACH (plugin, plugins)
     add_plugin(table, plugin);
-  table_print(table);
+  table_print(table, stdout);
   EACH (plugin, plugins)
     if (holds(plugin, "error"))
       put(stdout, "\n%s: %s\n", text_of(plugin, "name"), text_of(plugin, "error"));

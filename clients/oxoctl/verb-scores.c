@@ -41,7 +41,7 @@ static bool print_all(Ctl *ctl, const char *rules, GError **error)
     table_cell(table, U64, count_of(player, "losses"));
     table_cell(table, U64, count_of(player, "draws"));
   }
-  table_print(table);
+  table_print(table, stdout);
   return true;
 }
 
@@ -64,6 +64,8 @@ static bool print_one(Ctl *ctl, const char *rules, GError **error)
   else
     put(stdout, "%s: " U64 " won, " U64 " lost, " U64 " drawn\n", ctl->args[0], wins, losses,
         draws);
+  if (wins + losses + draws == 0 && !ctl->json)
+    put(stderr, "Names are as `oxoctl scores` lists them: a bot's starts with bot: or engine:\n");
   return true;
 }
 

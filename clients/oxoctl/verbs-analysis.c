@@ -113,7 +113,7 @@ static void print_verdicts(GVariant *verdicts)
     else
       table_cell(table, "%s", "");
   }
-  table_print(table);
+  table_print(table, stdout);
 }
 
 static bool analyze(Ctl *ctl, GError **error)

@@ -32,27 +32,32 @@ static bool delete_some(Ctl *ctl, GError **error)
 static bool follow(Ctl *ctl, GError **error)
 {
   g_autofree char *path = match_path(ctl, ctl->args[0], error);
+  g_auto(Output) output = {0};
 
-  return path != NULL && follow_match(ctl, path, false, error);
+  return path != NULL && shard_open(ctl, &output, error) && follow_match(ctl, path, false, error) &&
+         shard_close(ctl, path, &output, error);
 }
 
 static bool resume(Ctl *ctl, GError **error)
 {
   g_autofree char *path = NULL;
+  g_auto(Output) output = {0};
 
-  if (flag(ctl, "detach") != NULL && ctl->is_private)
-    return FAIL(error, USAGE, "--detach does not go with --private, whose daemon ends with oxoctl");
-  path = match_path(ctl, ctl->args[0], error);
-  return path != NULL && call_void(ctl, path, "Match.Resume", NULL, error) &&
-         (flag(ctl, "detach") != NULL || follow_match(ctl, path, true, error));
+  if (!check_detach(ctl, error) || (path = match_path(ctl, ctl->args[0], error)) == NULL ||
+      !shard_open(ctl, &output, error) || !call_void(ctl, path, "Match.Resume", NULL, error))
+    return false;
+  return flag(ctl, "detach") != NULL ||
+         (follow_match(ctl, path, true, error) && shard_close(ctl, path, &output, error));
 }
 
-static const Flag resume_flags[] = {{"detach", 'd', NULL, "Leave it running"}, {0}};
+static const Flag follow_flags[] = {SHARD_FLAG, {0}};
+static const Flag resume_flags[] = {{"detach", 'd', NULL, "Leave it running"}, SHARD_FLAG, {0}};
 static const Flag delete_flags[] = {{"game", 0, NULL, "The ids are games', not matches'"}, {0}};
 
 const Verb follow_verb = {
-    "follow",  "MATCH",   "Show a match's progress; MATCH is an id, or 'last'", follow, 1, 1,
-    ARG_MATCH, TAKES_JSON};
+    "follow",  "MATCH",    "Show a match's progress; MATCH is an id, or 'last'",
+    follow,    1,          1,
+    ARG_MATCH, TAKES_JSON, follow_flags};
 const Verb pause_verb = {"pause", "MATCH...", "Pause matches", pause_match,
                          1,       ANY_NUMBER, ARG_MATCH};
 const Verb resume_verb = {"resume",  "MATCH",    "Go on with a paused match",

@@ -98,7 +98,7 @@ static bool run(Ctl *ctl, GError **error)
     table_cell(table, "%s", text_of(item, "rules"));
     (games ? add_game : add_match)(table, item);
   }
-  table_print(table);
+  table_print(table, stdout);
   return true;
 }
 

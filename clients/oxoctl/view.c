@@ -226,6 +226,18 @@ bool play_text(Ctl *ctl, const char *path, const char *text, GError **error)
   return call_void(ctl, path, "Game.Play", g_variant_new("(uu)", cell.row, cell.column), error);
 }
 
+static void warn_if_bot_is_meant(Ctl *ctl, const char *name)
+{
+  g_autoptr(GVariant) plugins =
+      name != NULL && strchr(name, ':') == NULL ? list_plugins(ctl, NULL) : NULL;
+  g_autoptr(GVariant) plugin = find_named(plugins, name);
+  const char *kind = plugin != NULL ? text_of(plugin, "kind") : "";
+
+  if (g_str_equal(kind, "strategy") || g_str_equal(kind, "engine") || g_strcmp0(name, "best") == 0)
+    put(stderr, "Note: '%s' is a person here. For the bot, write %s:%s\n", name,
+        *kind == 'e' ? "engine" : "bot", name);
+}
+
 char *start_game(Ctl *ctl, const char *x, const char *o, GError **error)
 {
   g_auto(GVariantDict) options = G_VARIANT_DICT_INIT(NULL);
@@ -239,5 +251,9 @@ char *start_game(Ctl *ctl, const char *x, const char *o, GError **error)
                     g_variant_new("(sss@a{sv})", first, second, flag_or(ctl, "rules", ""),
                                   g_variant_dict_end(&options)),
                     error);
-  return path != NULL ? g_variant_dup_string(path, NULL) : NULL;
+  if (path == NULL)
+    return NULL;
+  warn_if_bot_is_meant(ctl, x);
+  warn_if_bot_is_meant(ctl, o);
+  return g_variant_dup_string(path, NULL);
 }

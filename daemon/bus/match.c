@@ -51,6 +51,13 @@ static bool wait_for_end(OxoCall *call, GError **error)
   return oxo_waiters_add(call->bus->match_waiters, row->id, ENDED, call->invocation, error);
 }
 
+static bool get_options(OxoCall *call, GError **error)
+{
+  GVariant *options = oxo_match_options(call->match, error);
+
+  return options != NULL && oxo_reply(call->invocation, "(@a{sv})", options);
+}
+
 static bool report(OxoCall *call, GError **error)
 {
   g_autoptr(GVariant) report = oxo_match_report(call->match, error);
@@ -103,8 +110,9 @@ static GArray *newest_matches(OxoBus *bus, unsigned count, GError **error)
 }
 
 static const OxoMethod methods[] = {
-    {"Pause", pause_match}, {"Resume", resume}, {"Cancel", cancel},      {"Delete", delete_match},
-    {"Wait", wait_for_end}, {"Report", report}, {"AddGames", add_games}, {0},
+    {"Pause", pause_match},      {"Resume", resume},      {"Cancel", cancel},
+    {"Delete", delete_match},    {"Wait", wait_for_end},  {"Report", report},
+    {"GetOptions", get_options}, {"AddGames", add_games}, {0},
 };
 
 const OxoKindOfObject oxo_match_object = {OXO_MATCHES,  &oxo_match_interface, methods,

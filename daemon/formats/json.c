@@ -104,7 +104,7 @@ static bool read_facts(OxoDraft *draft, JsonObject *object, GError **error)
          (*winner == '\0' || oxo_mark_parse(winner, &record->winner, error)) &&
          (*reason == '\0' || oxo_reason_parse(reason, &record->reason, error)) &&
          (*seed == '\0' ||
-          oxo_text_parse_count("seed", seed, 0, G_MAXUINT64, &record->seed, error));
+          oxo_text_parse_count("seed", NULL, seed, 0, G_MAXUINT64, &record->seed, error));
 }
 
 static bool read_object(OxoDraft *draft, const char *text, size_t length, GError **error)

@@ -7,28 +7,6 @@
 
 #define HEADING "Piskvorky"
 
-char *oxo_psq_write(const OxoRecord *record, GError **error)
-{
-  const OxoRules *rules = record->rules;
-  const char *variant = oxo_variant_name(rules);
-  GString *out;
-
-  if (variant == NULL)
-    return OXO_THROW_NULL(error, UNSUPPORTED,
-                          "PSQ holds only five in a row, not %s: export it as sgf or json",
-                          record->rules_name);
-  out = g_string_new(NULL);
-  g_string_append_printf(out, HEADING " %ux%u, 11:11, 0\r\n", rules->columns, rules->rows);
-  for (unsigned i = 0; i < record->n_moves; i++)
-    g_string_append_printf(out, "%u,%u,%u\r\n", record->moves[i] % rules->columns + 1,
-                           record->moves[i] / rules->columns + 1,
-                           record->times != NULL ? record->times[i] : 0);
-  g_string_append_printf(out, "%s\r\n%s\r\n-1\r\n1,%s\r\n",
-                         *record->x != '\0' ? record->x : "Black",
-                         *record->o != '\0' ? record->o : "White", variant);
-  return g_string_free(out, FALSE);
-}
-
 typedef struct {
   unsigned number;
   char *text;
@@ -162,4 +140,36 @@ bool oxo_psq_read(OxoDraft *draft, const char *text, GError **error)
     if (heading || (game->len > 0 && *line != '\0'))
       g_array_append_vals(game, &(Line){number, line}, 1);
   }
+}
+
+/* PSQ has no quoting, so some names would be read back as something else. */
+static bool holds_name(const char *name)
+{
+  return !is_heading(name) && !is_move(name) && *name != ' ' && !g_str_has_suffix(name, " ");
+}
+
+char *oxo_psq_write(const OxoRecord *record, GError **error)
+{
+  const OxoRules *rules = record->rules;
+  const char *variant = oxo_variant_name(rules);
+  GString *out;
+
+  if (variant == NULL)
+    return OXO_THROW_NULL(error, UNSUPPORTED,
+                          "PSQ holds only five in a row, not %s: export it as sgf or json",
+                          record->rules_name);
+  if (!holds_name(record->x) || !holds_name(record->o))
+    return OXO_THROW_NULL(error, UNSUPPORTED,
+                          "PSQ cannot hold the name '%s': export it as sgf or json",
+                          holds_name(record->x) ? record->o : record->x);
+  out = g_string_new(NULL);
+  g_string_append_printf(out, HEADING " %ux%u, 11:11, 0\r\n", rules->columns, rules->rows);
+  for (unsigned i = 0; i < record->n_moves; i++)
+    g_string_append_printf(out, "%u,%u,%u\r\n", record->moves[i] % rules->columns + 1,
+                           record->moves[i] / rules->columns + 1,
+                           record->times != NULL ? record->times[i] : 0);
+  g_string_append_printf(out, "%s\r\n%s\r\n-1\r\n1,%s\r\n",
+                         *record->x != '\0' ? record->x : "Black",
+                         *record->o != '\0' ? record->o : "White", variant);
+  return g_string_free(out, FALSE);
 }

@@ -49,7 +49,7 @@ static bool set_from_text(const OxoKey *key, const char *text, void *into, GErro
 
   switch (key->type) {
   case OXO_KEY_COUNT:
-    return oxo_text_parse_count(key->name, text, (uint64_t) key->min, key->max,
+    return oxo_text_parse_count(key->name, key->unit, text, (uint64_t) key->min, key->max,
                                 &MEMBER(uint64_t, into, key), error);
   case OXO_KEY_FIGURE:
     if (!oxo_text_parse_number(text, &figure) || figure < (double) key->min ||
@@ -185,6 +185,32 @@ static void write_value(GString *out, const OxoKey *key, const void *from)
     }
     break;
   }
+}
+
+static GVariant *describe_value(const OxoKey *key, const void *from)
+{
+  switch (key->type) {
+  case OXO_KEY_COUNT:
+    return g_variant_new_uint64(MEMBER(const uint64_t, from, key));
+  case OXO_KEY_FIGURE:
+    return g_variant_new_double(MEMBER(const double, from, key));
+  case OXO_KEY_FLAG:
+    return g_variant_new_boolean(MEMBER(const bool, from, key));
+  case OXO_KEY_CHOICE:
+    return g_variant_new_string(key->choices[MEMBER(const unsigned, from, key)]);
+  case OXO_KEY_TEXT:
+    return g_variant_new_string(MEMBER(const char *const, from, key));
+  case OXO_KEY_LIST:
+    break;
+  }
+  return g_variant_new_strv(MEMBER(const char *const *const, from, key), -1);
+}
+
+void oxo_keys_describe(const OxoKey *keys, const void *from, uint64_t given, GVariantDict *out)
+{
+  for (const OxoKey *key = keys; key->name != NULL; key++)
+    if ((given >> (key - keys) & 1) != 0)
+      g_variant_dict_insert_value(out, key->name, describe_value(key, from));
 }
 
 char *oxo_keys_write(const OxoKey *keys, const void *from, uint64_t given)

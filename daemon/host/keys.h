@@ -22,7 +22,8 @@ typedef struct {
   int64_t min;
   uint64_t max;
   const char *const *choices;
-  unsigned scope; /* bits for where it applies; 0 for everywhere */
+  unsigned scope;   /* bits for where it applies; 0 for everywhere */
+  const char *unit; /* or NULL */
 } OxoKey;
 
 /* `*given` gains a bit for each key that was there, by its place in the table; it may be NULL.
@@ -35,6 +36,9 @@ void oxo_keys_clear(const OxoKey *keys, void *from);
 char *oxo_keys_write(const OxoKey *keys, const void *from, uint64_t given);
 bool oxo_keys_read(const OxoKey *keys, const char *text, void *into, uint64_t *given,
                    GError **error);
+
+/* Adds the given keys to a dictionary that oxo_keys_parse() would take. */
+void oxo_keys_describe(const OxoKey *keys, const void *from, uint64_t given, GVariantDict *out);
 
 /* A key's bit in `given`. */
 uint64_t oxo_keys_bit(const OxoKey *keys, const char *name);

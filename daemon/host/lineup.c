@@ -221,7 +221,8 @@ static bool check_engine(const OxoLineup *lineup, OxoMember *member, GError **er
     return OXO_THROW(error, BAD_BOT, "there is no such file: check the path");
   }
   if (access(player->target, X_OK) != 0)
-    return OXO_THROW(error, BAD_BOT, "it may not be run: make it executable, with chmod +x");
+    return OXO_THROW(error, BAD_BOT,
+                     "it may not be run: compile it, or make it executable with chmod +x");
   if (player->dir != NULL && !g_file_test(player->dir, G_FILE_TEST_IS_DIR))
     return OXO_THROW(error, BAD_BOT, "its @dir, %s, is not a folder", player->dir);
   if (lineup->purpose == OXO_FOR_MATCH &&

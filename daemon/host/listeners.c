@@ -204,7 +204,8 @@ OxoListenerState oxo_listeners_state(OxoListeners *listeners, const OxoPlugin *p
   state.sequence = kept.results;
   state.problem = oxo_reader_problem(slot->reader);
   if (state.problem == NULL && !g_str_equal(slot->plugin->hash, plugin->hash))
-    state.problem = g_strdup("its file has changed, and the old one runs until oxod is restarted");
+    state.problem = g_strdup(
+        "its file has changed, and the old one runs until oxod is restarted: see man oxod");
   return state;
 }
 

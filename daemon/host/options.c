@@ -20,13 +20,15 @@ const char *const oxo_sprt_models[] = {"normalized", "logistic", NULL};
 static const char *const isolations[] = {"shared", "process", "sandbox", NULL};
 
 static const OxoKey keys[] = {
-    {"move-time", OXO_KEY_COUNT, AT(control.move_time), .max = OXO_MAX_TIME},
-    {"game-time", OXO_KEY_COUNT, AT(control.game_time), .max = OXO_MAX_TIME, .scope = PLAY},
-    {"increment", OXO_KEY_COUNT, AT(control.increment), .max = OXO_MAX_TIME, .scope = PLAY},
-    {"margin", OXO_KEY_COUNT, AT(control.margin), .max = OXO_MAX_TIME},
-    {"start-time", OXO_KEY_COUNT, AT(start_time), .max = OXO_MAX_TIME},
+    {"move-time", OXO_KEY_COUNT, AT(control.move_time), .max = OXO_MAX_TIME, .unit = "ms"},
+    {"game-time", OXO_KEY_COUNT, AT(control.game_time), .max = OXO_MAX_TIME, .unit = "ms",
+     .scope = PLAY},
+    {"increment", OXO_KEY_COUNT, AT(control.increment), .max = OXO_MAX_TIME, .unit = "ms",
+     .scope = PLAY},
+    {"margin", OXO_KEY_COUNT, AT(control.margin), .max = OXO_MAX_TIME, .unit = "ms"},
+    {"start-time", OXO_KEY_COUNT, AT(start_time), .max = OXO_MAX_TIME, .unit = "ms"},
     {"isolation", OXO_KEY_CHOICE, AT(isolation), .choices = isolations},
-    {"memory", OXO_KEY_COUNT, AT(memory), .max = OXO_MAX_MEMORY},
+    {"memory", OXO_KEY_COUNT, AT(memory), .max = OXO_MAX_MEMORY, .unit = "MiB"},
     {"seed", OXO_KEY_COUNT, AT(seed), .max = G_MAXUINT64},
     {"rated", OXO_KEY_FLAG, AT(rated), .scope = PLAY},
     {"tag", OXO_KEY_TEXT, AT(tag), .max = 4 * OXO_MAX_NAME, .scope = PLAY},
@@ -106,6 +108,11 @@ OxoOptions *oxo_options_parse(GVariant *dictionary, OxoPurpose purpose, GError *
       (purpose == OXO_FOR_MATCH && !check_sprt(options, error)))
     return NULL;
   return g_steal_pointer(&options);
+}
+
+void oxo_options_describe(const OxoOptions *options, GVariantDict *out)
+{
+  oxo_keys_describe(keys, options, options->given, out);
 }
 
 char *oxo_options_write(const OxoOptions *options)

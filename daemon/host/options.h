@@ -57,6 +57,9 @@ OxoOptions *oxo_options_parse(GVariant *dictionary, OxoPurpose purpose, GError *
 char *oxo_options_write(const OxoOptions *options);
 OxoOptions *oxo_options_read(const char *text, GError **error);
 
+/* Adds those that were given to a dictionary. */
+void oxo_options_describe(const OxoOptions *options, GVariantDict *out);
+
 OxoOptions *oxo_options_ref(OxoOptions *options);
 void oxo_options_unref(OxoOptions *options);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoOptions, oxo_options_unref)

@@ -223,6 +223,9 @@ static char *expand_home(const char *path)
 static bool apply(OxoPlayer *draft, const OxoPlayer *player, const OxoSetting *setting,
                   GError **error)
 {
+  static const char *const host_keys[] = {"dir",       "name",       "oxo",       "nodes",
+                                          "threads",   "memory",     "move-time", "game-time",
+                                          "increment", "transcript", NULL};
   g_autofree char *key = g_ascii_strdown(setting->key, -1);
   g_autofree char *host_key = g_strconcat("@", key, NULL);
   g_autofree char *value = expand_home(setting->value);
@@ -243,8 +246,12 @@ static bool apply(OxoPlayer *draft, const OxoPlayer *player, const OxoSetting *s
   } else if (g_str_has_prefix(key, "info.")) {
     add_default(draft->options, player->options->len, setting->key + strlen("info."),
                 setting->value);
-  } else {
+  } else if (g_strv_contains(host_keys, key)) {
     add_default(draft->keys, player->keys->len, host_key, value);
+  } else {
+    g_autofree char *known = g_strjoinv(", ", (char **) host_keys);
+
+    return OXO_THROW(error, BAD_BOT, "an engine's keys are path, args, info.KEY, %s", known);
   }
   text = oxo_player_format(draft, draft->target);
   return (trial = oxo_player_parse(text, error)) != NULL;

@@ -167,18 +167,45 @@ static void put_sprt(GVariantBuilder *out, const OxoSprt *sprt, const OxoTally *
   PUT(out, "sprt", "a{sv}", &test);
 }
 
-static void put_variety(GVariantBuilder *out, const OxoMatchRow *row, const OxoTally *tally)
+/* Whether `name` is `plain`, or that with a number such as #2. */
+static bool is_namesake(const char *name, const char *plain)
 {
+  return g_str_has_prefix(name, plain) && strchr("#", name[strlen(plain)]) != NULL;
+}
+
+/* Says which is which, if different programs have been given this entrant's name. */
+static void warn_of_namesakes(GVariantBuilder *warnings, const OxoMatchRow *row, unsigned first)
+{
+  g_autoptr(GString) warning = g_string_new(
+      "Different programs share a name, so the scoreboard mixes them up: give each an @name");
+  bool differ = false;
+
+  for (unsigned i = first; i < row->n_entrants; i++) {
+    if (!is_namesake(row->entrants[i].name, row->entrants[first].name))
+      continue;
+    differ |= !g_str_equal(row->entrants[i].hash, row->entrants[first].hash);
+    g_string_append_printf(warning, "%s %s is %s", i == first ? ". Here" : ";",
+                           row->entrants[i].name, row->entrants[i].spec);
+  }
+  if (differ)
+    g_variant_builder_add(warnings, "s", warning->str);
+}
+
+static void put_doubts(GVariantBuilder *out, const OxoMatchRow *row, const OxoTally *tally)
+{
+  g_auto(GVariantBuilder) warnings = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_STRING_ARRAY);
   uint64_t distinct = MIN(oxo_sketch_count(tally->sketch), row->played);
-  g_autofree char *warning = NULL;
 
   if (row->played >= MIN_GAMES_TO_WARN && distinct < row->played / 2)
-    warning =
-        g_strdup_printf("Most games are repeats (about %" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT
-                        " differ), so the error bars mean little: use openings or random-plies",
-                        distinct, row->played);
+    g_variant_builder_add_value(
+        &warnings, g_variant_new_printf(
+                       "Most games are repeats (about %" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT
+                       " differ), so the error bars mean little: use openings or random-plies",
+                       distinct, row->played));
+  for (unsigned i = 0; i < row->n_entrants; i++)
+    warn_of_namesakes(&warnings, row, i);
   PUT(out, "distinct", "t", distinct);
-  PUT(out, "warnings", "^as", (const char *[]){warning, NULL});
+  PUT(out, "warnings", "as", &warnings);
 }
 
 GVariant *oxo_match_report(const OxoMatch *match, GError **error)
@@ -205,6 +232,21 @@ GVariant *oxo_match_report(const OxoMatch *match, GError **error)
   put_pairs(&out, row, options, &tally);
   if (options->has_sprt)
     put_sprt(&out, &options->sprt, &tally);
-  put_variety(&out, row, &tally);
+  put_doubts(&out, row, &tally);
   return g_variant_ref_sink(g_variant_builder_end(&out));
+}
+
+GVariant *oxo_match_options(const OxoMatch *match, GError **error)
+{
+  g_autoptr(OxoOptions) options = oxo_match_load_options(match, error);
+  g_auto(GVariantDict) out = G_VARIANT_DICT_INIT(NULL);
+
+  if (options == NULL)
+    return NULL;
+  oxo_options_describe(options, &out);
+  g_variant_dict_insert(&out, "seed", "t", match->row->seed);
+  g_variant_dict_insert(&out, "rated", "b", match->row->rated);
+  if (match->row->tag[0] != '\0')
+    g_variant_dict_insert(&out, "tag", "s", match->row->tag);
+  return g_variant_dict_end(&out);
 }

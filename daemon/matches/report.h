@@ -11,3 +11,6 @@ GVariant *oxo_match_summary(const OxoMatch *match);
 
 /* The same, with standings and statistics. Not floating. */
 GVariant *oxo_match_report(const OxoMatch *match, GError **error);
+
+/* The options that would make it again. Floating. */
+GVariant *oxo_match_options(const OxoMatch *match, GError **error);

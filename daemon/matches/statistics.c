@@ -62,7 +62,7 @@ OxoElo oxo_elo(const uint64_t *counts, unsigned n_outcomes)
 
   if (total == 0)
     return (OxoElo){NAN, NAN, NAN};
-  se = deviation(&seen) / sqrt(total);
+  se = total > 1 ? deviation(&seen) / sqrt(total) : NAN;
   return (OxoElo){elo_of(m), (elo_of(m + Z95 * se) - elo_of(m - Z95 * se)) / 2,
                   se > 0 ? erfc((0.5 - m) / se / G_SQRT2) / 2 : NAN};
 }

@@ -153,6 +153,24 @@ static bool check_known(GVariant *declared, const char *pair, GError **error)
                    (int) strcspn(pair, "="), pair, known->len > 0 ? known->str : "none");
 }
 
+/* "key=value", in one spelling, so that one bot has one name. */
+static char *spell(const OxoOption *option, const OxoValue *value)
+{
+  char number[G_ASCII_DTOSTR_BUF_SIZE];
+  const char *text = value->text;
+
+  if (option->type == OXO_OPTION_INTEGER)
+    return g_strdup_printf("%s=%" G_GINT64_FORMAT, option->name, value->integer);
+  if (option->type == OXO_OPTION_BOOLEAN) {
+    text = value->integer != 0 ? "true" : "false";
+  } else if (option->type == OXO_OPTION_NUMBER) {
+    text = g_ascii_formatd(number, sizeof number, "%.15g", value->number);
+    if (g_ascii_strtod(text, NULL) != value->number)
+      g_ascii_dtostr(number, sizeof number, value->number);
+  }
+  return g_strconcat(option->name, "=", text, NULL);
+}
+
 static void clear_value(void *value)
 {
   g_free((char *) ((OxoValue *) value)->text);
@@ -185,7 +203,7 @@ GArray *oxo_values_parse(GVariant *declared, const GPtrArray *given, GPtrArray *
     if (changed != NULL &&
         (value.integer != fallback.integer || value.number != fallback.number ||
          (option.type == OXO_OPTION_TEXT && !g_str_equal(value.text, fallback.text))))
-      g_ptr_array_add(changed, g_strconcat(option.name, "=", value.text, NULL));
+      g_ptr_array_add(changed, spell(&option, &value));
     value.text = g_strdup(value.text);
     g_array_append_val(values, value);
   }

@@ -10,10 +10,14 @@ static const char *const prefixes[] = {[OXO_PLAYER_BOT] = "bot:", [OXO_PLAYER_EN
 static const struct {
   const char *key;
   uint64_t min, max;
+  const char *unit;
 } limits[OXO_N_LIMITS] = {
-    {"@move-time", 0, OXO_MAX_TIME}, {"@game-time", 0, OXO_MAX_TIME},
-    {"@increment", 0, OXO_MAX_TIME}, {"@memory", 0, OXO_MAX_MEMORY},
-    {"@nodes", 0, G_MAXINT64},       {"@threads", 1, 256},
+    {"@move-time", 0, OXO_MAX_TIME, "ms"},
+    {"@game-time", 0, OXO_MAX_TIME, "ms"},
+    {"@increment", 0, OXO_MAX_TIME, "ms"},
+    {"@memory", 0, OXO_MAX_MEMORY, "MiB"},
+    {"@nodes", 0, G_MAXINT64},
+    {"@threads", 1, 256},
 };
 
 /* The text up to the next single comma, where two stand for one. `*cursor` is NULL at the end. */
@@ -42,8 +46,8 @@ static bool set_host_key(OxoPlayer *player, const char *key, const char *value, 
 
   for (int i = 0; i < OXO_N_LIMITS; i++)
     if (g_str_equal(key, limits[i].key))
-      return oxo_text_parse_count(key, value, limits[i].min, limits[i].max, &player->limits[i],
-                                  error);
+      return oxo_text_parse_count(key, limits[i].unit, value, limits[i].min, limits[i].max,
+                                  &player->limits[i], error);
 
   if (g_str_equal(key, "@name")) {
     player->alias = value;

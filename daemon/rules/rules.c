@@ -30,7 +30,7 @@ static bool parse_length(const char *what, const char *text, uint32_t *length, G
 {
   uint64_t value;
 
-  if (!oxo_text_parse_count(what, text, 1, OXO_MAX_SIDE, &value, error))
+  if (!oxo_text_parse_count(what, NULL, text, 1, OXO_MAX_SIDE, &value, error))
     return false;
   *length = (uint32_t) value;
   return true;

@@ -60,16 +60,20 @@ bool oxo_text_is_word(const char *text)
   return length > 0 && length <= 64 && text[length] == '\0';
 }
 
-bool oxo_text_parse_count(const char *what, const char *text, uint64_t min, uint64_t max,
-                          uint64_t *count, GError **error)
+bool oxo_text_parse_count(const char *what, const char *unit, const char *text, uint64_t min,
+                          uint64_t max, uint64_t *count, GError **error)
 {
+  const char *point = text + strcspn(text, ".");
+  bool whole = *point == '.' && point[1 + strspn(point + 1, "0")] == '\0'; /* such as 100.0 */
+  g_autofree char *digits = whole ? g_strndup(text, (size_t) (point - text)) : NULL;
   guint64 value;
 
-  if (!g_ascii_string_to_unsigned(text, 10, min, max, &value, NULL))
+  if (!g_ascii_string_to_unsigned(whole ? digits : text, 10, min, max, &value, NULL))
     return OXO_THROW(error, INVALID_ARGS,
-                     "%s must be a whole number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT
-                     ", not '%s'",
-                     what, min, max, OXO_EXCERPT(text));
+                     "%s must be a whole number%s%s from %" G_GUINT64_FORMAT
+                     " to %" G_GUINT64_FORMAT ", not '%s'",
+                     what, unit != NULL ? " of " : "", unit != NULL ? unit : "", min, max,
+                     OXO_EXCERPT(text));
   *count = value;
   return true;
 }

@@ -22,8 +22,9 @@ bool oxo_text_check_name(const char *what, const char *name, GError **error);
 /* Whether it is 1 to 64 letters, digits, '-' and '_', and so safe as a file name or a key. */
 bool oxo_text_is_word(const char *text);
 
-bool oxo_text_parse_count(const char *what, const char *text, uint64_t min, uint64_t max,
-                          uint64_t *count, GError **error);
+/* `unit` is for the complaint, and may be NULL. */
+bool oxo_text_parse_count(const char *what, const char *unit, const char *text, uint64_t min,
+                          uint64_t max, uint64_t *count, GError **error);
 /* These two only say whether the text is such a value. */
 bool oxo_text_parse_number(const char *text, double *number);
 bool oxo_text_parse_boolean(const char *text, bool *value);

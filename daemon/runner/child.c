@@ -15,7 +15,6 @@
 #define LAST_WORDS_US (200 * G_TIME_SPAN_MILLISECOND)
 #define SETTLE_US (50 * G_TIME_SPAN_MILLISECOND)
 #define MIN_SETTLE_US 500
-#define SETTLE_POLL_US 50
 #define SHELL_SIGNAL_BASE 128
 
 /* The pid of each child that has not been ended. Any other child of the runner is an orphan. */
@@ -221,26 +220,38 @@ static void resume(OxoChild *child)
   child->stopped = false;
 }
 
+bool oxo_child_await_rest(OxoChild *child, int64_t quiet, int64_t deadline)
+{
+  int64_t since = g_get_monotonic_time();
+
+  for (gulong pause = 50;; pause = MIN(pause + pause / 2, 2000)) {
+    bool busy = oxo_family_is_busy(child->pid);
+    int64_t now = g_get_monotonic_time();
+
+    if (busy)
+      since = now;
+    else if (now - since >= quiet)
+      return true;
+    if (now >= deadline)
+      return false;
+    drain_errors(child);
+    g_usleep(pause);
+  }
+}
+
 bool oxo_child_settle(OxoChild *child)
 {
-  int64_t deadline;
-
   if (child->patience == 0) {
     child->patience = SETTLE_US;
     child->threaded |= oxo_family_measure(child->pid, 0).threaded;
   } else if (!child->threaded) {
     return false;
   }
-
-  deadline = g_get_monotonic_time() + child->patience;
-  while (child->threaded && oxo_family_is_busy(child->pid)) {
-    if (g_get_monotonic_time() >= deadline) { /* it thinks out of turn, and never will */
-      child->patience = MAX(child->patience / 4, MIN_SETTLE_US);
-      return true;
-    }
-    g_usleep(SETTLE_POLL_US);
-  }
-  child->patience = SETTLE_US;
+  /* One that thinks out of turn never rests, and is waited for less and less. */
+  if (child->threaded)
+    child->patience = oxo_child_await_rest(child, 0, g_get_monotonic_time() + child->patience)
+                          ? SETTLE_US
+                          : MAX(child->patience / 4, MIN_SETTLE_US);
   return true;
 }
 

@@ -73,35 +73,49 @@ OxoFootprint oxo_family_measure(pid_t pid, uint64_t limit)
   return footprint;
 }
 
-static bool has_runnable_thread(pid_t pid)
+/* Notes each thread, and how often it has gone to sleep. False if one is awake. */
+static bool note_threads(pid_t pid, GString *notes)
 {
   g_autofree char *folder = g_strdup_printf("/proc/%d/task", pid);
   g_autoptr(GDir) tasks = g_dir_open(folder, 0, NULL);
   const char *task;
 
   while (tasks != NULL && (task = g_dir_read_name(tasks)) != NULL) {
-    g_autofree char *path = g_build_filename(folder, task, "stat", NULL);
+    g_autofree char *path = g_build_filename(folder, task, "status", NULL);
     g_autofree char *text = NULL;
-    /* The state follows the name, which may hold brackets of its own. */
-    const char *name_end = g_file_get_contents(path, &text, NULL, NULL) ? strrchr(text, ')') : NULL;
+    const char *switches;
 
-    if (name_end != NULL && g_str_has_prefix(name_end, ") R"))
-      return true;
+    g_string_append(notes, task);
+    if (!g_file_get_contents(path, &text, NULL, NULL))
+      continue;
+    if (strstr(text, "\nState:\tR") != NULL || strstr(text, "\nState:\tD") != NULL)
+      return false;
+    if ((switches = strstr(text, "\nvoluntary_ctxt_switches:")) != NULL)
+      g_string_append(notes, switches);
   }
-  return false;
+  return true;
 }
 
-bool oxo_family_is_busy(pid_t pid)
+static bool note_family(pid_t pid, GString *notes)
 {
   g_autoptr(GArray) pids = g_array_new(FALSE, FALSE, sizeof(pid_t));
 
   g_array_append_val(pids, pid);
   for (unsigned i = 0; i < MIN(pids->len, MAX_WALK); i++) {
-    if (has_runnable_thread(g_array_index(pids, pid_t, i)))
-      return true;
+    if (!note_threads(g_array_index(pids, pid_t, i), notes))
+      return false;
     list_children(g_array_index(pids, pid_t, i), pids);
   }
-  return false;
+  return true;
+}
+
+/* One look can miss work that a thread hands to another meanwhile. Two that agree cannot. */
+bool oxo_family_is_busy(pid_t pid)
+{
+  g_autoptr(GString) first = g_string_new(NULL);
+  g_autoptr(GString) second = g_string_new(NULL);
+
+  return !note_family(pid, first) || !note_family(pid, second) || !g_string_equal(first, second);
 }
 
 static bool is_among(pid_t pid, const GArray *pids)

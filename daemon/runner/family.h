@@ -15,7 +15,7 @@ typedef struct {
 /* Past `limit` bytes, if that is not 0, it takes the trouble to count shared pages only once. */
 OxoFootprint oxo_family_measure(pid_t pid, uint64_t limit);
 
-/* Whether any of their threads is running, or waits only for a core. */
+/* Whether any of their threads is running, or waits only for a core or the disk. */
 bool oxo_family_is_busy(pid_t pid);
 
 /* Kills and reaps this process's children but for those in `spared`, an array of pid_t or NULL.

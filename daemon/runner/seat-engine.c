@@ -12,6 +12,8 @@
 
 #define END_US (300 * G_TIME_SPAN_MILLISECOND)
 #define RESTART_US G_TIME_SPAN_SECOND
+#define SET_UP_US (5 * G_TIME_SPAN_SECOND)
+#define QUIET_US (20 * G_TIME_SPAN_MILLISECOND) /* some sleep a moment after each command */
 #define SECOND_THOUGHT_US (200 * G_TIME_SPAN_MILLISECOND)
 
 typedef struct {
@@ -22,6 +24,7 @@ typedef struct {
   bool oxo;        /* it takes oxo_rules */
   bool asked;      /* it has been asked whether it does */
   bool no_restart; /* it does not know RESTART */
+  bool no_set_up;  /* waiting after INFO gains nothing: it is ready at once, or never rests */
   bool echoing;    /* it has been sent PLAY, and may still repeat that move */
   OxoMove suggested;
 } EngineSeat;
@@ -135,6 +138,21 @@ static bool spawn(EngineSeat *self, GError **error)
   return self->seat.child != NULL;
 }
 
+/* INFO has no answer, and may take seconds: an engine fills its table when it hears max_memory.
+ * That belongs to starting up, and not to the first move. */
+static bool send_info(EngineSeat *self, GError **error)
+{
+  int64_t sent = g_get_monotonic_time();
+
+  oxo_gomocup_info(self->out, self->seat.bot, &self->seat.rules);
+  if (!flush(self, oxo_bot_start_deadline(self->seat.bot), error))
+    return false;
+  if (!self->no_set_up)
+    self->no_set_up = !oxo_child_await_rest(self->seat.child, QUIET_US, sent + SET_UP_US) ||
+                      g_get_monotonic_time() - sent < QUIET_US + QUIET_US / 4;
+  return true;
+}
+
 /* Some engines never answer ABOUT, so START goes right after it and its answer ends the wait.
  * One that turns out to take oxo_rules is then started afresh, to hear those first. */
 static bool start(EngineSeat *self, GError **error)
@@ -165,12 +183,11 @@ static bool start(EngineSeat *self, GError **error)
   if (!self->oxo && !oxo_rules_suit_gomocup(rules))
     return OXO_THROW(error, UNSUPPORTED,
                      "it cannot be told the rules %s: the Gomocup protocol has only five in a row. "
-                     "If it knows INFO oxo_rules, give it @oxo=1",
+                     "Give rules such as gomoku; or if it knows INFO oxo_rules, give it @oxo=1",
                      name);
   if (line.kind != OXO_LINE_OK)
     return OXO_BLAME(error, CRASH, "it refused a board of %ux%u", rules->columns, rules->rows);
-  oxo_gomocup_info(self->out, self->seat.bot, rules);
-  return true;
+  return send_info(self, error);
 }
 
 static bool restart(EngineSeat *self)

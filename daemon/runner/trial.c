@@ -76,9 +76,9 @@ static bool parse(OxoTrial *trial, char **words, GError **error)
     else if (g_str_has_prefix(*words, "wrapper="))
       trial->wrapper = value;
     else if (g_str_has_prefix(*words, "seed="))
-      oxo_text_parse_count("seed", value, 0, G_MAXUINT64, &trial->seed, error);
+      oxo_text_parse_count("seed", NULL, value, 0, G_MAXUINT64, &trial->seed, error);
     else if (g_str_has_prefix(*words, "move-time="))
-      oxo_text_parse_count("move-time", value, 0, OXO_MAX_TIME, &trial->move_time, error);
+      oxo_text_parse_count("move-time", "ms", value, 0, OXO_MAX_TIME, &trial->move_time, error);
     else if (g_str_equal(*words, "sandbox"))
       trial->isolation = OXO_ISOLATION_SANDBOX;
   }

@@ -26,6 +26,7 @@ void bench_matches(const Peers *peers);
 void bench_scale(const Peers *peers);
 void bench_latency(const Peers *peers);
 void bench_tables(const Peers *peers);
+void bench_faults(const Peers *peers);
 
 /* The main function of the bare service that Play is measured against. */
 int bare_service(void);

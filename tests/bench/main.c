@@ -31,7 +31,7 @@ int main(int argc, char **argv)
     void (*run)(const Peers *peers);
   } all[] = {{"rules", bench_rules},     {"solver", bench_solver}, {"play", bench_play},
              {"matches", bench_matches}, {"scale", bench_scale},   {"tables", bench_tables},
-             {"latency", bench_latency}};
+             {"latency", bench_latency}, {"faults", bench_faults}};
   static Peers peers;
   const GOptionEntry entries[] = {
       {"c-gomoku-cli", 0, 0, G_OPTION_ARG_FILENAME, &peers.c_gomoku_cli,
@@ -43,7 +43,7 @@ int main(int argc, char **argv)
       G_OPTION_ENTRY_NULL,
   };
   g_autoptr(GOptionContext) context =
-      g_option_context_new("[rules|solver|play|matches|scale|tables|latency...]");
+      g_option_context_new("[rules|solver|play|matches|scale|tables|latency|faults...]");
   char **paths[] = {&peers.c_gomoku_cli, &peers.connect4, &peers.positions};
   g_autoptr(GError) error = NULL;
 

@@ -39,28 +39,44 @@ static void test_misdeeds(void)
   g_assert_cmpuint(count_signals("* Said ('X', '\xef\xbf\xbd*"), >, 0);
   assert_like(fate(rogue("do=allocate"), "", "'memory': <200>, 'move-time': <0>"),
               "O memory *limit is 200");
-  assert_like(fate(rogue("do=descriptors"), "", ""),
-              "*got 5"); /* stdio, and its channel each way */
+  for (size_t i = 1; i < G_N_ELEMENTS(isolations); i++) /* stdio, and its channel each way */
+    assert_like(fate(rogue("do=descriptors"), "", text("'isolation': <'%s'>", isolations[i])),
+                "*got 5");
   assert_like(fate(rogue("do=loop,when=open"), "", "'start-time': <700>"), "O time *start-time*");
   assert_like(fate(rogue("do=cell,ms=114"), "renju", "'moves': <'h8 a1 i8 c1 j9 e1 j10 g1'>"),
               "O foul *j8*");
 }
 
+/* X is a runner's first child. */
+static bool kill_stopped_bot(void)
+{
+  const char *script =
+      "children() { cat /proc/$1/task/*/children 2>/dev/null || true; }\n"
+      "for runner in $(children $daemon); do set -- $(children $runner)\n"
+      "  if [ $# = 2 ] && grep -q 'State:.T' /proc/$1/status; then kill -9 $1; echo done; fi\n"
+      "done";
+
+  return *shell(0, text("daemon=%d; %s", rig_pid(), script)) != '\0';
+}
+
 static void test_death_between_turns(void)
 {
-  const char *slow = text("bot:%s,do=loop,at=1", built("tests/rogue.so"));
+  const char *match;
 
   assert_like(show(finish_game(new_game(rogue("do=die-later"), "alice", "", "'move-time': <0>"))),
               "*'winner': <'O'>, 'reason': <'crash'>*status 7*");
   assert_like(show(finish_game(new_game(rogue("do=die-later"), "alice", "",
                                         "'move-time': <0>, 'isolation': <'sandbox'>"))),
-              "*'crash'*");
+              "*'winner': <'O'>, 'reason': <'crash'>*");
   g_assert_cmpuint(count_signals("* GameOver *"), ==, 2);
-  assert_like(field(finish_match(new_match(
-                        text("%s | %s,@move-time=300", rogue("do=die-later,when=open"), slow), "",
-                        "'games': <1>")),
-                    "played"),
-              "1");
+
+  /* X is stopped while O thinks, and O never answers, so only X's death can end this game. */
+  match = new_match(text("%s | %s", rogue("do=nothing"), rogue("do=loop")), "",
+                    "'games': <1>, 'move-time': <0>");
+  UNTIL(kill_stopped_bot());
+  finish_match(match);
+  assert_like(show(call(ROOT "/games/3", "Game.GetRecord", "")),
+              "*'winner': <'O'>, 'reason': <'crash'>*SIGKILL*");
 }
 
 static void test_stopping(void)
@@ -153,6 +169,10 @@ static void test_bad_plugins(void)
                  text("'a', 'bot:%s', '', {'start-time': <200>}", built("tests/stuck.so")),
                  "BadBot: *start-time*");
   assert_like(shell(0, "grep -c 'greedy.so.*comes first: remove' log"), "1\n");
+  assert_like(
+      shell(0,
+            "for p in wrong-abi no-descriptor missing-symbol text; do grep -c /$p.so: log; done"),
+      "1\n1\n1\n1\n");
 }
 
 static void test_rebuilt_bots(void)
@@ -185,6 +205,7 @@ static void test_quirks(void)
                    "'move-time': <200>, 'margin': <5000>, 'moves': <'a1 b2 b1 a2 c1 c3 d1 d4 a3 b3 "
                    "a4 b4 a5 b5 c2 c4 c5 d2 d3 d5 e2 e3'>"),
               "* ");
+  assert_like(fate(engine("big-table"), "gomoku", "'move-time': <500>"), "? line ");
   assert_like(fate(engine("chatty"), "20x9,k=5", ""), "? line ");
   g_assert_cmpuint(count_signals("* Said ('X', 'depth *"), >, 0);
   assert_like(fate(engine("only15"), "20,k=5", "'start-time': <2000>"),

@@ -130,6 +130,21 @@ static void test_slow_and_failing(void)
         value_of(plugin_named("witness"), "error") == NULL);
 }
 
+static void test_blocking(void)
+{
+  install_plugin("witness", "witness");
+  spit(TROUBLE, "open");
+  rig_start();
+  win("a", "b", "");
+  assert_reply(SCORES, "Scoreboard.GetScore", "'a', ''", "(1, 0, 0)");
+  assert_like(field(plugin_named("witness"), "error"), "its open() has not returned yet");
+
+  spit(TROUBLE, "shut");
+  UNTIL(g_str_equal(slurp(SEEN), "1 "));
+  rig_stop(SIGTERM);
+  assert_like(slurp("log"), "*A listener would not stop*");
+}
+
 static void test_crashing(void)
 {
   install_plugin("witness", "witness");
@@ -229,6 +244,7 @@ int main(int argc, char **argv)
   add_test("/listener/ratings-allow-for-draws-and-the-first-move", test_ratings);
   add_bare_test("/listener/the-log-equals-export-and-rotates", test_logger);
   add_test("/listener/a-slow-or-failing-one-loses-no-result", test_slow_and_failing);
+  add_bare_test("/listener/one-that-blocks-in-open-or-close-holds-nothing-up", test_blocking);
   add_bare_test("/listener/one-that-crashes-twice-is-disabled", test_crashing);
   add_test("/listener/a-mistake-in-the-settings-stops-nothing-else", test_settings);
   add_test("/listener/notify-is-off-until-enabled", test_notify);

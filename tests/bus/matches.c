@@ -1,5 +1,7 @@
 #include "rig.h"
 
+#include <math.h>
+
 #define PAIR "bot:random | bot:greedy"
 
 static uint64_t played(const char *match)
@@ -38,6 +40,16 @@ static void test_counts(void)
                                 PAIR, "", text("'games': <" U64 ">, 'concurrency': <16>", games))),
                             "played"),
                      ==, games);
+}
+
+static void test_names(void)
+{
+  assert_like(
+      property(new_match(
+                   "bot:mcts,level=5,playouts=020 | bot:mcts,playouts=20 | bot:perfect,quickest=No",
+                   "", ""),
+               "Players"),
+      "['bot:mcts,playouts=20', 'bot:mcts,playouts=20#2', 'bot:perfect,quickest=false']");
 }
 
 static void test_largest(void)
@@ -98,11 +110,17 @@ static void test_openings(void)
   const char *match = new_match(
       PAIR, "gomoku", "'games': <6>, 'openings': <['0,0, 1,-1', 'a1b2']>, 'random-plies': <1>");
   GVariant *games = (finish_match(match), call(ROOT, "Manager.ListGames", "{'match': <1>}"));
+  const char *options, *again;
 
   assert_like(moves_of(match), "1 * bot:random: h8 i7 *\n2 * bot:greedy: h8 i7 *\n3 *: a1 b2 *\n4 "
                                "*: a1 b2 *\n5 *: h8 i7 *\n6 *");
   assert_like(field(item(games, 1), "moves"), text("%.8s*", field(item(games, 0), "moves")));
   g_assert_cmpuint(number(item(games, 0), "opening"), ==, 3);
+
+  options = show(call(match, "Match.GetOptions", ""));
+  finish_match(again =
+                   new_match(PAIR, "gomoku", text("%.*s", (int) strlen(options) - 2, options + 1)));
+  g_assert_cmpstr(moves_of(again), ==, moves_of(match));
 }
 
 static void test_sprt(void)
@@ -121,6 +139,54 @@ static void test_sprt(void)
   g_assert_null(value_of(item(value_of(drawn, "pairs"), 0), "los"));
   assert_like(field(one, "warnings"), "[]");
   assert_like(field(finish_match(new_match(PAIR, "1x2,k=2", "")), "warnings"), "*repeats*");
+}
+
+static void assert_figure(GVariant *dictionary, const char *key, double expected)
+{
+  g_assert_cmpfloat_with_epsilon(g_variant_get_double(value_of(dictionary, key)), expected, 1e-3);
+}
+
+static double elo_of(double score)
+{
+  return -400 * log10(1 / score - 1);
+}
+
+static void test_figures(void)
+{
+  enum {
+    PAIRS = 50
+  };
+  GVariant *report = finish_match(new_match("bot:random | bot:random", "",
+                                            "'games': <'100.0'>, 'seed': <2>, 'sprt-elo1': <1>, "
+                                            "'sprt-alpha': <0.01>, 'sprt-beta': <0.2>"));
+  GVariant *games = call(ROOT, "Manager.ListGames", "{'match': <1>}");
+  GVariant *pair = item(value_of(report, "pairs"), 0);
+  unsigned points[PAIRS] = {0}, penta[5] = {0};
+  double mean = 0, variance = 0, error;
+
+  for (size_t i = 0; i < 2 * PAIRS; i++) {
+    const char *winner = field(item(games, i), "winner");
+
+    points[i / 2] += *winner == '\0' ? 1 : *winner == "XO"[i % 2] ? 2 : 0;
+  }
+  for (size_t i = 0; i < PAIRS; i++) {
+    penta[points[i]]++;
+    mean += points[i] / 4.0 / PAIRS;
+  }
+  for (size_t i = 0; i < PAIRS; i++)
+    variance += pow(points[i] / 4.0 - mean, 2) / PAIRS;
+  error = sqrt(variance / PAIRS);
+
+  assert_like(field(pair, "penta"),
+              text("[%u, %u, %u, %u, %u]", penta[0], penta[1], penta[2], penta[3], penta[4]));
+  assert_figure(pair, "elo", elo_of(mean));
+  assert_figure(pair, "elo-error",
+                (elo_of(mean + 1.959964 * error) - elo_of(mean - 1.959964 * error)) / 2);
+  assert_figure(pair, "los", erfc((0.5 - mean) / error / G_SQRT2) / 2);
+  assert_figure(item(value_of(report, "standings"), 0), "score", fmax(mean, 1 - mean));
+  assert_figure(item(value_of(report, "standings"), 0), "elo", fabs(elo_of(mean)));
+  assert_figure(value_of(report, "sprt"), "lower", -1.5994);
+  assert_figure(value_of(report, "sprt"), "upper", 4.3820);
 }
 
 static void test_undefined_figures(void)
@@ -144,9 +210,12 @@ static void test_states(void)
   assert_refused(match, "Match.Resume", "", "WrongState: *running*");
   assert_refused(match, "Match.Delete", "", "WrongState: *");
   call(match, "Match.Pause", "");
+  assert_like(property(match, "State"), "paused");
   g_assert_cmpuint(played(match) % 2, ==, 0);
   UNTIL(count_processes() == 0);
   call(match, "Match.Resume", "");
+  g_assert_true(
+      g_strv_contains((const char *[]){"starting", "running", NULL}, property(match, "State")));
   call(match, "Match.Cancel", "");
   assert_reply(match, "Match.Wait", "", "cancelled");
   assert_refused(match, "Match.Pause", "", "WrongState: *");
@@ -236,6 +305,9 @@ static void test_forfeits(void)
     assert_like(field(report, "reasons"), text("{'%s': 3}", cases[i / 2][1]));
     assert_like(show(item(value_of(report, "standings"), 1)),
                 "{'name': <'bot:rogue'>*'forfeits': <uint64 3>*");
+    /* Its move is not among the game's, late or not. */
+    assert_like(field(call(text(ROOT "/games/%zu", 3 * i + 1), "Game.GetRecord", ""), "moves"),
+                "??");
   }
 }
 
@@ -246,13 +318,14 @@ static void test_fair_clocks(void)
       {"do=sleep,ms=900,when=open", "'move-time': <400>"},
       {"do=sleep,ms=100", "'game-time': <400>, 'increment': <400>"},
       {"do=loop,when=close", "'move-time': <400>"}};
+  unsigned games = 2 * ((g_get_num_processors() + 1) / 2); /* one on every core */
 
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
     assert_like(field(finish_match(new_match(
                           text("%s | %s", rogue("do=ponder,@move-time=0"), rogue(cases[i][0])),
-                          "3,k=2", text("'games': <2>, %s", cases[i][1]))),
+                          "3,k=2", text("'games': <%u>, %s", games, cases[i][1]))),
                       "reasons"),
-                "{'line': 2}");
+                text("{'line': %u}", games));
   assert_like(
       field(finish_match(new_match(text("bot:random | %s", rogue("do=sleep,ms=150,@game-time=200")),
                                    "9", "'games': <2>")),
@@ -296,11 +369,13 @@ int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
   add_test("/match/plays-exactly-its-games", test_counts);
+  add_test("/match/a-bot-has-one-name-however-it-is-spelt", test_names);
   add_test("/match/takes-256-bots", test_largest);
   add_test("/match/a-bad-request-makes-no-match", test_bad_matches);
   add_test("/match/one-seed-gives-the-same-games", test_same_games);
   add_test("/match/openings-are-played-from-both-sides", test_openings);
   add_test("/match/sprt-stops-at-the-same-pair", test_sprt);
+  add_test("/match/the-report-s-figures-follow-from-its-games", test_figures);
   add_test("/match/undefined-figures-are-left-out", test_undefined_figures);
   add_test("/match/pauses-resumes-cancels-and-is-deleted", test_states);
   add_test("/match/report-scoreboard-and-log-agree-after-kills", test_resume);

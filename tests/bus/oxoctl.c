@@ -41,6 +41,11 @@ static void test_statuses(void)
                                       "show one",
                                       "new --colour",
                                       "match a b -t soon",
+                                      "--private match random greedy -n abc",
+                                      "--private match random greedy --isolation zz",
+                                      "match a b -o results.csv",
+                                      "export 1 -o game.png",
+                                      "export 1 -f sgf --json",
                                       "prune --older-than 30",
                                       "report 1 -f pdf"};
 
@@ -89,12 +94,13 @@ static void test_watch(void)
 
 static void test_interrupt(void)
 {
-  g_autoptr(GSubprocess) match = spawn_shell("exec oxoctl match random greedy -n 0 >out 2>&1");
+  g_autoptr(GSubprocess) match =
+      spawn_shell("exec oxoctl match random greedy -n 0 -o all >out 2>&1");
 
   UNTIL(count_signals("*/matches/1 PropertiesChanged *Played*") > 0);
   g_subprocess_send_signal(match, SIGINT);
   g_subprocess_wait(match, NULL, NULL);
-  assert_like(slurp("out"), "*Match 1 is paused.\nTo go on: oxoctl resume 1\n");
+  assert_like(slurp("out"), "*Match 1 is paused.\nTo go on: oxoctl resume 1 --output 'all'\n");
   assert_like(shell(1, "oxoctl resume 1 -d; oxoctl pause 1; oxoctl cancel 1; oxoctl follow 1"),
               "*Match 1 is cancelled\n");
   assert_like(shell(0, "oxoctl delete 1; oxoctl follow \"$(oxoctl match random greedy --detach)\""),
@@ -106,7 +112,9 @@ static void test_reports(void)
   shell(0, "oxoctl match \"$BUILD/tests/rogue.so,@name=<b>\\\"&,do=abort,at=6\" random --sprt-elo0 "
            "0 --sprt-elo1 100 --seed 1");
   assert_like(shell(0, "oxoctl report 1"),
-              "*pairs scoring 0 to 2 [*H0 accepted*crash*Forfeit in game *SIGABRT*");
+              "*pairs scoring 0 to 2 [*H0 accepted*crash*Forfeit in game *SIGABRT*\nTo list all *");
+  shell(0, "oxoctl report 1 -o r.TXT; oxoctl report 1 | cmp - r.TXT; oxoctl export 1 -o G.SGF; "
+           "grep -q '^(;' G.SGF");
   assert_like(shell(0, "oxoctl report 1 -f csv"), "rank,name,*\n2,\"bot:<b>\"\"&\",*");
   shell(0, "oxoctl report 1 --json | python3 -m json.tool; oxoctl report 1 -o page.html; ! grep -q "
            "'bot:<b>' page.html");
@@ -144,6 +152,29 @@ static void test_files(void)
   assert_like(shell(0, "oxoctl export --match 1 -f sgf | oxoctl import - | wc -l"), "4\n");
 }
 
+static void test_slips(void)
+{
+  static const char *const cases[][2] = {
+      {"oxoctl new ann perfect -r connect4 --moves 'd d d d d d'", "Note: *write bot:perfect*"},
+      {"! oxoctl move 1 4", "*Column d is full*"},
+      {"! oxoctl move 1 8", "*from a to g, or on the bus from 0 to 6\n"},
+      {"oxoctl scores random", "*starts with bot:*"},
+      {"! oxoctl match random greedy --memory 1G", "*--memory must be a whole number of MiB*"},
+      {"! oxoctl plugin check engine:timed", "*oxod.conf:3: *whole number of ms*"},
+      {"! oxoctl debug --bot engine:moved", "*oxod.conf:5: cmd: *keys are path, args*"},
+      {"mkdir a b; cp $BUILD/tests/engine a/bot; cat a/bot bus.conf > b/bot; chmod +x b/bot\n"
+       "HOME=$PWD oxoctl --private=~/kept match engine:~/a/bot b/bot -r gomoku -n 2; test -d kept",
+       "*share a name*engine:bot is engine:*/a/bot; engine:bot#2 is engine:*/b/bot\n"},
+      {"oxoctl match random greedy $BUILD/tests/rogue.so,do=exit,when=open --exclude-bad-bots -n "
+       "2\n"
+       "oxoctl report last -f csv",
+       "*\n,\"bot:rogue*\",0,0,0,0,,,\n"}};
+
+  settings("[engine timed]\npath = /bin/true\nmove-time = 50ms\n[engine moved]\ncmd = /bin/true");
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+    assert_like(shell(0, cases[i][0]), cases[i][1]);
+}
+
 static void test_shards(void)
 {
   const char *match = "oxoctl --private match random greedy mcts,playouts=9 -r connect4 -n 31 "
@@ -155,6 +186,9 @@ static void test_shards(void)
   shell(0, text("parallel --will-cite %s --shard {}/4 --output {}.shard ::: 1 2 3 4; %s --seed 6 "
                 "--shard 2/4 -o foreign",
                 match, match));
+  shell(0, "id=$(oxoctl match random greedy mcts,playouts=9 -r connect4 -n 31 --seed 5 "
+           "--random-plies 2 --openings book --shard 2/4 -d)\n"
+           "oxoctl follow $id -o 2.shard; oxoctl delete $id");
   assert_like(shell(1, "oxoctl merge 1.shard 1.shard foreign 4.shard"),
               "*1/4 is repeated*foreign is foreign*seed*2/4 is missing*3/4 is missing\n");
   assert_like(shell(1, "head -c -9 3.shard > torn; oxoctl merge 1.shard 2.shard torn 4.shard"),
@@ -220,6 +254,8 @@ static void test_cplusplus(void)
         "c++ -shared -fPIC -I\"$SOURCE/include\" \"$SOURCE/tests/abi/bot.cc\" -o bot.so; oxoctl "
         "plugin check bot.so -r connect4\n"
         "oxoctl plugin install bot.so; oxoctl match plus random -n 2; oxoctl plugin remove plus");
+  assert_like(shell(0, "oxoctl plugin install bot.so --json; oxoctl plugin remove plus --json"),
+              "{\"name\":\"plus\",\"path\":\"/*/plus.so\"}\n{\"name\":\"plus\",*}\n");
   assert_like(shell(1, "oxoctl match plus random"), "*no bot 'plus'*");
 }
 
@@ -263,6 +299,7 @@ int main(int argc, char **argv)
   add_test("/oxoctl/ctrl-c-pauses-a-match", test_interrupt);
   add_test("/oxoctl/reports-keep-names-as-text", test_reports);
   add_test("/oxoctl/reads-files-as-people-save-them", test_files);
+  add_test("/oxoctl/common-slips-get-their-remedy", test_slips);
   add_test("/oxoctl/merged-shards-equal-the-whole-match", test_shards);
   add_bare_test("/oxoctl/plugin-check-catches-each-defect", test_check);
   add_test("/oxoctl/debug-repeats-a-forfeit", test_debug);

@@ -55,13 +55,24 @@ static void answer(void)
   say(IS("comma") ? "," : IS("far") ? "99,99" : text);
 }
 
+static void work(long microseconds)
+{
+  for (clock_t end = clock() + microseconds; clock() < end;)
+    ;
+}
+
+static void *fill_table(void *unused)
+{
+  work(700000);
+  return unused;
+}
+
 /* It is still busy for a moment after it has answered, and until then commands are dropped. */
 static void *search(void *unused)
 {
   for (char order; read(orders[0], &order, 1) == 1; thinking = false) {
     answer();
-    for (clock_t end = clock() + CLOCKS_PER_SEC / 2000; clock() < end;)
-      ;
+    work(500);
   }
   return unused;
 }
@@ -107,7 +118,13 @@ static void read_board(void)
 static void obey(const char *line)
 {
   const char *rest = strchr(line, ' ');
+  pthread_t helper;
 
+  if (IS("big-table"))
+    usleep(1000);
+  if (IS("big-table") && STARTS("INFO max_memory") &&
+      pthread_create(&helper, NULL, fill_table, NULL) == 0)
+    pthread_join(helper, NULL);
   if (STARTS("TURN") || STARTS("PLAY"))
     place(rest);
   if (STARTS("TURN") || STARTS("BEGIN"))

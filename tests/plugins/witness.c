@@ -1,5 +1,5 @@
 /* A listener that notes each sequence in seen.txt. While the file `trouble` is in its folder, it
- * does what that says: fail, hang or crash. */
+ * does what that says: fail, hang or crash; or hang in open() ("open") or close() ("shut"). */
 #include <oxo/listener.h>
 
 #include <inttypes.h>
@@ -27,12 +27,17 @@ static int trouble(const OxoContext *context)
   return letter;
 }
 
+static void hang_while(const OxoContext *context, int letter)
+{
+  while (trouble(context) == letter)
+    usleep(5000);
+}
+
 static bool note(const OxoContext *context, const char *word, uint64_t number, OxoError *error)
 {
   FILE *file;
 
-  while (trouble(context) == 'h')
-    usleep(5000);
+  hang_while(context, 'h');
   if (trouble(context) == 'c')
     (void) raise(SIGSEGV);
   if (trouble(context) == 'f' || (file = open_file(context, "seen.txt", "a")) == NULL)
@@ -43,6 +48,7 @@ static bool note(const OxoContext *context, const char *word, uint64_t number, O
 
 static bool open_witness(const OxoContext *context, void **self, OxoError *error)
 {
+  hang_while(context, 'o');
   if (context->options[0].integer != 0)
     context->resume_after(context, 0);
   return true;
@@ -58,5 +64,10 @@ static bool match_over(void *self, const OxoMatchRecord *match, OxoError *error)
   return note(self, match->state, match->played, error);
 }
 
+static void close_witness(void *self)
+{
+  hang_while(self, 's');
+}
+
 OXO_LISTENER(.name = "witness", .options = options, .open = open_witness, .game_over = game_over,
-             .match_over = match_over);
+             .match_over = match_over, .close = close_witness);

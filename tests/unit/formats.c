@@ -161,11 +161,28 @@ static void test_round_trips(void)
   }
 }
 
+static void test_names_past_psq(void)
+{
+  static const char *const names[] = {"Piskvorky 15x15", "7,7", " a", "a "};
+  OxoRules rules;
+
+  oxo_rules_parse("gomoku", &rules, NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+    g_autoptr(GError) error = NULL;
+
+    g_assert_null(oxo_record_export(
+        &(OxoRecord){.status = OXO_STATUS_ABORTED, .x = "a", .o = names[i], .rules = &rules}, "psq",
+        &error));
+    g_assert_error(error, OXO_ERROR, OXO_ERROR_UNSUPPORTED);
+  }
+}
+
 int main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/formats/real-files-read-and-bad-ones-name-the-line", test_reading);
   g_test_add_func("/formats/deep-nesting-is-refused", test_nesting);
   g_test_add_func("/formats/export-then-import-gives-the-same-game", test_round_trips);
+  g_test_add_func("/formats/psq-refuses-a-name-that-it-would-change", test_names_past_psq);
   return g_test_run();
 }

@@ -37,6 +37,7 @@ static void test_reference(void)
     g_assert_cmpfloat_with_epsilon(oxo_sprt_llr(&sprt, rows[i].counts, rows[i].n), rows[i].logistic,
                                    1e-3);
     g_assert_cmpfloat_with_epsilon(oxo_sprt_upper(&sprt), 2.9444, 1e-4);
+    g_assert_cmpfloat_with_epsilon(oxo_sprt_lower(&sprt), -2.9444, 1e-4);
   }
 }
 
