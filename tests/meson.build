@@ -70,6 +70,9 @@ foreach name : bus_tests
     suite: 'bus', protocol: 'tap', depends: helpers, env: test_env, timeout: 600)
 endforeach
 
+test('strength', executable('bus-strength', 'bus/strength.c', dependencies: rig, override_options: plain),
+  suite: 'strength', protocol: 'tap', depends: helpers, env: test_env, timeout: 600)
+
 test('install', executable('bus-install', 'bus/install.c', dependencies: rig, override_options: plain),
   suite: 'install', protocol: 'tap', depends: helpers, timeout: 900, priority: 1)
 

@@ -349,22 +349,6 @@ static void test_few_descriptors(void)
         count_descriptors() <= descriptors + 2); /* the checkpoint thread's */
 }
 
-static void test_levels(void)
-{
-  static const char *const rules[] = {"connect4", "gomoku"};
-
-  for (int i = 0; i < 8; i++) {
-    GVariant *report = finish_match(new_match(
-        text("bot:best,level=%d,@nodes=15000 | bot:best,level=%d", 2 + i / 2, 1 + i / 2),
-        rules[i % 2], "'games': <20>, 'seed': <1>, 'random-plies': <2>, 'move-time': <0>"));
-
-    assert_like(field(item(value_of(report, "standings"), 0), "name"),
-                i < 6    ? text("*level=%d", 2 + i / 2)
-                : i == 6 ? "bot:mcts"
-                         : "bot:threat");
-  }
-}
-
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
@@ -384,6 +368,5 @@ int main(int argc, char **argv)
   add_test("/match/forfeits-are-blamed-under-either-isolation", test_forfeits);
   add_test("/match/clocks-count-only-a-bot-s-own-thinking", test_fair_clocks);
   add_bare_test("/match/needs-few-descriptors", test_few_descriptors);
-  add_test("/match/each-level-beats-the-one-below", test_levels);
   return g_test_run();
 }
