@@ -1,7 +1,8 @@
 oxoctl_sources = files(
   'oxoctl/bus.c', 'oxoctl/complete.c', 'oxoctl/files.c', 'oxoctl/flags.c', 'oxoctl/main.c',
   'oxoctl/players.c', 'oxoctl/print.c', 'oxoctl/private.c', 'oxoctl/programs.c',
-  'oxoctl/progress.c', 'oxoctl/report-html.c', 'oxoctl/report.c', 'oxoctl/screen.c',
+  'oxoctl/progress.c', 'oxoctl/report-csv.c', 'oxoctl/report-html.c', 'oxoctl/report-text.c',
+  'oxoctl/report.c', 'oxoctl/screen.c', 'oxoctl/shard.c',
   'oxoctl/verb-debug.c', 'oxoctl/verb-doctor.c', 'oxoctl/verb-export.c', 'oxoctl/verb-import.c',
   'oxoctl/verb-match.c', 'oxoctl/verb-merge.c', 'oxoctl/verb-new.c', 'oxoctl/verb-play.c',
   'oxoctl/verb-plugin.c', 'oxoctl/verb-plugins.c', 'oxoctl/verb-prune.c', 'oxoctl/verb-replay.c',

@@ -18,14 +18,14 @@ layers = {
   ),
   'referee': files(
     'runner/check-listener.c', 'runner/check-strategy.c', 'runner/debug.c', 'runner/trial.c',
-    'runner/child.c', 'runner/gomocup.c', 'runner/referee.c', 'runner/sandbox.c',
+    'runner/child.c', 'runner/gomocup.c', 'runner/launch.c', 'runner/referee.c', 'runner/sandbox.c',
     'runner/seat-engine.c', 'runner/seat-process.c', 'runner/seat-shared.c', 'runner/seat.c',
     'runner/seats.c', 'runner/serve.c', 'runner/strategy.c', 'runner/watchdog.c',
   ),
   'host': files(
     'host/bookmark.c', 'host/catalogue.c', 'host/checkup.c', 'host/cores.c', 'host/keys.c',
     'host/lineup.c', 'host/link.c', 'host/listeners.c', 'host/options.c', 'host/paths.c',
-    'host/plugin.c', 'host/pool.c', 'host/reader.c', 'host/settings.c',
+    'host/plugin.c', 'host/pool.c', 'host/reader.c', 'host/settings-groups.c', 'host/settings.c',
   ),
   'tables': files(
     'tables/advice.c', 'tables/table.c', 'tables/tables.c', 'tables/turn.c',

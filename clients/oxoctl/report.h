@@ -1,7 +1,6 @@
 /* A match's report, and the ways of showing it. */
 #pragma once
 
-#include "files.h"
 #include "print.h"
 
 typedef struct {
@@ -38,12 +37,3 @@ void report_print_html(const Report *report, FILE *out);
 bool check_detach(const Ctl *ctl, GError **error);
 /* Shows progress until the match stops, then its report. Ctrl-C pauses it if `own`. */
 bool follow_match(Ctl *ctl, const char *path, bool own, GError **error);
-
-/* The file for `oxoctl merge`, if --output asks for one: opened before a match is followed, and
- * written once that has finished. */
-#define SHARD_FLAG                                                                                 \
-  {                                                                                                \
-    "output", 'o', "FILE", "Also write its games to a file, for `oxoctl merge`"                    \
-  }
-bool shard_open(const Ctl *ctl, Output *output, GError **error);
-bool shard_close(Ctl *ctl, const char *path, Output *output, GError **error);

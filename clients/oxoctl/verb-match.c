@@ -1,4 +1,5 @@
 #include "report.h"
+#include "shard.h"
 
 static GVariant *make_options(const Ctl *ctl, Openings *openings, GError **error)
 {

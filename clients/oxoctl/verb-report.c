@@ -1,3 +1,4 @@
+#include "files.h"
 #include "report.h"
 
 static bool run(Ctl *ctl, GError **error)

@@ -1,5 +1,6 @@
 /* The verbs that are one call on a match. */
 #include "report.h"
+#include "shard.h"
 
 static bool act_on_each(Ctl *ctl, const char *method, GError **error)
 {

@@ -3,12 +3,12 @@
 #include "rules/error.h"
 #include "rules/text.h"
 #include "runner/family.h"
+#include "runner/launch.h"
 #include "runner/sandbox.h"
 
 #include <fcntl.h>
 #include <glib-unix.h>
 #include <poll.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 
 #define CHECK_MS 20
@@ -26,74 +26,6 @@ void oxo_child_echo_errors(void)
   echoing = true;
 }
 
-char *oxo_child_preload(G_GNUC_UNUSED const char *path)
-{
-#ifndef __SANITIZE_ADDRESS__
-  g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
-  const char *data = file != NULL ? g_mapped_file_get_contents(file) : NULL;
-  size_t size = data != NULL ? g_mapped_file_get_length(file) : 0;
-
-  if (size > 0 && memmem(data, size, "__asan_init", sizeof "__asan_init") != NULL) {
-    const char *name = memmem(data, size, "libasan.so.", strlen("libasan.so."));
-
-    /* Clang names no library, and GCC's has the same interface. */
-    return name != NULL ? g_strndup(name, MIN(16, size - (size_t) (name - data)))
-                        : g_strdup("libasan.so.8");
-  }
-#endif
-  return NULL;
-}
-
-static char **make_command(const OxoBot *bot, const char *preload)
-{
-  g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-
-  if (bot->isolation == OXO_ISOLATION_SANDBOX)
-    oxo_sandbox_wrap(command, bot, preload);
-  if (bot->kind == OXO_PLAYER_ENGINE) {
-    g_strv_builder_add(command, bot->path);
-    g_strv_builder_addv(command, bot->args);
-  } else if (bot->isolation != OXO_ISOLATION_SANDBOX) {
-    g_strv_builder_add_many(command, "/proc/self/exe", "seat", NULL);
-  }
-  return g_strv_builder_end(command);
-}
-
-static void set_up_child(void *parent)
-{
-  setpgid(0, 0);
-  prctl(PR_SET_CHILD_SUBREAPER, 1); /* so that its helpers stay its own while it lives */
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (getppid() != GPOINTER_TO_INT(parent))
-    _exit(EXIT_FAILURE);
-}
-
-/* An engine talks on stdin and stdout. A plugin has a channel apart, so that it may print. */
-static bool launch(OxoChild *child, const int ends[2], GError **error)
-{
-  const OxoBot *bot = child->bot;
-  bool engine = bot->kind == OXO_PLAYER_ENGINE, boxed = bot->isolation == OXO_ISOLATION_SANDBOX;
-  g_autofree char *preload = engine ? NULL : oxo_child_preload(bot->path);
-  g_autofree char *folder =
-      bot->dir[0] != '\0' ? g_strdup(bot->dir) : g_path_get_dirname(bot->path);
-  g_auto(GStrv) argv = make_command(bot, preload);
-  g_auto(GStrv) environment = g_get_environ();
-  const int channel[] = {OXO_WIRE_FD, OXO_WIRE_FD + 1};
-
-  if (preload != NULL && !boxed) {
-    environment = g_environ_setenv(environment, "LD_PRELOAD", preload, TRUE);
-    environment =
-        g_environ_setenv(environment, "ASAN_OPTIONS", "detect_leaks=0:print_legend=0", FALSE);
-  }
-  return g_spawn_async_with_pipes_and_fds(
-      engine && !boxed ? folder : NULL, (const char *const *) argv,
-      (const char *const *) environment,
-      G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES | (boxed ? G_SPAWN_SEARCH_PATH : 0) |
-          (engine ? 0 : G_SPAWN_STDOUT_TO_DEV_NULL),
-      set_up_child, GINT_TO_POINTER(getpid()), engine ? ends[0] : -1, engine ? ends[1] : -1, -1,
-      ends, channel, engine ? 0 : 2, &child->pid, NULL, NULL, &child->errors, error);
-}
-
 static void close_fd(int *fd)
 {
   if (*fd >= 0)
@@ -101,8 +33,7 @@ static void close_fd(int *fd)
   *fd = -1;
 }
 
-/* Neither loses a game. But a file that the kernel will not run is a bad bot, and lack of room not.
- */
+/* A file that the kernel will not run is a bad bot, unlike lack of room. Neither loses a game. */
 static void explain_spawn(const GError *cause, GError **error)
 {
   static const GSpawnError its_own[] = {G_SPAWN_ERROR_NOEXEC, G_SPAWN_ERROR_NOENT,
@@ -129,7 +60,7 @@ OxoChild *oxo_child_spawn(const OxoBot *bot, GError **error)
   child->tail = g_string_new(NULL);
   started = g_unix_open_pipe(down, FD_CLOEXEC, &cause) &&
             g_unix_open_pipe(up, FD_CLOEXEC, &cause) &&
-            launch(child, (const int[]){down[0], up[1]}, &cause);
+            oxo_launch(bot, (const int[]){down[0], up[1]}, &child->pid, &child->errors, &cause);
   close_fd(&down[0]);
   close_fd(&up[1]);
   child->input = down[1];

@@ -24,9 +24,6 @@ struct OxoChild {
   GString *tail;
 };
 
-/* The sanitizer's library that must be loaded before this plugin; or NULL. */
-char *oxo_child_preload(const char *path);
-
 /* From now on, copies what children write to stderr to this process's own. */
 void oxo_child_echo_errors(void);
 

@@ -3,6 +3,7 @@
 
 #include "rules/error.h"
 #include "rules/notation.h"
+#include "runner/launch.h"
 
 #include <unistd.h>
 
@@ -10,7 +11,7 @@
 static bool start_again_if_needed(const OxoTrial *trial, char **wrapper, GError **error)
 {
   g_autofree char *preload =
-      g_getenv("LD_PRELOAD") == NULL ? oxo_child_preload(trial->player->target) : NULL;
+      g_getenv("LD_PRELOAD") == NULL ? oxo_launch_preload(trial->player->target) : NULL;
   g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
   g_autofree char *seed = g_strdup_printf("seed=%" G_GUINT64_FORMAT, trial->seed);
   g_autofree char *time = g_strdup_printf("move-time=%" G_GUINT64_FORMAT, trial->move_time);

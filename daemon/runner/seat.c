@@ -3,6 +3,7 @@
 #include "rules/error.h"
 #include "rules/notation.h"
 #include "rules/text.h"
+#include "runner/launch.h"
 #include "runner/sandbox.h"
 
 #define MAX_SAID 1024
@@ -59,7 +60,7 @@ OxoSeat *oxo_seat_new(OxoBot *bot, const OxoRules *rules, bool careful, GError *
   if (bot->kind == OXO_PLAYER_ENGINE)
     return oxo_engine_seat_new(bot, rules, error);
   if (bot->isolation == OXO_ISOLATION_SHARED && !careful &&
-      (preload = oxo_child_preload(bot->path)) == NULL)
+      (preload = oxo_launch_preload(bot->path)) == NULL)
     return oxo_shared_seat_new(bot, rules, error);
   return oxo_process_seat_new(bot, rules, error);
 }
