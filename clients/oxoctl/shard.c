@@ -74,8 +74,14 @@ static bool write_shard(Ctl *ctl, const char *path, FILE *out, GError **error)
 
 bool shard_close(Ctl *ctl, const char *path, Output *output, GError **error)
 {
-  return flag(ctl, "output") == NULL || ctl->interrupted ||
-         (write_shard(ctl, path, output->file, error) && output_close(output, error));
+  if (flag(ctl, "output") == NULL)
+    return true;
+  if (ctl->interrupted)
+    return FAIL(error, REFUSED,
+                "Interrupted, so %s is not written: `oxoctl follow " U64
+                " --output FILE` writes it",
+                flag(ctl, "output"), id_of(path));
+  return write_shard(ctl, path, output->file, error) && output_close(output, error);
 }
 
 void shard_clear(void *data)

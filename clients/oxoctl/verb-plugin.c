@@ -172,8 +172,6 @@ static bool install(Ctl *ctl, const char *file, GError **error)
 static bool remove_plugin(Ctl *ctl, const char *given, GError **error)
 {
   g_autofree char *name = g_path_get_basename(given);
-  g_autoptr(GVariant) plugins = list_plugins(ctl, NULL);
-  g_autoptr(GVariant) plugin = NULL;
   g_autofree char *path = NULL;
 
   if (g_str_has_suffix(name, ".so"))
@@ -185,9 +183,8 @@ static bool remove_plugin(Ctl *ctl, const char *given, GError **error)
                 path, g_strerror(errno));
   if (ctl->json)
     return tell_as_json(name, path);
-  put(stdout, "Removed %s\n", path);
-  if ((plugin = find_named(plugins, name)) != NULL && holds(plugin, "enabled"))
-    put(stdout, "A listener runs on until oxod is restarted: see man oxod\n");
+  put(stdout, "Removed %s\nIf it is a listener, it runs on until oxod is restarted: see man oxod\n",
+      path);
   return true;
 }
 

@@ -177,15 +177,18 @@ static bool is_namesake(const char *name, const char *plain)
 static void warn_of_namesakes(GVariantBuilder *warnings, const OxoMatchRow *row, unsigned first)
 {
   g_autoptr(GString) warning = g_string_new(
-      "Different programs share a name, so the scoreboard mixes them up: give each an @name");
+      "Different programs share a name, which is all that scores go by: give each an @name");
+  const char *hash = NULL;
   bool differ = false;
 
   for (unsigned i = first; i < row->n_entrants; i++) {
-    if (!is_namesake(row->entrants[i].name, row->entrants[first].name))
+    if (!is_namesake(row->entrants[i].name, row->entrants[first].name) ||
+        row->entrants[i].excluded[0] != '\0')
       continue;
-    differ |= !g_str_equal(row->entrants[i].hash, row->entrants[first].hash);
-    g_string_append_printf(warning, "%s %s is %s", i == first ? ". Here" : ";",
+    differ |= hash != NULL && !g_str_equal(row->entrants[i].hash, hash);
+    g_string_append_printf(warning, "%s %s is %s", hash == NULL ? ". Here" : ";",
                            row->entrants[i].name, row->entrants[i].spec);
+    hash = row->entrants[i].hash;
   }
   if (differ)
     g_variant_builder_add(warnings, "s", warning->str);

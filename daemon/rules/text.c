@@ -64,7 +64,7 @@ bool oxo_text_parse_count(const char *what, const char *unit, const char *text, 
                           uint64_t max, uint64_t *count, GError **error)
 {
   const char *point = text + strcspn(text, ".");
-  bool whole = *point == '.' && point[1 + strspn(point + 1, "0")] == '\0'; /* such as 100.0 */
+  bool whole = g_str_equal(point, ".0"); /* but 1.000 may mean a thousand */
   g_autofree char *digits = whole ? g_strndup(text, (size_t) (point - text)) : NULL;
   guint64 value;
 

@@ -151,41 +151,6 @@ static void resume(OxoChild *child)
   child->stopped = false;
 }
 
-bool oxo_child_await_rest(OxoChild *child, int64_t quiet, int64_t deadline)
-{
-  int64_t since = g_get_monotonic_time();
-
-  for (gulong pause = 50;; pause = MIN(pause + pause / 2, 2000)) {
-    bool busy = oxo_family_is_busy(child->pid);
-    int64_t now = g_get_monotonic_time();
-
-    if (busy)
-      since = now;
-    else if (now - since >= quiet)
-      return true;
-    if (now >= deadline)
-      return false;
-    drain_errors(child);
-    g_usleep(pause);
-  }
-}
-
-bool oxo_child_settle(OxoChild *child)
-{
-  if (child->patience == 0) {
-    child->patience = SETTLE_US;
-    child->threaded |= oxo_family_measure(child->pid, 0).threaded;
-  } else if (!child->threaded) {
-    return false;
-  }
-  /* One that thinks out of turn never rests, and is waited for less and less. */
-  if (child->threaded)
-    child->patience = oxo_child_await_rest(child, 0, g_get_monotonic_time() + child->patience)
-                          ? SETTLE_US
-                          : MAX(child->patience / 4, MIN_SETTLE_US);
-  return true;
-}
-
 void oxo_child_stop(OxoChild *child)
 {
   if (!child->stopped)
@@ -237,6 +202,14 @@ uint64_t oxo_child_resident(const OxoChild *child)
   return oxo_family_measure(child->pid, 0).resident;
 }
 
+static bool is_check_due(OxoChild *child, int64_t now)
+{
+  if (now < child->next_check)
+    return false;
+  child->next_check = now + CHECK_MS * G_TIME_SPAN_MILLISECOND;
+  return true;
+}
+
 /* The kernel bounds a sandbox's tasks, but not for root. */
 static bool check_footprint(OxoChild *child, GError **error)
 {
@@ -280,12 +253,10 @@ static bool await(OxoChild *child, int fd, short events, int64_t deadline, GErro
     bool long_wait = now - start >= CHECK_MS * G_TIME_SPAN_MILLISECOND;
     bool ended = long_wait && has_ended(child); /* a descendant may be holding the pipe open */
 
-    if (now >= child->next_check) {
-      child->next_check = now + CHECK_MS * G_TIME_SPAN_MILLISECOND;
-      if (!check_footprint(child, error) ||
-          (long_wait && child->rival != NULL && !check_rival(child->rival, error)))
-        return false;
-    }
+    if (is_check_due(child, now) &&
+        (!check_footprint(child, error) ||
+         (long_wait && child->rival != NULL && !check_rival(child->rival, error))))
+      return false;
     poll(fds, G_N_ELEMENTS(fds), ended ? 0 : (int) timeout);
     if (fds[1].revents != 0)
       drain_errors(child);
@@ -328,4 +299,41 @@ bool oxo_child_receive(OxoChild *child, int64_t deadline, GError **error)
     if (got == 0 || errno != EAGAIN)
       return report_end(child, error);
   }
+}
+
+bool oxo_child_await_rest(OxoChild *child, int64_t quiet, int64_t deadline, GError **error)
+{
+  int64_t since = g_get_monotonic_time();
+
+  for (gulong pause = 50;; pause = MIN(pause + pause / 2, 2000)) {
+    bool busy = oxo_family_is_busy(child->pid);
+    int64_t now = g_get_monotonic_time();
+
+    if (busy)
+      since = now;
+    else if (now - since >= quiet)
+      return true;
+    if (now >= deadline)
+      return OXO_BLAME(error, TIME, "it did not come to rest");
+    if (is_check_due(child, now) && !check_footprint(child, error))
+      return false;
+    drain_errors(child);
+    g_usleep(pause);
+  }
+}
+
+bool oxo_child_settle(OxoChild *child)
+{
+  if (child->patience == 0) {
+    child->patience = SETTLE_US;
+    child->threaded |= oxo_family_measure(child->pid, 0).threaded;
+  } else if (!child->threaded) {
+    return false;
+  }
+  /* One that thinks out of turn never rests, and is waited for less and less. */
+  if (child->threaded)
+    child->patience = oxo_child_await_rest(child, 0, g_get_monotonic_time() + child->patience, NULL)
+                          ? SETTLE_US
+                          : MAX(child->patience / 4, MIN_SETTLE_US);
+  return true;
 }

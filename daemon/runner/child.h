@@ -38,8 +38,9 @@ bool oxo_child_send(OxoChild *child, const void *data, size_t size, int64_t dead
                     GError **error);
 bool oxo_child_receive(OxoChild *child, int64_t deadline, GError **error);
 
-/* Waits until it has done nothing for `quiet` microseconds. False if the deadline comes first. */
-bool oxo_child_await_rest(OxoChild *child, int64_t quiet, int64_t deadline);
+/* Waits until it has done nothing for `quiet` microseconds. If the deadline comes first, the fault
+ * is OXO_REASON_TIME. */
+bool oxo_child_await_rest(OxoChild *child, int64_t quiet, int64_t deadline, GError **error);
 
 /* Lets a child with threads come to rest after an answer, and says whether that took any time.
  * One of them may have to mark the search as over before another heeds the next command. */

@@ -12,7 +12,6 @@
 
 #define END_US (300 * G_TIME_SPAN_MILLISECOND)
 #define RESTART_US G_TIME_SPAN_SECOND
-#define SET_UP_US (5 * G_TIME_SPAN_SECOND)
 #define QUIET_US (20 * G_TIME_SPAN_MILLISECOND) /* some sleep a moment after each command */
 #define SECOND_THOUGHT_US (200 * G_TIME_SPAN_MILLISECOND)
 
@@ -142,15 +141,23 @@ static bool spawn(EngineSeat *self, GError **error)
  * That belongs to starting up, and not to the first move. */
 static bool send_info(EngineSeat *self, GError **error)
 {
-  int64_t sent = g_get_monotonic_time();
+  int64_t sent = g_get_monotonic_time(), deadline = oxo_bot_start_deadline(self->seat.bot);
+  g_autoptr(GError) fault = NULL;
 
   oxo_gomocup_info(self->out, self->seat.bot, &self->seat.rules);
-  if (!flush(self, oxo_bot_start_deadline(self->seat.bot), error))
+  if (!flush(self, deadline, error))
     return false;
-  if (!self->no_set_up)
-    self->no_set_up = !oxo_child_await_rest(self->seat.child, QUIET_US, sent + SET_UP_US) ||
-                      g_get_monotonic_time() - sent < QUIET_US + QUIET_US / 4;
-  return true;
+  if (self->no_set_up)
+    return true;
+
+  if (deadline == 0)
+    deadline = sent + OXO_DEFAULT_START_TIME * G_TIME_SPAN_MILLISECOND;
+  self->no_set_up = !oxo_child_await_rest(self->seat.child, QUIET_US, deadline, &fault) ||
+                    g_get_monotonic_time() - sent < QUIET_US + QUIET_US / 4;
+  if (fault == NULL || fault->code == OXO_REASON_TIME) /* it may just be one that polls */
+    return true;
+  g_propagate_error(error, g_steal_pointer(&fault));
+  return false;
 }
 
 /* Some engines never answer ABOUT, so START goes right after it and its answer ends the wait.

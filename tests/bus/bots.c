@@ -206,6 +206,7 @@ static void test_quirks(void)
                    "a4 b4 a5 b5 c2 c4 c5 d2 d3 d5 e2 e3'>"),
               "* ");
   assert_like(fate(engine("big-table"), "gomoku", "'move-time': <500>"), "? line ");
+  assert_like(fate(engine("big-table"), "gomoku", "'memory': <32>"), "O memory *limit is 32");
   assert_like(fate(engine("chatty"), "20x9,k=5", ""), "? line ");
   g_assert_cmpuint(count_signals("* Said ('X', 'depth *"), >, 0);
   assert_like(fate(engine("only15"), "20,k=5", "'start-time': <2000>"),

@@ -43,6 +43,7 @@ static void test_statuses(void)
                                       "match a b -t soon",
                                       "--private match random greedy -n abc",
                                       "--private match random greedy --isolation zz",
+                                      "--private match random greedy -n 1.000",
                                       "match a b -o results.csv",
                                       "export 1 -o game.png",
                                       "export 1 -f sgf --json",
@@ -101,6 +102,10 @@ static void test_interrupt(void)
   g_subprocess_send_signal(match, SIGINT);
   g_subprocess_wait(match, NULL, NULL);
   assert_like(slurp("out"), "*Match 1 is paused.\nTo go on: oxoctl resume 1 --output 'all'\n");
+  assert_like(shell(1, "oxoctl resume 1 -d; oxoctl follow 1 -o all & until ls all.* 2>&-; do :; "
+                       "done; kill $!; wait $!"),
+              "*Interrupted*");
+  call(ROOT "/matches/1", "Match.Pause", "");
   assert_like(shell(1, "oxoctl resume 1 -d; oxoctl pause 1; oxoctl cancel 1; oxoctl follow 1"),
               "*Match 1 is cancelled\n");
   assert_like(shell(0, "oxoctl delete 1; oxoctl follow \"$(oxoctl match random greedy --detach)\""),

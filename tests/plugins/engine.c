@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #define SIDE 100
+#define TABLE_SIZE (64 << 20)
 #define IS(word) (strcmp(quirk, word) == 0)
 #define STARTS(word) (strncmp(line, word, sizeof(word) - 1) == 0)
 
@@ -63,6 +64,10 @@ static void work(long microseconds)
 
 static void *fill_table(void *unused)
 {
+  static char *volatile table;
+
+  if ((table = malloc(TABLE_SIZE)) != NULL)
+    memset(table, 1, TABLE_SIZE);
   work(700000);
   return unused;
 }
