@@ -30,6 +30,16 @@ static void hang_up(GDBusConnection *connection)
   g_object_unref(connection);
 }
 
+/* One connection's calls are taken in order, so after this reply the daemon has had them all. */
+static void catch_up_with(GDBusConnection *connection)
+{
+  g_autoptr(GVariant) reply = g_dbus_connection_call_sync(
+      connection, "org.oxod.Oxo1", ROOT, oxo_manager_interface.name, "ListMatches",
+      g_variant_new("(a{sv})", NULL), NULL, 0, G_MAXINT, NULL, NULL);
+
+  g_assert_nonnull(reply);
+}
+
 static void test_open_games(void)
 {
   unsigned games = size(100000, 1500);
@@ -278,8 +288,8 @@ static void test_limits(void)
   for (int i = 0; i < 256; i++)
     send_call(greedy, ROOT, "Manager.Analyze",
               "'connect4', '', 'perfect', {'move-time': <600000>}");
-  UNTIL(g_str_has_prefix(error_of(ROOT, "Manager.Analyze", "'3', '', 'nobody', {}"),
-                         "LimitExceeded"));
+  catch_up_with(greedy);
+  assert_refused(ROOT, "Manager.Analyze", "'3', '', 'perfect', {}", "LimitExceeded: *");
   finish_game(new_game("bot:random", "bot:random", "1",
                        "'move-time': <0>")); /* games still get their turn */
   hang_up(greedy);
