@@ -141,6 +141,8 @@ static bool dispatch(OxoCall *call, const char *path, const char *interface, con
     return false;
   if (g_strcmp0(interface, PROPERTIES) == 0)
     return get_properties(call, kind, name);
+  if (call->table != NULL)
+    oxo_matches_give_way(call->bus->parts.matches);
   for (const OxoMethod *method = kind->methods; method->name != NULL; method++)
     if (g_str_equal(method->name, name))
       return method->func(call, error);

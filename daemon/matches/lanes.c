@@ -5,6 +5,7 @@
 #include "rules/seed.h"
 
 #define JOB_US (10 * G_TIME_SPAN_MILLISECOND)
+#define POLITE_US (2 * G_TIME_SPAN_SECOND)
 #define MAX_JOB_GAMES 2048
 #define MAX_THROTTLED_GAMES 64
 #define MAX_BACKLOG (8 << 20)
@@ -38,6 +39,7 @@ struct OxoLanes {
   unsigned allowed, first_core, width;
   uint64_t next, end; /* the numbers that are not given out */
   bool throttled, held;
+  int64_t polite_until;
   char *trouble;
   guint reporter;
 };
@@ -87,7 +89,7 @@ static void send_job(Lane *lane, const Job *job, bool careful)
   OxoLanes *lanes = lane->lanes;
   g_autoptr(GByteArray) body =
       g_byte_array_sized_new((unsigned) ((job->end - job->next) * sizeof(OxoFixture)));
-  OxoJob head = {.careful = careful};
+  OxoJob head = {.careful = careful, .polite = g_get_monotonic_time() < lanes->polite_until};
 
   if (lanes->lineup->options->affinity)
     oxo_cores_pick(lanes->first_core + lane->index * lanes->width, lanes->width, &head);
@@ -236,4 +238,9 @@ void oxo_lanes_throttle(OxoLanes *lanes, bool held)
   lanes->throttled = true;
   lanes->held = held;
   oxo_lanes_feed(lanes);
+}
+
+void oxo_lanes_give_way(OxoLanes *lanes)
+{
+  lanes->polite_until = g_get_monotonic_time() + POLITE_US;
 }

@@ -24,5 +24,8 @@ void oxo_lanes_allow(OxoLanes *lanes, unsigned count, unsigned first_core);
 /* Makes jobs small, and while `held` gives out none. */
 void oxo_lanes_throttle(OxoLanes *lanes, bool held);
 
+/* For a few seconds, its runners leave gaps for other work. */
+void oxo_lanes_give_way(OxoLanes *lanes);
+
 /* Gives out jobs, if the ledger's backlog had stopped that. */
 void oxo_lanes_feed(OxoLanes *lanes);

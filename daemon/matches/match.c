@@ -2,7 +2,7 @@
 
 #include "rules/error.h"
 
-#define COMMIT_US (25 * G_TIME_SPAN_MILLISECOND)
+#define COMMIT_US (10 * G_TIME_SPAN_MILLISECOND)
 #define MAX_ANNOUNCED 1000
 
 void oxo_match_stop(OxoMatch *match)

@@ -225,3 +225,13 @@ void oxo_matches_free(OxoMatches *matches)
   g_hash_table_unref(matches->by_id);
   g_free(matches);
 }
+
+void oxo_matches_give_way(OxoMatches *matches)
+{
+  for (unsigned i = 0; i < matches->held->len; i++) {
+    const OxoMatch *match = matches->held->pdata[i];
+
+    if (match->lanes != NULL)
+      oxo_lanes_give_way(match->lanes);
+  }
+}

@@ -28,3 +28,6 @@ OxoMatch *oxo_matches_create(OxoMatches *matches, OxoLineup *lineup, GError **er
 
 OxoMatch *oxo_matches_get(OxoMatches *matches, uint64_t id, GError **error);
 bool oxo_matches_delete(OxoMatches *matches, OxoMatch *match, GError **error);
+
+/* Someone is playing a table game: for a while, matches trade some speed for prompt answers. */
+void oxo_matches_give_way(OxoMatches *matches);

@@ -205,6 +205,7 @@ static void take_job(OxoReferee *referee, const OxoJob *job)
 {
   cpu_set_t cpus;
 
+  referee->job.polite = job->polite;
   if (memcmp(job, &referee->job, sizeof *job) == 0)
     return;
   referee->job = *job;
@@ -240,6 +241,17 @@ static bool take_fixture(OxoReferee *referee, OxoFrame *frame, OxoFixture *fixtu
   return true;
 }
 
+/* With every core playing, this is what lets the daemon's callers be answered promptly. A yield
+ * reaches only those whose turn it is anyway. A sleep reaches all, and costs a quarter of the
+ * games. */
+static void give_way(const OxoReferee *referee)
+{
+  if (referee->job.polite)
+    g_usleep(1);
+  else
+    sched_yield();
+}
+
 bool oxo_referee_run(OxoReferee *referee, const OxoFrame *job, GError **error)
 {
   OxoFrame rest = *job;
@@ -255,10 +267,9 @@ bool oxo_referee_run(OxoReferee *referee, const OxoFrame *job, GError **error)
   while (good && rest.size > 0) {
     good = take_fixture(referee, &rest, &fixture) ? play_game(referee, &fixture, error)
                                                   : OXO_THROW(error, FAILED, "A job is malformed");
-    /* With every core playing, this is what lets the daemon's callers be answered promptly. */
     if (referee->request.asked - yielded > YIELD_US) {
-      sched_yield();
-      yielded = referee->request.asked;
+      give_way(referee);
+      yielded = g_get_monotonic_time();
     }
     if (rest.size > 0 &&
         (referee->records->len > SEND_BYTES || referee->request.asked - referee->sent > SEND_US))

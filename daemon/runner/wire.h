@@ -52,6 +52,7 @@ void oxo_fault_set(GError **error, OxoReason reason, const char *format, ...) G_
 typedef struct {
   uint64_t cpus[OXO_MAX_CPUS / 64]; /* a mask; none set for anywhere */
   uint64_t careful;                 /* no bot may share the runner's process */
+  uint64_t polite; /* someone is playing on the bus, and waits for the same cores */
 } OxoJob;
 
 /* One game to play. Its opening's moves follow it. */
