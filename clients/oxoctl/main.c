@@ -5,6 +5,8 @@
 #include <glib-unix.h>
 #include <locale.h>
 
+#define ECHO_US (500 * G_TIME_SPAN_MILLISECOND)
+
 G_DEFINE_QUARK(ctl_error, ctl_error)
 
 extern const Verb play_verb, new_verb, move_verb, show_verb, undo_verb, hint_verb, resign_verb,
@@ -36,8 +38,14 @@ static void print_help(FILE *out)
       "  --help           Print this; after a verb, its flags\n");
 }
 
+/* timeout(1) signals a command and then its group. The echo must not cut short the tidy end. */
 static gboolean on_interrupt(void *ctl)
 {
+  static int64_t deaf_until;
+
+  if (g_get_monotonic_time() < deaf_until)
+    return G_SOURCE_CONTINUE;
+  deaf_until = g_get_monotonic_time() + ECHO_US;
   ((Ctl *) ctl)->interrupted = true;
   return G_SOURCE_CONTINUE;
 }

@@ -96,7 +96,7 @@ static void test_watch(void)
 static void test_interrupt(void)
 {
   g_autoptr(GSubprocess) match =
-      spawn_shell("exec oxoctl match random greedy -n 0 -o all >out 2>&1");
+      spawn_shell("exec timeout 600 oxoctl match random greedy -n 0 -o all >out 2>&1");
 
   UNTIL(count_signals("*/matches/1 PropertiesChanged *Played*") > 0);
   g_subprocess_send_signal(match, SIGINT);
