@@ -29,7 +29,9 @@ static bool check(Session *session, GError *failure)
   return error == NULL;
 }
 
-GVariant *session_finish(Session *session, GObject *proxy, GAsyncResult *result)
+/* Ends a call. NULL if it was cancelled, when `session` may be gone; or if it failed, which the
+ * session then reports. */
+static GVariant *session_finish(Session *session, GObject *proxy, GAsyncResult *result)
 {
   GError *error = NULL;
   GVariant *reply = g_dbus_proxy_call_finish(G_DBUS_PROXY(proxy), result, &error);

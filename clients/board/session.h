@@ -47,10 +47,6 @@ void session_undo(Session *session);
 void session_resign(Session *session);
 void session_hint(Session *session);
 
-/* Ends a call. NULL if it was cancelled, when `session` may be gone; or if it failed, which the
- * session then reports. */
-GVariant *session_finish(Session *session, GObject *proxy, GAsyncResult *result);
-
 bool session_is_playing(const Session *session);
 bool is_bot(const char *player);
 const char *own_name(void);

@@ -95,6 +95,8 @@ bool parse_time(const char *what, const char *text, uint64_t *milliseconds, GErr
 char *player_spec(Ctl *ctl, const char *text, bool must_be_bot);
 /* The same for a bot that oxod-runner is to run, which needs its path even if it is installed. */
 char *trial_spec(Ctl *ctl, const char *text, GError **error);
+/* "bot:" or "engine:", if a player's name starts with one; else NULL. */
+const char *bot_prefix(const char *text);
 /* The plugins; and from any array of dictionaries, the one with this `name`, or NULL. */
 GVariant *list_plugins(Ctl *ctl, GError **error);
 GVariant *find_named(GVariant *plugins, const char *name);

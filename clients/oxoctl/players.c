@@ -91,11 +91,16 @@ static const char *guess_prefix(Ctl *ctl, const char *target, bool *is_path)
   return plugin != NULL && g_str_equal(text_of(plugin, "kind"), "engine") ? "engine:" : "bot:";
 }
 
+const char *bot_prefix(const char *text)
+{
+  if (g_str_has_prefix(text, "bot:"))
+    return "bot:";
+  return g_str_has_prefix(text, "engine:") ? "engine:" : NULL;
+}
+
 char *player_spec(Ctl *ctl, const char *text, bool must_be_bot)
 {
-  const char *prefix = g_str_has_prefix(text, "bot:")      ? "bot:"
-                       : g_str_has_prefix(text, "engine:") ? "engine:"
-                                                           : NULL;
+  const char *prefix = bot_prefix(text);
   const char *rest = text + (prefix != NULL ? strlen(prefix) : 0);
   g_autofree char *target = NULL;
   g_autofree char *absolute = NULL;

@@ -57,12 +57,21 @@ void put(FILE *out, const char *format, ...)
   (void) fputs(start, out);
 }
 
-void put_style(FILE *out, const char *codes)
+bool is_smart_terminal(FILE *out)
+{
+  return isatty(fileno(out)) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
+bool colour_is_wanted(void)
 {
   const char *no_colour = g_getenv("NO_COLOR");
 
-  if (isatty(fileno(out)) && (no_colour == NULL || *no_colour == '\0') &&
-      g_strcmp0(g_getenv("TERM"), "dumb") != 0)
+  return no_colour == NULL || *no_colour == '\0';
+}
+
+void put_style(FILE *out, const char *codes)
+{
+  if (is_smart_terminal(out) && colour_is_wanted())
     (void) fprintf(out, "\033[%sm", codes);
 }
 

@@ -23,6 +23,12 @@ double figure_of(GVariant *dictionary, const char *key);
 /* As fprintf(), but no control character other than newline and tab gets through. */
 void put(FILE *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Whether `out` is a terminal that takes escape sequences. */
+bool is_smart_terminal(FILE *out);
+
+/* Whether NO_COLOR is unset or empty. */
+bool colour_is_wanted(void);
+
 /* An SGR sequence, if `out` is a terminal and NO_COLOR is not set. "" ends it. */
 void put_style(FILE *out, const char *codes);
 

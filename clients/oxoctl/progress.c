@@ -165,8 +165,7 @@ bool check_detach(const Ctl *ctl, GError **error)
 
 bool follow_match(Ctl *ctl, const char *path, bool own, GError **error)
 {
-  Progress progress = {
-      ctl, path, .terminal = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0};
+  Progress progress = {ctl, path, .terminal = is_smart_terminal(stderr)};
   g_autoptr(Report) report = NULL;
   guint subscription;
   bool good;

@@ -263,8 +263,6 @@ static bool update(Screen *screen, GError **error)
 
 static void set_up_terminal(void)
 {
-  const char *no_colour = g_getenv("NO_COLOR");
-
   cbreak();
   noecho();
   curs_set(0);
@@ -273,8 +271,7 @@ static void set_up_terminal(void)
   set_escdelay(50);
   mouseinterval(0);
   mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED, NULL);
-  if ((no_colour == NULL || *no_colour == '\0') && start_color() == OK &&
-      use_default_colors() == OK) {
+  if (colour_is_wanted() && start_color() == OK && use_default_colors() == OK) {
     init_pair(COLOUR_X, COLOR_BLUE, -1);
     init_pair(COLOUR_O, COLOR_RED, -1);
     init_pair(COLOUR_LINE, COLOR_GREEN, -1);

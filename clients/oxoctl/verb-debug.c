@@ -6,8 +6,7 @@ static const char *loser_key(GVariant *record, GError **error)
   const char *winner = text_of(record, "winner"), *key = *winner == 'X' ? "o" : "x";
 
   if (*winner == '\0' || g_str_equal(text_of(record, "reason"), "line") ||
-      (!g_str_has_prefix(text_of(record, key), "bot:") &&
-       !g_str_has_prefix(text_of(record, key), "engine:")))
+      bot_prefix(text_of(record, key)) == NULL)
     return FAIL_NULL(error, REFUSED,
                      "No bot forfeited or resigned game " U64
                      ": for any position, use --bot, --rules and --moves",

@@ -86,9 +86,7 @@ bool view_is_over(const View *view)
 
 static bool is_bot(const View *view, unsigned ply)
 {
-  const char *name = text_of(view->record, ply % 2 == 0 ? "x" : "o");
-
-  return g_str_has_prefix(name, "bot:") || g_str_has_prefix(name, "engine:");
+  return bot_prefix(text_of(view->record, ply % 2 == 0 ? "x" : "o")) != NULL;
 }
 
 bool view_bot_is_to_move(const View *view)

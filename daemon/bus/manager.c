@@ -110,9 +110,8 @@ static bool analyze(OxoCall *call, GError **error)
   const char *rules, *moves, *bot;
 
   g_variant_get(call->arguments, "(&s&s&s@a{sv})", &rules, &moves, &bot, &options);
-  spec = g_str_has_prefix(bot, "bot:") || g_str_has_prefix(bot, "engine:")
-             ? g_strdup(bot)
-             : g_strconcat("bot:", *bot != '\0' ? bot : "best", NULL);
+  spec = oxo_player_names_a_bot(bot) ? g_strdup(bot)
+                                     : g_strconcat("bot:", *bot != '\0' ? bot : "best", NULL);
   if (strnlen(moves, MAX_MOVES_TEXT + 1) > MAX_MOVES_TEXT)
     return OXO_THROW(error, LIMIT_EXCEEDED, "The moves may be at most %d bytes", MAX_MOVES_TEXT);
   if ((lineup = parse_lineup(call, (const char *[]){spec, NULL}, rules, options, OXO_FOR_ANALYSIS,
@@ -190,10 +189,8 @@ static bool parse_entrant(GVariant *players, size_t index, Entrant *entrant, GEr
 
   if (!oxo_keys_parse(entrant_keys, 0, player, entrant, NULL, error))
     return false;
-  printable = g_strdelimit(
-      oxo_text_printable(entrant->name != NULL ? entrant->name : "", -1, MAX_SPEC), "\n\t", ' ');
-  return (g_strcmp0(printable, entrant->name) == 0 &&
-          (g_str_has_prefix(printable, "bot:") || g_str_has_prefix(printable, "engine:")) &&
+  printable = oxo_text_one_line(entrant->name != NULL ? entrant->name : "", MAX_SPEC);
+  return (g_strcmp0(printable, entrant->name) == 0 && oxo_player_names_a_bot(printable) &&
           entrant->spec != NULL && entrant->hash != NULL &&
           strspn(entrant->hash, G_CSET_DIGITS "abcdef") == HASH_LENGTH) ||
          OXO_THROW(error, INVALID_ARGS,

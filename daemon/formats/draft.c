@@ -2,6 +2,7 @@
 
 #include "rules/error.h"
 #include "rules/notation.h"
+#include "rules/player.h"
 #include "rules/text.h"
 
 #define MAX_GAMES 100000
@@ -133,8 +134,8 @@ bool oxo_draft_play(OxoDraft *draft, int64_t row, int64_t column, uint64_t time,
 
 bool oxo_draft_set_name(OxoDraft *draft, OxoMark mark, const char *name, GError **error)
 {
-  bool bot = g_str_has_prefix(name, "bot:") || g_str_has_prefix(name, "engine:");
-  g_autofree char *clean = g_strdelimit(oxo_text_printable(name, -1, MAX_BOT_NAME), "\n\t", ' ');
+  bool bot = oxo_player_names_a_bot(name);
+  g_autofree char *clean = oxo_text_one_line(name, MAX_BOT_NAME);
 
   if ((!bot || strnlen(name, MAX_BOT_NAME) == MAX_BOT_NAME) &&
       !oxo_text_check_name("A player's name", clean, error))

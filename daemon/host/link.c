@@ -129,8 +129,7 @@ void oxo_link_close(OxoLink *link)
 
 void oxo_link_send_probe(OxoLink *link, const OxoBot *bot, const char *rules, OxoDepth depth)
 {
-  oxo_frame_add_variant(link->outbox, OXO_FRAME_PROBE,
-                        g_variant_new("(@" OXO_BOT_TYPE "su)", bot->packed, rules, depth));
+  oxo_frame_add_probe(link->outbox, bot, rules, depth);
   oxo_link_flush(link);
 }
 
@@ -148,8 +147,7 @@ GVariant *oxo_link_probe(const OxoBot *bot, const char *rules, OxoDepth depth,
     return OXO_THROW_NULL(error, FAILED, "oxod is stopping");
   if ((process = spawn(&fds[0].fd, error)) == NULL)
     return NULL;
-  oxo_frame_add_variant(out, OXO_FRAME_PROBE,
-                        g_variant_new("(@" OXO_BOT_TYPE "su)", bot->packed, rules, depth));
+  oxo_frame_add_probe(out, bot, rules, depth);
   oxo_frames_flush(out, fds[0].fd);
 
   g_cancellable_make_pollfd(cancellable, &fds[1]);

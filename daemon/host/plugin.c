@@ -17,7 +17,7 @@ char *oxo_file_stem(const char *path)
 
   if (dot != NULL && dot != name && g_ascii_isalpha(dot[1]))
     *dot = '\0';
-  return g_strdelimit(oxo_text_printable(name, -1, OXO_MAX_NAME), "\n\t", ' ');
+  return oxo_text_one_line(name, OXO_MAX_NAME);
 }
 
 static bool check_file(const char *path, GError **error)

@@ -294,26 +294,32 @@ bool oxo_game_check(OxoGame *game, unsigned row, unsigned column, OxoMove *move,
   return true;
 }
 
+/* People count columns from 1 and the bus from 0, so the messages go by letters. */
+static const char *column_name(const OxoGame *game, unsigned column, char name[OXO_CELL_NAME_SIZE])
+{
+  oxo_cell_name(&game->rules, (OxoMove) column, name);
+  name[strcspn(name, G_CSET_DIGITS)] = '\0';
+  return name;
+}
+
 bool oxo_game_check_drop(OxoGame *game, unsigned column, OxoMove *move, GError **error)
 {
   char name[OXO_CELL_NAME_SIZE];
   int empty;
 
-  /* People count columns from 1 and the bus from 0, so the messages go by letters. */
-  oxo_cell_name(&game->rules, (OxoMove) MIN(column, game->rules.columns - 1), name);
-  name[strcspn(name, G_CSET_DIGITS)] = '\0';
   if (column >= game->rules.columns)
     return OXO_THROW(
         error, OFF_BOARD,
-        "That column is off the board: they go from a to %s, or on the bus from 0 to %u", name,
-        game->rules.columns - 1);
+        "That column is off the board: they go from a to %s, or on the bus from 0 to %u",
+        column_name(game, game->rules.columns - 1, name), game->rules.columns - 1);
   if (!has_rule(game, OXO_RULE_GRAVITY))
     return OXO_THROW(error, ILLEGAL_MOVE,
                      "This game has no gravity: give a row as well as a column");
 
   empty = oxo_board_count(&game->board, (OxoPoint){-1, (int) column}, 1, 1, OXO_MARK_NONE);
   if (empty == 0)
-    return OXO_THROW(error, ILLEGAL_MOVE, "Column %s is full: choose another", name);
+    return OXO_THROW(error, ILLEGAL_MOVE, "Column %s is full: choose another",
+                     column_name(game, column, name));
   return oxo_game_check(game, (unsigned) empty - 1, column, move, error);
 }
 

@@ -115,6 +115,14 @@ static bool parse_bot(OxoPlayer *player, const char *text, GError **error)
   return true;
 }
 
+OxoPlayerKind oxo_player_kind(const char *text)
+{
+  for (OxoPlayerKind kind = OXO_PLAYER_BOT; kind <= OXO_PLAYER_ENGINE; kind++)
+    if (g_str_has_prefix(text, prefixes[kind]))
+      return kind;
+  return *text == '\0' ? OXO_PLAYER_OPEN : OXO_PLAYER_PERSON;
+}
+
 OxoPlayer *oxo_player_parse(const char *text, GError **error)
 {
   g_autoptr(OxoPlayer) player = g_new0(OxoPlayer, 1);
@@ -125,16 +133,12 @@ OxoPlayer *oxo_player_parse(const char *text, GError **error)
   for (int i = 0; i < OXO_N_LIMITS; i++)
     player->limits[i] = OXO_UNSET;
 
-  for (OxoPlayerKind kind = OXO_PLAYER_BOT; kind <= OXO_PLAYER_ENGINE; kind++) {
-    if (g_str_has_prefix(text, prefixes[kind])) {
-      player->kind = kind;
-      return parse_bot(player, text, error) ? g_steal_pointer(&player) : NULL;
-    }
-  }
+  player->kind = oxo_player_kind(text);
+  if (oxo_player_is_bot(player))
+    return parse_bot(player, text, error) ? g_steal_pointer(&player) : NULL;
 
   if (!oxo_text_check_name("A player's name", text, error))
     return NULL;
-  player->kind = *text == '\0' ? OXO_PLAYER_OPEN : OXO_PLAYER_PERSON;
   player->target = g_strdup(text);
   return g_steal_pointer(&player);
 }

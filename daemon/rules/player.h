@@ -47,6 +47,9 @@ OxoPlayer *oxo_player_parse(const char *text, GError **error);
 void oxo_player_free(OxoPlayer *player);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoPlayer, oxo_player_free)
 
+/* The kind that a text's prefix gives, without reading the rest. */
+OxoPlayerKind oxo_player_kind(const char *text);
+
 /* Text that parses to this bot, with another target. */
 char *oxo_player_format(const OxoPlayer *player, const char *target);
 
@@ -62,6 +65,11 @@ bool oxo_player_needs_trust(const OxoPlayer *player);
 static inline bool oxo_player_is_bot(const OxoPlayer *player)
 {
   return player->kind >= OXO_PLAYER_BOT;
+}
+
+static inline bool oxo_player_names_a_bot(const char *text)
+{
+  return oxo_player_kind(text) >= OXO_PLAYER_BOT;
 }
 
 static inline bool oxo_player_has_path(const OxoPlayer *player)

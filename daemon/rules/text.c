@@ -21,6 +21,11 @@ char *oxo_text_printable(const char *text, gssize length, size_t limit)
   return g_string_free(clean, FALSE);
 }
 
+char *oxo_text_one_line(const char *text, size_t limit)
+{
+  return g_strdelimit(oxo_text_printable(text, -1, limit), "\n\t", ' ');
+}
+
 const char *oxo_text_excerpt(const char *text, char buffer[OXO_EXCERPT_SIZE])
 {
   size_t length = 0;

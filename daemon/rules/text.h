@@ -11,6 +11,9 @@
  * but newline and tab. `length` is -1 for a C string. */
 char *oxo_text_printable(const char *text, gssize length, size_t limit);
 
+/* The same for a C string, with spaces for its newlines and tabs. */
+char *oxo_text_one_line(const char *text, size_t limit);
+
 /* The start of a text, to quote in a message. It lasts until the end of the block. */
 #define OXO_EXCERPT(text) oxo_text_excerpt(text, (char[OXO_EXCERPT_SIZE]){0})
 #define OXO_EXCERPT_SIZE 64

@@ -94,9 +94,7 @@ static OxoSeat *start(OxoBot *bot, const OxoRules *rules, OxoDepth depth, GVaria
 
   oxo_seat_init(&self->seat, &class, bot, rules);
   self->out = g_byte_array_new();
-  oxo_frame_add_variant(
-      self->out, OXO_FRAME_PROBE,
-      g_variant_new("(@" OXO_BOT_TYPE "su)", bot->packed, oxo_rules_name(rules, name), depth));
+  oxo_frame_add_probe(self->out, bot, oxo_rules_name(rules, name), depth);
   self->seat.child = oxo_child_spawn(bot, error);
   if (self->seat.child == NULL ||
       !exchange(self, OXO_FRAME_PROFILE, oxo_bot_start_deadline(bot), &frame, error))
@@ -129,14 +127,10 @@ GVariant *oxo_process_seat_probe(OxoBot *bot, const char *rules, OxoDepth depth,
 static OxoLoaded *serve_probe(const OxoFrame *frame, const char *path, OxoRules *rules,
                               GError **error)
 {
-  g_autoptr(GVariant) probe = oxo_frame_variant(frame, OXO_PROBE_TYPE);
-  g_autoptr(GVariant) packed = NULL;
-  g_autoptr(OxoBot) bot = NULL;
-  const char *name;
-  uint32_t depth;
+  g_autofree char *name = NULL;
+  OxoDepth depth;
+  g_autoptr(OxoBot) bot = oxo_frame_probe(frame, &name, &depth);
 
-  g_variant_get(probe, "(@" OXO_BOT_TYPE "&su)", &packed, &name, &depth);
-  bot = oxo_bot_unpack(packed);
   if (path != NULL)
     bot->path = path;
   return oxo_rules_parse(name, rules, error) ? oxo_loaded_new(bot, rules, depth, error) : NULL;

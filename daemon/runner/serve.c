@@ -101,16 +101,11 @@ static bool serve_ask(Server *server, const OxoFrame *frame, GError **error)
 
 static bool serve_probe(Server *server, const OxoFrame *frame, GError **error)
 {
-  g_autoptr(GVariant) probe = oxo_frame_variant(frame, OXO_PROBE_TYPE);
-  g_autoptr(GVariant) packed = NULL;
-  g_autoptr(GVariant) profile = NULL;
-  g_autoptr(OxoBot) bot = NULL;
-  const char *rules;
-  uint32_t depth;
+  g_autofree char *rules = NULL;
+  OxoDepth depth;
+  g_autoptr(OxoBot) bot = oxo_frame_probe(frame, &rules, &depth);
+  g_autoptr(GVariant) profile = oxo_seat_probe(bot, rules, depth, error);
 
-  g_variant_get(probe, "(@" OXO_BOT_TYPE "&su)", &packed, &rules, &depth);
-  bot = oxo_bot_unpack(packed);
-  profile = oxo_seat_probe(bot, rules, depth, error);
   if (profile != NULL)
     oxo_frame_add_variant(server->out, OXO_FRAME_PROFILE, profile);
   return profile != NULL;

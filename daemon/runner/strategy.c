@@ -157,13 +157,12 @@ GVariant *oxo_loaded_profile(const OxoLoaded *loaded)
 {
   const OxoDescriptor *descriptor = &loaded->descriptor;
   const char *raw = descriptor->strategy.summary;
-  g_autofree char *summary = oxo_text_printable(raw != NULL ? raw : "", -1, MAX_SUMMARY);
+  g_autofree char *summary = oxo_text_one_line(raw != NULL ? raw : "", MAX_SUMMARY);
   bool listener = descriptor->header.kind == OXO_KIND_LISTENER;
 
-  return g_variant_new("(usst@" OXO_OPTIONS_TYPE "i)", descriptor->header.kind,
-                       descriptor->strategy.name, g_strdelimit(summary, "\n\t", ' '),
-                       listener ? descriptor->listener.flags : 0,
-                       oxo_descriptor_options(descriptor), loaded->suits);
+  return g_variant_new(
+      "(usst@" OXO_OPTIONS_TYPE "i)", descriptor->header.kind, descriptor->strategy.name, summary,
+      listener ? descriptor->listener.flags : 0, oxo_descriptor_options(descriptor), loaded->suits);
 }
 
 bool oxo_loaded_new_game(OxoLoaded *loaded, GError **error)

@@ -121,6 +121,12 @@ void oxo_frame_add_error(GByteArray *out, const GError *error)
   oxo_frame_add_variant(out, OXO_FRAME_ERROR, g_variant_new(ERROR_TYPE, fault, code, message));
 }
 
+void oxo_frame_add_probe(GByteArray *out, const OxoBot *bot, const char *rules, OxoDepth depth)
+{
+  oxo_frame_add_variant(out, OXO_FRAME_PROBE,
+                        g_variant_new("(@" OXO_BOT_TYPE "su)", bot->packed, rules, depth));
+}
+
 void oxo_frame_add_reply(GByteArray *out, const OxoReply *reply, const char *text)
 {
   oxo_frame_add(out, OXO_FRAME_REPLY, reply, sizeof *reply, text,
@@ -142,6 +148,15 @@ GVariant *oxo_frame_variant(const OxoFrame *frame, const char *type)
   g_autoptr(GBytes) aligned = g_bytes_new(frame->data, frame->size);
 
   return g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(type), aligned, FALSE));
+}
+
+OxoBot *oxo_frame_probe(const OxoFrame *frame, char **rules, OxoDepth *depth)
+{
+  g_autoptr(GVariant) probe = oxo_frame_variant(frame, OXO_PROBE_TYPE);
+  g_autoptr(GVariant) packed = NULL;
+
+  g_variant_get(probe, "(@" OXO_BOT_TYPE "su)", &packed, rules, depth);
+  return oxo_bot_unpack(packed);
 }
 
 bool oxo_frame_reply(const OxoFrame *frame, OxoReply *reply, char **text)

@@ -112,12 +112,16 @@ void oxo_frame_add(GByteArray *out, OxoFrameType type, const void *head, size_t 
                    const void *rest, size_t rest_size);
 void oxo_frame_add_variant(GByteArray *out, OxoFrameType type, GVariant *body);
 void oxo_frame_add_error(GByteArray *out, const GError *error);
+void oxo_frame_add_probe(GByteArray *out, const OxoBot *bot, const char *rules, OxoDepth depth);
 void oxo_frame_add_reply(GByteArray *out, const OxoReply *reply, const char *text);
 
 /* Blocks until all is written, and empties `out`. */
 bool oxo_frames_flush(GByteArray *out, int fd);
 
 GVariant *oxo_frame_variant(const OxoFrame *frame, const char *type);
+
+/* The bot in a PROBE frame. The caller frees `*rules`. */
+OxoBot *oxo_frame_probe(const OxoFrame *frame, char **rules, OxoDepth *depth);
 
 /* `*text` is printable, or NULL for none. False if the frame is no reply. */
 bool oxo_frame_reply(const OxoFrame *frame, OxoReply *reply, char **text);
