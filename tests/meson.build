@@ -32,6 +32,7 @@ foreach name, recipe : {
   'wrong-abi': ['plugins/broken.c', abi, ['-DWRONG_ABI']],
   'missing-symbol': ['plugins/broken.c', abi, ['-DMISSING_SYMBOL']],
   'no-descriptor': ['plugins/broken.c', abi, []],
+  'steady': ['plugins/steady.c', frozen, []],
   'frozen-bot': ['abi/frozen.c', frozen, []],
   'frozen-listener': ['abi/frozen.c', frozen, ['-DLISTENER']],
 }
@@ -60,7 +61,7 @@ foreach name, uses : {
     suite: name == 'bots' ? ['unit', 'slow'] : 'unit', protocol: 'tap', depends: plugins, env: test_env, timeout: 300)
 endforeach
 
-bus_tests = ['games', 'matches', 'bots', 'listeners', 'daemon', 'oxoctl', 'stress']
+bus_tests = ['games', 'matches', 'bots', 'listeners', 'daemon', 'oxoctl', 'stress', 'golden']
 if with_board
   bus_tests += 'board'
   helpers += board
