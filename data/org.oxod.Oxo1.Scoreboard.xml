@@ -7,7 +7,8 @@
 
     At `/org/oxod/Oxo1/scoreboard`, from the `scoreboard` plugin. It counts rated games that were
     not aborted. Empty rules mean all of them, and any spelling of the rules works. An answer
-    includes every result that was stored before the call.
+    includes every result that was stored before the call. If no player of a name has a score and
+    a bot or an engine does, that one is meant: `greedy` stands for `bot:greedy`.
   -->
   <interface name="org.oxod.Oxo1.Scoreboard">
     <!--
@@ -52,7 +53,9 @@
       @options: `limit` (100, and at most 1,000), and `after`: the last name of the page before.
       @scores: Each with `name`, `wins`, `losses`, `draws` and `rating`.
 
-      One page of players, the best rated first. Ratings are on the Elo scale, around 0.
+      One page of players, the best rated first. Ratings are fitted to all the games at once, and
+      their mean is 0. Later pages come from the same fit as the first, if each is asked for
+      within a minute of the last.
     -->
     <method name="List">
       <arg name="rules" type="s" direction="in"/>

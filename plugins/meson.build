@@ -14,7 +14,9 @@ plugin_parts = {
   'mcts': [files('mcts/mcts.c', 'mcts/playout.c', 'mcts/tree.c'), [libm]],
   'threat': [threat_core + files('threat/threat.c'), [threads]],
   'scoreboard': [
-    files('scoreboard/book.c', 'scoreboard/ratings.c', 'scoreboard/scoreboard.c'),
+    files(
+      'scoreboard/book.c', 'scoreboard/rankings.c', 'scoreboard/ratings.c', 'scoreboard/scoreboard.c',
+    ),
     [interfaces, sqlite, libm],
   ],
   'logger': [files('logger/line.c', 'logger/logger.c'), [glib]],

@@ -46,11 +46,8 @@ static GDBusMessage *make_call(const char *path, const char *method, const char 
   return message;
 }
 
-GVariant *try_call(const char *path, const char *method, const char *arguments, GError **error)
+static GVariant *read_reply(GDBusMessage *reply, GError **error)
 {
-  g_autoptr(GDBusMessage) message = make_call(path, method, arguments);
-  g_autoptr(GDBusMessage) reply = g_dbus_connection_send_message_with_reply_sync(
-      rig.connection, message, 0, TIMEOUT_MS, NULL, NULL, error);
   GVariant *body = reply != NULL ? g_dbus_message_get_body(reply) : NULL;
 
   if (reply == NULL || g_dbus_message_to_gerror(reply, error))
@@ -58,6 +55,88 @@ GVariant *try_call(const char *path, const char *method, const char *arguments, 
   if (body == NULL)
     return keep(g_variant_ref_sink(g_variant_new("()")));
   return g_variant_n_children(body) == 1 ? item(body, 0) : keep(g_variant_ref(body));
+}
+
+GVariant *try_call(const char *path, const char *method, const char *arguments, GError **error)
+{
+  g_autoptr(GDBusMessage) message = make_call(path, method, arguments);
+  g_autoptr(GDBusMessage) reply = g_dbus_connection_send_message_with_reply_sync(
+      rig.connection, message, 0, TIMEOUT_MS, NULL, NULL, error);
+
+  return read_reply(reply, error);
+}
+
+struct Pending {
+  GDBusMessage *reply;
+};
+
+static void on_reply(GObject *connection, GAsyncResult *result, void *data)
+{
+  g_autoptr(GError) error = NULL;
+  Pending *pending = data;
+
+  pending->reply = g_dbus_connection_send_message_with_reply_finish(G_DBUS_CONNECTION(connection),
+                                                                    result, &error);
+  g_assert_no_error(error);
+}
+
+static Pending *begin(GDBusMessage *message)
+{
+  Pending *pending = g_new0(Pending, 1);
+
+  g_dbus_connection_send_message_with_reply(rig.connection, message, 0, TIMEOUT_MS, NULL, NULL,
+                                            on_reply, pending);
+  g_object_unref(message);
+  return pending;
+}
+
+Pending *begin_call(const char *path, const char *method, const char *arguments)
+{
+  return begin(make_call(path, method, arguments));
+}
+
+Pending *begin_call_with(const char *path, const char *method, GVariant *arguments)
+{
+  const char *name = strchr(method, '.') + 1;
+  GDBusMessage *message = g_dbus_message_new_method_call(
+      BUS_NAME, path, text(BUS_NAME ".%.*s", (int) (name - method - 1), method), name);
+
+  g_dbus_message_set_body(message, arguments);
+  return begin(message);
+}
+
+bool has_ended(const Pending *pending)
+{
+  return pending->reply != NULL;
+}
+
+/* The daemon numbers its messages in the order in which it sends them. */
+static uint32_t await_serial(const Pending *pending)
+{
+  while (!has_ended(pending))
+    g_main_context_iteration(NULL, TRUE);
+  return g_dbus_message_get_serial(pending->reply);
+}
+
+GVariant *end_call(Pending *pending)
+{
+  g_autoptr(GError) error = NULL;
+  GVariant *value;
+
+  await_serial(pending);
+  value = read_reply(pending->reply, &error);
+  g_assert_no_error(error);
+  g_object_unref(pending->reply);
+  g_free(pending);
+  return value;
+}
+
+void check_overtakes(const char *where, Pending *quick, Pending *slow)
+{
+  if (await_serial(quick) > await_serial(slow))
+    g_error("%s: the quick call had to wait for the slow one", where);
+  end_call(quick);
+  end_call(slow);
 }
 
 GVariant *call(const char *path, const char *method, const char *arguments)
@@ -213,4 +292,16 @@ const char *rogue(const char *options)
 const char *engine(const char *quirk)
 {
   return text("engine:%s,@name=quirky,@arg=%s", built("tests/engine"), quirk);
+}
+
+void fill_scoreboard(unsigned n_players)
+{
+  shell(0, text("mkdir -p state/oxod/scoreboard; cd state/oxod/scoreboard\n"
+                "sqlite3 scores.db < \"$SOURCE/tests/fixtures/scoreboard-1.sql\"\n"
+                "sqlite3 scores.db \"delete from scores; update progress set sequence = 0;"
+                " insert or ignore into scores select '3x3,k=3', 'p' || value,"
+                " 'p' || (1 + value * factor %% %u), 1 + value %% 3, value %% 2, 0"
+                " from generate_series(1, %u),"
+                " (select 1 as factor union select 7919 union select 104729)\"",
+                n_players, n_players));
 }

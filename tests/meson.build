@@ -61,7 +61,9 @@ foreach name, uses : {
     suite: name == 'bots' ? ['unit', 'slow'] : 'unit', protocol: 'tap', depends: plugins, env: test_env, timeout: 300)
 endforeach
 
-bus_tests = ['games', 'matches', 'bots', 'listeners', 'daemon', 'oxoctl', 'stress', 'golden']
+bus_tests = [
+  'games', 'matches', 'bots', 'listeners', 'daemon', 'oxoctl', 'stress', 'golden', 'scoreboard',
+]
 if with_board
   bus_tests += 'board'
   helpers += board

@@ -53,6 +53,18 @@ GVariant *try_call(const char *path, const char *method, const char *arguments, 
 GVariant *call(const char *path, const char *method, const char *arguments);
 void send_call(GDBusConnection *from, const char *path, const char *method,
                const char *arguments); /* and forget it */
+
+/* A call whose reply is taken later. Calls reach the daemon in the order in which they are begun.
+ */
+typedef struct Pending Pending;
+Pending *begin_call(const char *path, const char *method, const char *arguments);
+Pending *begin_call_with(const char *path, const char *method, GVariant *arguments);
+bool has_ended(const Pending *pending);
+GVariant *end_call(Pending *pending); /* as call() returns it */
+/* Ends both, and checks that the first was answered while the second was still being worked on. */
+#define assert_overtakes(quick, slow) check_overtakes(G_STRLOC, quick, slow)
+void check_overtakes(const char *where, Pending *quick, Pending *slow);
+
 const char *show(GVariant *value);
 const char *property(const char *path, const char *name);
 GVariant *item(GVariant *array, size_t index);
@@ -71,6 +83,10 @@ const char *moves_of(const char *match); /* of all its games, a line each */
 GVariant *plugin_named(const char *name);
 const char *rogue(const char *options);
 const char *engine(const char *quirk);
+
+/* Before the daemon starts: a scoreboard of p1, p2…, each of whom has met the next and two others.
+ */
+void fill_scoreboard(unsigned n_players);
 
 /* Runs a shell command with the build on its PATH. Returns stdout and stderr together. */
 const char *shell(int status, const char *command);

@@ -3,7 +3,6 @@
 #include "host/reader.h"
 #include "host/settings.h"
 
-#define OPEN_US (300 * G_TIME_SPAN_MILLISECOND)
 #define CATCH_UP_US (400 * G_TIME_SPAN_MILLISECOND)
 #define STOP_US (750 * G_TIME_SPAN_MILLISECOND)
 #define FIRST_SWEEP_MS 100
@@ -133,11 +132,11 @@ static void list_plugins(OxoCatalogue *catalogue, void *data)
 
 static void await_openings(G_GNUC_UNUSED OxoCatalogue *catalogue, void *data)
 {
-  int64_t deadline = g_get_monotonic_time() + OPEN_US;
+  int64_t since = g_get_monotonic_time();
   Refresh *refresh = data;
 
   for (unsigned i = 0; i < refresh->started->len; i++)
-    oxo_reader_await_open(refresh->started->pdata[i], deadline);
+    oxo_reader_await_open(refresh->started->pdata[i], since);
 }
 
 static void start_listeners(OxoCatalogue *catalogue, void *data);

@@ -15,6 +15,8 @@
 #define BATCH_US (200 * MS)
 #define FIRST_RETRY_US (100 * MS)
 #define LAST_RETRY_US G_TIME_SPAN_MINUTE
+#define OPEN_US (300 * MS)
+#define BUNDLED_LOAD_US (10 * G_TIME_SPAN_SECOND)
 
 struct OxoReader {
   OxoContext context;
@@ -42,7 +44,8 @@ struct OxoReader {
   GCond changed;
   OxoCounts head, kept;
   bool due, tried, barred, ended;
-  int64_t not_before, stop_by;
+  bool entered; /* its open() has been called, or cannot be */
+  int64_t entered_at, not_before, stop_by;
   char *problem;
 };
 
@@ -192,7 +195,7 @@ static void settle(OxoReader *reader, const GError *error)
 
   reader->kept =
       (OxoCounts){.results = reader->bookmark.sequence, .endings = reader->bookmark.ending};
-  reader->tried = true;
+  reader->tried = reader->entered = true;
   reader->barred = oxo_bookmark_is_barred(&reader->bookmark);
   reader->due = !reader->barred && (behind || reader->failed);
   reader->not_before = g_get_monotonic_time() + (reader->failed      ? reader->retry
@@ -242,9 +245,23 @@ static bool load(OxoReader *reader, GError **error)
   return reader->loaded;
 }
 
-static bool open_listener(OxoReader *reader, GError **error)
+static bool call_open(OxoReader *reader, GError **error)
 {
   const OxoListener *listener = &reader->descriptor.listener;
+
+  g_mutex_lock(&reader->mutex);
+  reader->entered = true;
+  reader->entered_at = g_get_monotonic_time();
+  g_cond_broadcast(&reader->changed);
+  g_mutex_unlock(&reader->mutex);
+
+  if (listener->open == NULL || listener->open(&reader->context, &reader->self, &reader->complaint))
+    return true;
+  return complain(reader, "open", error);
+}
+
+static bool open_listener(OxoReader *reader, GError **error)
+{
   OxoBookmark *bookmark = &reader->bookmark;
   OxoCounts head = get_head(reader);
 
@@ -265,10 +282,8 @@ static bool open_listener(OxoReader *reader, GError **error)
 
   reader->self = &reader->context;
   oxo_bookmark_save(bookmark, true);
-  reader->opened = (reader->loaded || load(reader, error)) &&
-                   (listener->open == NULL ||
-                    listener->open(&reader->context, &reader->self, &reader->complaint) ||
-                    complain(reader, "open", error));
+  if (reader->loaded || load(reader, error))
+    reader->opened = call_open(reader, error);
   oxo_bookmark_save(bookmark, false);
   return reader->opened;
 }
@@ -396,9 +411,15 @@ static bool await(OxoReader *reader, const bool *flag, int64_t deadline)
   return *flag;
 }
 
-void oxo_reader_await_open(OxoReader *reader, int64_t deadline)
+void oxo_reader_await_open(OxoReader *reader, int64_t since)
 {
-  await(reader, &reader->tried, deadline);
+  /* A bundled listener is sure to load, however slow the disk, and exports its objects at once. */
+  if (reader->plugin->bundled && await(reader, &reader->entered, since + BUNDLED_LOAD_US)) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&reader->mutex);
+
+    since = MAX(since, reader->entered_at);
+  }
+  await(reader, &reader->tried, since + OPEN_US);
 }
 
 bool oxo_reader_progress(OxoReader *reader, OxoCounts *counts)

@@ -13,8 +13,8 @@ OxoReader *oxo_reader_start(OxoPlugin *plugin, GArray *values, const char *state
 /* Says how far the store has come. */
 void oxo_reader_tell(OxoReader *reader, const OxoCounts *counts);
 
-/* Waits, until a monotonic deadline at most, for its first attempt to open. */
-void oxo_reader_await_open(OxoReader *reader, int64_t deadline);
+/* Waits for its first attempt to open, but only for a moment after the monotonic time `since`. */
+void oxo_reader_await_open(OxoReader *reader, int64_t since);
 
 /* How far it has kept results. False if it has been given up, and will read no more. */
 bool oxo_reader_progress(OxoReader *reader, OxoCounts *counts);

@@ -1,9 +1,11 @@
 #include "book.h"
 
+#include <errno.h>
 #include <glib/gstdio.h>
 #include <sqlite3.h>
 
 #define VERSION 1
+#define BUSY_MS 2000
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
 
@@ -57,41 +59,115 @@ static bool get_number(Book *book, const char *text, uint64_t *number, OxoError 
   return true;
 }
 
-static bool connect_db(Book *book, bool *damaged, OxoError *error)
-{
-  uint64_t version = 0, sound = 1;
-  bool good = (sqlite3_open(book->path, &book->db) == SQLITE_OK || fail(book, error)) &&
-              get_number(book, "PRAGMA user_version", &version, error);
-  int code;
+typedef enum {
+  BOOK_READY,
+  BOOK_FAILED,  /* the file may be sound, and must be left as it is */
+  BOOK_DAMAGED, /* SQLite itself finds it broken, or its own tables are gone */
+} Opening;
 
-  if (good && version > VERSION)
-    return oxo_fail(error, "%s was written by a newer oxod: upgrade oxod", book->path);
-  good =
-      good &&
-      get_number(book, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)", &sound, error) &&
-      sound != 0 &&
-      run(book, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -512",
-          error) &&
-      (version == VERSION || run(book, schema, error)) &&
-      get_number(book, "SELECT sequence FROM progress", &book->sequence, error);
-  code = sqlite3_errcode(book->db);
-  *damaged = !good && (sound == 0 || code == SQLITE_CORRUPT || code == SQLITE_NOTADB ||
-                       code == SQLITE_ERROR || code == SQLITE_DONE);
-  return good;
+static Opening classify_failure(const Book *book)
+{
+  int code = sqlite3_errcode(book->db);
+
+  return code == SQLITE_CORRUPT || code == SQLITE_NOTADB ? BOOK_DAMAGED : BOOK_FAILED;
 }
 
-static void set_aside(Book *book)
+/* A plain PRAGMA, since SQLite 3.46 and later read the argument of pragma_quick_check(1) as the
+ * name of a table. */
+static Opening check_pages(Book *book, OxoError *error)
 {
-  static const char *const suffixes[] = {"-wal", "-shm", ""};
+  g_autoptr(sqlite3_stmt) sql = prepare(book, "PRAGMA quick_check(1)");
+
+  if (sql == NULL || sqlite3_step(sql) != SQLITE_ROW) {
+    fail(book, error);
+    return classify_failure(book);
+  }
+  if (g_strcmp0((const char *) sqlite3_column_text(sql, 0), "ok") != 0)
+    return BOOK_DAMAGED;
+  return BOOK_READY;
+}
+
+static Opening read_progress(Book *book, OxoError *error)
+{
+  uint64_t tables, rows;
+
+  if (!get_number(book, "SELECT count(*) FROM sqlite_schema WHERE name IN ('scores', 'progress')",
+                  &tables, error))
+    return classify_failure(book);
+  if (tables != 2)
+    return BOOK_DAMAGED;
+  if (!get_number(book, "SELECT count(*) FROM progress", &rows, error))
+    return classify_failure(book);
+  if (rows == 0)
+    return BOOK_DAMAGED;
+  if (!get_number(book, "SELECT sequence FROM progress", &book->sequence, error))
+    return classify_failure(book);
+  return BOOK_READY;
+}
+
+static Opening connect_db(Book *book, OxoError *error)
+{
+  uint64_t version;
+  Opening opening;
+
+  if (sqlite3_open(book->path, &book->db) != SQLITE_OK) {
+    fail(book, error);
+    return BOOK_FAILED;
+  }
+  sqlite3_busy_timeout(book->db, BUSY_MS);
+  if (!get_number(book, "PRAGMA user_version", &version, error))
+    return classify_failure(book);
+  if (version > VERSION) {
+    oxo_fail(error, "%s was written by a newer oxod: upgrade oxod", book->path);
+    return BOOK_FAILED;
+  }
+
+  opening = check_pages(book, error);
+  if (opening != BOOK_READY)
+    return opening;
+  if (!run(book, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -512",
+           error))
+    return classify_failure(book);
+  if (version < VERSION && !run(book, schema, error))
+    return classify_failure(book);
+  return read_progress(book, error);
+}
+
+/* A database is these three files, which belong together. The main one is moved last. */
+static const char *const suffixes[] = {"-wal", "-shm", ""};
+
+static bool is_taken(const char *path)
+{
+  for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
+    g_autofree char *file = g_strconcat(path, suffixes[i], NULL);
+
+    if (g_file_test(file, G_FILE_TEST_EXISTS))
+      return true;
+  }
+  return false;
+}
+
+/* To scores.db.damaged, or if that is taken to scores.db.damaged.2, and so on. */
+static bool set_aside(Book *book, OxoError *error)
+{
+  g_autofree char *aside = g_strconcat(book->path, ".damaged", NULL);
 
   sqlite3_close(g_steal_pointer(&book->db));
+  for (unsigned n = 2; is_taken(aside); n++) {
+    g_free(aside);
+    aside = g_strdup_printf("%s.damaged.%u", book->path, n);
+  }
   for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
     g_autofree char *from = g_strconcat(book->path, suffixes[i], NULL);
-    g_autofree char *to = g_strconcat(book->path, ".damaged", suffixes[i], NULL);
+    g_autofree char *to = g_strconcat(aside, suffixes[i], NULL);
 
-    (void) g_rename(from, to);
+    if (g_rename(from, to) != 0 && errno != ENOENT)
+      return oxo_fail(error, "%s is damaged, and cannot be moved aside: %s", from,
+                      g_strerror(errno));
   }
-  g_message("%s was damaged, and is being rebuilt from the stored games", book->path);
+  g_message("%s was damaged: it is kept as %s, and is being rebuilt from the stored games",
+            book->path, aside);
+  return true;
 }
 
 static void clear_entry(void *data)
@@ -103,23 +179,39 @@ static void clear_entry(void *data)
   g_free(entry->o);
 }
 
-Book *book_open(const char *folder, OxoError *error)
+static Book *book_new(const char *folder)
 {
   Book *book = g_new0(Book, 1);
-  bool damaged = false, good;
 
   book->path = g_build_filename(folder, "scores.db", NULL);
   book->pending = g_array_new(FALSE, FALSE, sizeof(Entry));
   g_array_set_clear_func(book->pending, clear_entry);
-  good = connect_db(book, &damaged, error);
-  if (damaged) {
-    set_aside(book);
-    good = connect_db(book, &damaged, error);
-  }
-  book->pending_sequence = book->sequence;
-  if (!good)
-    g_clear_pointer(&book, book_close);
   return book;
+}
+
+Book *book_open(const char *folder, OxoError *error)
+{
+  g_autoptr(Book) book = book_new(folder);
+  Opening opening = connect_db(book, error);
+
+  if (opening == BOOK_DAMAGED && set_aside(book, error))
+    opening = connect_db(book, error);
+  if (opening != BOOK_READY)
+    return NULL;
+  book->pending_sequence = book->sequence;
+  return g_steal_pointer(&book);
+}
+
+Book *book_open_reader(const char *folder, OxoError *error)
+{
+  g_autoptr(Book) book = book_new(folder);
+
+  if (sqlite3_open_v2(book->path, &book->db, SQLITE_OPEN_READONLY, NULL) != SQLITE_OK) {
+    fail(book, error);
+    return NULL;
+  }
+  sqlite3_busy_timeout(book->db, BUSY_MS);
+  return g_steal_pointer(&book);
 }
 
 void book_close(Book *book)
@@ -211,6 +303,16 @@ static Score read_score(sqlite3_stmt *sql, int column)
   return (Score){(uint64_t) sqlite3_column_int64(sql, column),
                  (uint64_t) sqlite3_column_int64(sql, column + 1),
                  (uint64_t) sqlite3_column_int64(sql, column + 2)};
+}
+
+bool book_has_player(Book *book, const char *player)
+{
+  g_autoptr(sqlite3_stmt) sql = prepare(book, "SELECT 1 FROM scores WHERE x = ?1 OR o = ?1");
+
+  if (sql == NULL)
+    return false;
+  sqlite3_bind_text(sql, 1, player, -1, SQLITE_STATIC);
+  return sqlite3_step(sql) == SQLITE_ROW;
 }
 
 bool book_score(Book *book, const char *player, const char *opponent, const char *rules,

@@ -12,7 +12,10 @@ typedef struct {
 
 /* A damaged file is set aside, and the book starts empty. One from a later version is refused. */
 Book *book_open(const char *folder, OxoError *error);
+/* Another connection to a book that is open, for a thread that only reads. */
+Book *book_open_reader(const char *folder, OxoError *error);
 void book_close(Book *book);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Book, book_close)
 
 /* The last result that it has kept. */
 uint64_t book_sequence(const Book *book);
@@ -22,6 +25,8 @@ uint64_t book_sequence(const Book *book);
 void book_add(Book *book, const OxoRecord *record);
 bool book_commit(Book *book, bool *changed, OxoError *error);
 bool book_reset(Book *book, OxoError *error);
+
+bool book_has_player(Book *book, const char *player);
 
 /* Empty `rules`, and a NULL `opponent`, mean any. */
 bool book_score(Book *book, const char *player, const char *opponent, const char *rules,

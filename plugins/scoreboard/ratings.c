@@ -10,6 +10,8 @@
 #define PULL 0.25 /* a prior whose deviation is about 350 Elo */
 #define MAX_STEPS 200
 #define MAX_SOLVER_STEPS 500
+#define SOLVER_TOLERANCE 1e-12 /* of the squared slope; the next step mends what is left */
+#define CLOSE_ENOUGH 1e-7
 
 typedef struct {
   unsigned x, o;
@@ -73,13 +75,31 @@ static double dot(const double *a, const double *b, unsigned n)
 }
 
 /* Finds the step that the curvature turns into `slope`, which is used up. */
-static void solve(const GArray *meetings, double *slope, double *step, unsigned n)
+/* Finds the step that the curvature turns into `slope`, which is used up. Each figure is scaled by
+ * its own curvature, or the first move and the busiest players would slow all the others down. */
+static void solve(const GArray *meetings, double *slope, double *step, unsigned n, const int *stop)
 {
-  g_autofree double *direction = g_memdup2(slope, n * sizeof *slope);
+  g_autofree double *scale = g_new(double, n);
+  g_autofree double *direction = g_new(double, n);
   g_autofree double *bent = g_new(double, n);
-  double left = dot(slope, slope, n), enough = left * 1e-20;
+  double left, enough;
 
-  for (int round = 0; round < MAX_SOLVER_STEPS && left > enough; round++) {
+  for (unsigned i = 0; i < n; i++)
+    scale[i] = PULL;
+  for (unsigned m = 0; m < meetings->len; m++) {
+    const Meeting *meeting = &g_array_index(meetings, Meeting, m);
+
+    scale[0] += meeting->weight;
+    scale[meeting->x] += meeting->weight;
+    scale[meeting->o] += meeting->weight;
+  }
+  for (unsigned i = 0; i < n; i++)
+    direction[i] = slope[i] / scale[i];
+  left = dot(slope, direction, n);
+  enough = left * SOLVER_TOLERANCE;
+
+  for (int round = 0; round < MAX_SOLVER_STEPS && left > enough && !g_atomic_int_get(stop);
+       round++) {
     double length, before = left;
 
     for (unsigned i = 0; i < n; i++)
@@ -90,18 +110,19 @@ static void solve(const GArray *meetings, double *slope, double *step, unsigned 
       spread(meeting, meeting->weight * lead(meeting, direction), bent);
     }
     length = left / dot(direction, bent, n);
+    left = 0;
     for (unsigned i = 0; i < n; i++) {
       step[i] += length * direction[i];
       slope[i] -= length * bent[i];
+      left += slope[i] * slope[i] / scale[i];
     }
-    left = dot(slope, slope, n);
     for (unsigned i = 0; i < n; i++)
-      direction[i] = slope[i] + left / before * direction[i];
+      direction[i] = slope[i] / scale[i] + left / before * direction[i];
   }
 }
 
 /* Returns how far the ratings had to go. A long step is shortened, or it might overshoot. */
-static double improve(GArray *meetings, double *ratings, unsigned n)
+static double improve(GArray *meetings, double *ratings, unsigned n, const int *stop)
 {
   g_autofree double *slope = g_new(double, n);
   g_autofree double *step = g_new0(double, n);
@@ -116,7 +137,7 @@ static double improve(GArray *meetings, double *ratings, unsigned n)
     meeting->weight = meeting->games * expected * (1 - expected);
     spread(meeting, meeting->points - meeting->games * expected, slope);
   }
-  solve(meetings, slope, step, n);
+  solve(meetings, slope, step, n, stop);
   for (unsigned m = 0; m < meetings->len; m++)
     longest = MAX(longest, fabs(lead(&g_array_index(meetings, Meeting, m), step)));
   for (unsigned i = 0; i < n; i++)
@@ -138,7 +159,7 @@ static void clear_player(void *player)
   g_free(((Ranked *) player)->name);
 }
 
-GArray *ratings_fit(Book *book, const char *rules, OxoError *error)
+GArray *ratings_fit(Book *book, const char *rules, const int *stop, OxoError *error)
 {
   g_autoptr(GArray) players = g_array_new(FALSE, FALSE, sizeof(Ranked));
   g_autoptr(GArray) meetings = g_array_new(FALSE, FALSE, sizeof(Meeting));
@@ -149,9 +170,9 @@ GArray *ratings_fit(Book *book, const char *rules, OxoError *error)
   if (!book_visit(book, rules, add_meeting, &(Field){players, meetings, places}, error))
     return NULL;
   ratings = g_new0(double, players->len + 1);
-  for (int step = 0; step < MAX_STEPS && improve(meetings, ratings, players->len + 1) > 1e-7;
-       step++)
-    ;
+  for (int step = 0; step < MAX_STEPS; step++)
+    if (improve(meetings, ratings, players->len + 1, stop) <= CLOSE_ENOUGH)
+      break;
   for (unsigned i = 0; i < players->len; i++)
     g_array_index(players, Ranked, i).rating = round(ratings[i + 1] * ELO * 100) / 100 + 0.0;
   g_array_sort(players, compare);

@@ -9,5 +9,6 @@ typedef struct {
   double rating; /* on the Elo scale, with a mean of 0 */
 } Ranked;
 
-/* An array of Ranked, the best first. */
-GArray *ratings_fit(Book *book, const char *rules, OxoError *error);
+/* An array of Ranked, the best first. If another thread sets `*stop`, it soon returns with ratings
+ * that are not finished. */
+GArray *ratings_fit(Book *book, const char *rules, const int *stop, OxoError *error);

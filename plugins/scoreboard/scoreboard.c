@@ -1,6 +1,6 @@
 /* Counts wins, losses and draws, and answers for them on the bus, from the listener's thread. */
 #include "oxo-interfaces.h"
-#include "ratings.h"
+#include "rankings.h"
 
 #define PATH "/org/oxod/Oxo1/scoreboard"
 #define INVALID_ARGS "org.freedesktop.DBus.Error.InvalidArgs"
@@ -13,17 +13,24 @@ typedef struct {
   Book *book;
   GDBusConnection *bus;
   guint registration;
-  GArray *ranking; /* the last that was asked for, until a score changes */
-  char ranked_rules[OXO_RULES_NAME_SIZE];
+  Rankings *rankings;
 } Scoreboard;
 
 typedef struct {
   Scoreboard *board;
+  GDBusMethodInvocation *invocation;
   GVariant *arguments;
   char rules[OXO_RULES_NAME_SIZE];
   const char *error_name;
   OxoError error;
 } Call;
+
+static void reply_error(GDBusMethodInvocation *invocation, const char *name, const char *text)
+{
+  g_autofree char *message = g_utf8_make_valid(text, -1);
+
+  g_dbus_method_invocation_return_dbus_error(invocation, name, message);
+}
 
 static bool refuse(Call *call, const char *message)
 {
@@ -40,18 +47,37 @@ static bool read_rules(Call *call, size_t index)
          refuse(call, call->rules);
 }
 
-static GVariant *get_score(Call *call, bool head_to_head)
+/* The player that an argument names. If nobody of that name has a score, and a bot or an engine
+ * does, it is the one meant: `greedy` stands for `bot:greedy`. */
+static char *read_player(Call *call, size_t index)
 {
-  const char *player, *opponent = NULL;
+  static const char *const prefixes[] = {"", "bot:", "engine:"};
+  const char *given;
+
+  g_variant_get_child(call->arguments, index, "&s", &given);
+  for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++) {
+    g_autofree char *name = g_strconcat(prefixes[i], given, NULL);
+
+    if (book_has_player(call->board->book, name))
+      return g_steal_pointer(&name);
+  }
+  return g_strdup(given);
+}
+
+/* Each method returns true if it has replied, or will. */
+static bool get_score(Call *call, bool head_to_head)
+{
+  g_autofree char *player = read_player(call, 0);
+  g_autofree char *opponent = head_to_head ? read_player(call, 1) : NULL;
   Score score;
 
-  g_variant_get_child(call->arguments, 0, "&s", &player);
-  if (head_to_head)
-    g_variant_get_child(call->arguments, 1, "&s", &opponent);
-  if (!read_rules(call, head_to_head ? 2 : 1) ||
-      !book_score(call->board->book, player, opponent, call->rules, &score, &call->error))
-    return NULL;
-  return g_variant_new("(ttt)", score.wins, score.losses, score.draws);
+  if (!read_rules(call, head_to_head ? 2 : 1))
+    return false;
+  if (!book_score(call->board->book, player, opponent, call->rules, &score, &call->error))
+    return false;
+  g_dbus_method_invocation_return_value(
+      call->invocation, g_variant_new("(ttt)", score.wins, score.losses, score.draws));
+  return true;
 }
 
 static bool read_limit(Call *call, GVariant *value, guint64 *limit)
@@ -69,7 +95,20 @@ static bool read_limit(Call *call, GVariant *value, guint64 *limit)
   return true;
 }
 
-static bool read_page(Call *call, const GArray *ranking, unsigned *first, guint64 *limit)
+typedef struct {
+  GDBusMethodInvocation *invocation;
+  char *after; /* empty for the first page */
+  guint64 limit;
+} Page;
+
+static void page_free(Page *page)
+{
+  g_free(page->after);
+  g_free(page);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Page, page_free)
+
+static bool read_page(Call *call, Page *page)
 {
   g_autoptr(GVariant) options = g_variant_get_child_value(call->arguments, 1);
 
@@ -79,16 +118,11 @@ static bool read_page(Call *call, const GArray *ranking, unsigned *first, guint6
 
     g_variant_get_child(options, i, "{&sv}", &key, &value);
     if (g_str_equal(key, "limit")) {
-      if (!read_limit(call, value, limit))
+      if (!read_limit(call, value, &page->limit))
         return false;
     } else if (g_str_equal(key, "after") && g_variant_is_of_type(value, G_VARIANT_TYPE_STRING)) {
-      const char *after = g_variant_get_string(value, NULL);
-
-      for (unsigned place = 0; place < ranking->len; place++)
-        if (g_str_equal(g_array_index(ranking, Ranked, place).name, after))
-          *first = place + 1;
-      if (*first == 0 && *after != '\0')
-        return refuse(call, "after must be a name from the page before");
+      g_free(page->after);
+      page->after = g_variant_dup_string(value, NULL);
     } else {
       return refuse(call, "The options here are limit, and after, which is a name");
     }
@@ -96,73 +130,102 @@ static bool read_page(Call *call, const GArray *ranking, unsigned *first, guint6
   return true;
 }
 
-static GVariant *list(Call *call)
+static GVariant *describe(const Ranked *player)
 {
-  g_auto(GVariantBuilder) page = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aa{sv}"));
-  Scoreboard *board = call->board;
-  guint64 limit = DEFAULT_PAGE;
-  unsigned first = 0;
+  g_auto(GVariantBuilder) out = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
 
-  if (!read_rules(call, 0))
-    return NULL;
-  if (board->ranking == NULL || !g_str_equal(board->ranked_rules, call->rules)) {
-    g_clear_pointer(&board->ranking, g_array_unref);
-    board->ranking = ratings_fit(board->book, call->rules, &call->error);
-    g_strlcpy(board->ranked_rules, call->rules, sizeof board->ranked_rules);
+  g_variant_builder_add(&out, "{sv}", "name", g_variant_new_string(player->name));
+  g_variant_builder_add(&out, "{sv}", "wins", g_variant_new_uint64(player->score.wins));
+  g_variant_builder_add(&out, "{sv}", "losses", g_variant_new_uint64(player->score.losses));
+  g_variant_builder_add(&out, "{sv}", "draws", g_variant_new_uint64(player->score.draws));
+  g_variant_builder_add(&out, "{sv}", "rating", g_variant_new_double(player->rating));
+  return g_variant_builder_end(&out);
+}
+
+/* The place that follows this name; or 0 if it is not there. */
+static unsigned place_after(const GArray *ranking, const char *name)
+{
+  for (unsigned place = 0; place < ranking->len; place++)
+    if (g_str_equal(g_array_index(ranking, Ranked, place).name, name))
+      return place + 1;
+  return 0;
+}
+
+static void send_page(const GArray *ranking, const char *problem, void *data)
+{
+  g_auto(GVariantBuilder) players = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aa{sv}"));
+  g_autoptr(Page) page = data;
+  unsigned first;
+
+  if (ranking == NULL) {
+    reply_error(page->invocation, STORAGE, problem);
+    return;
   }
-  if (board->ranking == NULL || !read_page(call, board->ranking, &first, &limit))
-    return NULL;
-
-  for (unsigned i = first; i < board->ranking->len && i - first < limit; i++) {
-    const Ranked *player = &g_array_index(board->ranking, Ranked, i);
-
-    g_variant_builder_add_parsed(
-        &page, "{'name': <%s>, 'wins': <%t>, 'losses': <%t>, 'draws': <%t>, 'rating': <%d>}",
-        player->name, player->score.wins, player->score.losses, player->score.draws,
-        player->rating);
+  first = *page->after != '\0' ? place_after(ranking, page->after) : 0;
+  if (first == 0 && *page->after != '\0') {
+    reply_error(page->invocation, INVALID_ARGS, "after must be a name from the page before");
+    return;
   }
-  return g_variant_new("(aa{sv})", &page);
+  for (unsigned i = first; i < ranking->len && i - first < page->limit; i++)
+    g_variant_builder_add_value(&players, describe(&g_array_index(ranking, Ranked, i)));
+  g_dbus_method_invocation_return_value(page->invocation, g_variant_new("(aa{sv})", &players));
+}
+
+static bool list(Call *call)
+{
+  g_autoptr(Page) page = g_new(Page, 1);
+  bool is_first;
+
+  *page = (Page){.invocation = call->invocation, .after = g_strdup(""), .limit = DEFAULT_PAGE};
+  if (!read_rules(call, 0) || !read_page(call, page))
+    return false;
+  is_first = *page->after == '\0';
+  rankings_get(call->board->rankings, call->rules,
+               g_dbus_method_invocation_get_sender(call->invocation), is_first, send_page,
+               g_steal_pointer(&page));
+  return true;
 }
 
 static void announce_change(Scoreboard *board)
 {
-  g_clear_pointer(&board->ranking, g_array_unref);
+  rankings_outdate(board->rankings);
   if (board->bus != NULL)
     g_dbus_connection_emit_signal(board->bus, NULL, PATH, oxo_scoreboard_interface.name, "Changed",
                                   NULL, NULL);
 }
 
-static GVariant *reset(Call *call)
+static bool reset(Call *call)
 {
   if (!book_reset(call->board->book, &call->error))
-    return NULL;
+    return false;
   announce_change(call->board);
-  return g_variant_new("()");
+  g_dbus_method_invocation_return_value(call->invocation, NULL);
+  return true;
+}
+
+static bool dispatch(Call *call, const char *method)
+{
+  const OxoContext *context = call->board->context;
+
+  if (!context->catch_up(context))
+    return oxo_fail(&call->error,
+                    "The scoreboard is behind, and cannot catch up: ListPlugins says why");
+  if (g_str_equal(method, "List"))
+    return list(call);
+  if (g_str_equal(method, "Reset"))
+    return reset(call);
+  return get_score(call, g_str_equal(method, "HeadToHead"));
 }
 
 static void on_call(GDBusConnection *bus, const char *sender, const char *path,
                     const char *interface, const char *method, GVariant *arguments,
-                    GDBusMethodInvocation *invocation, void *data)
+                    GDBusMethodInvocation *invocation, void *board)
 {
-  Call call = {.board = data, .arguments = arguments, .error_name = STORAGE};
-  const OxoContext *context = call.board->context;
-  g_autofree char *message = NULL;
-  GVariant *reply = NULL;
+  Call call = {
+      .board = board, .invocation = invocation, .arguments = arguments, .error_name = STORAGE};
 
-  if (!context->catch_up(context))
-    oxo_fail(&call.error, "The scoreboard is behind, and cannot catch up: ListPlugins says why");
-  else if (g_str_equal(method, "List"))
-    reply = list(&call);
-  else if (g_str_equal(method, "Reset"))
-    reply = reset(&call);
-  else
-    reply = get_score(&call, g_str_equal(method, "HeadToHead"));
-
-  if (reply != NULL)
-    g_dbus_method_invocation_return_value(invocation, reply);
-  else
-    g_dbus_method_invocation_return_dbus_error(invocation, call.error_name,
-                                               message = g_utf8_make_valid(call.error.message, -1));
+  if (!dispatch(&call, method))
+    reply_error(invocation, call.error_name, call.error.message);
 }
 
 static void close_board(void *self)
@@ -171,29 +234,36 @@ static void close_board(void *self)
 
   if (board->registration != 0)
     g_dbus_connection_unregister_object(board->bus, board->registration);
+  rankings_free(board->rankings);
   g_clear_object(&board->bus);
-  g_clear_pointer(&board->ranking, g_array_unref);
-  book_close(board->book);
+  g_clear_pointer(&board->book, book_close);
   g_free(board);
 }
 
 /* The session's shared connection is the one that owns the daemon's name. With no bus, as under
- * `oxoctl plugin check`, it only counts. */
+ * `oxoctl plugin check`, it only counts.
+ *
+ * The object is exported first, since a large book takes a while to open. A call that comes
+ * meanwhile waits in this thread's main context. */
 static bool open_board(const OxoContext *context, void **self, OxoError *error)
 {
   static const GDBusInterfaceVTable vtable = {.method_call = on_call};
-  Book *book = book_open(context->folder, error);
-  Scoreboard *board;
+  Scoreboard *board = g_new(Scoreboard, 1);
 
-  if (book == NULL)
-    return false;
-  *self = board = g_new(Scoreboard, 1);
-  *board = (Scoreboard){context, book, .bus = g_bus_get_sync(G_BUS_TYPE_SESSION, NULL, NULL)};
+  *board = (Scoreboard){.context = context,
+                        .bus = g_bus_get_sync(G_BUS_TYPE_SESSION, NULL, NULL),
+                        .rankings = rankings_new(context->folder)};
   if (board->bus != NULL)
     board->registration = g_dbus_connection_register_object(
         board->bus, PATH, (GDBusInterfaceInfo *) &oxo_scoreboard_interface, &vtable, board, NULL,
         NULL);
-  context->resume_after(context, book_sequence(book));
+  board->book = book_open(context->folder, error);
+  if (board->book == NULL) {
+    close_board(board);
+    return false;
+  }
+  context->resume_after(context, book_sequence(board->book));
+  *self = board;
   return true;
 }
 
