@@ -23,6 +23,13 @@ add_project_arguments(
   language: 'c',
 )
 
+if cc.get_define('__SIZEOF_INT128__') == ''
+  error('oxod needs a 64-bit processor: its solver keeps a board in a 128-bit integer')
+endif
+if not cc.has_function('sigabbrev_np', prefix: '#include <string.h>', args: '-D_GNU_SOURCE')
+  error('oxod needs the GNU C library, 2.32 or later')
+endif
+
 glib = dependency('glib-2.0', version: '>= 2.74')
 gio = dependency('gio-unix-2.0', version: '>= 2.74')
 json = dependency('json-glib-1.0', version: '>= 1.6')
