@@ -54,7 +54,7 @@ test_env = {
 foreach name, uses : {
   'rules': [rules],
   'statistics': [matches],
-  'formats': [formats],
+  'formats': [formats, json],
   'bots': [player],
 }
   test(name, executable('unit-' + name, 'unit' / name + '.c', dependencies: uses),

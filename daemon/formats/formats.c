@@ -4,14 +4,13 @@
 #include "rules/notation.h"
 #include "rules/text.h"
 
-#define MAX_TEXT (32 << 20)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 const char *const oxo_formats[] = {"json", "sgf", "psq", NULL};
 
 static const struct {
   bool (*read)(OxoDraft *draft, const char *text, GError **error);
-  char *(*write)(const OxoRecord *record, GError **error);
+  bool (*write)(GString *out, const OxoRecord *record, GError **error);
 } codecs[] = {
     {oxo_json_read, oxo_json_write}, {oxo_sgf_read, oxo_sgf_write}, {oxo_psq_read, oxo_psq_write}};
 
@@ -68,13 +67,28 @@ GVariant *oxo_record_variant(const OxoRecord *record)
   return g_variant_builder_end(&out);
 }
 
+bool oxo_format_parse(const char *name, OxoFormat *format, GError **error)
+{
+  for (*format = 0; *format < OXO_FORMAT_ANY; ++*format)
+    if (g_ascii_strcasecmp(name, oxo_formats[*format]) == 0)
+      return true;
+  return OXO_THROW(error, INVALID_ARGS, "'%s' is no format: give json, sgf or psq",
+                   OXO_EXCERPT(name));
+}
+
+bool oxo_record_append(GString *out, const OxoRecord *record, OxoFormat format, GError **error)
+{
+  return codecs[format].write(out, record, error);
+}
+
 char *oxo_record_export(const OxoRecord *record, const char *format, GError **error)
 {
-  for (size_t i = 0; i < G_N_ELEMENTS(codecs); i++)
-    if (g_ascii_strcasecmp(format, oxo_formats[i]) == 0)
-      return codecs[i].write(record, error);
-  return OXO_THROW_NULL(error, INVALID_ARGS, "'%s' is no format: give json, sgf or psq",
-                        OXO_EXCERPT(format));
+  g_autoptr(GString) text = g_string_new(NULL);
+  OxoFormat parsed;
+
+  if (!oxo_format_parse(format, &parsed, error) || !oxo_record_append(text, record, parsed, error))
+    return NULL;
+  return g_string_free(g_steal_pointer(&text), FALSE);
 }
 
 /* By the first line that could start a game, since a title may come before it. */
@@ -146,9 +160,9 @@ OxoCollection *oxo_collection_read(const char *text, OxoFormat format, const cha
 
   *collection = (OxoCollection){g_array_new(FALSE, FALSE, sizeof(OxoRecord)),
                                 g_ptr_array_new_with_free_func(g_free)};
-  if (strnlen(text, MAX_TEXT + 1) > MAX_TEXT)
+  if (strnlen(text, OXO_MAX_IMPORT + 1) > OXO_MAX_IMPORT)
     return OXO_THROW_NULL(error, LIMIT_EXCEEDED, "One import may be at most %d MiB",
-                          MAX_TEXT >> 20);
+                          OXO_MAX_IMPORT >> 20);
   if (rules != NULL && !oxo_rules_parse(rules, &(OxoRules){0}, error))
     return NULL;
   clean = normalise(text);

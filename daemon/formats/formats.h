@@ -5,6 +5,8 @@
 
 #include <oxo/listener.h>
 
+#define OXO_MAX_IMPORT (32 << 20) /* bytes of text */
+
 typedef enum {
   OXO_FORMAT_JSON,
   OXO_FORMAT_SGF,
@@ -14,10 +16,13 @@ typedef enum {
 
 extern const char *const oxo_formats[]; /* their names, but for the last */
 
+bool oxo_format_parse(const char *name, OxoFormat *format, GError **error);
+
 /* A floating a{sv}. */
 GVariant *oxo_record_variant(const OxoRecord *record);
 
 /* An UNSUPPORTED error says what the format cannot hold. */
+bool oxo_record_append(GString *out, const OxoRecord *record, OxoFormat format, GError **error);
 char *oxo_record_export(const OxoRecord *record, const char *format, GError **error);
 
 /* The games of one text. */

@@ -148,21 +148,18 @@ static bool holds_name(const char *name)
   return !is_heading(name) && !is_move(name) && *name != ' ' && !g_str_has_suffix(name, " ");
 }
 
-char *oxo_psq_write(const OxoRecord *record, GError **error)
+bool oxo_psq_write(GString *out, const OxoRecord *record, GError **error)
 {
   const OxoRules *rules = record->rules;
   const char *variant = oxo_variant_name(rules);
-  GString *out;
 
   if (variant == NULL)
-    return OXO_THROW_NULL(error, UNSUPPORTED,
-                          "PSQ holds only five in a row, not %s: export it as sgf or json",
-                          record->rules_name);
+    return OXO_THROW(error, UNSUPPORTED,
+                     "PSQ holds only five in a row, not %s: export it as sgf or json",
+                     record->rules_name);
   if (!holds_name(record->x) || !holds_name(record->o))
-    return OXO_THROW_NULL(error, UNSUPPORTED,
-                          "PSQ cannot hold the name '%s': export it as sgf or json",
-                          holds_name(record->x) ? record->o : record->x);
-  out = g_string_new(NULL);
+    return OXO_THROW(error, UNSUPPORTED, "PSQ cannot hold the name '%s': export it as sgf or json",
+                     holds_name(record->x) ? record->o : record->x);
   g_string_append_printf(out, HEADING " %ux%u, 11:11, 0\r\n", rules->columns, rules->rows);
   for (unsigned i = 0; i < record->n_moves; i++)
     g_string_append_printf(out, "%u,%u,%u\r\n", record->moves[i] % rules->columns + 1,
@@ -171,5 +168,5 @@ char *oxo_psq_write(const OxoRecord *record, GError **error)
   g_string_append_printf(out, "%s\r\n%s\r\n-1\r\n1,%s\r\n",
                          *record->x != '\0' ? record->x : "Black",
                          *record->o != '\0' ? record->o : "White", variant);
-  return g_string_free(out, FALSE);
+  return true;
 }

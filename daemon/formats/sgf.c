@@ -8,6 +8,7 @@
 
 #define LETTERS 26
 #define MAX_SIDE (2 * LETTERS)
+#define MOVES_ON_A_LINE 8
 #define BLANKS " \t\n"
 #define OPENING_COMMENT "opening move"
 
@@ -18,7 +19,7 @@ static char letter(unsigned index)
 
 static void add_property(GString *out, const char *name, const char *value)
 {
-  g_string_append_printf(out, "%s[", name);
+  g_string_append_c(g_string_append(out, name), '[');
   for (const char *p = value; *p != '\0'; p++) {
     if (*p == ']' || *p == '\\')
       g_string_append_c(out, '\\');
@@ -43,41 +44,63 @@ static void add_result(GString *out, const OxoRecord *record)
     add_property(out, "XR", oxo_reason_name(reason));
 }
 
-char *oxo_sgf_write(const OxoRecord *record, GError **error)
+static void add_date(GString *out, int64_t instant)
 {
-  g_autoptr(GDateTime) date = g_date_time_new_from_unix_local(record->started / G_USEC_PER_SEC);
-  g_autofree char *day = date != NULL ? g_date_time_format(date, "%F") : NULL;
+  g_autoptr(GDateTime) date = g_date_time_new_from_unix_local(instant / G_USEC_PER_SEC);
+  char day[sizeof "9999-12-31"];
+  int year, month, day_of_month;
+
+  if (date == NULL)
+    return;
+  g_date_time_get_ymd(date, &year, &month, &day_of_month);
+  g_snprintf(day, sizeof day, "%d-%02d-%02d", year, month, day_of_month);
+  add_property(out, "DT", day);
+}
+
+static void add_move(GString *out, const OxoRecord *record, unsigned ply)
+{
+  unsigned columns = record->rules->columns;
+  const char node[] = {';',
+                       ply % 2 == 0 ? 'B' : 'W',
+                       '[',
+                       letter(record->moves[ply] % columns),
+                       letter(record->moves[ply] / columns),
+                       ']'};
+
+  if (ply % MOVES_ON_A_LINE == 0)
+    g_string_append_c(out, '\n');
+  g_string_append_len(out, node, sizeof node);
+  if (ply < record->opening) {
+    add_property(out, "C", OPENING_COMMENT);
+  } else if (record->times != NULL) {
+    g_string_append(out, "C[");
+    oxo_text_append_count(out, record->times[ply]);
+    g_string_append(out, "ms]");
+  }
+}
+
+bool oxo_sgf_write(GString *out, const OxoRecord *record, GError **error)
+{
   const OxoRules *rules = record->rules;
   const char *variant = oxo_variant_name(rules);
-  GString *out;
 
   if (MAX(rules->columns, rules->rows) > MAX_SIDE)
-    return OXO_THROW_NULL(error, UNSUPPORTED,
-                          "SGF holds boards up to %dx%d, not %s: export it as json", MAX_SIDE,
-                          MAX_SIDE, record->rules_name);
-  out = g_string_new(NULL);
-  g_string_append_printf(out, "(;FF[4]GM[4]CA[UTF-8]SZ[%u", rules->columns);
+    return OXO_THROW(error, UNSUPPORTED, "SGF holds boards up to %dx%d, not %s: export it as json",
+                     MAX_SIDE, MAX_SIDE, record->rules_name);
+  g_string_append(out, "(;FF[4]GM[4]CA[UTF-8]SZ[");
+  oxo_text_append_count(out, rules->columns);
   if (rules->rows != rules->columns)
-    g_string_append_printf(out, ":%u", rules->rows);
+    oxo_text_append_count(g_string_append_c(out, ':'), rules->rows);
   g_string_append_c(out, ']');
   add_property(out, "RU", variant != NULL ? variant : record->rules_name);
   add_property(out, "PB", record->x);
   add_property(out, "PW", record->o);
-  if (day != NULL)
-    add_property(out, "DT", day);
+  add_date(out, record->started);
   add_result(out, record);
-
-  for (unsigned i = 0; i < record->n_moves; i++) {
-    g_string_append_printf(out, "%s;%c[%c%c]", i % 8 == 0 ? "\n" : "", i % 2 == 0 ? 'B' : 'W',
-                           letter(record->moves[i] % rules->columns),
-                           letter(record->moves[i] / rules->columns));
-    if (i < record->opening)
-      add_property(out, "C", OPENING_COMMENT);
-    else if (record->times != NULL)
-      g_string_append_printf(out, "C[%ums]", record->times[i]);
-  }
+  for (unsigned ply = 0; ply < record->n_moves; ply++)
+    add_move(out, record, ply);
   g_string_append(out, ")\n");
-  return g_string_free(out, FALSE);
+  return true;
 }
 
 /* Reading goes in two steps, since the root's properties may come in any order. */

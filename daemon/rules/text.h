@@ -31,3 +31,6 @@ bool oxo_text_parse_count(const char *what, const char *unit, const char *text, 
 /* These two only say whether the text is such a value. */
 bool oxo_text_parse_number(const char *text, double *number);
 bool oxo_text_parse_boolean(const char *text, bool *value);
+
+/* For where there are millions: g_string_append_printf() allocates each time. */
+void oxo_text_append_count(GString *out, uint64_t count);

@@ -2,6 +2,8 @@
 #include "rules/error.h"
 #include "rules/notation.h"
 
+#include <json-glib/json-glib.h>
+
 /* Each game as "rules x/o moves winner reason", or the error. */
 static char *digest(const char *text, const char *rules)
 {
@@ -177,6 +179,50 @@ static void test_names_past_psq(void)
   }
 }
 
+/* The writer is by hand, and must give just what json-glib makes of the record's dictionary. */
+static void test_json_is_the_dictionary(void)
+{
+  OxoRules rules;
+  const OxoRecord record = {.id = 7,
+                            .sequence = 8,
+                            .x = "\"a\\",
+                            .o = "\303\251",
+                            .x_spec = "bot:a",
+                            .o_spec = "bot:b",
+                            .rules = &rules,
+                            .rules_name = "3x3,k=3",
+                            .status = OXO_STATUS_WON,
+                            .winner = OXO_MARK_O,
+                            .reason = OXO_REASON_CRASH,
+                            .moves = (OxoMove[]){4, 0},
+                            .times = (uint32_t[]){0, 4000000000},
+                            .n_moves = 2,
+                            .opening = 1,
+                            .undos = 2,
+                            .hints = 3,
+                            .started = -5,
+                            .ended = 6,
+                            .match = 9,
+                            .number = 10,
+                            .seed = G_MAXUINT64,
+                            .tag = "t",
+                            .detail = "one\n\ttwo\1",
+                            .rated = true};
+  g_autoptr(GVariant) dictionary = NULL;
+  g_autoptr(JsonNode) node = NULL;
+  g_autofree char *wanted = NULL;
+  g_autofree char *written = NULL;
+
+  oxo_rules_parse(record.rules_name, &rules, NULL);
+  dictionary = g_variant_ref_sink(oxo_record_variant(&record));
+  node = json_gvariant_serialize(dictionary);
+  json_node_set_string(json_object_get_member(json_node_get_object(node), "seed"),
+                       "18446744073709551615");
+  wanted = json_to_string(node, FALSE);
+  written = oxo_record_export(&record, "json", NULL);
+  g_assert_cmpstr(g_strchomp(written), ==, wanted);
+}
+
 int main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
@@ -184,5 +230,7 @@ int main(int argc, char **argv)
   g_test_add_func("/formats/deep-nesting-is-refused", test_nesting);
   g_test_add_func("/formats/export-then-import-gives-the-same-game", test_round_trips);
   g_test_add_func("/formats/psq-refuses-a-name-that-it-would-change", test_names_past_psq);
+  g_test_add_func("/formats/json-has-the-dictionary-s-keys-and-values",
+                  test_json_is_the_dictionary);
   return g_test_run();
 }
