@@ -3,6 +3,7 @@
 #include "config.h"
 #include "host/checkup.h"
 #include "host/paths.h"
+#include "matches/merge.h"
 #include "rules/error.h"
 
 #include <glib-unix.h>
@@ -13,11 +14,26 @@
 
 typedef struct {
   GDBusConnection *connection;
+  OxoBus *bus;
   const char *state;
   guint ownership;
   bool stopping;
   int status;
 } Daemon;
+
+#if !GLIB_CHECK_VERSION(2, 76, 0)
+/* An older GLib keeps small blocks in a heap of its own, which never shrinks, so one large call
+ * would cost its memory for good. It can only be told otherwise before its constructor has run. */
+static void use_malloc_for_slices(void)
+{
+  G_GNUC_BEGIN_IGNORE_DEPRECATIONS
+  g_slice_set_config(G_SLICE_CONFIG_ALWAYS_MALLOC, TRUE);
+  G_GNUC_END_IGNORE_DEPRECATIONS
+}
+
+static void (*const before_constructors)(void)
+    __attribute__((used, section(".preinit_array"))) = use_malloc_for_slices;
+#endif
 
 /* Under systemd, structured fields go to the journal. Elsewhere a plain line reads better. */
 static GLogWriterOutput write_log(GLogLevelFlags level, const GLogField *fields, gsize n_fields,
@@ -86,33 +102,52 @@ static void on_listeners_open(void *data)
                                                      on_name_acquired, on_name_lost, daemon, NULL);
 }
 
+/* What finishes in one may start more in the other. */
+static void finish_background_work(const OxoParts *parts)
+{
+  do {
+    oxo_work_stop(parts->work);
+    oxo_catalogue_stop(parts->catalogue);
+  } while (!oxo_work_is_idle(parts->work));
+}
+
 static bool serve(Daemon *daemon, OxoStore *store, bool bundled_only, GError **error)
 {
   g_autoptr(OxoCatalogue) catalogue = oxo_catalogue_new(daemon->state);
   g_autoptr(GHashTable) needed = oxo_store_needed_hashes(store, error);
+  g_autoptr(OxoWork) work = oxo_work_new(store, daemon->state);
   g_autoptr(OxoPool) pool = oxo_pool_new();
-  OxoParts parts = {store, catalogue,
-                    oxo_listeners_new(store, catalogue, daemon->state, bundled_only),
-                    oxo_tables_new(store, catalogue, pool), oxo_matches_new(store, catalogue)};
-  OxoBus *bus = needed != NULL ? oxo_bus_new(daemon->connection, &parts, error) : NULL;
+  OxoListeners *listeners = oxo_listeners_new(store, catalogue, daemon->state, bundled_only);
+  OxoParts parts = {.store = store,
+                    .catalogue = catalogue,
+                    .work = work,
+                    .listeners = listeners,
+                    .sweeper = oxo_sweeper_new(store, listeners),
+                    .tables = oxo_tables_new(store, catalogue, pool),
+                    .matches = oxo_matches_new(store, catalogue, work)};
   bool tidy;
 
-  if (bus != NULL) {
+  if (needed != NULL)
+    daemon->bus = oxo_bus_new(daemon->connection, &parts, error);
+  if (daemon->bus != NULL) {
+    oxo_link_keep_runner();
     oxo_catalogue_tidy(catalogue, needed);
-    oxo_listeners_refresh(parts.listeners, on_listeners_open, daemon);
-    oxo_listeners_sweep(parts.listeners);
+    oxo_listeners_refresh(listeners, on_listeners_open, daemon);
+    oxo_merge_recover(parts.matches);
+    oxo_sweeper_wake(parts.sweeper);
     daemon->stopping = !oxo_tables_wake(parts.tables, error);
     while (!daemon->stopping && !g_dbus_connection_is_closed(daemon->connection))
       g_main_context_iteration(NULL, TRUE);
 
     daemon->stopping = true;
-    oxo_bus_close(bus);
-    oxo_catalogue_stop(catalogue);
-    oxo_bus_free(bus);
+    oxo_bus_close(daemon->bus);
+    finish_background_work(&parts);
+    oxo_bus_detach(daemon->bus);
   }
   oxo_matches_free(parts.matches);
   oxo_tables_free(parts.tables);
-  tidy = oxo_listeners_free(parts.listeners);
+  oxo_sweeper_free(parts.sweeper);
+  tidy = oxo_listeners_free(listeners);
   g_dbus_connection_flush_sync(daemon->connection, NULL, NULL);
   if (!tidy) {
     g_message("A listener would not stop; it will catch up at the next start");
@@ -183,5 +218,6 @@ int main(int argc, char **argv)
   }
   /* Last of all, so that the next daemon finds the store unlocked. */
   g_clear_handle_id(&daemon.ownership, g_bus_unown_name);
+  g_clear_pointer(&daemon.bus, oxo_bus_free);
   return daemon.status;
 }

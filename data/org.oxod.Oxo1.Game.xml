@@ -90,7 +90,8 @@
     <!--
       Delete:
 
-      Deletes a finished game that is not in a match. Listeners still get its result.
+      Deletes a finished game that is not in a match. Listeners still get its result. Once a seat
+      is joined, only a trusted caller may.
     -->
     <method name="Delete"/>
     <!--
@@ -111,7 +112,7 @@
       @col: From 0 at the left.
 
       The move that `bot:best` would make. The record counts hints. If the position changes
-      meanwhile, it fails with `WrongState`.
+      meanwhile, it fails with `WrongState`. Once a seat is joined, only a trusted caller may.
     -->
     <method name="Hint">
       <arg name="row" type="u" direction="out"/>
@@ -147,6 +148,13 @@
       - `x-spec`, `o-spec`: what starts a bot again, where its name does not say
     -->
     <method name="GetRecord"><arg name="record" type="a{sv}" direction="out"/></method>
+    <!--
+      GetOptions:
+      @options: Those that NewGame was given, but for `moves`; and always `seed` and `rated`.
+
+      For a game in a match, the rest are in Match.GetOptions.
+    -->
+    <method name="GetOptions"><arg name="options" type="a{sv}" direction="out"/></method>
     <!--
       Export:
       @format: `json`, `sgf` or `psq`.

@@ -30,7 +30,8 @@
       @game: The new game.
 
       Starts a game. A bot may be followed by its options, as in `bot:mcts,playouts=2000`.
-      Only a trusted caller may give a path: the same user, outside Flatpak and Snap.
+      Only a trusted caller may give a path: the same user, and not a Flatpak or a strict snap.
+      An engine, or a plugin that is given by path, starts with such a caller's environment.
 
       - `move-time`, `game-time`, `increment`: bots' clocks (1000 a move, unless `game-time` is given)
       - `margin`: the overrun that is forgiven on a move (100)
@@ -101,6 +102,22 @@
     </method>
 
     <!--
+      ExportGames:
+      @filter: As for ListGames, but `limit` is 100,000 at most, and by default.
+      @format: `json`, `sgf` or `psq`.
+      @text: One page of games, each as from Game.Export. It ends soon after 1 MiB.
+      @last: The last game's id, or with `after-sequence` its sequence; 0 if the page is empty.
+
+      For the next page, give `last` as `after` or as `after-sequence`.
+    -->
+    <method name="ExportGames">
+      <arg name="filter" type="a{sv}" direction="in"/>
+      <arg name="format" type="s" direction="in"/>
+      <arg name="text" type="s" direction="out"/>
+      <arg name="last" type="t" direction="out"/>
+    </method>
+
+    <!--
       ListMatches:
       @filter: `after`, `before`, `limit`, `newest-first`, `player` and `tag` as for ListGames, and `state`.
       @matches: Each has `id`, `players` (as), `rules`, `state`, `total`, `played`, `seed`, `rated` (b) and `started`, and may have `ended`, `tag` and `error`.
@@ -151,14 +168,33 @@
     </method>
 
     <!--
+      ImportFile:
+      @file: An ordinary file or a memfd, in UTF-8. It is read from its start.
+      @options: As for Import.
+      @games: The new games.
+
+      As Import. Use it for a text of megabytes, which would hold up the bus.
+    -->
+    <method name="ImportFile">
+      <annotation name="org.gtk.GDBus.C.UnixFD" value="true"/>
+      <arg name="file" type="h" direction="in"/>
+      <arg name="options" type="a{sv}" direction="in"/>
+      <arg name="games" type="ao" direction="out"/>
+    </method>
+
+    <!--
       ImportMatch:
       @players: Each with the `name`, `spec` and `hash` from a report's standings, in the match's order.
       @rules: As for NewMatch.
-      @options: As for NewMatch, with `seed`.
+      @options: As for NewMatch, with `seed`; and `atomic` (b).
       @match: A `paused` match with no games.
 
       Stores a match that was played elsewhere, in shards, and whose bots need not be here.
       Match.AddGames then takes its games. Only a trusted caller may.
+
+      An `atomic` match counts no game until it has them all. Before that it cannot be resumed,
+      and it is deleted, unheard of by listeners, if it is cancelled, if its caller leaves the bus,
+      or if the daemon stops.
     -->
     <method name="ImportMatch">
       <arg name="players" type="aa{sv}" direction="in"/>

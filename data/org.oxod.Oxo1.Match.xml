@@ -18,7 +18,8 @@
     <!--
       Resume:
 
-      Goes on with the very same bots. It fails with `BadBot` if an engine has changed.
+      Goes on with the very same bots. It fails with `BadBot` if an engine has changed. A data
+      file that has changed is a warning. If a bot was given by path, only a trusted caller may.
     -->
     <method name="Resume"/>
     <!--
@@ -45,7 +46,7 @@
       @report: The keys of ListMatches, and those below.
 
       The results so far. Elo figures come from pairs of games. A figure that is undefined is
-      left out, and is never NaN or infinite.
+      left out, and is never NaN or infinite. So is `elo-error` when every pair scored the same.
 
       - `format`, and `shard` if it is one
       - `reasons` (a{st}): how many games ended in each way
@@ -57,6 +58,25 @@
       - `warnings` (as): reasons to doubt the figures
     -->
     <method name="Report"><arg name="report" type="a{sv}" direction="out"/></method>
+    <!--
+      Summarize:
+      @report: As from Report, without `pairs`.
+
+      With ListPairs, the way to read the report of many bots. That of 256 has 32,640 pairs, and as
+      one message would hold up the bus.
+    -->
+    <method name="Summarize"><arg name="report" type="a{sv}" direction="out"/></method>
+    <!--
+      ListPairs:
+      @options: `skip`: how many to leave out; `limit` (100, and at most 1,000).
+      @pairs: One page of the report's `pairs`.
+
+      Only an empty page is the end.
+    -->
+    <method name="ListPairs">
+      <arg name="options" type="a{sv}" direction="in"/>
+      <arg name="pairs" type="aa{sv}" direction="out"/>
+    </method>
     <!--
       GetOptions:
       @options: Those that NewMatch was given, and always `seed` and `rated`.
@@ -70,6 +90,8 @@
 
       Gives a paused match games that were played elsewhere. They are checked against its
       schedule, stored all or none, and reach listeners. The last of them finishes the match.
+      Only a trusted caller may. If the disk fills while they are being counted, Resume counts the
+      rest.
     -->
     <method name="AddGames"><arg name="text" type="s" direction="in"/></method>
 
@@ -97,6 +119,8 @@
     <property name="Rules" type="s" access="read"/>
     <!-- Error: Why it failed, or paused by itself; else empty. -->
     <property name="Error" type="s" access="read"/>
+    <!-- Warnings: Those of the report's warnings that arose in play, such as an engine's ERROR. -->
+    <property name="Warnings" type="as" access="read"/>
     <!-- State: `starting`, `running`, `paused`, `finished`, `cancelled` or `failed`. -->
     <property name="State" type="s" access="read"/>
   </interface>

@@ -95,14 +95,26 @@ Pending *begin_call(const char *path, const char *method, const char *arguments)
   return begin(make_call(path, method, arguments));
 }
 
-Pending *begin_call_with(const char *path, const char *method, GVariant *arguments)
+static GDBusMessage *make_call_with(const char *path, const char *method, GVariant *arguments)
 {
   const char *name = strchr(method, '.') + 1;
   GDBusMessage *message = g_dbus_message_new_method_call(
       BUS_NAME, path, text(BUS_NAME ".%.*s", (int) (name - method - 1), method), name);
 
   g_dbus_message_set_body(message, arguments);
-  return begin(message);
+  return message;
+}
+
+Pending *begin_call_with(const char *path, const char *method, GVariant *arguments)
+{
+  return begin(make_call_with(path, method, arguments));
+}
+
+void send_call_with(const char *path, const char *method, GVariant *arguments)
+{
+  g_autoptr(GDBusMessage) message = make_call_with(path, method, arguments);
+
+  g_assert_true(g_dbus_connection_send_message(rig.connection, message, 0, NULL, NULL));
 }
 
 bool has_ended(const Pending *pending)
@@ -304,4 +316,31 @@ void fill_scoreboard(unsigned n_players)
                 " from generate_series(1, %u),"
                 " (select 1 as factor union select 7919 union select 104729)\"",
                 n_players, n_players));
+}
+
+const char *script_engine(const char *folder, const char *commands)
+{
+  spit(text("%s/run", folder),
+       text("#!/bin/sh\n%s\nexec \"$(dirname \"$0\")/engine\"\n", commands));
+  shell(0, text("cp \"$BUILD/tests/engine\" '%s'", folder));
+  return text("engine:%s/%s/run", rig.folder, folder);
+}
+
+const char *many_bots(unsigned count)
+{
+  g_autoptr(GString) players = g_string_new("bot:random");
+
+  while (--count > 0)
+    g_string_append(players, " | bot:random");
+  return text("%s", players->str);
+}
+
+const char *json_games(unsigned count)
+{
+  g_autoptr(GString) games = g_string_new(NULL);
+
+  for (unsigned i = 0; i < count; i++)
+    g_string_append_printf(games, "{\"rules\":\"3\",\"x\":\"p%u\",\"moves\":\"a1 a2 b1 b2 c1\"}\n",
+                           i);
+  return text("%s", games->str);
 }

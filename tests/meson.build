@@ -32,6 +32,9 @@ foreach name, recipe : {
   'wrong-abi': ['plugins/broken.c', abi, ['-DWRONG_ABI']],
   'missing-symbol': ['plugins/broken.c', abi, ['-DMISSING_SYMBOL']],
   'no-descriptor': ['plugins/broken.c', abi, []],
+  'braggart': ['plugins/braggart.c', abi, []],
+  'broken-braggart': ['plugins/braggart.c', abi, ['-DBROKEN']],
+  'typed': ['plugins/typed.c', [abi, gio], []],
   'steady': ['plugins/steady.c', frozen, []],
   'frozen-bot': ['abi/frozen.c', frozen, []],
   'frozen-listener': ['abi/frozen.c', frozen, ['-DLISTENER']],
@@ -55,6 +58,9 @@ foreach name, uses : {
   'rules': [rules],
   'statistics': [matches],
   'formats': [formats, json],
+  'ledger': [matches],
+  'checkpoints': [store, libdl],
+  'seat': [referee],
   'bots': [player],
 }
   test(name, executable('unit-' + name, 'unit' / name + '.c', dependencies: uses),
@@ -63,6 +69,7 @@ endforeach
 
 bus_tests = [
   'games', 'matches', 'bots', 'listeners', 'daemon', 'oxoctl', 'stress', 'golden', 'scoreboard',
+  'machines', 'blame', 'confinement', 'programs', 'merge', 'storage', 'load', 'reports', 'words',
 ]
 if with_board
   bus_tests += 'board'

@@ -243,6 +243,37 @@ unsigned count_processes(void)
   return count_descendants(rig_pid(), 0);
 }
 
+static void signal_below(int pid, int depth, int generation, int signal)
+{
+  g_autofree char *folder = g_strdup_printf("/proc/%d/task", pid);
+  g_autoptr(GDir) tasks = g_dir_open(folder, 0, NULL);
+
+  for (const char *task; tasks != NULL && (task = g_dir_read_name(tasks)) != NULL;) {
+    char *p = (char *) slurp(text("%s/%s/children", folder, task));
+
+    for (int child; (child = (int) strtol(p, &p, 10)) > 0;)
+      signal_below(child, depth + 1, generation, signal);
+  }
+  if (MIN(depth, 2) == generation)
+    kill(pid, signal);
+}
+
+void signal_generation(int generation, int signal)
+{
+  signal_below(rig_pid(), 0, generation, signal);
+}
+
+void rig_hold(void)
+{
+  kill(rig_pid(), SIGSTOP);
+}
+
+void rig_release(void)
+{
+  g_assert_true(name_is_owned()); /* by its answer, the bus has had all that was sent before */
+  kill(rig_pid(), SIGCONT);
+}
+
 unsigned count_descriptors(void)
 {
   g_autoptr(GDir) descriptors = g_dir_open(text("/proc/%d/fd", rig_pid()), 0, NULL);

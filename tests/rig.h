@@ -59,8 +59,12 @@ void send_call(GDBusConnection *from, const char *path, const char *method,
 typedef struct Pending Pending;
 Pending *begin_call(const char *path, const char *method, const char *arguments);
 Pending *begin_call_with(const char *path, const char *method, GVariant *arguments);
+void send_call_with(const char *path, const char *method, GVariant *arguments); /* and forget it */
 bool has_ended(const Pending *pending);
 GVariant *end_call(Pending *pending); /* as call() returns it */
+/* While the daemon is held, calls pile up. It then finds them all at once. */
+void rig_hold(void);
+void rig_release(void);
 /* Ends both, and checks that the first was answered while the second was still being worked on. */
 #define assert_overtakes(quick, slow) check_overtakes(G_STRLOC, quick, slow)
 void check_overtakes(const char *where, Pending *quick, Pending *slow);
@@ -83,6 +87,10 @@ const char *moves_of(const char *match); /* of all its games, a line each */
 GVariant *plugin_named(const char *name);
 const char *rogue(const char *options);
 const char *engine(const char *quirk);
+/* The engine FOLDER/run: a shell script that runs `commands`, and then an ordinary engine. */
+const char *script_engine(const char *folder, const char *commands);
+const char *many_bots(unsigned count);  /* as new_match() takes players */
+const char *json_games(unsigned count); /* a text to import */
 
 /* Before the daemon starts: a scoreboard of p1, p2…, each of whom has met the next and two others.
  */
@@ -95,6 +103,22 @@ GSubprocess *spawn_shell(const char *command); /* with a pipe from its stdout */
 /* The daemon's descendants, zombies too; and its open descriptors. */
 unsigned count_processes(void);
 unsigned count_descriptors(void);
+/* Signals the daemon (0), its runners (1), or their bots and all that those have started (2). */
+void signal_generation(int generation, int signal);
+/* The start of a command that runs the rest as root of namespaces in which it may mount. */
+#define IN_NAMESPACE "unshare -rm bash -ec "
+/* The start of one whose programs have 256 MiB. A sanitizer needs far more than that for itself. */
+#ifdef __SANITIZE_ADDRESS__
+#define CAP_MEMORY ""
+#else
+#define CAP_MEMORY "ulimit -d 262144; "
+#endif
+/* The start of one that runs the rest as a Flatpak app would: with other mounts, and that file. */
+#define IN_FLATPAK                                                                                 \
+  "bwrap --ro-bind /usr /usr --ro-bind-try /bin /bin --ro-bind-try /lib /lib --ro-bind-try "       \
+  "/lib64 /lib64 --ro-bind /etc /etc "                                                             \
+  "--proc /proc --dev /dev --tmpfs /tmp --ro-bind \"$BUILD\" \"$BUILD\" --bind . \"$PWD\" "        \
+  "--ro-bind bus.conf /.flatpak-info "
 uint64_t status_of(int pid, const char *key); /* a number from /proc/PID/status */
 
 /* For what sends no event: looks again every few milliseconds, and fails after a long time. */

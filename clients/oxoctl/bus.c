@@ -1,5 +1,7 @@
 #include "print.h"
 
+#include <gio/gunixfdlist.h>
+
 #define PAGE 1000
 
 bool ctl_connect(Ctl *ctl, GError **error)
@@ -29,30 +31,38 @@ static void on_reply(G_GNUC_UNUSED GObject *bus, GAsyncResult *result, void *slo
   *(GAsyncResult **) slot = g_object_ref(result);
 }
 
-GVariant *call(Ctl *ctl, const char *path, const char *method, GVariant *arguments, GError **error)
+GVariant *call_with_fd(Ctl *ctl, const char *path, const char *method, GVariant *arguments, int fd,
+                       GError **error)
 {
   g_autoptr(GVariant) owned = arguments != NULL ? g_variant_ref_sink(arguments) : NULL;
   g_autofree char *interface =
       g_strconcat(g_str_has_prefix(method, "org.") ? "" : BUS_NAME ".", method, NULL);
   g_autoptr(GCancellable) cancellable = g_cancellable_new();
+  g_autoptr(GUnixFDList) fds = fd >= 0 ? g_unix_fd_list_new() : NULL;
   g_autoptr(GAsyncResult) result = NULL;
   char *member = strrchr(interface, '.');
   GVariant *reply;
 
-  if (!ctl_connect(ctl, error))
+  if (!ctl_connect(ctl, error) || (fds != NULL && g_unix_fd_list_append(fds, fd, error) < 0))
     return NULL;
   *member++ = '\0';
-  g_dbus_connection_call(ctl->bus, BUS_NAME, path, interface, member, owned, NULL,
-                         G_DBUS_CALL_FLAGS_NONE, G_MAXINT, cancellable, on_reply, &result);
+  g_dbus_connection_call_with_unix_fd_list(ctl->bus, BUS_NAME, path, interface, member, owned, NULL,
+                                           G_DBUS_CALL_FLAGS_NONE, G_MAXINT, fds, cancellable,
+                                           on_reply, &result);
   while (result == NULL) {
     g_main_context_iteration(NULL, TRUE);
     if (ctl->interrupted)
       g_cancellable_cancel(cancellable);
   }
-  reply = g_dbus_connection_call_finish(ctl->bus, result, error);
+  reply = g_dbus_connection_call_with_unix_fd_list_finish(ctl->bus, NULL, result, error);
   if (reply == NULL && error != NULL)
     g_dbus_error_strip_remote_error(*error);
   return reply;
+}
+
+GVariant *call(Ctl *ctl, const char *path, const char *method, GVariant *arguments, GError **error)
+{
+  return call_with_fd(ctl, path, method, arguments, -1, error);
 }
 
 GVariant *call_one(Ctl *ctl, const char *path, const char *method, GVariant *arguments,
@@ -88,6 +98,14 @@ uint64_t id_of(const char *path)
   return g_ascii_strtoull(strrchr(path, '/') + 1, NULL, 10);
 }
 
+static GVariant *list_last_result(Ctl *ctl, GError **error)
+{
+  return call_one(
+      ctl, ROOT, "Manager.ListGames",
+      g_variant_new_parsed("({'after-sequence': <0>, 'newest-first': <true>, 'limit': <1>},)"),
+      error);
+}
+
 static char *find_path(Ctl *ctl, const char *kind, const char *method, const char *text,
                        GError **error)
 {
@@ -105,6 +123,10 @@ static char *find_path(Ctl *ctl, const char *kind, const char *method, const cha
 
   newest = call_one(ctl, ROOT, method,
                     g_variant_new_parsed("({'newest-first': <true>, 'limit': <1>},)"), error);
+  if (newest != NULL && g_variant_n_children(newest) == 0 && g_str_equal(kind, "games")) {
+    g_variant_unref(newest);
+    newest = list_last_result(ctl, error); /* which may be a match's */
+  }
   if (newest == NULL)
     return NULL;
   if (g_variant_n_children(newest) == 0)
@@ -125,10 +147,7 @@ char *match_path(Ctl *ctl, const char *text, GError **error)
 
 bool last_sequence(Ctl *ctl, uint64_t *sequence, GError **error)
 {
-  g_autoptr(GVariant) newest = call_one(
-      ctl, ROOT, "Manager.ListGames",
-      g_variant_new_parsed("({'after-sequence': <0>, 'newest-first': <true>, 'limit': <1>},)"),
-      error);
+  g_autoptr(GVariant) newest = list_last_result(ctl, error);
 
   EACH (record, newest)
     *sequence = count_of(record, "sequence");
@@ -161,6 +180,24 @@ bool for_each(Ctl *ctl, const char *method, GVariant *filter, ItemFunc func, voi
         return *error == NULL;
     }
   }
+}
+
+bool write_match_games(Ctl *ctl, uint64_t match, const char *format, FILE *out, GError **error)
+{
+  uint64_t last = 0;
+
+  do {
+    g_autoptr(GVariant) page = call(
+        ctl, ROOT, "Manager.ExportGames",
+        g_variant_new_parsed("({'match': <%t>, 'after': <%t>}, %s)", match, last, format), error);
+    const char *text;
+
+    if (page == NULL)
+      return false;
+    g_variant_get(page, "(&st)", &text, &last);
+    (void) fputs(text, out);
+  } while (last != 0 && !ferror(out));
+  return true;
 }
 
 static gboolean on_time_up(void *timer)

@@ -90,6 +90,10 @@ void flags_claim_error(const Ctl *ctl, GError *error);
 /* A shell leaves ~/ alone after "=" or ":". */
 char *expand_home(const char *path);
 bool parse_time(const char *what, const char *text, uint64_t *milliseconds, GError **error);
+/* Say so if a value is taken in a way that would surprise whoever typed it. `taken` is the rules as
+ * the daemon names them. */
+void warn_of_tiny_time(const char *what, const char *text);
+void warn_of_long_line(const Ctl *ctl, const char *taken);
 
 /* players.c: makes a path absolute; with `must_be_bot`, adds a missing prefix. */
 char *player_spec(Ctl *ctl, const char *text, bool must_be_bot);
@@ -108,6 +112,9 @@ void ctl_disconnect(Ctl *ctl);
 GVariant *call(Ctl *ctl, const char *path, const char *method, GVariant *arguments, GError **error);
 GVariant *call_one(Ctl *ctl, const char *path, const char *method, GVariant *arguments,
                    GError **error);
+/* `fd` goes with it, as the handle 0. */
+GVariant *call_with_fd(Ctl *ctl, const char *path, const char *method, GVariant *arguments, int fd,
+                       GError **error);
 bool call_void(Ctl *ctl, const char *path, const char *method, GVariant *arguments, GError **error);
 GVariant *get_properties(Ctl *ctl, const char *path, const char *interface, GError **error);
 /* From an id or "last". */
@@ -120,12 +127,16 @@ bool last_sequence(Ctl *ctl, uint64_t *sequence, GError **error);
 typedef bool (*ItemFunc)(Ctl *ctl, GVariant *item, void *data, GError **error);
 bool for_each(Ctl *ctl, const char *method, GVariant *filter, ItemFunc func, void *data,
               GError **error);
+/* Writes every game of a match. */
+bool write_match_games(Ctl *ctl, uint64_t match, const char *format, FILE *out, GError **error);
 /* Runs the main context until `*flag` is set, the time is up, or Ctrl-C. `flag` may be NULL. */
 void ctl_pause(Ctl *ctl, unsigned milliseconds, const bool *flag);
 
 /* private.c */
 Private *private_start(const char *folder, GDBusConnection **bus, GError **error);
 void private_stop(Private *private);
+/* How a later command would reach the same store; or NULL if that will be gone. */
+char *command_for_later(const Ctl *ctl);
 
 /* programs.c: oxod and oxod-runner; and how to run one in the foreground, or for its output. */
 char *program_path(const char *name);

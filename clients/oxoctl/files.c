@@ -6,6 +6,8 @@
 #include <glib/gstdio.h>
 
 #define MAX_FILE (32 << 20)
+#define MAX_OPENINGS (8 << 20) /* the daemon's limit */
+#define OPENING_OVERHEAD 5     /* bytes that each counts for, besides its text */
 
 /* By its byte-order mark, or by where the zeros are in its first character. */
 static const char *wide_encoding(const char *data, size_t size)
@@ -87,10 +89,11 @@ bool openings_read(Openings *openings, const char *path, GError **error)
   g_autofree char *text = read_text(path, error);
   const char *newline = text != NULL && strchr(text, '\n') == NULL ? "\r" : "\n";
   char *rest = text, *line;
+  size_t size = 0;
 
   *openings = (Openings){g_ptr_array_new_with_free_func(g_free),
-                         g_array_new(FALSE, FALSE, sizeof(unsigned))};
-  for (unsigned number = 1; (line = strsep(&rest, newline)) != NULL; number++) {
+                         g_array_new(FALSE, FALSE, sizeof(uint64_t))};
+  for (uint64_t number = 1; (line = strsep(&rest, newline)) != NULL; number++) {
     g_autoptr(GString) clean = g_string_new_len(line, (gssize) strcspn(line, "#"));
 
     g_string_replace(clean, "\xc2\xa0", " ", 0);
@@ -99,6 +102,12 @@ bool openings_read(Openings *openings, const char *path, GError **error)
     if (line[strspn(line, ",; ")] == '\0' || *line == ';' || g_str_has_prefix(line, "//") ||
         (openings->lines->len == 0 && is_title(line)))
       continue;
+    size += strlen(line) + OPENING_OVERHEAD;
+    if (size > MAX_OPENINGS)
+      return FAIL(error, REFUSED,
+                  "%s:" U64
+                  ": A match's openings may be at most %d MiB, and these go on: use fewer",
+                  path, number, MAX_OPENINGS >> 20);
     g_ptr_array_add(openings->openings, g_strdup(line));
     g_array_append_val(openings->lines, number);
   }
@@ -112,9 +121,8 @@ void openings_clear(Openings *openings)
   g_clear_pointer(&openings->lines, g_array_unref);
 }
 
-void locate_error(GError *error, const char *path, const GArray *lines)
+void locate_error(GError *error, const char *path, const char *word, const GArray *lines)
 {
-  const char *word = lines != NULL ? "Opening " : "Line ";
   g_autofree char *message = error->message;
   char *rest = NULL;
   uint64_t number =
@@ -123,10 +131,9 @@ void locate_error(GError *error, const char *path, const GArray *lines)
   if (number > 0 && (lines == NULL || number <= lines->len))
     error->message =
         g_strdup_printf("%s:" U64 "%s", path,
-                        lines != NULL ? g_array_index(lines, unsigned, number - 1) : number, rest);
+                        lines != NULL ? g_array_index(lines, uint64_t, number - 1) : number, rest);
   else
-    error->message =
-        lines != NULL ? g_steal_pointer(&message) : g_strdup_printf("%s: %s", path, message);
+    error->message = g_strdup_printf("%s: %s", path, message);
 }
 
 const char *format_named_by(const char *path)

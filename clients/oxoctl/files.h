@@ -8,7 +8,7 @@ char *read_text(const char *path, GError **error);
 
 typedef struct {
   GPtrArray *openings;
-  GArray *lines; /* unsigned: where each one is in the file */
+  GArray *lines; /* uint64_t: where each one is in the file */
 } Openings;
 
 /* One opening a line. Comments, blank lines and a title are skipped; the daemon judges the rest. */
@@ -16,8 +16,9 @@ bool openings_read(Openings *openings, const char *path, GError **error);
 void openings_clear(Openings *openings);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Openings, openings_clear)
 
-/* Turns "Line 3: …" from the daemon into "path:3: …"; or with `lines`, "Opening 3: …". */
-void locate_error(GError *error, const char *path, const GArray *lines);
+/* Turns "Line 3: …" from the daemon, where `word` is "Line ", into "path:3: …". `lines`, if it is
+ * not NULL, has the file's own line for each number. Any other error just gets the path. */
+void locate_error(GError *error, const char *path, const char *word, const GArray *lines);
 
 /* What a file's extension says, in lower case; "" if there is no extension, or no file. */
 const char *format_named_by(const char *path);

@@ -1,5 +1,5 @@
 /* Each of the daemon's options is a flag of the same name. The daemon checks the values. */
-#include "ctl.h"
+#include "print.h"
 
 #include <math.h>
 
@@ -28,7 +28,7 @@ static const struct {
     {TAKES_GAME_OPTIONS, {"moves", 0, "MOVES", "Moves already played, such as 'b2 a1'"}},
     {TAKES_GAME_OPTIONS, {"time-persons", 0, NULL, "The clocks bind persons too"}},
     {MATCH, {"format", 0, "FORMAT", "round-robin, or gauntlet: the first against the rest"}},
-    {MATCH, {"concurrency", 'j', "N", "Games at once (the usable cores)"}},
+    {MATCH, {"concurrency", 'j', "N", "Games at once (the usable cores, or the CPU quota)"}},
     {MATCH,
      {"affinity", 0, NULL, "Keep each game on its own cores (the default; see --no-affinity)"}},
     {MATCH, {"random-plies", 0, "N", "Random opening moves, played from both sides"}},
@@ -62,6 +62,26 @@ bool parse_time(const char *what, const char *text, uint64_t *milliseconds, GErr
   }
   return FAIL(error, USAGE, "--%s takes a time such as 500ms, 2s, 5m, 1h or 30d, not '%s'", what,
               text);
+}
+
+void warn_of_tiny_time(const char *what, const char *text)
+{
+  /* Under these, a bare number was more likely meant as seconds. */
+  guint64 tiny = g_str_has_suffix(what, "game-time") ? 9999 : 10;
+
+  if (g_ascii_string_to_unsigned(text, 10, 1, tiny, NULL, NULL))
+    put(stderr, "Note: %s %s is %s milliseconds. For seconds, write %ss\n", what, text, text, text);
+}
+
+void warn_of_long_line(const Ctl *ctl, const char *taken)
+{
+  g_autofree char *given = g_ascii_strdown(flag_or(ctl, "rules", ""), -1);
+  const char *k = strstr(taken, "k=");
+  uint64_t length = k != NULL ? g_ascii_strtoull(k + strlen("k="), NULL, 10) : 0;
+
+  if (length > 5 && strstr(given, "k=") == NULL)
+    put(stderr, "Note: '%s' needs " U64 " in a row. For five, write %s,k=5\n", given, length,
+        given);
 }
 
 char *expand_home(const char *path)
@@ -119,6 +139,17 @@ static bool check_args(const Ctl *ctl, GError **error)
   return true;
 }
 
+static void warn_of_tiny_times(const Ctl *ctl, const GArray *flags)
+{
+  for (unsigned i = 0; i < flags->len; i++) {
+    const Flag *f = &g_array_index(flags, Flag, i);
+    g_autofree char *what = g_strconcat("--", f->name, NULL);
+
+    if (g_strcmp0(f->value, TIME) == 0 && flag(ctl, f->name) != NULL)
+      warn_of_tiny_time(what, flag(ctl, f->name));
+  }
+}
+
 bool flags_parse(Ctl *ctl, char **words, GError **error)
 {
   g_autofree char *name = g_strconcat("oxoctl ", ctl->verb->name, NULL);
@@ -166,6 +197,7 @@ bool flags_parse(Ctl *ctl, char **words, GError **error)
                           g_strcmp0(entries[i].arg_description, "FILE") == 0 ? expand_home(text)
                                                                              : g_strdup(text));
   }
+  warn_of_tiny_times(ctl, flags);
   ctl->n_args = ctl->args != NULL ? g_strv_length(ctl->args) : 0;
   ctl->json = flag(ctl, "json") != NULL;
   return check_args(ctl, error);

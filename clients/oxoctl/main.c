@@ -138,6 +138,8 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     if (status == EXIT_NO_DAEMON && error->domain != CTL_ERROR)
       put(stderr,
           "oxod is not answering: `oxoctl doctor` checks the set-up, and --private needs none\n");
+    if (g_error_matches(error, G_DBUS_ERROR, G_DBUS_ERROR_UNKNOWN_METHOD))
+      put(stderr, "The daemon may be from before an upgrade: restart it, as man oxod says\n");
   }
   ctl_disconnect(&ctl);
   g_strfreev(ctl.args);

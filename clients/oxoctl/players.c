@@ -1,3 +1,4 @@
+#include "commands.h"
 #include "print.h"
 
 GVariant *list_plugins(Ctl *ctl, GError **error)
@@ -72,23 +73,53 @@ static void append_option(GString *spec, const char *option)
              g_strv_contains((const char *[]){"@move-time", "@game-time", "@increment", NULL},
                              key) &&
              parse_time(key, value, &time, NULL)) {
+    warn_of_tiny_time(key, value);
     converted = g_strdup_printf("%s=" U64, key, time);
   }
   g_string_append_c(spec, ',');
   append_escaped(spec, converted != NULL ? converted : option);
 }
 
-/* A bare word is an installed bot, else an engine from the settings, else a file here. */
-static const char *guess_prefix(Ctl *ctl, const char *target, bool *is_path)
+/* What the daemon knows by this name: "bot:" or "engine:"; or NULL. With no daemon to ask, a bare
+ * word is taken to be a bot's. */
+static const char *installed_prefix(Ctl *ctl, const TypedBot *bot)
 {
-  g_autoptr(GVariant) plugins = *is_path ? NULL : list_plugins(ctl, NULL);
-  g_autoptr(GVariant) plugin = find_named(plugins, target);
+  g_autoptr(GVariant) plugins = list_plugins(ctl, NULL);
+  g_autoptr(GVariant) plugin = find_named(plugins, bot->target);
 
-  *is_path |=
-      plugin == NULL && !g_str_equal(target, "best") && g_file_test(target, G_FILE_TEST_IS_REGULAR);
-  if (*is_path)
-    return g_str_has_suffix(target, ".so") ? "bot:" : "engine:";
-  return plugin != NULL && g_str_equal(text_of(plugin, "kind"), "engine") ? "engine:" : "bot:";
+  if (plugin != NULL)
+    return g_str_equal(text_of(plugin, "kind"), "engine") ? "engine:" : "bot:";
+  if (g_str_equal(bot->target, "best"))
+    return "bot:";
+  if (plugins == NULL && bot->options->len == 0 &&
+      !g_file_test(bot->target, G_FILE_TEST_IS_REGULAR))
+    return "bot:";
+  return NULL;
+}
+
+/* A bare word is an installed bot or a named engine; else a file here; else a program on PATH.
+ * Returns the prefix, which is `given` if that is not NULL. */
+static const char *find_target(Ctl *ctl, TypedBot *bot, const char *given)
+{
+  bool is_word = strpbrk(bot->target, "/. ") == NULL;
+  bool may_be_engine = g_strcmp0(given, "bot:") != 0;
+  const char *installed = is_word && may_be_engine ? installed_prefix(ctl, bot) : NULL;
+  const char *prefix = g_str_has_suffix(bot->target, ".so") ? "bot:" : "engine:";
+  g_autofree char *typed = NULL;
+
+  if (installed != NULL)
+    return given != NULL ? given : installed;
+  if (may_be_engine && take_as_command(bot))
+    return "engine:";
+  if (is_word && (given != NULL || !g_file_test(bot->target, G_FILE_TEST_IS_REGULAR)))
+    return given != NULL ? given : "bot:"; /* the daemon says which there are */
+
+  typed = bot->target;
+  bot->target = absolute_path(typed);
+  prefix = given != NULL ? given : prefix;
+  if (g_str_equal(prefix, "engine:"))
+    settle_engine_files(bot);
+  return prefix;
 }
 
 const char *bot_prefix(const char *text)
@@ -100,24 +131,26 @@ const char *bot_prefix(const char *text)
 
 char *player_spec(Ctl *ctl, const char *text, bool must_be_bot)
 {
+  g_autoptr(GPtrArray) options = g_ptr_array_new_with_free_func(g_free);
   const char *prefix = bot_prefix(text);
   const char *rest = text + (prefix != NULL ? strlen(prefix) : 0);
-  g_autofree char *target = NULL;
-  g_autofree char *absolute = NULL;
-  bool is_path;
+  TypedBot bot = {.options = options};
   GString *spec;
 
   if (prefix == NULL && !must_be_bot)
     return g_strdup(text);
-  target = take_target(&rest);
-  is_path = strpbrk(target, "/.") != NULL;
-  spec = g_string_new(prefix != NULL ? prefix : guess_prefix(ctl, target, &is_path));
-  append_escaped(spec, is_path ? absolute = absolute_path(target) : target);
-  while (*rest++ == ',') {
-    g_autofree char *option = take_part(&rest);
+  bot.target = take_target(&rest);
+  while (*rest++ == ',')
+    g_ptr_array_add(options, take_part(&rest));
+  prefix = find_target(ctl, &bot, prefix);
+  if (g_str_equal(prefix, "bot:"))
+    settle_plugin_files(&bot);
 
-    append_option(spec, option);
-  }
+  spec = g_string_new(prefix);
+  append_escaped(spec, bot.target);
+  for (unsigned i = 0; i < options->len; i++)
+    append_option(spec, options->pdata[i]);
+  g_free(bot.target);
   return g_string_free(spec, FALSE);
 }
 

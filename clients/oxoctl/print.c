@@ -36,25 +36,41 @@ double figure_of(GVariant *dictionary, const char *key)
   return g_variant_lookup(dictionary, key, "d", &figure) ? figure : NAN;
 }
 
+/* Besides control characters: those that turn the direction of the text that follows, or break its
+ * line; and the two that XML does not allow. */
+static bool is_unprintable(gunichar c)
+{
+  if (c < 0x2028)
+    return g_unichar_iscntrl(c) && c != '\n' && c != '\t';
+  return c <= 0x202e || (c >= 0x2066 && c <= 0x2069) || c == 0xfffe || c == 0xffff;
+}
+
+char *make_printable(const char *text)
+{
+  char *valid = g_utf8_make_valid(text, -1), *out = valid;
+
+  for (const char *p = valid, *next; *p != '\0'; p = next) {
+    next = g_utf8_next_char(p);
+    if (is_unprintable(g_utf8_get_char(p)))
+      *out++ = '?';
+    else
+      out = (char *) memmove(out, p, (size_t) (next - p)) + (next - p);
+  }
+  *out = '\0';
+  return valid;
+}
+
 void put(FILE *out, const char *format, ...)
 {
   g_autofree char *raw = NULL;
   g_autofree char *text = NULL;
-  const char *start;
   va_list args;
 
   va_start(args, format);
   raw = g_strdup_vprintf(format, args);
   va_end(args);
-
-  start = text = g_utf8_make_valid(raw, -1);
-  for (const char *p = text; *p != '\0'; p = g_utf8_next_char(p)) {
-    if (g_unichar_iscntrl(g_utf8_get_char(p)) && *p != '\n' && *p != '\t') {
-      (void) fprintf(out, "%.*s?", (int) (p - start), start);
-      start = g_utf8_next_char(p);
-    }
-  }
-  (void) fputs(start, out);
+  text = make_printable(raw);
+  (void) fputs(text, out);
 }
 
 bool is_smart_terminal(FILE *out)
@@ -123,11 +139,13 @@ Table *table_new(const char *alignment)
 
 void table_cell(Table *table, const char *format, ...)
 {
+  g_autofree char *raw = NULL;
   va_list args;
 
   va_start(args, format);
-  g_ptr_array_add(table->cells, g_strdup_vprintf(format, args));
+  raw = g_strdup_vprintf(format, args);
   va_end(args);
+  g_ptr_array_add(table->cells, make_printable(raw));
 }
 
 void table_heading(Table *table, const char *names)

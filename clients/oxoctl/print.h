@@ -20,7 +20,11 @@ double figure_of(GVariant *dictionary, const char *key);
          !item##_once; item##_once = 1)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* As fprintf(), but no control character other than newline and tab gets through. */
+/* A copy with a '?' for each character that could act on a terminal or spoil a document. Newlines
+ * and tabs stay. */
+char *make_printable(const char *text);
+
+/* As fprintf(), with what it writes made printable. */
 void put(FILE *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Whether `out` is a terminal that takes escape sequences. */

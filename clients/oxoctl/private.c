@@ -2,12 +2,13 @@
 #include "print.h"
 
 #include <ftw.h>
+#include <pwd.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
 /* The limits are those of a session bus. With no service folders, nothing can be activated. */
 #define BUS_CONFIG                                                                                 \
-  "<busconfig><type>session</type><listen>unix:abstract=oxod-%s</listen><auth>EXTERNAL</auth>"     \
+  "<busconfig><type>session</type>%s"                                                              \
   "<policy context='default'><allow send_destination='*'/><allow receive_sender='*'/>"             \
   "<allow own='*'/></policy><limit name='max_message_size'>1000000000</limit>"                     \
   "<limit name='max_incoming_bytes'>1000000000</limit>"                                            \
@@ -33,13 +34,26 @@ static GSubprocessLauncher *launcher_new(GSubprocessFlags flags)
   return launcher;
 }
 
+/* dbus-daemon turns away a user who has no passwd entry, as is usual in a container. Such a one
+ * comes anonymously instead, and others are kept out by the socket's folder. */
+static char *describe_entrance(const Private *private)
+{
+  g_autofree char *name = g_uuid_string_random();
+  g_autofree char *folder = g_dbus_address_escape_value(private->scratch);
+
+  if (getpwuid(geteuid()) != NULL)
+    return g_strdup_printf("<listen>unix:abstract=oxod-%s</listen><auth>EXTERNAL</auth>", name);
+  return g_strdup_printf(
+      "<listen>unix:path=%s/bus</listen><auth>ANONYMOUS</auth><allow_anonymous/>", folder);
+}
+
 static char *start_bus(Private *private, GError **error)
 {
   g_autoptr(GSubprocessLauncher) launcher =
       launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
   g_autofree char *path = g_build_filename(private->scratch, "bus.conf", NULL);
-  g_autofree char *name = g_uuid_string_random();
-  g_autofree char *config = g_strdup_printf(BUS_CONFIG, name);
+  g_autofree char *entrance = describe_entrance(private);
+  g_autofree char *config = g_strdup_printf(BUS_CONFIG, entrance);
   g_autoptr(GDataInputStream) output = NULL;
   char *address;
 
@@ -151,4 +165,13 @@ void private_stop(Private *private)
   g_free(private->scratch);
   g_free(private->log);
   g_free(private);
+}
+
+char *command_for_later(const Ctl *ctl)
+{
+  g_autofree char *folder = ctl->private_folder != NULL ? g_shell_quote(ctl->private_folder) : NULL;
+
+  if (!ctl->is_private)
+    return g_strdup("oxoctl");
+  return folder != NULL ? g_strconcat("oxoctl --private=", folder, NULL) : NULL;
 }

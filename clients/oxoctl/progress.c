@@ -14,6 +14,7 @@ typedef struct {
   bool terminal, stirred;
   int64_t since, printed;
   uint64_t played_before, played_printed;
+  size_t warnings_shown;
 } Progress;
 
 static void on_changed(G_GNUC_UNUSED GDBusConnection *bus, G_GNUC_UNUSED const char *sender,
@@ -22,7 +23,7 @@ static void on_changed(G_GNUC_UNUSED GDBusConnection *bus, G_GNUC_UNUSED const c
 {
   g_autoptr(GVariant) changed = g_variant_get_child_value(arguments, 1);
 
-  ((Progress *) data)->stirred |= holds(changed, "State");
+  ((Progress *) data)->stirred |= holds(changed, "State") || holds(changed, "Warnings");
 }
 
 static void add_score(Progress *progress, GString *line)
@@ -68,6 +69,19 @@ static void wipe(const Progress *progress)
     (void) fputs("\r\033[K", stderr);
 }
 
+static void show_new_warnings(Progress *progress, GVariant *match)
+{
+  g_autoptr(GVariant) warnings = g_variant_lookup_value(match, "Warnings", NULL);
+
+  EACH (warning, warnings) {
+    if (warning_index < progress->warnings_shown)
+      continue;
+    wipe(progress);
+    put(stderr, "Warning: %s\n", g_variant_get_string(warning, NULL));
+    progress->warnings_shown++;
+  }
+}
+
 static void show(Progress *progress, GVariant *match)
 {
   struct winsize size = {.ws_col = 80};
@@ -103,6 +117,7 @@ static bool await_stop(Progress *progress, GError **error)
       break;
     if (!g_strv_contains((const char *[]){"starting", "running", NULL}, text_of(match, "State")))
       return true;
+    show_new_warnings(progress, match);
     show(progress, match);
     ctl_pause(ctl, BAR_MS, &progress->stirred);
   }
@@ -121,21 +136,22 @@ static char *spell_flag(const char *start, const char *value)
 static bool explain_stop(const Ctl *ctl, GVariant *report, GError **error)
 {
   const char *state = text_of(report, "state"), *cause = text_of(report, "error");
-  g_autofree char *folder = spell_flag(" --private=", ctl->private_folder);
+  g_autofree char *command = command_for_later(ctl);
   g_autofree char *output = spell_flag(" --output ", flag(ctl, "output"));
   uint64_t id = count_of(report, "id");
 
   if (g_str_equal(state, "finished"))
     return true;
   if (!g_str_equal(state, "paused"))
-    return FAIL(error, REFUSED, "Match " U64 " is %s%s%s", id, state, *cause != '\0' ? ": " : "",
-                cause);
-  if (ctl->is_private && ctl->private_folder == NULL)
+    return FAIL(error, REFUSED, "Match " U64 " %s%s%s", id,
+                g_str_equal(state, "failed") ? "has failed" : "is cancelled",
+                *cause != '\0' ? ": " : "", cause);
+  if (command == NULL)
     return FAIL(error, REFUSED,
                 "The match has stopped%s%s.\nOnly with --private=DIR can one be resumed",
                 *cause != '\0' ? ": " : "", cause);
-  return FAIL(error, REFUSED, "Match " U64 " is paused%s%s.\nTo go on: oxoctl%s resume " U64 "%s",
-              id, *cause != '\0' ? ": " : "", cause, folder, id, output);
+  return FAIL(error, REFUSED, "Match " U64 " is paused%s%s.\nTo go on: %s resume " U64 "%s", id,
+              *cause != '\0' ? ": " : "", cause, command, id, output);
 }
 
 static void await_listeners(Ctl *ctl)

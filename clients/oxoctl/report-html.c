@@ -179,16 +179,23 @@ static void print_cross(const Report *report, FILE *out)
   put(out, "\n</table></div>\n");
 }
 
+static void print_forfeit_commands(const Report *report, FILE *out)
+{
+  g_autoptr(GPtrArray) commands = report_forfeit_commands(report);
+
+  html(out, "<p>These are %u of " U64 ".%s</p>\n", report->forfeits->len, report->n_forfeits,
+       commands->len > 0 ? " To list them all:" : "");
+  for (unsigned i = 0; i < commands->len; i++)
+    html(out, "<pre>%s</pre>\n", (const char *) commands->pdata[i]);
+}
+
 static void print_forfeits(const Report *report, FILE *out)
 {
   put(out, "<h2>Forfeits</h2>\n");
   if (report->n_forfeits == 0)
     put(out, "<p>None.</p>\n");
   else if (report->n_forfeits > report->forfeits->len)
-    html(out,
-         "<p>%u of " U64 "; <code>oxoctl games --match " U64
-         " --reason REASON</code> lists them all.</p>\n",
-         report->forfeits->len, report->n_forfeits, count_of(report->all, "id"));
+    print_forfeit_commands(report, out);
   for (unsigned i = 0; i < report->forfeits->len; i++) {
     GVariant *game = report->forfeits->pdata[i];
 
@@ -218,6 +225,7 @@ void report_print_html(const Report *report, FILE *out)
   EACH (bot, report->excluded)
     html(out, "<p class='warning'>Excluded: %s</p>\n", text_of(bot, "error"));
   print_standings(report, out);
+  paragraph(out, report_legend(report));
   paragraph(out, report_duel(report));
   paragraph(out, report_sprt(report));
   paragraph(out, report_endings(report));

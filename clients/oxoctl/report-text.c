@@ -60,6 +60,8 @@ static void print_line(FILE *out, char *text)
 static void print_forfeits(const Report *report, FILE *out)
 {
   g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GPtrArray) commands = report_forfeit_commands(report);
+  uint64_t first;
 
   for (unsigned i = 0; i < report->forfeits->len; i++) {
     GVariant *game = report->forfeits->pdata[i];
@@ -70,11 +72,17 @@ static void print_forfeits(const Report *report, FILE *out)
       put(out, "Forfeit in game " U64 ": %.*s\n", count_of(game, "id"), (int) strcspn(detail, "\n"),
           detail);
   }
-  if (report->n_forfeits > g_hash_table_size(shown))
-    put(out, "To list all " U64 ": oxoctl games --match " U64 " --reason REASON\n",
-        report->n_forfeits, count_of(report->all, "id"));
-  if (report->n_forfeits > 0)
-    put(out, "To look into one: oxoctl show GAME, oxoctl debug GAME\n");
+  for (unsigned i = 0; report->n_forfeits > g_hash_table_size(shown) && i < commands->len; i++)
+    put(out, "%s %s\n",
+        i == 0 ? "To list all the forfeits:" : "and:", (const char *) commands->pdata[i]);
+  if (report->forfeits->len == 0)
+    return;
+  first = count_of(report->forfeits->pdata[0], "id");
+  if (report->command != NULL)
+    put(out, "To look into one: %s show " U64 ", %s debug " U64 "\n", report->command, first,
+        report->command, first);
+  else
+    put(out, "These games are not kept. To look into them, run it again with --private=DIR\n");
 }
 
 void report_print_text(const Report *report, FILE *out)
@@ -83,11 +91,12 @@ void report_print_text(const Report *report, FILE *out)
   print_line(out, report_headline(report));
   put(out, "\n");
   print_standings(report, out);
+  print_line(out, report_legend(report));
   put(out, "\n");
   if (report->n_players <= MAX_CROSS)
     print_cross(report, out);
-  else
-    put(out, "For the cross table: oxoctl report " U64 " --format html\n",
+  else if (report->command != NULL)
+    put(out, "For the cross table: %s report " U64 " --format html\n", report->command,
         count_of(report->all, "id"));
   put(out, "\n");
   print_line(out, report_duel(report));

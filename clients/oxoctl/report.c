@@ -3,13 +3,15 @@
 #include <math.h>
 
 #define MAX_FORFEITS 1000u
+#define FEW_PLAYERS 32  /* whose pairs fit in one small message */
+#define LISTED_GAMES 20 /* by `oxoctl games`, unless it is told otherwise */
+
+static const char *const forfeits[] = {"crash", "illegal-move", "foul", "memory", "time"};
 
 static bool fetch_forfeits(Ctl *ctl, Report *report, GError **error)
 {
-  static const char *const reasons[] = {"crash", "illegal-move", "foul", "memory", "time"};
-
-  for (size_t i = 0; i < G_N_ELEMENTS(reasons); i++) {
-    uint64_t count = count_of(report->reasons, reasons[i]);
+  for (size_t i = 0; i < G_N_ELEMENTS(forfeits); i++) {
+    uint64_t count = count_of(report->reasons, forfeits[i]);
     g_autoptr(GVariant) page = NULL;
 
     report->n_forfeits += count;
@@ -17,7 +19,7 @@ static bool fetch_forfeits(Ctl *ctl, Report *report, GError **error)
       continue;
     page = call_one(ctl, ROOT, "Manager.ListGames",
                     g_variant_new_parsed("({'match': <%t>, 'reason': <%s>, 'limit': <%u>},)",
-                                         count_of(report->all, "id"), reasons[i],
+                                         count_of(report->all, "id"), forfeits[i],
                                          MAX_FORFEITS - report->forfeits->len),
                     error);
     if (page == NULL)
@@ -44,9 +46,61 @@ static void index_pairs(Report *report)
   }
 }
 
+static GVariant *fetch_pairs(Ctl *ctl, const char *path, GError **error)
+{
+  g_auto(GVariantBuilder) pairs = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aa{sv}"));
+
+  for (uint64_t had = 0;;) {
+    g_autoptr(GVariant) page =
+        call_one(ctl, path, "Match.ListPairs",
+                 g_variant_new_parsed("({'skip': <%t>, 'limit': <1000>},)", had), error);
+
+    if (page == NULL)
+      return NULL;
+    if (g_variant_n_children(page) == 0)
+      return g_variant_ref_sink(g_variant_builder_end(&pairs));
+    had += g_variant_n_children(page);
+    EACH (pair, page)
+      g_variant_builder_add_value(&pairs, pair);
+  }
+}
+
+/* Puts together what Match.Report would give, with its keys in the same order. */
+static GVariant *fetch_in_pages(Ctl *ctl, const char *path, GError **error)
+{
+  g_autoptr(GVariant) summary = call_one(ctl, path, "Match.Summarize", NULL, error);
+  g_autoptr(GVariant) pairs = summary != NULL ? fetch_pairs(ctl, path, error) : NULL;
+  g_auto(GVariantBuilder) all = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
+
+  if (pairs == NULL)
+    return NULL;
+  EACH (entry, summary) {
+    const char *key;
+
+    g_variant_get_child(entry, 0, "&s", &key);
+    g_variant_builder_add_value(&all, entry);
+    if (g_str_equal(key, "excluded"))
+      g_variant_builder_add(&all, "{sv}", "pairs", pairs);
+  }
+  return g_variant_ref_sink(g_variant_builder_end(&all));
+}
+
+static GVariant *fetch_whole(Ctl *ctl, const char *path, GError **error)
+{
+  g_autoptr(GVariant) match = get_properties(ctl, path, "Match", error);
+  g_autoptr(GVariant) players =
+      match != NULL ? g_variant_lookup_value(match, "Players", NULL) : NULL;
+
+  if (match == NULL)
+    return NULL;
+  if (g_variant_n_children(players) > FEW_PLAYERS)
+    return fetch_in_pages(ctl, path, error);
+  return call_one(ctl, path, "Match.Report", NULL, error);
+}
+
 Report *report_fetch(Ctl *ctl, const char *path, bool with_forfeits, GError **error)
 {
-  GVariant *all = call_one(ctl, path, "Match.Report", NULL, error);
+  GVariant *all = fetch_whole(ctl, path, error);
   g_autoptr(Report) report = NULL;
 
   if (all == NULL)
@@ -61,6 +115,7 @@ Report *report_fetch(Ctl *ctl, const char *path, bool with_forfeits, GError **er
   report->sprt = g_variant_lookup_value(all, "sprt", NULL);
   report->n_players = (unsigned) g_variant_n_children(report->standings);
   report->forfeits = g_ptr_array_new_with_free_func((GDestroyNotify) g_variant_unref);
+  report->command = command_for_later(ctl);
   index_pairs(report);
   return !with_forfeits || fetch_forfeits(ctl, report, error) ? g_steal_pointer(&report) : NULL;
 }
@@ -75,6 +130,7 @@ void report_free(Report *report)
   for (unsigned i = 0; i < report->n_players * report->n_players; i++)
     g_clear_pointer(&report->cross[i], g_variant_unref);
   g_free(report->cross);
+  g_free(report->command);
   g_ptr_array_unref(report->forfeits);
   g_free(report);
 }
@@ -97,6 +153,44 @@ char *format_figure(GVariant *dictionary, const char *key, double scale, int dec
   double figure = figure_of(dictionary, key) * scale;
 
   return isnan(figure) ? g_strdup("-") : g_strdup_printf(sign ? "%+.*f" : "%.*f", decimals, figure);
+}
+
+GPtrArray *report_forfeit_commands(const Report *report)
+{
+  GPtrArray *commands = g_ptr_array_new_with_free_func(g_free);
+
+  for (size_t i = 0; i < G_N_ELEMENTS(forfeits) && report->command != NULL; i++) {
+    uint64_t count = count_of(report->reasons, forfeits[i]);
+    g_autofree char *limit =
+        count > LISTED_GAMES ? g_strdup_printf(" --limit " U64, MIN(count, 1000000)) : g_strdup("");
+
+    if (count > 0)
+      g_ptr_array_add(commands,
+                      g_strdup_printf("%s games --match " U64 " --reason %s%s", report->command,
+                                      count_of(report->all, "id"), forfeits[i], limit));
+  }
+  return commands;
+}
+
+char *report_legend(const Report *report)
+{
+  GString *text = g_string_new(
+      "Elo is each bot's lead over its opponents here, not its rating in `oxoctl scores`.");
+  bool lacks_elo = false, lacks_bar = false;
+
+  EACH (player, report->standings) {
+    lacks_elo |= !holds(player, "elo");
+    lacks_bar |= holds(player, "elo") && !holds(player, "elo-error");
+  }
+  if (lacks_elo)
+    g_string_append(
+        text,
+        "\nA bot has no Elo or ± until it has both gained and dropped points in whole pairs.");
+  if (lacks_bar)
+    g_string_append(
+        text,
+        "\nThere is no ± where every pair scored the same, or too few were played to bound it.");
+  return g_string_free(text, FALSE);
 }
 
 char *report_headline(const Report *report)

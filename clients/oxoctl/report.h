@@ -11,6 +11,7 @@ typedef struct {
   GVariant **cross;    /* the pair for two places in the standings, in either order; or NULL */
   GPtrArray *forfeits; /* the records of the first thousand */
   uint64_t n_forfeits;
+  char *command; /* as from command_for_later() */
 } Report;
 
 Report *report_fetch(Ctl *ctl, const char *path, bool with_forfeits, GError **error);
@@ -20,7 +21,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
 /* Wins, losses and draws of `row` against `column`. False if they do not meet. */
 bool report_cross(const Report *report, unsigned row, unsigned column, uint64_t score[3]);
 
+/* For each way in which games were forfeited, the command that lists them; none if it cannot. */
+GPtrArray *report_forfeit_commands(const Report *report);
+
 /* Sentences that the text and the page share. The last two may be NULL. */
+char *report_legend(const Report *report);
 char *report_headline(const Report *report);
 char *report_endings(const Report *report);
 char *report_duel(const Report *report);

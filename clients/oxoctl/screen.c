@@ -83,8 +83,9 @@ static void draw_cell(const Screen *screen, Cell cell, int y, int x)
 
 static void draw_line(int y, attr_t look, const char *text)
 {
+  g_autofree char *printable = make_printable(text);
   g_autofree char *fitting =
-      g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), MAX(COLS - 2, 0)));
+      g_utf8_substring(printable, 0, MIN(g_utf8_strlen(printable, -1), MAX(COLS - 2, 0)));
 
   attrset(look);
   mvaddstr(y, 1, fitting);

@@ -22,6 +22,47 @@ static void set_default(Ctl *ctl, const char *name, char *value)
     g_free(value);
 }
 
+/* A bot that was not trusted to play is not trusted to be debugged. */
+static bool take_confinement(Ctl *ctl, GVariant *record, GError **error)
+{
+  bool in_match = holds(record, "match");
+  g_autofree char *path =
+      path_of(in_match ? "matches" : "games", count_of(record, in_match ? "match" : "id"));
+  g_autoptr(GVariant) options = NULL;
+
+  /* Its players are whatever the file said, which could be any command. */
+  if (!holds(record, "sequence") && flag(ctl, "bot") == NULL)
+    return FAIL(error, REFUSED,
+                "Game " U64 " was imported, and not played here: say whom to ask with --bot",
+                count_of(record, "id"));
+  options = call_one(ctl, path, in_match ? "Match.GetOptions" : "Game.GetOptions", NULL, error);
+  if (options == NULL)
+    return false;
+  if (holds(options, "isolation"))
+    set_default(ctl, "isolation", g_strdup(text_of(options, "isolation")));
+  if (holds(options, "memory"))
+    set_default(ctl, "memory", g_strdup_printf(U64, count_of(options, "memory")));
+  return true;
+}
+
+static bool is_sandboxed(const Ctl *ctl)
+{
+  return g_str_equal(flag_or(ctl, "isolation", ""), "sandbox");
+}
+
+static bool check_isolation(const Ctl *ctl, GError **error)
+{
+  static const char *const kinds[] = {"shared", "process", "sandbox", NULL};
+
+  if (!g_strv_contains(kinds, flag_or(ctl, "isolation", "process")))
+    return FAIL(error, USAGE, "--isolation must be one of shared, process, sandbox");
+  if (is_sandboxed(ctl) && flag(ctl, "wrapper") != NULL)
+    return FAIL(error, USAGE,
+                "A wrapper cannot run in the sandbox. If you trust this bot with your files, add "
+                "--isolation process");
+  return true;
+}
+
 /* Fills in the flags that were not given from the game. */
 static bool take_game(Ctl *ctl, GError **error)
 {
@@ -33,7 +74,7 @@ static bool take_game(Ctl *ctl, GError **error)
   g_autofree char *moves = NULL;
   unsigned n_moves = 0;
 
-  if (key == NULL)
+  if (key == NULL || !take_confinement(ctl, record, error))
     return false;
   moves = g_strdup(text_of(record, "moves"));
   for (const char *p = moves; *p != '\0'; p++)
@@ -53,7 +94,7 @@ static bool take_game(Ctl *ctl, GError **error)
 
 static bool run(Ctl *ctl, GError **error)
 {
-  static const char *const passed[] = {"rules", "moves", "seed", "wrapper"};
+  static const char *const passed[] = {"rules", "moves", "seed", "wrapper", "memory"};
   g_autoptr(GPtrArray) argv = g_ptr_array_new_null_terminated(8, g_free, TRUE);
   char *spec;
   uint64_t time;
@@ -61,7 +102,7 @@ static bool run(Ctl *ctl, GError **error)
 
   if (ctl->n_args == 0 && flag(ctl, "bot") == NULL)
     return FAIL(error, USAGE, "Give a game that a bot lost, or --bot");
-  if ((ctl->n_args > 0 && !take_game(ctl, error)) ||
+  if ((ctl->n_args > 0 && !take_game(ctl, error)) || !check_isolation(ctl, error) ||
       !parse_time("move-time", flag_or(ctl, "move-time", "1s"), &time, error) ||
       (spec = trial_spec(ctl, flag(ctl, "bot"), error)) == NULL)
     return false;
@@ -73,7 +114,10 @@ static bool run(Ctl *ctl, GError **error)
   for (size_t i = 0; i < G_N_ELEMENTS(passed); i++)
     if (flag(ctl, passed[i]) != NULL)
       g_ptr_array_add(argv, g_strconcat(passed[i], "=", flag(ctl, passed[i]), NULL));
-  put(stdout, "Asking %s about %s after '%s'\n", spec, flag_or(ctl, "rules", "3x3"),
+  if (is_sandboxed(ctl))
+    g_ptr_array_add(argv, g_strdup("sandbox"));
+  put(stdout, "Asking %s%s about %s after '%s'\n", spec,
+      is_sandboxed(ctl) ? ", in the sandbox," : "", flag_or(ctl, "rules", "3x3"),
       flag_or(ctl, "moves", ""));
   if (!program_run((const char *const *) argv->pdata, NULL, &status, error))
     return false;
@@ -85,6 +129,7 @@ static bool run(Ctl *ctl, GError **error)
 
 static const Flag flags[] = {
     {"wrapper", 0, "COMMAND", "Run the bot under this, such as 'gdb --args' or valgrind"},
+    {"isolation", 0, "KIND", "sandbox, or process for none; by default as in the game"},
     {"bot", 0, "BOT", "This bot, in place of the one that lost"},
     {"moves", 0, "MOVES", "This position"},
     {"seed", 0, "N", "This game's seed"},

@@ -37,6 +37,30 @@ static void check_activation(Ctl *ctl, Findings *findings)
                "in again");
 }
 
+static void check_store(Ctl *ctl, Findings *findings)
+{
+  g_autoptr(GError) error = NULL;
+  bool good = call_void(ctl, ROOT, "Manager.ListMatches", g_variant_new_parsed("({'limit': <1>},)"),
+                        &error);
+
+  tell(findings, good, "store", good ? "the daemon can read it" : error->message);
+}
+
+/* Trust is checked before the file is looked for, and this one is never a program. */
+static void check_trust(Ctl *ctl, Findings *findings)
+{
+  g_autoptr(GError) error = NULL;
+  bool denied;
+
+  call_void(ctl, ROOT, "Manager.Analyze",
+            g_variant_new_parsed("('gomoku', '', 'engine:/dev/null', @a{sv} {})"), &error);
+  denied = g_error_matches(error, G_DBUS_ERROR, G_DBUS_ERROR_ACCESS_DENIED);
+  tell(findings, !denied, "trust",
+       denied ? "this terminal is in a Flatpak or a strict snap, so bots cannot be given by path: "
+                "use another, or --private"
+              : "bots may be given by path");
+}
+
 static void check_daemon(Ctl *ctl, Findings *findings)
 {
   g_autoptr(GError) error = NULL;
@@ -48,6 +72,10 @@ static void check_daemon(Ctl *ctl, Findings *findings)
        manager == NULL ? error->message
        : same          ? "version " OXO_VERSION " answers"
                        : "it is not version " OXO_VERSION ": restart it");
+  if (manager != NULL) {
+    check_store(ctl, findings);
+    check_trust(ctl, findings);
+  }
   EACH (plugin, plugins) {
     g_autofree char *subject = g_strconcat("listener ", text_of(plugin, "name"), NULL);
 

@@ -74,26 +74,13 @@ static bool export_path(Ctl *ctl, const Exporter *exporter, const char *path, GE
   return view != NULL || text != NULL;
 }
 
-static bool export_record(Ctl *ctl, GVariant *record, void *data, GError **error)
-{
-  const Exporter *exporter = data;
-  g_autofree char *path = path_of("games", count_of(record, "id"));
-
-  if (g_str_equal(exporter->format, "json"))
-    put_json(exporter->out, record);
-  else if (!export_path(ctl, exporter, path, error))
-    return false;
-  return !ferror(exporter->out);
-}
-
 static bool export_match(Ctl *ctl, Exporter *exporter, GError **error)
 {
   g_autofree char *path = match_path(ctl, flag(ctl, "match"), error);
   g_autoptr(GVariant) there = path != NULL ? get_properties(ctl, path, "Match", error) : NULL;
 
   return there != NULL &&
-         for_each(ctl, "Manager.ListGames", g_variant_new_parsed("{'match': <%t>}", id_of(path)),
-                  export_record, exporter, error);
+         write_match_games(ctl, id_of(path), exporter->format, exporter->out, error);
 }
 
 static bool run(Ctl *ctl, GError **error)

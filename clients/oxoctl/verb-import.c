@@ -1,6 +1,10 @@
 #include "files.h"
 #include "print.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define LARGE_TEXT (1 << 20)
 #define MAX_DESCRIBED 20 /* games of one file; past that, only those with a note */
 
 static bool describe(Ctl *ctl, const char *file, GVariant *games, GVariantBuilder *records,
@@ -28,6 +32,35 @@ static bool describe(Ctl *ctl, const char *file, GVariant *games, GVariantBuilde
   return true;
 }
 
+/* A descriptor for a copy of the text; or -1 if the text had better go in the message itself. */
+static int put_in_memfd(const Ctl *ctl, const char *text)
+{
+  bool bus_takes_fds =
+      (g_dbus_connection_get_capabilities(ctl->bus) & G_DBUS_CAPABILITY_FLAGS_UNIX_FD_PASSING) != 0;
+  size_t size = strlen(text);
+  int fd = size > LARGE_TEXT && bus_takes_fds ? memfd_create("import", MFD_CLOEXEC) : -1;
+
+  if (fd >= 0 && write(fd, text, size) != (gssize) size) {
+    close(fd);
+    return -1;
+  }
+  return fd;
+}
+
+/* Returns the games' paths. */
+static GVariant *send_text(Ctl *ctl, const char *text, GVariant *options, GError **error)
+{
+  g_autoptr(GVariant) reply = NULL;
+  int fd = put_in_memfd(ctl, text);
+
+  if (fd < 0)
+    return call_one(ctl, ROOT, "Manager.Import", g_variant_new("(s@a{sv})", text, options), error);
+  reply = call_with_fd(ctl, ROOT, "Manager.ImportFile", g_variant_new("(h@a{sv})", 0, options), fd,
+                       error);
+  close(fd);
+  return reply != NULL ? g_variant_get_child_value(reply, 0) : NULL;
+}
+
 static bool import_file(Ctl *ctl, const char *file, GVariantBuilder *records, GError **error)
 {
   g_auto(GVariantDict) options = G_VARIANT_DICT_INIT(NULL);
@@ -39,10 +72,9 @@ static bool import_file(Ctl *ctl, const char *file, GVariantBuilder *records, GE
   g_variant_dict_insert(&options, "rules", "s", flag_or(ctl, "rules", ""));
   if (flag(ctl, "format") != NULL)
     g_variant_dict_insert(&options, "format", "s", flag(ctl, "format"));
-  games = call_one(ctl, ROOT, "Manager.Import",
-                   g_variant_new("(s@a{sv})", text, g_variant_dict_end(&options)), error);
+  games = send_text(ctl, text, g_variant_dict_end(&options), error);
   if (games == NULL)
-    locate_error(*error, file, NULL);
+    locate_error(*error, file, "Line ", NULL);
   return games != NULL && describe(ctl, file, games, records, error);
 }
 

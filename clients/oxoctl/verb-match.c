@@ -37,18 +37,22 @@ static bool run(Ctl *ctl, GError **error)
   g_auto(Output) output = {0};
   g_autoptr(GVariant) options = NULL;
   g_autoptr(GVariant) match = NULL;
+  g_autoptr(GVariant) properties = NULL;
   const char *path;
 
   if (!check_detach(ctl, error) || (options = make_options(ctl, &openings, error)) == NULL ||
       !shard_open(ctl, &output, error))
     return false;
   if ((match = start(ctl, options, error)) == NULL) {
-    if (openings.lines != NULL)
-      locate_error(*error, flag(ctl, "openings"), openings.lines);
+    if (openings.lines != NULL && g_str_has_prefix((*error)->message, "Opening "))
+      locate_error(*error, flag(ctl, "openings"), "Opening ", openings.lines);
     return false;
   }
 
   path = g_variant_get_string(match, NULL);
+  properties = get_properties(ctl, path, "Match", NULL);
+  if (properties != NULL)
+    warn_of_long_line(ctl, text_of(properties, "Rules"));
   if (detach && ctl->json)
     put_json(stdout, g_variant_new_parsed("{'id': <%t>}", id_of(path)));
   else if (detach)

@@ -60,27 +60,82 @@ static const Shard **arrange(const GArray *shards, GError **error)
              : FAIL_NULL(error, REFUSED, "These do not make one match:%s", problems->str);
 }
 
+/* `numbers` has the line in the file of each line of the chunk. Both are emptied. */
+static bool send_chunk(Ctl *ctl, const char *path, const Shard *shard, GString *chunk,
+                       GArray *numbers, GError **error)
+{
+  if (chunk->len > 0 &&
+      !call_void(ctl, path, "Match.AddGames", g_variant_new("(s)", chunk->str), error)) {
+    locate_error(*error, shard->path, "Line ", numbers);
+    return false;
+  }
+  g_string_truncate(chunk, 0);
+  g_array_set_size(numbers, 0);
+  return true;
+}
+
 static bool hand_in(Ctl *ctl, const char *path, const Shard *shard, GError **error)
 {
-  g_autoptr(GDataInputStream) lines = shard_lines(shard->path, error);
-  g_autofree char *heading = lines != NULL ? shard_next_line(lines) : NULL;
+  g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(uint64_t));
   g_autoptr(GString) chunk = g_string_new(NULL);
-  bool more = heading != NULL;
+  g_auto(ShardLines) lines = {0};
 
-  for (uint64_t games = 1; more; games++) {
-    g_autofree char *line = shard_next_line(lines);
-
-    if ((more = line != NULL))
-      g_string_append_printf(chunk, "%s\n", line);
-    if (chunk->len == 0 || (more && (chunk->len < CHUNK_BYTES || games % 2 != 0)))
-      continue;
-    if (!call_void(ctl, path, "Match.AddGames", g_variant_new("(s)", chunk->str), error)) {
-      g_prefix_error(error, "%s: ", shard->path);
-      return false;
-    }
-    g_string_truncate(chunk, 0);
+  if (!shard_lines_open(&lines, shard->path, error))
+    return false;
+  shard_lines_next(&lines, error); /* the heading */
+  while (*error == NULL && shard_lines_next(&lines, error)) {
+    g_string_append_c(g_string_append(chunk, lines.line->str), '\n');
+    g_array_append_val(numbers, lines.number);
+    if (chunk->len >= CHUNK_BYTES && numbers->len % 2 == 0)
+      send_chunk(ctl, path, shard, chunk, numbers, error);
   }
-  return lines != NULL;
+  return *error == NULL && send_chunk(ctl, path, shard, chunk, numbers, error);
+}
+
+/* The match counts nothing until its last game has come. If its bots were kept in the sandbox, it
+ * remembers that, for `oxoctl debug`. */
+static GVariant *make_options(const Shard *const *shards)
+{
+  g_auto(GVariantDict) options = G_VARIANT_DICT_INIT(shards[0]->options);
+
+  g_variant_dict_insert(&options, "atomic", "b", TRUE);
+  for (; *shards != NULL; shards++)
+    if ((*shards)->sandboxed)
+      g_variant_dict_insert(&options, "isolation", "s", "sandbox");
+  return g_variant_dict_end(&options);
+}
+
+static void pass_on_warnings(const Shard *const *shards)
+{
+  g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+  for (; *shards != NULL; shards++)
+    EACH (warning, (*shards)->warnings)
+      if (g_hash_table_add(shown, g_variant_dup_string(warning, NULL)))
+        put(stderr, "Warning: %s: %s\n", (*shards)->path, g_variant_get_string(warning, NULL));
+}
+
+/* The daemon would delete the match anyway, once this process has left. Doing it here shows whether
+ * it is too late: it refuses if it has all the games. */
+static void withdraw(Ctl *ctl, const char *path, GError **error)
+{
+  bool interrupted = ctl->interrupted;
+  g_autoptr(GError) refusal = NULL;
+  g_autoptr(GVariant) match = NULL;
+
+  ctl->interrupted = false;
+  match = get_properties(ctl, path, "Match", NULL);
+  if (match != NULL && g_str_equal(text_of(match, "State"), "paused"))
+    call_void(ctl, path, "Match.Delete", NULL, &refusal);
+  if (match == NULL || !interrupted)
+    return;
+  g_clear_error(error);
+  if (refusal == NULL && g_str_equal(text_of(match, "State"), "paused"))
+    g_set_error(error, CTL_ERROR, EXIT_REFUSED, "Interrupted: nothing was merged");
+  else
+    g_set_error(error, CTL_ERROR, EXIT_REFUSED,
+                "Interrupted after the last game was handed in: they all count, as match " U64,
+                id_of(path));
 }
 
 static bool run(Ctl *ctl, GError **error)
@@ -99,19 +154,18 @@ static bool run(Ctl *ctl, GError **error)
   if ((order = arrange(shards, error)) == NULL ||
       (match = call_one(ctl, ROOT, "Manager.ImportMatch",
                         g_variant_new("(@aa{sv}s@a{sv})", order[0]->players,
-                                      text_of(order[0]->heading, "rules"), order[0]->options),
+                                      text_of(order[0]->heading, "rules"), make_options(order)),
                         error)) == NULL)
     return false;
 
   path = g_variant_get_string(match, NULL);
   for (const Shard **shard = order; *shard != NULL; shard++) {
     if (!hand_in(ctl, path, *shard, error)) {
-      ctl->interrupted = false;
-      call_void(ctl, path, "Match.Cancel", NULL, NULL);
-      call_void(ctl, path, "Match.Delete", NULL, NULL);
+      withdraw(ctl, path, error);
       return false;
     }
   }
+  pass_on_warnings(order);
   return follow_match(ctl, path, false, error);
 }
 

@@ -115,6 +115,30 @@ static char *installed_path(const char *name)
   return g_strconcat(g_get_user_data_dir(), "/oxod/plugins/", name, ".so", NULL);
 }
 
+static bool is_best_at(Ctl *ctl, const char *name, const char *rules)
+{
+  g_autofree char *bot = g_strconcat("bot:", name, NULL);
+  g_autoptr(GVariant) analysis = call_one(
+      ctl, ROOT, "Manager.Analyze",
+      g_variant_new_parsed("(%s, '', '', {'move-time': <20>, 'margin': <2000>})", rules), NULL);
+
+  return analysis != NULL && g_str_equal(text_of(analysis, "bot"), bot);
+}
+
+static void tell_of_takeover(Ctl *ctl, const char *name)
+{
+  static const char *const usual_rules[] = {"tictactoe", "connect4", "gomoku",
+                                            "standard",  "renju",    "caro"};
+  g_autoptr(GString) taken = g_string_new(NULL);
+
+  for (size_t i = 0; i < G_N_ELEMENTS(usual_rules); i++)
+    if (is_best_at(ctl, name, usual_rules[i]))
+      g_string_append_printf(taken, "%s%s", taken->len > 0 ? ", " : "", usual_rules[i]);
+  if (taken->len > 0)
+    put(ctl->json ? stderr : stdout,
+        "Note: by its suits(), it now plays and gives hints as bot:best at %s\n", taken->str);
+}
+
 /* With no daemon to tell, the next one will find it. */
 static bool tell_daemon(Ctl *ctl, const char *name, const char *path, GError **error)
 {
@@ -132,6 +156,8 @@ static bool tell_daemon(Ctl *ctl, const char *name, const char *path, GError **e
                 name);
   if (holds(plugin, "error"))
     put(ctl->json ? stderr : stdout, "Note: %s\n", text_of(plugin, "error"));
+  else if (g_str_equal(text_of(plugin, "kind"), "strategy"))
+    tell_of_takeover(ctl, name);
   return true;
 }
 

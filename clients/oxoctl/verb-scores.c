@@ -42,6 +42,10 @@ static bool print_all(Ctl *ctl, const char *rules, GError **error)
     table_cell(table, U64, count_of(player, "draws"));
   }
   table_print(table, stdout);
+  (void) fflush(stdout);
+  if (g_variant_n_children(players) > 0)
+    put(stderr, "Ratings are fitted to all these games at once, around 0. A match's report gives "
+                "Elo, from that match alone.\n");
   return true;
 }
 
@@ -65,7 +69,7 @@ static bool print_one(Ctl *ctl, const char *rules, GError **error)
     put(stdout, "%s: " U64 " won, " U64 " lost, " U64 " drawn\n", ctl->args[0], wins, losses,
         draws);
   if (wins + losses + draws == 0 && !ctl->json)
-    put(stderr, "Names are as `oxoctl scores` lists them: a bot's starts with bot: or engine:\n");
+    put(stderr, "Names are as `oxoctl scores` lists them, with a bot's options\n");
   return true;
 }
 

@@ -75,11 +75,38 @@ static void add_match(Table *table, GVariant *match)
     table_cell(table, "%s and %u more", players[0], g_strv_length((char **) players) - 1);
 }
 
+/* `match greedy` takes a bot's bare name, so `--player greedy` does too, if it is no person's. */
+static GVariant *fetch_for_player(Ctl *ctl, const char *method, GError **error)
+{
+  static const char *const prefixes[] = {"bot:", "engine:"};
+  g_autoptr(GVariant) items = fetch_newest(ctl, method, error);
+  g_autofree char *given = g_strdup(flag(ctl, "player"));
+
+  if (items == NULL || given == NULL || bot_prefix(given) != NULL)
+    return g_steal_pointer(&items);
+  for (size_t i = 0;
+       i < G_N_ELEMENTS(prefixes) && items != NULL && g_variant_n_children(items) == 0; i++) {
+    g_hash_table_insert(ctl->flags, (char *) "player", g_strconcat(prefixes[i], given, NULL));
+    g_variant_unref(items);
+    items = fetch_newest(ctl, method, error);
+  }
+  return g_steal_pointer(&items);
+}
+
+static void explain_no_games(Ctl *ctl)
+{
+  g_autofree char *match = flag(ctl, "match") == NULL ? match_path(ctl, "last", NULL) : NULL;
+
+  if (match != NULL)
+    put(stderr, "The games of a match are listed only with --match, as in --match " U64 "\n",
+        id_of(match));
+}
+
 static bool run(Ctl *ctl, GError **error)
 {
   bool games = g_str_equal(ctl->verb->name, "games");
   g_autoptr(GVariant) items =
-      fetch_newest(ctl, games ? "Manager.ListGames" : "Manager.ListMatches", error);
+      fetch_for_player(ctl, games ? "Manager.ListGames" : "Manager.ListMatches", error);
   Table *table;
 
   if (items == NULL || ctl->json) {
@@ -99,6 +126,11 @@ static bool run(Ctl *ctl, GError **error)
     (games ? add_game : add_match)(table, item);
   }
   table_print(table, stdout);
+  (void) fflush(stdout);
+  if (games && g_variant_n_children(items) == 0)
+    explain_no_games(ctl);
+  if (flag(ctl, "player") != NULL && g_variant_n_children(items) == 0)
+    put(stderr, "A player's name is as `oxoctl scores` lists it, with a bot's options\n");
   return true;
 }
 

@@ -243,6 +243,7 @@ char *start_game(Ctl *ctl, const char *x, const char *o, GError **error)
   g_autofree char *first = player_spec(ctl, x != NULL ? x : user, false);
   g_autofree char *second = player_spec(ctl, o != NULL ? o : user, false);
   g_autoptr(GVariant) path = NULL;
+  g_autoptr(GVariant) properties = NULL;
 
   if (flags_to_options(ctl, &options, error))
     path = call_one(ctl, ROOT, "Manager.NewGame",
@@ -251,6 +252,9 @@ char *start_game(Ctl *ctl, const char *x, const char *o, GError **error)
                     error);
   if (path == NULL)
     return NULL;
+  properties = get_properties(ctl, g_variant_get_string(path, NULL), "Game", NULL);
+  if (properties != NULL)
+    warn_of_long_line(ctl, text_of(properties, "Rules"));
   warn_if_bot_is_meant(ctl, x);
   warn_if_bot_is_meant(ctl, o);
   return g_variant_dup_string(path, NULL);

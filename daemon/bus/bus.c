@@ -8,8 +8,10 @@
 #define OURS OXO_BUS_NAME ".Error."
 #define STANDARD "org.freedesktop.DBus.Error."
 
-static const OxoKindOfObject *const kinds[] = {&oxo_manager_object, &oxo_game_object,
-                                               &oxo_seat_object, &oxo_match_object};
+static G_DEFINE_QUARK(oxo_arrival, oxo_arrival)
+
+    static const OxoKindOfObject *const kinds[OXO_N_KINDS_OF_OBJECT] = {
+        &oxo_manager_object, &oxo_game_object, &oxo_seat_object, &oxo_match_object};
 
 static const char *const error_names[] = {
     [OXO_ERROR_OFF_BOARD] = OURS "OffBoard",
@@ -49,6 +51,50 @@ bool oxo_reply_error(GDBusMethodInvocation *invocation, const GError *error)
       invocation, error_names[error->domain == OXO_ERROR ? error->code : OXO_ERROR_FAILED],
       message);
   return true;
+}
+
+void oxo_reply_when_done(const GError *error, void *invocation)
+{
+  if (error != NULL)
+    oxo_reply_error(invocation, error);
+  else
+    oxo_reply(invocation, NULL);
+}
+
+bool oxo_always(G_GNUC_UNUSED const OxoCall *call)
+{
+  return true;
+}
+
+bool oxo_check_trust(const OxoIdentity *identity, const char *deed, GError **error)
+{
+  g_warn_if_fail(identity != NULL);
+  if (identity == NULL || !identity->trusted)
+    return OXO_THROW(
+        error, ACCESS_DENIED,
+        "Only a trusted caller (the same user, and not a Flatpak or a strict snap) may %s", deed);
+  return true;
+}
+
+/* On GDBus's own thread, which reads messages while the main thread is busy. */
+static GDBusMessage *note_arrival(G_GNUC_UNUSED GDBusConnection *connection, GDBusMessage *message,
+                                  gboolean incoming, G_GNUC_UNUSED void *data)
+{
+  G_STATIC_ASSERT(sizeof(void *) >= sizeof(int64_t));
+
+  if (incoming)
+    g_object_set_qdata(G_OBJECT(message), oxo_arrival_quark(),
+                       GSIZE_TO_POINTER(g_get_monotonic_time()));
+  return message;
+}
+
+int64_t oxo_call_delay(const OxoCall *call)
+{
+  GDBusMessage *message = g_dbus_method_invocation_get_message(call->invocation);
+  int64_t arrival =
+      (int64_t) GPOINTER_TO_SIZE(g_object_get_qdata(G_OBJECT(message), oxo_arrival_quark()));
+
+  return arrival != 0 ? g_get_monotonic_time() - arrival : 0;
 }
 
 bool oxo_parse_id(const char *node, uint64_t *id, GError **error)
@@ -130,36 +176,68 @@ static const OxoKindOfObject *kind_at(const char *path)
   return kinds[0];
 }
 
-static bool dispatch(OxoCall *call, const char *path, const char *interface, const char *name,
-                     GError **error)
+static void serve(OxoBus *bus, GDBusMethodInvocation *invocation, const OxoIdentity *identity);
+
+static void on_identified(const OxoIdentity *identity, const GError *error, void *invocation)
 {
+  if (error != NULL)
+    oxo_reply_error(invocation, error);
+  else
+    serve(g_dbus_method_invocation_get_user_data(invocation), invocation, identity);
+}
+
+static bool call_method(OxoCall *call, const OxoMethod *method, GError **error)
+{
+  /* The call is served from the start again, once the answer is there. */
+  if (call->identity == NULL && method->needs_identity != NULL && method->needs_identity(call)) {
+    oxo_identify(call->invocation, on_identified, call->invocation);
+    return true;
+  }
+  return method->func(call, error);
+}
+
+static bool dispatch(OxoCall *call, GError **error)
+{
+  const char *path = g_dbus_method_invocation_get_object_path(call->invocation);
+  const char *name = g_dbus_method_invocation_get_method_name(call->invocation);
   const OxoKindOfObject *kind = kind_at(path);
 
   if (g_cancellable_is_cancelled(call->bus->closed))
     return OXO_THROW(error, FAILED, "oxod is stopping");
   if (kind->find != NULL && !kind->find(call, strrchr(path, '/') + 1, error))
     return false;
-  if (g_strcmp0(interface, PROPERTIES) == 0)
+  if (g_strcmp0(g_dbus_method_invocation_get_interface_name(call->invocation), PROPERTIES) == 0)
     return get_properties(call, kind, name);
   if (call->table != NULL)
     oxo_matches_give_way(call->bus->parts.matches);
   for (const OxoMethod *method = kind->methods; method->name != NULL; method++)
     if (g_str_equal(method->name, name))
-      return method->func(call, error);
+      return call_method(call, method, error);
   g_return_val_if_reached(OXO_THROW(error, FAILED, "%s is in the XML, and not in the code", name));
 }
 
-static void on_call(G_GNUC_UNUSED GDBusConnection *connection, G_GNUC_UNUSED const char *sender,
-                    const char *path, const char *interface, const char *name, GVariant *arguments,
-                    GDBusMethodInvocation *invocation, void *bus)
+static void serve(OxoBus *bus, GDBusMethodInvocation *invocation, const OxoIdentity *identity)
 {
-  OxoCall call = {.bus = bus, .invocation = invocation, .arguments = arguments};
+  /* A method may reply, and so free the invocation, while it still reads its arguments. */
+  g_autoptr(GVariant) arguments =
+      g_variant_ref(g_dbus_method_invocation_get_parameters(invocation));
+  OxoCall call = {
+      .bus = bus, .invocation = invocation, .arguments = arguments, .identity = identity};
   g_autoptr(GError) error = NULL;
 
-  if (!dispatch(&call, path, interface, name, &error))
+  if (!dispatch(&call, &error))
     oxo_reply_error(invocation, error);
   g_clear_pointer(&call.table, oxo_table_unref);
   g_clear_pointer(&call.match, oxo_match_unref);
+  oxo_work_trim_soon(bus->parts.work);
+}
+
+static void on_call(G_GNUC_UNUSED GDBusConnection *connection, G_GNUC_UNUSED const char *sender,
+                    G_GNUC_UNUSED const char *path, G_GNUC_UNUSED const char *interface,
+                    G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *arguments,
+                    GDBusMethodInvocation *invocation, void *bus)
+{
+  serve(bus, invocation, NULL);
 }
 
 /* With no property callbacks here, Get and GetAll come as calls, and so can fail. */
@@ -201,6 +279,11 @@ static const GDBusInterfaceVTable *route(G_GNUC_UNUSED GDBusConnection *connecti
   return &vtable;
 }
 
+static void unwatch(void *watch)
+{
+  g_bus_unwatch_name(GPOINTER_TO_UINT(watch));
+}
+
 OxoBus *oxo_bus_new(GDBusConnection *connection, const OxoParts *parts, GError **error)
 {
   static const GDBusSubtreeVTable subtree = {
@@ -213,12 +296,15 @@ OxoBus *oxo_bus_new(GDBusConnection *connection, const OxoParts *parts, GError *
   bus->game_waiters = oxo_waiters_new(bus->callers);
   bus->match_waiters = oxo_waiters_new(bus->callers);
   bus->progressed = g_ptr_array_new_with_free_func((GDestroyNotify) oxo_match_unref);
+  bus->concluding = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+  bus->mergers = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, unwatch);
   bus->closed = g_cancellable_new();
+  bus->filter = g_dbus_connection_add_filter(connection, note_arrival, NULL, NULL);
   oxo_games_observe(bus);
   oxo_match_objects_observe(bus);
 
   for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-    guint registration =
+    bus->objects[i] =
         kinds[i]->find == NULL
             ? g_dbus_connection_register_object(connection, kinds[i]->path,
                                                 (GDBusInterfaceInfo *) kinds[i]->interface, &vtable,
@@ -227,7 +313,8 @@ OxoBus *oxo_bus_new(GDBusConnection *connection, const OxoParts *parts, GError *
                   connection, kinds[i]->path, &subtree,
                   G_DBUS_SUBTREE_FLAGS_DISPATCH_TO_UNENUMERATED_NODES, bus, NULL, error);
 
-    if (registration == 0) {
+    if (bus->objects[i] == 0) {
+      oxo_bus_detach(bus);
       oxo_bus_free(bus);
       return NULL;
     }
@@ -241,13 +328,26 @@ void oxo_bus_close(OxoBus *bus)
   oxo_callers_dismiss(bus->callers);
 }
 
-void oxo_bus_free(OxoBus *bus)
+void oxo_bus_detach(OxoBus *bus)
 {
   g_clear_handle_id(&bus->progress_timer, g_source_remove);
   g_ptr_array_unref(bus->progressed);
   oxo_waiters_free(bus->game_waiters);
   oxo_waiters_free(bus->match_waiters);
   oxo_callers_free(bus->callers);
+  g_hash_table_unref(bus->concluding);
+  g_hash_table_unref(bus->mergers);
+}
+
+void oxo_bus_free(OxoBus *bus)
+{
+  for (size_t i = 0; i < G_N_ELEMENTS(kinds) && bus->objects[i] != 0; i++) {
+    if (kinds[i]->find == NULL)
+      g_dbus_connection_unregister_object(bus->connection, bus->objects[i]);
+    else
+      g_dbus_connection_unregister_subtree(bus->connection, bus->objects[i]);
+  }
+  g_dbus_connection_remove_filter(bus->connection, bus->filter);
   g_object_unref(bus->closed);
   g_object_unref(bus->connection);
   g_free(bus);

@@ -1,7 +1,7 @@
 /* D-Bus in and out. It turns calls into calls on the other parts, and their news into signals. */
 #pragma once
 
-#include "host/listeners.h"
+#include "host/sweeper.h"
 #include "matches/matches.h"
 #include "tables/tables.h"
 
@@ -12,7 +12,9 @@ typedef struct OxoBus OxoBus;
 typedef struct {
   OxoStore *store;
   OxoCatalogue *catalogue;
+  OxoWork *work;
   OxoListeners *listeners;
+  OxoSweeper *sweeper;
   OxoTables *tables;
   OxoMatches *matches;
 } OxoParts;
@@ -23,6 +25,9 @@ OxoBus *oxo_bus_new(GDBusConnection *connection, const OxoParts *parts, GError *
 /* Takes no more calls, and fails those that are waiting. */
 void oxo_bus_close(OxoBus *bus);
 
-/* The main context must never run again. The objects stay registered, so that a late call is told
- * by the bus that the daemon has gone, and not by GDBus that there is no such method. */
+/* Lets go of the parts. The main context must never run again. */
+void oxo_bus_detach(OxoBus *bus);
+
+/* Unregisters the objects. Give up the name first, so that a late call is told by the bus that the
+ * daemon has gone, and not by GDBus that there is no such method. */
 void oxo_bus_free(OxoBus *bus);

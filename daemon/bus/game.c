@@ -7,10 +7,36 @@
 #include "tables/advice.h"
 
 #define MAX_SAY 1024
+#define NEWEST_IDS 20000 /* how far back Introspect looks, past games that are hidden */
+
+static bool lacks_environment(const OxoCall *call)
+{
+  return oxo_table_lacks_environment(call->table);
+}
+
+/* Whoever goes on with a game lends its engine their environment, if it has none. */
+static void lend_environment(const OxoCall *call)
+{
+  if (call->identity != NULL && call->identity->environment != NULL && lacks_environment(call))
+    oxo_table_set_environment(call->table, call->identity->environment);
+}
+
+static bool is_joined(const OxoCall *call)
+{
+  return oxo_table_has_seats(call->table);
+}
+
+/* What would spoil the game for those who have joined it is not for every caller. */
+static bool check_may_meddle(const OxoCall *call, const char *deed, GError **error)
+{
+  return !is_joined(call) || oxo_check_trust(call->identity, deed, error);
+}
 
 static bool attempt(OxoCall *call, OxoAttempt *attempt, GError **error)
 {
+  lend_environment(call);
   attempt->seat = call->seat;
+  attempt->delay = oxo_call_delay(call);
   return oxo_table_play(call->table, attempt, error) &&
          oxo_reply(call->invocation, "(s)", oxo_status_name(call->table->state.outcome.status));
 }
@@ -49,6 +75,7 @@ static const char *text_argument(const OxoCall *call)
 
 static bool wait_for_turn(OxoCall *call, GError **error)
 {
+  lend_environment(call);
   return oxo_game_wait(
       call, call->seat != OXO_MARK_NONE ? oxo_mark_name(call->seat) : text_argument(call), error);
 }
@@ -70,17 +97,21 @@ static bool resign(OxoCall *call, GError **error)
 
 static bool abort_game(OxoCall *call, GError **error)
 {
-  return (oxo_table_is_over(call->table) || !oxo_table_has_seats(call->table) ||
-          oxo_check_trust(call, "abort a game with a joined seat: resign from the seat instead",
-                          error)) &&
-         oxo_table_abort(call->table, error) && oxo_reply(call->invocation, NULL);
+  if (!oxo_table_is_over(call->table) &&
+      !check_may_meddle(call, "abort a game with a joined seat: resign from the seat instead",
+                        error))
+    return false;
+  if (!oxo_table_abort(call->table, error))
+    return false;
+  return oxo_reply(call->invocation, NULL);
 }
 
 static bool delete_game(OxoCall *call, GError **error)
 {
-  if (!oxo_tables_delete(call->bus->parts.tables, call->table, error))
+  if (!check_may_meddle(call, "delete a game with a joined seat", error) ||
+      !oxo_tables_delete(call->bus->parts.tables, call->table, error))
     return false;
-  oxo_listeners_sweep(call->bus->parts.listeners);
+  oxo_sweeper_wake(call->bus->parts.sweeper);
   return oxo_reply(call->invocation, NULL);
 }
 
@@ -102,8 +133,11 @@ static bool answer_hint(OxoCall *call, const OxoRules *rules, const OxoReply *re
 
 static bool hint(OxoCall *call, GError **error)
 {
-  return oxo_table_check_playing(call->table, error) &&
-         oxo_search(call, oxo_advice_hinter(call->table), call->table->game, answer_hint, error);
+  if (!oxo_table_check_playing(call->table, error) ||
+      !check_may_meddle(call, "ask for a hint in a game with a joined seat", error) ||
+      !oxo_catalogue_has_room(call->bus->parts.catalogue, error))
+    return false;
+  return oxo_search(call, oxo_advice_hinter(call->table), call->table->game, answer_hint, error);
 }
 
 static bool list_moves(OxoCall *call, G_GNUC_UNUSED GError **error)
@@ -132,6 +166,14 @@ static bool get_record(OxoCall *call, G_GNUC_UNUSED GError **error)
   OxoRow row = oxo_table_row(call->table);
 
   return oxo_reply(call->invocation, "(@a{sv})", oxo_record_variant(&row.record));
+}
+
+static bool get_options(OxoCall *call, G_GNUC_UNUSED GError **error)
+{
+  const OxoTable *table = call->table;
+
+  return oxo_reply(call->invocation, "(@a{sv})",
+                   oxo_options_describe(table->options, table->seed, table->rated, table->tag));
 }
 
 static bool export(OxoCall *call, GError **error)
@@ -181,9 +223,10 @@ static bool add_id(const OxoRow *row, void *data)
 static GArray *newest_games(OxoBus *bus, unsigned count, GError **error)
 {
   Newest newest = {g_array_new(FALSE, FALSE, sizeof(uint64_t)), count};
+  uint64_t last = oxo_store_counts(bus->parts.store).games;
+  const OxoQuery query = {.after = last - MIN(last, NEWEST_IDS), .newest_first = true, .any = true};
 
-  oxo_store_visit(bus->parts.store, &(OxoQuery){.newest_first = true, .any = true}, add_id, &newest,
-                  error);
+  oxo_store_visit(bus->parts.store, &query, add_id, &newest, error);
   return newest.ids;
 }
 
@@ -195,19 +238,20 @@ static GVariant *seat_property(const OxoCall *call, const char *name)
 
 /* Each interface's XML lets through only its own. */
 static const OxoMethod methods[] = {
-    {"Play", play},
-    {"Drop", drop},
-    {"PlayAt", play_at},
-    {"Wait", wait_for_turn},
+    {"Play", play, lacks_environment},
+    {"Drop", drop, lacks_environment},
+    {"PlayAt", play_at, lacks_environment},
+    {"Wait", wait_for_turn, lacks_environment},
     {"Undo", undo},
     {"Resign", resign},
-    {"Abort", abort_game},
-    {"Delete", delete_game},
+    {"Abort", abort_game, is_joined},
+    {"Delete", delete_game, is_joined},
     {"Join", join},
-    {"Hint", hint},
+    {"Hint", hint, is_joined},
     {"ListMoves", list_moves},
     {"ListLegalMoves", list_legal_moves},
     {"GetRecord", get_record},
+    {"GetOptions", get_options},
     {"Export", export},
     {"Say", say},
     {0},

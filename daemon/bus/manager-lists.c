@@ -1,4 +1,4 @@
-/* Pages of games and of matches. */
+/* Pages of games and of matches. Few hits can mean a long search, so each is read on a thread. */
 #include "bus/private.h"
 
 #include "formats/formats.h"
@@ -8,12 +8,15 @@
 
 #define DEFAULT_PAGE 100
 #define MAX_PAGE 1000
-#define MAX_PAGE_BYTES (16 << 20) /* the bus throws off the sender of an array over 64 MiB */
+#define MAX_PAGE_BYTES (1 << 20) /* while the bus carries one message, it carries no other */
+#define MAX_EXPORT_PAGE 100000
 #define MAX_TEXT 8192
 
 enum {
-  GAMES = 1,
-  MATCHES = 2
+  GAME_LIST = 1 << 0,
+  EXPORT = 1 << 1,
+  MATCHES = 1 << 2,
+  GAMES = GAME_LIST | EXPORT,
 };
 
 typedef struct {
@@ -30,7 +33,8 @@ static const OxoKey keys[] = {
     {"after", OXO_KEY_COUNT, AT(after), .max = G_MAXUINT64},
     {"before", OXO_KEY_COUNT, AT(before), .max = G_MAXUINT64},
     {"after-sequence", OXO_KEY_COUNT, AT(after_sequence), .max = G_MAXUINT64, .scope = GAMES},
-    {"limit", OXO_KEY_COUNT, AT(limit), 1, MAX_PAGE},
+    {"limit", OXO_KEY_COUNT, AT(limit), 1, MAX_PAGE, .scope = GAME_LIST | MATCHES},
+    {"limit", OXO_KEY_COUNT, AT(limit), 1, MAX_EXPORT_PAGE, .scope = EXPORT},
     {"newest-first", OXO_KEY_FLAG, .offset = AT(newest_first)},
     {"player", OXO_KEY_TEXT, AT(player), .max = MAX_TEXT},
     {"status", OXO_KEY_TEXT, AT(status), .max = MAX_TEXT, .scope = GAMES},
@@ -47,9 +51,9 @@ static void filter_clear(Filter *filter)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Filter, filter_clear)
 
-static bool parse_filter(const OxoCall *call, unsigned scope, Filter *filter, GError **error)
+static bool parse_filter(GVariant *arguments, unsigned scope, Filter *filter, GError **error)
 {
-  g_autoptr(GVariant) dictionary = g_variant_get_child_value(call->arguments, 0);
+  g_autoptr(GVariant) dictionary = g_variant_get_child_value(arguments, 0);
 
   return oxo_keys_parse(keys, scope, dictionary, filter, &filter->given, error);
 }
@@ -84,53 +88,168 @@ static bool add_game(const OxoRow *row, void *page)
   return add(page, oxo_record_variant(&row->record));
 }
 
-bool oxo_manager_list_games(OxoCall *call, GError **error)
+static bool visit_games(OxoStore *reader, const Filter *filter, OxoRowFunc func, void *data,
+                        GError **error)
+{
+  OxoQuery query = {.after = filter->after,
+                    .before = filter->before,
+                    .by_sequence = has(filter, "after-sequence"),
+                    .after_sequence = filter->after_sequence,
+                    .newest_first = filter->newest_first,
+                    .match = filter->match,
+                    .player = filter->player,
+                    .tag = filter->tag,
+                    .has_status = filter->status != NULL};
+
+  if (filter->status != NULL && !oxo_status_parse(filter->status, &query.status, error))
+    return false;
+  if (filter->reason != NULL && !oxo_reason_parse(filter->reason, &query.reason, error))
+    return false;
+  /* The cursors of a search must agree, or one could run ahead of a result that the other missed.
+   */
+  return oxo_store_begin_snapshot(reader, error) &&
+         oxo_store_visit(reader, &query, func, data, error);
+}
+
+static GVariant *list_games(OxoStore *reader, GVariant *arguments,
+                            G_GNUC_UNUSED const OxoMatchRow *match, GError **error)
 {
   g_auto(Page) page = {.builder = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aa{sv}"))};
   g_auto(Filter) filter = {.limit = DEFAULT_PAGE};
-  OxoQuery query;
 
-  if (!parse_filter(call, GAMES, &filter, error))
-    return false;
-  query = (OxoQuery){.after = filter.after,
-                     .before = filter.before,
-                     .by_sequence = has(&filter, "after-sequence"),
-                     .after_sequence = filter.after_sequence,
-                     .newest_first = filter.newest_first,
-                     .match = filter.match,
-                     .player = filter.player,
-                     .tag = filter.tag,
-                     .has_status = filter.status != NULL};
+  if (!parse_filter(arguments, GAME_LIST, &filter, error))
+    return NULL;
   page.room = filter.limit;
-  return (filter.status == NULL || oxo_status_parse(filter.status, &query.status, error)) &&
-         (filter.reason == NULL || oxo_reason_parse(filter.reason, &query.reason, error)) &&
-         oxo_store_visit(call->bus->parts.store, &query, add_game, &page, error) &&
-         oxo_reply(call->invocation, "(aa{sv})", &page.builder);
+  if (!visit_games(reader, &filter, add_game, &page, error))
+    return NULL;
+  return g_variant_new("(aa{sv})", &page.builder);
+}
+
+bool oxo_manager_list_games(OxoCall *call, GError **error)
+{
+  return oxo_query(call, list_games, error);
+}
+
+typedef struct {
+  GString *text;
+  OxoFormat format;
+  bool by_sequence;
+  uint64_t room, last;
+  GError *error;
+} TextPage;
+
+static bool write_game(const OxoRow *row, void *data)
+{
+  TextPage *page = data;
+
+  if (!oxo_record_append(page->text, &row->record, page->format, &page->error))
+    return false;
+  page->last = page->by_sequence ? row->record.sequence : row->record.id;
+  return --page->room > 0 && page->text->len < MAX_PAGE_BYTES;
+}
+
+static GVariant *export_games(OxoStore *reader, GVariant *arguments,
+                              G_GNUC_UNUSED const OxoMatchRow *match, GError **error)
+{
+  g_auto(Filter) filter = {.limit = MAX_EXPORT_PAGE};
+  g_autoptr(GString) text = g_string_new(NULL);
+  TextPage page = {.text = text};
+  const char *format;
+
+  g_variant_get_child(arguments, 1, "&s", &format);
+  if (!parse_filter(arguments, EXPORT, &filter, error) ||
+      !oxo_format_parse(format, &page.format, error))
+    return NULL;
+  page.by_sequence = has(&filter, "after-sequence");
+  page.room = filter.limit;
+  if (!visit_games(reader, &filter, write_game, &page, error))
+    return NULL;
+  if (page.error != NULL) {
+    g_propagate_error(error, page.error);
+    return NULL;
+  }
+  return g_variant_new(
+      "(@st)", g_variant_new_take_string(g_string_free(g_steal_pointer(&text), FALSE)), page.last);
+}
+
+bool oxo_manager_export_games(OxoCall *call, GError **error)
+{
+  return oxo_query(call, export_games, error);
+}
+
+/* The search is on a thread. The matches are described here, where their states are known. */
+typedef struct {
+  OxoMatches *matches;
+  GDBusMethodInvocation *invocation;
+  GArray *ids;
+  unsigned next;
+  Page page;
+} MatchListing;
+
+static bool find_matches(void *data, OxoStore *reader, GError **error)
+{
+  g_auto(Filter) filter = {.limit = DEFAULT_PAGE};
+  MatchListing *listing = data;
+
+  if (!parse_filter(g_dbus_method_invocation_get_parameters(listing->invocation), MATCHES, &filter,
+                    error))
+    return false;
+  listing->page.room = filter.limit;
+  listing->ids = oxo_store_list_matches(
+      reader,
+      &(OxoMatchQuery){.after = filter.after,
+                       .before = filter.before,
+                       .limit = filter.limit,
+                       .newest_first = filter.newest_first,
+                       .player = filter.player,
+                       .tag = filter.tag,
+                       .state = has(&filter, "state") ? oxo_match_states[filter.state] : NULL},
+      error);
+  return listing->ids != NULL;
+}
+
+static OxoStep describe_match(void *data, G_GNUC_UNUSED OxoTask *task, GError **error)
+{
+  MatchListing *listing = data;
+  g_autoptr(OxoMatch) match = NULL;
+
+  if (listing->next == listing->ids->len)
+    return OXO_STEP_DONE;
+  match = oxo_matches_get(listing->matches, g_array_index(listing->ids, uint64_t, listing->next++),
+                          error);
+  if (match != NULL)
+    return add(&listing->page, oxo_match_summary(match->row)) ? OXO_STEP_AGAIN : OXO_STEP_DONE;
+  if (!g_error_matches(*error, OXO_ERROR, OXO_ERROR_UNKNOWN_OBJECT))
+    return OXO_STEP_FAILED;
+  g_clear_error(error); /* it was deleted meanwhile */
+  return OXO_STEP_AGAIN;
+}
+
+static void finish_listing(void *data, const GError *error)
+{
+  g_autofree MatchListing *listing = data;
+
+  if (error != NULL)
+    oxo_reply_error(listing->invocation, error);
+  else
+    oxo_reply(listing->invocation, "(aa{sv})", &listing->page.builder);
+  page_clear(&listing->page);
+  g_clear_pointer(&listing->ids, g_array_unref);
 }
 
 bool oxo_manager_list_matches(OxoCall *call, GError **error)
 {
-  g_auto(Page) page = {.builder = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aa{sv}"))};
-  g_auto(Filter) filter = {.limit = DEFAULT_PAGE};
-  g_autoptr(GArray) ids = NULL;
-  bool room = true;
+  static const OxoTaskClass class = {.prepare = find_matches,
+                                     .reads_store = true,
+                                     .step = describe_match,
+                                     .finish = finish_listing};
+  MatchListing *listing;
 
-  if (!parse_filter(call, MATCHES, &filter, error))
+  if (!oxo_work_has_room(call->bus->parts.work, error))
     return false;
-  page.room = filter.limit;
-  ids = oxo_store_list_matches(
-      call->bus->parts.store,
-      &(OxoMatchQuery){filter.after, filter.before, filter.limit, filter.newest_first,
-                       filter.player, filter.tag,
-                       has(&filter, "state") ? oxo_match_states[filter.state] : NULL},
-      error);
-  for (unsigned i = 0; ids != NULL && i < ids->len && room; i++) {
-    g_autoptr(OxoMatch) match =
-        oxo_matches_get(call->bus->parts.matches, g_array_index(ids, uint64_t, i), error);
-
-    if (match == NULL)
-      return false;
-    room = add(&page, oxo_match_summary(match));
-  }
-  return ids != NULL && oxo_reply(call->invocation, "(aa{sv})", &page.builder);
+  listing = g_new(MatchListing, 1);
+  *listing = (MatchListing){.matches = call->bus->parts.matches, .invocation = call->invocation};
+  g_variant_builder_init(&listing->page.builder, G_VARIANT_TYPE("aa{sv}"));
+  oxo_work_start(call->bus->parts.work, &class, listing, NULL);
+  return true;
 }

@@ -1,82 +1,201 @@
 #include "bus/private.h"
 
 #include "config.h"
-#include "formats/formats.h"
-#include "host/keys.h"
-#include "matches/merge.h"
 #include "rules/error.h"
-#include "rules/text.h"
 
 #define MAX_MOVES_TEXT (16 * OXO_MAX_CELLS)
-#define MAX_SPEC 8192
-#define HASH_LENGTH 64
+#define CALLER_CHECK_MS 1000
 
-static OxoLineup *parse_lineup(const OxoCall *call, const char *const *specs,
-                               const char *rules_text, GVariant *dictionary, OxoPurpose purpose,
-                               GError **error)
+OxoLineup *oxo_parse_lineup(const char *const *specs, const char *rules, GVariant *options,
+                            OxoPurpose purpose, GError **error)
 {
-  g_autoptr(OxoOptions) options = NULL;
-  g_autoptr(OxoLineup) lineup = NULL;
-  OxoRules rules;
+  g_autoptr(OxoOptions) parsed_options = NULL;
+  OxoRules parsed_rules;
 
-  if (!oxo_rules_parse(rules_text, &rules, error) ||
-      (options = oxo_options_parse(dictionary, purpose, error)) == NULL ||
-      (lineup = oxo_lineup_new(specs, &rules, options, purpose, error)) == NULL ||
-      !oxo_catalogue_has_room(call->bus->parts.catalogue, error) ||
-      (oxo_lineup_needs_trust(lineup) &&
-       !oxo_check_trust(
-           call, "give a path or a program's arguments: name an installed bot or engine", error)))
+  if (!oxo_rules_parse(rules, &parsed_rules, error))
     return NULL;
-  return g_steal_pointer(&lineup);
+  parsed_options = oxo_options_parse(options, purpose, error);
+  if (parsed_options == NULL || !oxo_schedule_check_openings(&parsed_rules, parsed_options, error))
+    return NULL;
+  return oxo_lineup_new(specs, &parsed_rules, parsed_options, purpose, error);
 }
 
-static void on_resolved(OxoLineup *resolved, void *data)
+static bool holds_program(GVariant *value)
 {
-  GDBusMethodInvocation *invocation = data;
-  const OxoBus *bus = g_dbus_method_invocation_get_user_data(invocation);
-  g_autoptr(OxoLineup) lineup = resolved;
+  bool found = false;
+
+  if (g_variant_is_of_type(value, G_VARIANT_TYPE_STRING))
+    return oxo_player_may_name_a_program(g_variant_get_string(value, NULL));
+  if (!g_variant_is_of_type(value, G_VARIANT_TYPE_TUPLE) &&
+      !g_variant_is_of_type(value, G_VARIANT_TYPE_STRING_ARRAY))
+    return false;
+  for (size_t i = 0; i < MIN(g_variant_n_children(value), OXO_MAX_ENTRANTS) && !found; i++) {
+    g_autoptr(GVariant) child = g_variant_get_child_value(value, i);
+
+    found = holds_program(child);
+  }
+  return found;
+}
+
+static bool names_a_program(const OxoCall *call)
+{
+  return holds_program(call->arguments);
+}
+
+static bool has_bots(const OxoLineup *lineup)
+{
+  for (unsigned i = 0; i < lineup->n_members; i++)
+    if (oxo_player_is_bot(lineup->members[i].player))
+      return true;
+  return false;
+}
+
+/* Checks that this caller may have these bots now, and lends them its environment. */
+static bool admit(const OxoBus *bus, const OxoIdentity *identity, OxoLineup *lineup, GError **error)
+{
+  if (has_bots(lineup) && !oxo_catalogue_has_room(bus->parts.catalogue, error))
+    return false;
+  if (lineup->needs_trust &&
+      !oxo_check_trust(
+          identity,
+          "give a path, or a program's arguments or variables: name an installed bot or engine",
+          error))
+    return false;
+  lineup->environment = identity != NULL ? g_strdupv(identity->environment) : NULL;
+  return true;
+}
+
+/* A NewGame or NewMatch call, while its bots are being found. */
+typedef struct {
+  OxoBus *bus;
+  GDBusMethodInvocation *invocation;
+  OxoIdentity identity;
+  OxoLineup *lineup;
+  guint timer, watch;
+} Request;
+
+static Request *request_new(const OxoCall *call)
+{
+  Request *request = g_new(Request, 1);
+
+  *request = (Request){.bus = call->bus, .invocation = call->invocation};
+  if (call->identity != NULL)
+    request->identity = (OxoIdentity){.trusted = call->identity->trusted,
+                                      .environment = g_strdupv(call->identity->environment)};
+  return request;
+}
+
+static void request_free(Request *request)
+{
+  g_clear_handle_id(&request->timer, g_source_remove);
+  g_clear_handle_id(&request->watch, g_bus_unwatch_name);
+  g_clear_pointer(&request->lineup, oxo_lineup_free);
+  g_strfreev(request->identity.environment);
+  g_free(request);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Request, request_free)
+
+static void on_resolved(OxoLineup *lineup, void *data)
+{
+  g_autoptr(Request) request = data;
+  const OxoParts *parts = &request->bus->parts;
   g_autoptr(OxoTable) table = NULL;
   g_autoptr(OxoMatch) match = NULL;
   g_autoptr(GError) error = NULL;
 
   if (lineup->purpose == OXO_FOR_GAME)
-    table = oxo_tables_create(bus->parts.tables, lineup, &error);
+    table = oxo_tables_create(parts->tables, lineup, &error);
   else
-    match = oxo_matches_create(bus->parts.matches, g_steal_pointer(&lineup), &error);
+    match = oxo_matches_create(parts->matches, g_steal_pointer(&request->lineup), &error);
 
   if (table != NULL)
-    oxo_reply(invocation, "(@o)", oxo_path_of(OXO_GAMES, table->id));
+    oxo_reply(request->invocation, "(@o)", oxo_path_of(OXO_GAMES, table->id));
   else if (match != NULL)
-    oxo_reply(invocation, "(@o)", oxo_path_of(OXO_MATCHES, match->row->id));
+    oxo_reply(request->invocation, "(@o)", oxo_path_of(OXO_MATCHES, match->row->id));
   else
-    oxo_reply_error(invocation, error);
+    oxo_reply_error(request->invocation, error);
 }
 
-static bool resolve(const OxoCall *call, OxoLineup *lineup)
+static void on_caller_gone(G_GNUC_UNUSED GDBusConnection *connection,
+                           G_GNUC_UNUSED const char *name, void *abandoned)
 {
-  if (lineup != NULL)
-    oxo_lineup_resolve(lineup, call->bus->parts.catalogue, on_resolved, call->invocation);
-  return lineup != NULL;
+  g_cancellable_cancel(abandoned);
+}
+
+/* A caller may send its call and leave at once, and still gets its game. But a bot that is slow to
+ * answer is waited for only as long as the caller waits too. */
+static gboolean on_slow(void *data)
+{
+  Request *request = data;
+
+  request->timer = 0;
+  request->watch = g_bus_watch_name_on_connection(
+      request->bus->connection, g_dbus_method_invocation_get_sender(request->invocation),
+      G_BUS_NAME_WATCHER_FLAGS_NONE, NULL, on_caller_gone, g_object_ref(request->lineup->abandoned),
+      g_object_unref);
+  return G_SOURCE_REMOVE;
+}
+
+/* Takes the request. */
+static void resolve(Request *request)
+{
+  request->lineup->abandoned = g_cancellable_new();
+  request->timer = g_timeout_add(CALLER_CHECK_MS, on_slow, request);
+  oxo_lineup_resolve(request->lineup, request->bus->parts.catalogue, on_resolved, request);
 }
 
 static bool new_game(OxoCall *call, GError **error)
 {
+  g_autoptr(Request) request = request_new(call);
   g_autoptr(GVariant) options = NULL;
   const char *specs[3] = {0}, *rules;
 
   g_variant_get(call->arguments, "(&s&s&s@a{sv})", &specs[0], &specs[1], &rules, &options);
-  return resolve(call, parse_lineup(call, specs, rules, options, OXO_FOR_GAME, error));
+  request->lineup = oxo_parse_lineup(specs, rules, options, OXO_FOR_GAME, error);
+  if (request->lineup == NULL || !admit(call->bus, call->identity, request->lineup, error))
+    return false;
+  resolve(g_steal_pointer(&request));
+  return true;
 }
 
-static bool new_match(OxoCall *call, GError **error)
+/* On a thread, since there may be a million openings. */
+static bool parse_match(void *data, G_GNUC_UNUSED OxoStore *reader, GError **error)
 {
+  Request *request = data;
   g_autoptr(GVariant) options = NULL;
   g_autofree const char **specs = NULL;
   const char *rules;
 
-  g_variant_get(call->arguments, "(^a&s&s@a{sv})", &specs, &rules, &options);
-  return oxo_matches_check(call->bus->parts.matches, g_strv_length((char **) specs), error) &&
-         resolve(call, parse_lineup(call, specs, rules, options, OXO_FOR_MATCH, error));
+  g_variant_get(g_dbus_method_invocation_get_parameters(request->invocation), "(^a&s&s@a{sv})",
+                &specs, &rules, &options);
+  request->lineup = oxo_parse_lineup(specs, rules, options, OXO_FOR_MATCH, error);
+  return request->lineup != NULL;
+}
+
+static void on_match_parsed(void *data, const GError *failure)
+{
+  g_autoptr(Request) request = data;
+  g_autoptr(GError) error = NULL;
+
+  if (failure != NULL)
+    oxo_reply_error(request->invocation, failure);
+  else if (!admit(request->bus, &request->identity, request->lineup, &error))
+    oxo_reply_error(request->invocation, error);
+  else
+    resolve(g_steal_pointer(&request));
+}
+
+static bool new_match(OxoCall *call, GError **error)
+{
+  static const OxoTaskClass class = {.prepare = parse_match, .finish = on_match_parsed};
+  g_autoptr(GVariant) players = g_variant_get_child_value(call->arguments, 0);
+  const OxoParts *parts = &call->bus->parts;
+
+  if (!oxo_matches_check(parts->matches, g_variant_n_children(players), error) ||
+      !oxo_work_has_room(parts->work, error))
+    return false;
+  oxo_work_start(parts->work, &class, request_new(call), NULL);
+  return true;
 }
 
 static bool answer_analysis(OxoCall *call, const OxoRules *rules, const OxoReply *reply,
@@ -114,8 +233,8 @@ static bool analyze(OxoCall *call, GError **error)
                                      : g_strconcat("bot:", *bot != '\0' ? bot : "best", NULL);
   if (strnlen(moves, MAX_MOVES_TEXT + 1) > MAX_MOVES_TEXT)
     return OXO_THROW(error, LIMIT_EXCEEDED, "The moves may be at most %d bytes", MAX_MOVES_TEXT);
-  if ((lineup = parse_lineup(call, (const char *[]){spec, NULL}, rules, options, OXO_FOR_ANALYSIS,
-                             error)) == NULL)
+  lineup = oxo_parse_lineup((const char *[]){spec, NULL}, rules, options, OXO_FOR_ANALYSIS, error);
+  if (lineup == NULL || !admit(call->bus, call->identity, lineup, error))
     return false;
   game = oxo_game_new(&lineup->rules);
   if (!oxo_moves_play(game, moves, error))
@@ -125,128 +244,21 @@ static bool analyze(OxoCall *call, GError **error)
   return oxo_search(call, g_steal_pointer(&lineup), game, answer_analysis, error);
 }
 
-static OxoCollection *read_collection(const OxoCall *call, GError **error)
-{
-  struct Choices {
-    OxoFormat format;
-    char *rules;
-  } choices = {OXO_FORMAT_ANY, NULL};
-  static const OxoKey keys[] = {
-      {"format", OXO_KEY_CHOICE, offsetof(struct Choices, format), .choices = oxo_formats},
-      {"rules", OXO_KEY_TEXT, offsetof(struct Choices, rules), .max = 256},
-      {0},
-  };
-  g_autoptr(GVariant) options = NULL;
-  OxoCollection *collection = NULL;
-  const char *text;
-
-  g_variant_get(call->arguments, "(&s@a{sv})", &text, &options);
-  if (oxo_keys_parse(keys, 0, options, &choices, NULL, error))
-    collection = oxo_collection_read(
-        text, choices.format, g_strcmp0(choices.rules, "") != 0 ? choices.rules : NULL, error);
-  oxo_keys_clear(keys, &choices);
-  return collection;
-}
-
-static bool import(OxoCall *call, GError **error)
-{
-  g_auto(GVariantBuilder) paths = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_OBJECT_PATH_ARRAY);
-  g_autoptr(OxoCollection) collection = read_collection(call, error);
-  g_autofree OxoRow *rows = NULL;
-
-  if (collection == NULL)
-    return false;
-  rows = g_new(OxoRow, collection->records->len);
-  for (unsigned i = 0; i < collection->records->len; i++)
-    rows[i] = (OxoRow){.record = g_array_index(collection->records, OxoRecord, i), .options = ""};
-  if (!oxo_tables_import(call->bus->parts.tables, rows, collection->records->len, error))
-    return false;
-  for (unsigned i = 0; i < collection->records->len; i++)
-    g_variant_builder_add_value(&paths, oxo_path_of(OXO_GAMES, rows[i].record.id));
-  return oxo_reply(call->invocation, "(ao)", &paths);
-}
-
-typedef struct {
-  char *name, *spec, *hash;
-} Entrant;
-
-static const OxoKey entrant_keys[] = {
-    {"name", OXO_KEY_TEXT, offsetof(Entrant, name), .max = MAX_SPEC},
-    {"spec", OXO_KEY_TEXT, offsetof(Entrant, spec), .max = MAX_SPEC},
-    {"hash", OXO_KEY_TEXT, offsetof(Entrant, hash), .max = HASH_LENGTH},
-    {0},
-};
-
-static void clear_entrant(void *entrant)
-{
-  oxo_keys_clear(entrant_keys, entrant);
-}
-
-static bool parse_entrant(GVariant *players, size_t index, Entrant *entrant, GError **error)
-{
-  g_autoptr(GVariant) player = g_variant_get_child_value(players, index);
-  g_autofree char *printable = NULL;
-
-  if (!oxo_keys_parse(entrant_keys, 0, player, entrant, NULL, error))
-    return false;
-  printable = oxo_text_one_line(entrant->name != NULL ? entrant->name : "", MAX_SPEC);
-  return (g_strcmp0(printable, entrant->name) == 0 && oxo_player_names_a_bot(printable) &&
-          entrant->spec != NULL && entrant->hash != NULL &&
-          strspn(entrant->hash, G_CSET_DIGITS "abcdef") == HASH_LENGTH) ||
-         OXO_THROW(error, INVALID_ARGS,
-                   "Player %zu needs the name, spec and hash that a report gives", index + 1);
-}
-
-static bool import_match(OxoCall *call, GError **error)
-{
-  g_autoptr(GArray) entrants = g_array_new(FALSE, TRUE, sizeof(Entrant));
-  g_autoptr(GPtrArray) specs = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-  g_autoptr(GVariant) players = NULL;
-  g_autoptr(GVariant) options = NULL;
-  g_autoptr(OxoMatch) match = NULL;
-  OxoLineup *lineup;
-  const char *rules;
-
-  g_variant_get(call->arguments, "(@aa{sv}&s@a{sv})", &players, &rules, &options);
-  if (!oxo_matches_check(call->bus->parts.matches, g_variant_n_children(players), error) ||
-      !oxo_check_trust(call, "import a match, whose hashes could name any bot that has run here",
-                       error))
-    return false;
-  g_array_set_clear_func(entrants, clear_entrant);
-  g_array_set_size(entrants, (unsigned) g_variant_n_children(players));
-  for (unsigned i = 0; i < entrants->len; i++) {
-    if (!parse_entrant(players, i, &g_array_index(entrants, Entrant, i), error))
-      return false;
-    g_ptr_array_add(specs, g_array_index(entrants, Entrant, i).spec);
-  }
-  if ((lineup = parse_lineup(call, (const char *const *) specs->pdata, rules, options,
-                             OXO_FOR_MATCH, error)) == NULL)
-    return false;
-  for (unsigned i = 0; i < entrants->len; i++) {
-    const Entrant *entrant = &g_array_index(entrants, Entrant, i);
-
-    lineup->members[i].name = g_strdup(entrant->name);
-    lineup->members[i].spec = g_strdup(entrant->spec);
-    lineup->members[i].hash = g_strdup(entrant->hash);
-  }
-  match = oxo_merge_begin(call->bus->parts.matches, lineup, error);
-  return match != NULL &&
-         oxo_reply(call->invocation, "(@o)", oxo_path_of(OXO_MATCHES, match->row->id));
-}
-
 static GVariant *get_version(G_GNUC_UNUSED const OxoCall *call, G_GNUC_UNUSED const char *name)
 {
   return g_variant_new_string(OXO_VERSION);
 }
 
 static const OxoMethod methods[] = {
-    {"NewGame", new_game},
-    {"NewMatch", new_match},
+    {"NewGame", new_game, names_a_program},
+    {"NewMatch", new_match, names_a_program},
     {"ListGames", oxo_manager_list_games},
     {"ListMatches", oxo_manager_list_matches},
-    {"Analyze", analyze},
-    {"Import", import},
-    {"ImportMatch", import_match},
+    {"Analyze", analyze, names_a_program},
+    {"ExportGames", oxo_manager_export_games},
+    {"Import", oxo_manager_import},
+    {"ImportFile", oxo_manager_import_file},
+    {"ImportMatch", oxo_manager_import_match, oxo_always},
     {"ListPlugins", oxo_manager_list_plugins},
     {"ReloadPlugins", oxo_manager_reload_plugins},
     {0},

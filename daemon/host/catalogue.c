@@ -1,13 +1,15 @@
 #include "host/catalogue.h"
 
-#include "host/link.h"
+#include "host/descriptors.h"
 #include "host/paths.h"
 #include "rules/error.h"
 
 #include <glib/gstdio.h>
 
 #define PATIENCE_US (400 * G_TIME_SPAN_MILLISECOND)
-#define MAX_THREADS 16
+#define USUAL_THREADS 16
+#define MAX_THREADS 256
+#define STALL_CHECK_MS 500
 #define MAX_WAITING 20000
 #define MAX_REMEMBERED 4096
 
@@ -28,12 +30,16 @@ struct OxoCatalogue {
   char *copies;
   GCancellable *stopping;
   GThreadPool *inspectors, *workers;
-  unsigned n_jobs; /* the main thread's */
+
+  /* The main thread's own. */
+  unsigned n_jobs;
+  guint stall_check;
+  bool progressed; /* a job has finished since the last check */
 
   GMutex mutex;
   GCond inspected;
-  GHashTable *entries; /* by isolation and path */
-  GHashTable *ratings; /* by bot and rules */
+  GHashTable *entries; /* by entry_key() */
+  GHashTable *ratings; /* by a checksum of the bot, the rules and the depth */
 };
 
 typedef struct {
@@ -65,7 +71,8 @@ static void inspect(void *data, void *user_data)
 {
   OxoCatalogue *self = user_data;
   Entry *entry = data;
-  OxoPlugin *plugin = oxo_plugin_inspect(entry->how, self->copies, self->stopping);
+  OxoPlugin *plugin =
+      oxo_plugin_inspect(entry->how, self->copies, (OxoWanted){.stopping = self->stopping});
 
   g_mutex_lock(&self->mutex);
   entry->plugin = plugin;
@@ -80,6 +87,7 @@ static gboolean finish_job(void *data)
 
   job->done(job->catalogue, job->data);
   job->catalogue->n_jobs--;
+  job->catalogue->progressed = true;
   return G_SOURCE_REMOVE;
 }
 
@@ -91,19 +99,39 @@ static void do_job(void *data, void *catalogue)
   g_idle_add_full(G_PRIORITY_DEFAULT, finish_job, job, NULL);
 }
 
+/* Bots that hang while they start can hold every thread. Then more are added, for a while. */
+static gboolean check_for_stall(void *data)
+{
+  OxoCatalogue *self = data;
+  int threads = g_thread_pool_get_max_threads(self->workers);
+
+  if (self->n_jobs == 0) {
+    g_thread_pool_set_max_threads(self->workers, USUAL_THREADS, NULL);
+    self->stall_check = 0;
+    return G_SOURCE_REMOVE;
+  }
+  if (!self->progressed && g_thread_pool_unprocessed(self->workers) > 0)
+    g_thread_pool_set_max_threads(self->workers, MIN(2 * threads, MAX_THREADS), NULL);
+  self->progressed = false;
+  return G_SOURCE_CONTINUE;
+}
+
 void oxo_catalogue_run(OxoCatalogue *catalogue, OxoCatalogueFunc work, OxoCatalogueFunc done,
                        void *data)
 {
   catalogue->n_jobs++;
+  if (catalogue->n_jobs > USUAL_THREADS && catalogue->stall_check == 0)
+    catalogue->stall_check = g_timeout_add(STALL_CHECK_MS, check_for_stall, catalogue);
   g_thread_pool_push(catalogue->workers,
                      g_memdup2(&(Job){catalogue, work, done, data}, sizeof(Job)), NULL);
 }
 
 bool oxo_catalogue_has_room(OxoCatalogue *catalogue, GError **error)
 {
-  return catalogue->n_jobs < MAX_WAITING ||
-         OXO_THROW(error, LIMIT_EXCEEDED, "%d calls are waiting for bots to load: try again later",
-                   MAX_WAITING);
+  if (catalogue->n_jobs >= MAX_WAITING)
+    return OXO_THROW(error, LIMIT_EXCEEDED,
+                     "%d calls are waiting for bots to load: try again later", MAX_WAITING);
+  return oxo_descriptors_check(error);
 }
 
 OxoCatalogue *oxo_catalogue_new(const char *state)
@@ -112,11 +140,10 @@ OxoCatalogue *oxo_catalogue_new(const char *state)
 
   self->copies = g_build_filename(state, "plugins.d", NULL);
   self->stopping = g_cancellable_new();
-  self->inspectors = g_thread_pool_new(inspect, self, MAX_THREADS, FALSE, NULL);
-  self->workers = g_thread_pool_new(do_job, self, MAX_THREADS, FALSE, NULL);
+  self->inspectors = g_thread_pool_new(inspect, self, USUAL_THREADS, FALSE, NULL);
+  self->workers = g_thread_pool_new(do_job, self, USUAL_THREADS, FALSE, NULL);
   self->entries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, entry_unref);
-  self->ratings = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref,
-                                        rating_free);
+  self->ratings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, rating_free);
   return self;
 }
 
@@ -130,6 +157,7 @@ void oxo_catalogue_stop(OxoCatalogue *catalogue)
 void oxo_catalogue_free(OxoCatalogue *catalogue)
 {
   oxo_catalogue_stop(catalogue);
+  g_clear_handle_id(&catalogue->stall_check, g_source_remove);
   g_thread_pool_free(catalogue->workers, FALSE, TRUE);
   g_thread_pool_free(catalogue->inspectors, FALSE, TRUE);
   g_hash_table_unref(catalogue->entries);
@@ -141,30 +169,76 @@ void oxo_catalogue_free(OxoCatalogue *catalogue)
   g_free(catalogue);
 }
 
+static void add_list(GChecksum *sum, const char *const *list)
+{
+  for (; list != NULL && *list != NULL; list++)
+    g_checksum_update(sum, (const uint8_t *) *list, (gssize) strlen(*list) + 1);
+}
+
+/* All that can decide whether a file loads. */
+static char *entry_key(const OxoBot *how)
+{
+  g_autoptr(GChecksum) variables = g_checksum_new(G_CHECKSUM_SHA256);
+
+  add_list(variables, how->environment);
+  add_list(variables, how->variables);
+  return g_strdup_printf("%u %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %s %s", how->isolation,
+                         how->start_time, how->memory, g_checksum_get_string(variables), how->path);
+}
+
+static bool still_holds(const Entry *entry, const char *stamp)
+{
+  const OxoPlugin *plugin = entry->plugin;
+
+  if (g_strcmp0(stamp, entry->how->stamp) != 0)
+    return false;
+  if (plugin == NULL)
+    return true;
+  if (plugin->error != NULL)
+    return plugin->error->code == OXO_ERROR_BAD_BOT;
+  return g_file_test(plugin->copy, G_FILE_TEST_EXISTS);
+}
+
+/* What is known of a file as it is now; or NULL. Hold the mutex. */
+static Entry *recall(OxoCatalogue *self, const OxoBot *how)
+{
+  g_autofree char *stamp = oxo_file_stamp(how->path);
+  g_autofree char *key = entry_key(how);
+  Entry *entry = g_hash_table_lookup(self->entries, key);
+
+  return entry != NULL && still_holds(entry, stamp) ? g_atomic_rc_box_acquire(entry) : NULL;
+}
+
+static Entry *entry_new(const OxoBot *how)
+{
+  g_autofree char *stamp = oxo_file_stamp(how->path);
+  Entry *entry = g_atomic_rc_box_new0(Entry);
+  OxoBot model = *how;
+
+  model.stamp = stamp;
+  entry->how = oxo_bot_new(&model, NULL);
+  entry->since = g_get_monotonic_time();
+  return entry;
+}
+
+/* Hold the mutex. */
+static void remember(OxoCatalogue *self, Entry *entry)
+{
+  if (g_hash_table_size(self->entries) == MAX_REMEMBERED)
+    g_hash_table_remove_all(self->entries);
+  g_hash_table_replace(self->entries, entry_key(entry->how), g_atomic_rc_box_acquire(entry));
+}
+
 /* A file's entry, with its inspection begun if it is new or has changed. Hold the mutex. */
 static Entry *look_up(OxoCatalogue *self, const OxoBot *how)
 {
-  g_autofree char *stamp = oxo_file_stamp(how->path);
-  char *key = g_strdup_printf("%u %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %s", how->isolation,
-                              how->start_time, how->memory, how->path);
-  Entry *entry = g_hash_table_lookup(self->entries, key);
-  const GError *failure = entry != NULL && entry->plugin != NULL ? entry->plugin->error : NULL;
-  OxoBot model = *how;
+  Entry *entry = recall(self, how);
 
-  if (entry != NULL && g_strcmp0(stamp, entry->how->stamp) == 0 &&
-      (failure == NULL || failure->code == OXO_ERROR_BAD_BOT)) {
-    g_free(key);
-    return g_atomic_rc_box_acquire(entry);
+  if (entry == NULL) {
+    entry = entry_new(how);
+    remember(self, entry);
+    g_thread_pool_push(self->inspectors, g_atomic_rc_box_acquire(entry), NULL);
   }
-
-  if (g_hash_table_size(self->entries) == MAX_REMEMBERED)
-    g_hash_table_remove_all(self->entries);
-  model.stamp = stamp;
-  entry = g_atomic_rc_box_new0(Entry);
-  entry->how = oxo_bot_new(&model, NULL);
-  entry->since = g_get_monotonic_time();
-  g_hash_table_replace(self->entries, key, g_atomic_rc_box_acquire(entry));
-  g_thread_pool_push(self->inspectors, g_atomic_rc_box_acquire(entry), NULL);
   return entry;
 }
 
@@ -312,24 +386,49 @@ OxoPlugin *oxo_catalogue_find(OxoCatalogue *catalogue, const char *name, GError 
   return OXO_THROW_NULL(error, BAD_BOT, "There is no bot '%s': the bots are %s", name, known->str);
 }
 
-OxoPlugin *oxo_catalogue_inspect(OxoCatalogue *catalogue, const OxoBot *how, GError **error)
+/* On the caller's own thread, so that the inspection can end when that caller leaves. */
+OxoPlugin *oxo_catalogue_inspect(OxoCatalogue *catalogue, const OxoBot *how,
+                                 GCancellable *abandoned, GError **error)
 {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&catalogue->mutex);
-  Entry *entry = look_up(catalogue, how);
+  Entry *entry = recall(catalogue, how);
   OxoPlugin *plugin;
 
+  if (entry == NULL) {
+    entry = entry_new(how);
+    g_mutex_unlock(&catalogue->mutex);
+    entry->plugin = oxo_plugin_inspect(entry->how, catalogue->copies,
+                                       (OxoWanted){catalogue->stopping, abandoned});
+    g_mutex_lock(&catalogue->mutex);
+    remember(catalogue, entry);
+  }
   await(catalogue, entry, true);
   plugin = usable(entry->plugin, error);
   entry_unref(entry);
   return plugin;
 }
 
-int oxo_catalogue_rate(OxoCatalogue *catalogue, const OxoBot *bot, const char *rules,
-                       GError **error)
+static char *rating_key(const OxoBot *bot, const char *rules, OxoDepth depth)
 {
-  g_autoptr(GVariant) both =
-      g_variant_ref_sink(g_variant_new("(@" OXO_BOT_TYPE "s)", bot->packed, rules));
-  g_autoptr(GBytes) key = g_variant_get_data_as_bytes(both);
+  g_autoptr(GVariant) all =
+      g_variant_ref_sink(g_variant_new("(@" OXO_BOT_TYPE "su)", bot->packed, rules, depth));
+
+  return g_compute_checksum_for_data(G_CHECKSUM_SHA256, g_variant_get_data(all),
+                                     g_variant_get_size(all));
+}
+
+/* A sandbox that cannot be set up is "unsupported" too, and may be mended at any time. */
+static bool is_lasting(const OxoBot *bot, OxoDepth depth, const GError *failure)
+{
+  if (failure->domain == OXO_FAULT)
+    return depth == OXO_DEPTH_OPEN;
+  return bot->isolation != OXO_ISOLATION_SANDBOX && failure->code == OXO_ERROR_UNSUPPORTED;
+}
+
+int oxo_catalogue_rate(OxoCatalogue *catalogue, const OxoBot *bot, const char *rules,
+                       OxoDepth depth, GCancellable *abandoned, GError **error)
+{
+  g_autofree char *key = rating_key(bot, rules, depth);
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&catalogue->mutex);
   Rating *rating = g_hash_table_lookup(catalogue->ratings, key);
 
@@ -338,13 +437,16 @@ int oxo_catalogue_rate(OxoCatalogue *catalogue, const OxoBot *bot, const char *r
     GError *failure = NULL;
 
     g_mutex_unlock(&catalogue->mutex);
-    profile = oxo_link_probe(bot, rules, OXO_DEPTH_RATE, catalogue->stopping, &failure);
+    profile =
+        oxo_link_probe(bot, rules, depth, (OxoWanted){catalogue->stopping, abandoned}, &failure);
     g_mutex_lock(&catalogue->mutex);
-    if (failure != NULL && (bot->isolation == OXO_ISOLATION_SANDBOX ||
-                            !g_error_matches(failure, OXO_ERROR, OXO_ERROR_UNSUPPORTED))) {
+    if (failure != NULL && !is_lasting(bot, depth, failure)) {
       g_propagate_error(error, failure);
       return 0;
     }
+    if (failure != NULL && failure->domain == OXO_FAULT)
+      g_message("%s cannot start on %s, so it is not bot:best there: %s", bot->name, rules,
+                failure->message);
 
     rating = g_new0(Rating, 1);
     rating->error = failure;
@@ -352,7 +454,7 @@ int oxo_catalogue_rate(OxoCatalogue *catalogue, const OxoBot *bot, const char *r
       g_variant_get_child(profile, 5, "i", &rating->suits);
     if (g_hash_table_size(catalogue->ratings) == MAX_REMEMBERED)
       g_hash_table_remove_all(catalogue->ratings);
-    g_hash_table_replace(catalogue->ratings, g_bytes_ref(key), rating);
+    g_hash_table_replace(catalogue->ratings, g_steal_pointer(&key), rating);
   }
   if (rating->error != NULL)
     g_propagate_error(error, g_error_copy(rating->error));

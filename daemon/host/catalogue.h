@@ -19,7 +19,8 @@ typedef void (*OxoCatalogueFunc)(OxoCatalogue *catalogue, void *data);
 void oxo_catalogue_run(OxoCatalogue *catalogue, OxoCatalogueFunc work, OxoCatalogueFunc done,
                        void *data);
 
-/* Fails with LIMIT_EXCEEDED while too much of such work is waiting. */
+/* Fails with LIMIT_EXCEEDED while too much of such work is waiting, and with FAILED while there are
+ * no descriptors for it. */
 bool oxo_catalogue_has_room(OxoCatalogue *catalogue, GError **error);
 
 /* Every installed plugin, as OxoPlugin. Unless `patient`, one that is slow to load is listed as
@@ -28,11 +29,13 @@ GPtrArray *oxo_catalogue_list(OxoCatalogue *catalogue, bool patient, bool *compl
 
 /* An installed strategy, or any plugin at `how->path`. */
 OxoPlugin *oxo_catalogue_find(OxoCatalogue *catalogue, const char *name, GError **error);
-OxoPlugin *oxo_catalogue_inspect(OxoCatalogue *catalogue, const OxoBot *how, GError **error);
+OxoPlugin *oxo_catalogue_inspect(OxoCatalogue *catalogue, const OxoBot *how,
+                                 GCancellable *abandoned, GError **error);
 
-/* The answer of its suits(), remembered; 0 with an UNSUPPORTED error or an OXO_FAULT. */
+/* The answer of its suits(), remembered; 0 with an UNSUPPORTED error or an OXO_FAULT.
+ * At OXO_DEPTH_OPEN it must also start. */
 int oxo_catalogue_rate(OxoCatalogue *catalogue, const OxoBot *bot, const char *rules,
-                       GError **error);
+                       OxoDepth depth, GCancellable *abandoned, GError **error);
 
 /* Forgets failures, so that those files are tried again. */
 void oxo_catalogue_forget(OxoCatalogue *catalogue);

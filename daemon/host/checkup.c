@@ -87,7 +87,8 @@ static bool check_sandbox(void)
   g_autoptr(OxoBot) bot =
       oxo_bot_new(&(OxoBot){OXO_PLAYER_ENGINE, OXO_ISOLATION_SANDBOX, .path = ""}, NULL);
   g_autoptr(GError) error = NULL;
-  g_autoptr(GVariant) profile = oxo_link_probe(bot, "gomoku", OXO_DEPTH_RATE, NULL, &error);
+  g_autoptr(GVariant) profile =
+      oxo_link_probe(bot, "gomoku", OXO_DEPTH_RATE, (OxoWanted){0}, &error);
 
   return tell("sandbox", profile != NULL ? NULL : error->message, "bubblewrap and seccomp work");
 }

@@ -3,6 +3,7 @@
 
 #include "runner/wire.h"
 
+/* Those of its affinity mask; or fewer, if its control group has a quota. */
 unsigned oxo_cores_count(void);
 
 /* Puts `count` cores into a job's mask, from the `first`, and round again past the last. */

@@ -1,5 +1,8 @@
 #include "host/lineup.h"
 
+#include "host/data-files.h"
+#include "host/descriptors.h"
+#include "host/names.h"
 #include "host/settings.h"
 #include "rules/error.h"
 #include "rules/rules.h"
@@ -23,6 +26,7 @@ OxoLineup *oxo_lineup_new(const char *const *specs, const OxoRules *rules, OxoOp
       return OXO_THROW_NULL(
           error, INVALID_ARGS,
           "'%s' is a person, and only a bot will do here: write bot:NAME or engine:PATH", specs[i]);
+    lineup->needs_trust |= oxo_player_needs_trust(player);
   }
   return g_steal_pointer(&lineup);
 }
@@ -35,20 +39,15 @@ void oxo_lineup_free(OxoLineup *lineup)
     g_free(member->name);
     g_free(member->hash);
     g_free(member->spec);
+    g_free(member->files);
     g_clear_pointer(&member->bot, oxo_bot_unref);
     g_clear_error(&member->error);
   }
   g_free(lineup->members);
+  g_strfreev(lineup->environment);
+  g_clear_object(&lineup->abandoned);
   oxo_options_unref(lineup->options);
   g_free(lineup);
-}
-
-bool oxo_lineup_needs_trust(const OxoLineup *lineup)
-{
-  for (unsigned i = 0; i < lineup->n_members; i++)
-    if (oxo_player_needs_trust(lineup->members[i].player))
-      return true;
-  return false;
 }
 
 bool oxo_lineup_check(const OxoLineup *lineup, GError **error)
@@ -62,18 +61,27 @@ bool oxo_lineup_check(const OxoLineup *lineup, GError **error)
   return true;
 }
 
-/* What the options ask for. An engine is a program, so it always has a process. */
+/* An engine is a program, and a folder and variables are a whole process's. */
+static bool needs_own_process(const OxoPlayer *player)
+{
+  return player->kind == OXO_PLAYER_ENGINE || player->dir != NULL || player->variables->len > 0;
+}
+
+/* What the options ask for. */
 static OxoBot model_for(const OxoLineup *lineup, const OxoPlayer *player, const char *path,
                         bool bundled)
 {
   const OxoOptions *options = lineup->options;
   OxoIsolation usual = bundled ? OXO_ISOLATION_SHARED : OXO_ISOLATION_PROCESS;
   OxoIsolation isolation = oxo_options_has(options, "isolation") ? options->isolation : usual;
+  bool is_callers = player->kind == OXO_PLAYER_ENGINE || oxo_player_has_path(player);
 
   return (OxoBot){
       .kind = player->kind,
-      .isolation =
-          player->kind == OXO_PLAYER_ENGINE ? MAX(isolation, OXO_ISOLATION_PROCESS) : isolation,
+      .isolation = needs_own_process(player) ? MAX(isolation, OXO_ISOLATION_PROCESS) : isolation,
+      .environment = is_callers && isolation != OXO_ISOLATION_SANDBOX
+                         ? (const char **) lineup->environment
+                         : NULL,
       .path = path,
       .control = oxo_options_control(options, player),
       .start_time = options->start_time,
@@ -89,7 +97,8 @@ static int rate(OxoCatalogue *catalogue, const OxoLineup *lineup, const OxoBot *
 {
   g_autoptr(GError) cause = NULL;
   char rules[OXO_RULES_NAME_SIZE];
-  int suits = oxo_catalogue_rate(catalogue, bot, oxo_rules_name(&lineup->rules, rules), &cause);
+  int suits = oxo_catalogue_rate(catalogue, bot, oxo_rules_name(&lineup->rules, rules),
+                                 OXO_DEPTH_RATE, lineup->abandoned, &cause);
 
   if (cause != NULL && cause->domain != OXO_FAULT) {
     g_propagate_error(error, g_steal_pointer(&cause));
@@ -127,6 +136,23 @@ static int try_plugin(OxoCatalogue *catalogue, const OxoLineup *lineup, OxoMembe
   return suits;
 }
 
+/* Nobody chose this bot, so nobody should win a game because it is broken. */
+static bool can_start(OxoCatalogue *catalogue, const OxoLineup *lineup, const OxoPlugin *plugin,
+                      const OxoBot *bot)
+{
+  g_autoptr(OxoBot) limited = NULL;
+  char rules[OXO_RULES_NAME_SIZE];
+  OxoBot model = *bot;
+
+  if (plugin->bundled)
+    return true;
+  model.name = plugin->path;
+  model.start_time = bot->start_time != 0 ? bot->start_time : OXO_DEFAULT_START_TIME;
+  limited = oxo_bot_new(&model, NULL);
+  return oxo_catalogue_rate(catalogue, limited, oxo_rules_name(&lineup->rules, rules),
+                            OXO_DEPTH_OPEN, lineup->abandoned, NULL) > 0;
+}
+
 static OxoPlugin *find_best(OxoCatalogue *catalogue, const OxoLineup *lineup,
                             const OxoPlayer *player, GError **error)
 {
@@ -147,7 +173,7 @@ static OxoPlugin *find_best(OxoCatalogue *catalogue, const OxoLineup *lineup,
       continue;
     if ((values = oxo_values_parse(plugin->options, player->options, NULL, &cause)) != NULL)
       suits = rate(catalogue, lineup, bot = oxo_bot_new(&model, player), &cause);
-    if (suits > best_suits) {
+    if (suits > best_suits && can_start(catalogue, lineup, plugin, bot)) {
       best = plugin;
       best_suits = suits;
     }
@@ -173,10 +199,11 @@ static OxoPlugin *find_plugin(OxoCatalogue *catalogue, const OxoLineup *lineup, 
   OxoPlugin *plugin;
 
   if (oxo_player_has_path(player)) {
+    g_autoptr(OxoBot) apart = NULL;
+
     how.isolation = MAX(how.isolation, OXO_ISOLATION_PROCESS);
-    if (player->limits[OXO_LIMIT_MEMORY] != OXO_UNSET)
-      how.memory = player->limits[OXO_LIMIT_MEMORY];
-    plugin = oxo_catalogue_inspect(catalogue, &how, error);
+    apart = oxo_bot_new(&how, player);
+    plugin = oxo_catalogue_inspect(catalogue, apart, lineup->abandoned, error);
     member->absent = !g_file_test(player->target, G_FILE_TEST_EXISTS);
     return plugin;
   }
@@ -268,8 +295,6 @@ static void resolve_engine(OxoCatalogue *catalogue, const OxoLineup *lineup, Oxo
 /* Gives the members their final names, and their bots those names. */
 static void name_members(OxoLineup *lineup)
 {
-  g_autofree char **names = g_new(char *, lineup->n_members);
-
   for (unsigned i = 0; i < lineup->n_members; i++) {
     OxoMember *member = &lineup->members[i];
     const OxoPlayer *player = member->player;
@@ -280,15 +305,14 @@ static void name_members(OxoLineup *lineup)
           stem != NULL ? oxo_player_name(player, stem, player->options) : g_strdup(player->target);
     if (member->spec == NULL && stem != NULL)
       member->spec = oxo_player_format(player, player->target);
-    names[i] = member->name;
   }
-  oxo_player_number_names(names, lineup->n_members);
+  if (!lineup->has_names)
+    oxo_names_tell_apart(lineup->members, lineup->n_members);
 
   for (unsigned i = 0; i < lineup->n_members; i++) {
     OxoMember *member = &lineup->members[i];
     g_autoptr(OxoBot) unnamed = g_steal_pointer(&member->bot);
 
-    member->name = names[i];
     if (unnamed != NULL && member->error == NULL) {
       OxoBot model = *unnamed;
 
@@ -299,8 +323,20 @@ static void name_members(OxoLineup *lineup)
   }
 }
 
+/* With no descriptor to open it, a good bot looks like one that is missing. */
+static void excuse_shortage(OxoMember *member)
+{
+  GError *shortage = NULL;
+
+  if (member->error == NULL || oxo_descriptors_check(&shortage))
+    return;
+  g_error_free(member->error);
+  member->error = shortage;
+}
+
 static void work(OxoCatalogue *catalogue, void *data)
 {
+  g_autoptr(OxoSurvey) survey = oxo_survey_new();
   OxoLineup *lineup = data;
 
   for (OxoMember *member = lineup->members; member < lineup->members + lineup->n_members;
@@ -311,19 +347,24 @@ static void work(OxoCatalogue *catalogue, void *data)
       resolve_plugin(catalogue, lineup, member);
     else if (member->player->kind == OXO_PLAYER_ENGINE)
       resolve_engine(catalogue, lineup, member);
+    excuse_shortage(member);
+    if (lineup->purpose == OXO_FOR_MATCH && member->error == NULL)
+      member->files =
+          oxo_survey_data_files(survey, member->player, (unsigned) (member - lineup->members));
   }
+  name_members(lineup);
 }
 
 static void finish(G_GNUC_UNUSED OxoCatalogue *catalogue, void *data)
 {
   OxoLineup *lineup = data;
 
-  name_members(lineup);
   lineup->done(lineup, lineup->data);
 }
 
 void oxo_lineup_resolve(OxoLineup *lineup, OxoCatalogue *catalogue, OxoLineupFunc done, void *data)
 {
+  lineup->has_names = lineup->members[0].name != NULL;
   lineup->done = done;
   lineup->data = data;
   for (unsigned i = 0; i < lineup->n_members; i++) {
@@ -332,5 +373,6 @@ void oxo_lineup_resolve(OxoLineup *lineup, OxoCatalogue *catalogue, OxoLineupFun
       return;
     }
   }
+  name_members(lineup);
   finish(catalogue, lineup);
 }

@@ -11,6 +11,7 @@ typedef struct {
   bool bundled;
   char *spec;  /* what gives this bot again; NULL for a person */
   OxoBot *bot; /* NULL for a person, or with `error` */
+  char *files; /* for a match: its data files, as in data-files.h; or NULL */
   GError *error;
   bool absent; /* it is to be left alone, or its error is the caller's mistake and not its own */
 } OxoMember;
@@ -26,6 +27,13 @@ struct OxoLineup {
   OxoPurpose purpose;
   OxoMember *members;
   unsigned n_members;
+  bool needs_trust; /* some player was given with a path, or the like */
+
+  /* These may be set before it is resolved, and are its own. */
+  char **environment;      /* its caller's, for engines and for plugins that are given by path */
+  GCancellable *abandoned; /* breaks off the resolving */
+
+  bool has_names; /* they were set beforehand */
   OxoLineupFunc done;
   void *data;
 };
@@ -34,8 +42,6 @@ OxoLineup *oxo_lineup_new(const char *const *specs, const OxoRules *rules, OxoOp
                           OxoPurpose purpose, GError **error);
 void oxo_lineup_free(OxoLineup *lineup);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoLineup, oxo_lineup_free)
-
-bool oxo_lineup_needs_trust(const OxoLineup *lineup);
 
 /* Gives each member its name, and its bot or an error. With no bots, `done` is called at once. */
 void oxo_lineup_resolve(OxoLineup *lineup, OxoCatalogue *catalogue, OxoLineupFunc done, void *data);

@@ -4,7 +4,10 @@
 #include "rules/error.h"
 #include "runner/family.h"
 
+#include <fcntl.h>
 #include <sys/socket.h>
+
+#define CANCEL_CHECK_MS 20
 
 struct OxoLink {
   GSource source;
@@ -39,6 +42,13 @@ void oxo_link_flush(OxoLink *link)
   }
 }
 
+/* It looks at every process on the machine, which can take a while. */
+static void *kill_orphans(void *runner)
+{
+  oxo_family_kill_orphans(GPOINTER_TO_INT(runner));
+  return NULL;
+}
+
 static gboolean dispatch(GSource *source, G_GNUC_UNUSED GSourceFunc callback,
                          G_GNUC_UNUSED void *data)
 {
@@ -53,7 +63,7 @@ static gboolean dispatch(GSource *source, G_GNUC_UNUSED GSourceFunc callback,
 
   if (oxo_inbox_fill(&link->inbox, link->fd) <= 0) {
     if (link->pid > 0)
-      oxo_family_kill_session(link->pid);
+      g_thread_unref(g_thread_new("orphans", kill_orphans, GINT_TO_POINTER(link->pid)));
     link->func(NULL, link->data);
     return G_SOURCE_REMOVE;
   }
@@ -73,10 +83,34 @@ static void finalize(GSource *source)
   g_byte_array_unref(link->outbox);
 }
 
+/* The runner as it was when the daemon started, held open. */
+static struct {
+  int fd;
+  char *stamp;
+} kept_runner = {.fd = -1};
+
+void oxo_link_keep_runner(void)
+{
+  g_autofree char *path = oxo_path_runner();
+
+  kept_runner.stamp = oxo_file_stamp(path);
+  kept_runner.fd = open(path, O_PATH | O_CLOEXEC);
+}
+
+static char *find_runner(void)
+{
+  g_autofree char *path = oxo_path_runner();
+  g_autofree char *stamp = oxo_file_stamp(path);
+
+  if (kept_runner.fd < 0 || g_strcmp0(stamp, kept_runner.stamp) == 0)
+    return g_steal_pointer(&path);
+  return g_strdup_printf("/proc/%d/fd/%d", getpid(), kept_runner.fd);
+}
+
 static GSubprocess *spawn(int *fd, GError **error)
 {
   g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
-  g_autofree char *runner = oxo_path_runner();
+  g_autofree char *runner = find_runner();
   g_autoptr(GError) cause = NULL;
   GSubprocess *process;
   int ends[2];
@@ -133,34 +167,56 @@ void oxo_link_send_probe(OxoLink *link, const OxoBot *bot, const char *rules, Ox
   oxo_link_flush(link);
 }
 
-GVariant *oxo_link_probe(const OxoBot *bot, const char *rules, OxoDepth depth,
-                         GCancellable *cancellable, GError **error)
+static bool check_wanted(OxoWanted wanted, GError **error)
+{
+  if (g_cancellable_is_cancelled(wanted.stopping))
+    return OXO_THROW(error, FAILED, "oxod is stopping");
+  if (g_cancellable_is_cancelled(wanted.abandoned))
+    return OXO_THROW(error, FAILED, "The caller has left the bus");
+  return true;
+}
+
+/* It looks at the cancellables now and then, since GLib aborts if it has no descriptor for one. */
+static bool await_answer(int fd, OxoWanted wanted, GError **error)
+{
+  GPollFD answer = {.fd = fd, .events = G_IO_IN};
+
+  while (g_poll(&answer, 1, CANCEL_CHECK_MS) <= 0)
+    if (!check_wanted(wanted, error))
+      return false;
+  return true;
+}
+
+static GVariant *read_profile(int fd, const OxoBot *bot, GError **error)
+{
+  g_auto(OxoInbox) inbox = {0};
+  OxoFrame frame;
+
+  if (!oxo_inbox_receive(&inbox, fd, &frame))
+    return OXO_THROW_NULL(error, FAILED, "The runner was stopped while it tried %s", bot->path);
+  if (frame.type == OXO_FRAME_PROFILE)
+    return oxo_frame_variant(&frame, OXO_PROFILE_TYPE);
+  g_propagate_error(error, oxo_frame_error(&frame));
+  return NULL;
+}
+
+GVariant *oxo_link_probe(const OxoBot *bot, const char *rules, OxoDepth depth, OxoWanted wanted,
+                         GError **error)
 {
   g_autoptr(GByteArray) out = g_byte_array_new();
   g_autoptr(GSubprocess) process = NULL;
-  g_auto(OxoInbox) inbox = {0};
-  GPollFD fds[] = {{-1, G_IO_IN, 0}, {-1, 0, 0}};
   GVariant *profile = NULL;
-  OxoFrame frame;
+  int fd;
 
-  if (g_cancellable_is_cancelled(cancellable))
-    return OXO_THROW_NULL(error, FAILED, "oxod is stopping");
-  if ((process = spawn(&fds[0].fd, error)) == NULL)
+  if (!check_wanted(wanted, error))
+    return NULL;
+  process = spawn(&fd, error);
+  if (process == NULL)
     return NULL;
   oxo_frame_add_probe(out, bot, rules, depth);
-  oxo_frames_flush(out, fds[0].fd);
-
-  g_cancellable_make_pollfd(cancellable, &fds[1]);
-  TEMP_FAILURE_RETRY(g_poll(fds, G_N_ELEMENTS(fds), -1));
-  if (fds[1].fd >= 0)
-    g_cancellable_release_fd(cancellable);
-
-  if (fds[0].revents == 0 || !oxo_inbox_receive(&inbox, fds[0].fd, &frame))
-    oxo_error_set(error, OXO_ERROR_FAILED, "The runner was stopped while it tried %s", bot->path);
-  else if (frame.type == OXO_FRAME_PROFILE)
-    profile = oxo_frame_variant(&frame, OXO_PROFILE_TYPE);
-  else
-    g_propagate_error(error, oxo_frame_error(&frame));
-  close(fds[0].fd);
+  oxo_frames_flush(out, fd);
+  if (await_answer(fd, wanted, error))
+    profile = read_profile(fd, bot, error);
+  close(fd);
   return profile;
 }

@@ -5,8 +5,6 @@
 
 #define CATCH_UP_US (400 * G_TIME_SPAN_MILLISECOND)
 #define STOP_US (750 * G_TIME_SPAN_MILLISECOND)
-#define FIRST_SWEEP_MS 100
-#define LAST_SWEEP_MS 60000
 
 typedef struct {
   OxoPlugin *plugin;
@@ -21,8 +19,6 @@ struct OxoListeners {
   bool bundled_only;
   GHashTable *slots; /* by name */
   unsigned n_refreshing;
-  guint sweeper;
-  unsigned sweep_delay;
 };
 
 typedef struct {
@@ -91,7 +87,6 @@ bool oxo_listeners_free(OxoListeners *listeners)
   for (unsigned i = 0; i < readers->len; i++)
     all_ended &= oxo_reader_join(readers->pdata[i], now + STOP_US);
   oxo_store_on_commit(listeners->store, NULL, NULL);
-  g_clear_handle_id(&listeners->sweeper, g_source_remove);
   g_hash_table_unref(listeners->slots);
   g_free(listeners->state);
   g_free(listeners);
@@ -208,31 +203,37 @@ OxoListenerState oxo_listeners_state(OxoListeners *listeners, const OxoPlugin *p
   return state;
 }
 
-static gboolean sweep(void *data)
+/* The failing listener that is furthest behind; or NULL. */
+static OxoReader *find_straggler(const GPtrArray *readers)
 {
-  OxoListeners *self = data;
-  g_autoptr(GPtrArray) readers = running(self);
-  OxoCounts passed = oxo_store_counts(self->store), kept;
-  g_autoptr(GError) error = NULL;
-  bool more = false, held = true;
+  OxoReader *straggler = NULL;
+  uint64_t least = G_MAXUINT64;
 
   for (unsigned i = 0; i < readers->len; i++) {
-    if (oxo_reader_progress(readers->pdata[i], &kept)) {
+    g_autofree char *problem = oxo_reader_problem(readers->pdata[i]);
+    OxoCounts kept;
+
+    if (oxo_reader_progress(readers->pdata[i], &kept) && problem != NULL && kept.results < least) {
+      straggler = readers->pdata[i];
+      least = kept.results;
+    }
+  }
+  return straggler;
+}
+
+OxoCounts oxo_listeners_passed(OxoListeners *listeners, bool without_straggler)
+{
+  g_autoptr(GPtrArray) readers = running(listeners);
+  const OxoReader *left_out = without_straggler ? find_straggler(readers) : NULL;
+  OxoCounts passed = oxo_store_counts(listeners->store), kept;
+
+  if (listeners->n_refreshing > 0) /* one may be about to start, and who knows where */
+    return (OxoCounts){0};
+  for (unsigned i = 0; i < readers->len; i++) {
+    if (readers->pdata[i] != left_out && oxo_reader_progress(readers->pdata[i], &kept)) {
       passed.results = MIN(passed.results, kept.results);
       passed.endings = MIN(passed.endings, kept.endings);
     }
   }
-  if (self->n_refreshing == 0 && !oxo_store_sweep(self->store, &passed, &more, &held, &error))
-    g_message("Deleted games are not removed yet: %s", error->message);
-
-  self->sweep_delay = more ? 1 : CLAMP(2 * self->sweep_delay, FIRST_SWEEP_MS, LAST_SWEEP_MS);
-  self->sweeper = more || held ? g_timeout_add(self->sweep_delay, sweep, self) : 0;
-  return G_SOURCE_REMOVE;
-}
-
-void oxo_listeners_sweep(OxoListeners *listeners)
-{
-  g_clear_handle_id(&listeners->sweeper, g_source_remove);
-  listeners->sweep_delay = 0;
-  listeners->sweeper = g_timeout_add(1, sweep, listeners);
+  return passed;
 }

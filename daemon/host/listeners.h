@@ -24,5 +24,6 @@ void oxo_listeners_refresh(OxoListeners *listeners, OxoStoreFunc done, void *dat
 
 OxoListenerState oxo_listeners_state(OxoListeners *listeners, const OxoPlugin *plugin);
 
-/* Removes what was deleted from the store, a little at a time, as the listeners pass it. */
-void oxo_listeners_sweep(OxoListeners *listeners);
+/* How far every listener has kept results and endings. The straggler is the one that is furthest
+ * behind, of those that are failing. */
+OxoCounts oxo_listeners_passed(OxoListeners *listeners, bool without_straggler);

@@ -110,9 +110,18 @@ OxoOptions *oxo_options_parse(GVariant *dictionary, OxoPurpose purpose, GError *
   return g_steal_pointer(&options);
 }
 
-void oxo_options_describe(const OxoOptions *options, GVariantDict *out)
+GVariant *oxo_options_describe(const OxoOptions *options, uint64_t seed, bool rated,
+                               const char *tag)
 {
-  oxo_keys_describe(keys, options, options->given, out);
+  g_auto(GVariantDict) out = G_VARIANT_DICT_INIT(NULL);
+
+  oxo_keys_describe(keys, options, options->given, &out);
+  g_variant_dict_remove(&out, "moves"); /* which a game that is loaded again does not have */
+  g_variant_dict_insert(&out, "seed", "t", seed);
+  g_variant_dict_insert(&out, "rated", "b", rated);
+  if (*tag != '\0')
+    g_variant_dict_insert(&out, "tag", "s", tag);
+  return g_variant_dict_end(&out);
 }
 
 char *oxo_options_write(const OxoOptions *options)
@@ -134,6 +143,19 @@ OxoOptions *oxo_options_read(const char *text, GError **error)
       !(oxo_keys_read(keys, text, options, &options->given, error) && check_sprt(options, error)))
     return NULL;
   return g_steal_pointer(&options);
+}
+
+OxoOptions *oxo_options_read_briefly(const char *text, GError **error)
+{
+  const char *line = g_str_has_prefix(text, "openings=") ? text : strstr(text, "\nopenings=");
+  g_autoptr(GString) brief = NULL;
+
+  if (line == NULL)
+    return oxo_options_read(text, error);
+  line += *line == '\n';
+  brief = g_string_new_len(text, line + strcspn(line, "\t\n") - text);
+  g_string_append(brief, strchrnul(line, '\n'));
+  return oxo_options_read(brief->str, error);
 }
 
 OxoOptions *oxo_options_ref(OxoOptions *options)

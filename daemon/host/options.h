@@ -56,9 +56,12 @@ OxoOptions *oxo_options_parse(GVariant *dictionary, OxoPurpose purpose, GError *
 /* As the store keeps them. Only what was given is written, so a default can never change. */
 char *oxo_options_write(const OxoOptions *options);
 OxoOptions *oxo_options_read(const char *text, GError **error);
+/* The same, with only the first of what may be a million openings. */
+OxoOptions *oxo_options_read_briefly(const char *text, GError **error);
 
-/* Adds those that were given to a dictionary. */
-void oxo_options_describe(const OxoOptions *options, GVariantDict *out);
+/* A floating a{sv} of those that were given, and of these, which are stored apart from them. */
+GVariant *oxo_options_describe(const OxoOptions *options, uint64_t seed, bool rated,
+                               const char *tag);
 
 OxoOptions *oxo_options_ref(OxoOptions *options);
 void oxo_options_unref(OxoOptions *options);

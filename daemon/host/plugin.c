@@ -1,7 +1,6 @@
 #include "host/plugin.h"
 
 #include "config.h"
-#include "host/link.h"
 #include "host/paths.h"
 #include "rules/error.h"
 #include "rules/text.h"
@@ -64,7 +63,7 @@ bool oxo_plugin_path_is_bundled(const char *path)
   return g_strcmp0(real, folder) == 0 && g_strv_contains(names, name);
 }
 
-/* With no room for a copy, the file itself has to do. */
+/* With no room for a copy, the file itself has to do. So it has if the state folder has gone. */
 static bool make_copy(OxoPlugin *plugin, const char *copies, GError **error)
 {
   g_autoptr(GError) cause = NULL;
@@ -74,25 +73,31 @@ static bool make_copy(OxoPlugin *plugin, const char *copies, GError **error)
 
   if (!check_file(plugin->path, error))
     return false;
-  if (!g_file_get_contents(plugin->path, &data, &size, &cause))
-    return OXO_THROW(error, BAD_BOT, "it cannot be read (%s)", cause->message);
+  if (!g_file_get_contents(plugin->path, &data, &size, &cause)) {
+    bool machine_is_short = cause->code == G_FILE_ERROR_MFILE ||
+                            cause->code == G_FILE_ERROR_NFILE || cause->code == G_FILE_ERROR_NOMEM;
+
+    oxo_error_set(error, machine_is_short ? OXO_ERROR_FAILED : OXO_ERROR_BAD_BOT,
+                  "it cannot be read (%s)", cause->message);
+    return false;
+  }
   plugin->hash = g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const uint8_t *) data, size);
   plugin->copy = oxo_plugin_copy_path(copies, plugin->hash);
 
   copied = oxo_file_hash(plugin->copy, NULL);
-  if (g_strcmp0(copied, plugin->hash) != 0 &&
-      (g_mkdir_with_parents(copies, 0700) != 0 ||
-       !g_file_set_contents_full(plugin->copy, data, (gssize) size,
-                                 G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
-                                 0500, NULL))) {
+  if (g_strcmp0(copied, plugin->hash) == 0)
+    return true;
+  mkdir(copies, 0700);
+  if (!g_file_set_contents_full(plugin->copy, data, (gssize) size,
+                                G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+                                0500, NULL)) {
     g_free(plugin->copy);
     plugin->copy = g_strdup(plugin->path);
   }
   return true;
 }
 
-static bool describe(OxoPlugin *plugin, const OxoBot *how, GCancellable *cancellable,
-                     GError **error)
+static bool describe(OxoPlugin *plugin, const OxoBot *how, OxoWanted wanted, GError **error)
 {
   g_autoptr(GVariant) profile = NULL;
   g_autoptr(OxoBot) bot = NULL;
@@ -101,7 +106,7 @@ static bool describe(OxoPlugin *plugin, const OxoBot *how, GCancellable *cancell
 
   model.path = plugin->copy;
   bot = oxo_bot_new(&model, NULL);
-  if ((profile = oxo_link_probe(bot, "", OXO_DEPTH_DESCRIBE, cancellable, error)) == NULL) {
+  if ((profile = oxo_link_probe(bot, "", OXO_DEPTH_DESCRIBE, wanted, error)) == NULL) {
     if ((*error)->domain == OXO_FAULT) {
       g_prefix_error(error, "while loading, ");
       (*error)->domain = OXO_ERROR;
@@ -119,7 +124,7 @@ static bool describe(OxoPlugin *plugin, const OxoBot *how, GCancellable *cancell
   return true;
 }
 
-OxoPlugin *oxo_plugin_inspect(const OxoBot *how, const char *copies, GCancellable *cancellable)
+OxoPlugin *oxo_plugin_inspect(const OxoBot *how, const char *copies, OxoWanted wanted)
 {
   OxoPlugin *plugin = g_atomic_rc_box_new0(OxoPlugin);
   g_autofree char *shown = oxo_text_printable(how->path, -1, PATH_MAX);
@@ -127,7 +132,7 @@ OxoPlugin *oxo_plugin_inspect(const OxoBot *how, const char *copies, GCancellabl
   plugin->path = g_strdup(how->path);
   plugin->bundled = oxo_plugin_path_is_bundled(how->path);
   if (!make_copy(plugin, copies, &plugin->error) ||
-      !describe(plugin, how, cancellable, &plugin->error)) {
+      !describe(plugin, how, wanted, &plugin->error)) {
     g_prefix_error(&plugin->error, "%s: ", shown);
     plugin->name = oxo_file_stem(how->path);
   }

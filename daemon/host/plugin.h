@@ -1,9 +1,7 @@
 /* What is known of one plugin file, as it was at one moment. Immutable, and counted. */
 #pragma once
 
-#include "runner/wire.h"
-
-#include <gio/gio.h>
+#include "host/link.h"
 
 typedef struct {
   char *path;
@@ -19,7 +17,7 @@ typedef struct {
 } OxoPlugin;
 
 /* Blocks while it copies the file into `copies` and a runner reads it there. */
-OxoPlugin *oxo_plugin_inspect(const OxoBot *how, const char *copies, GCancellable *cancellable);
+OxoPlugin *oxo_plugin_inspect(const OxoBot *how, const char *copies, OxoWanted wanted);
 
 /* A stand-in for a file that cannot be used. `model` may be NULL. */
 OxoPlugin *oxo_plugin_new_failed(const char *path, const OxoPlugin *model, const char *cause);

@@ -9,6 +9,7 @@
 #define LONG_THINK_US (1500 * G_TIME_SPAN_MILLISECOND)
 #define SPARE_WORKERS 12 /* for when others are held by long thinks */
 #define MAX_ATTEMPTS 3
+#define LONG_WAIT_US (2 * LONG_THINK_US)
 
 typedef struct {
   OxoPool *pool;
@@ -27,11 +28,14 @@ struct OxoQuestion {
   char rules[OXO_RULES_NAME_SIZE];
   GVariant *moves;
   unsigned attempts;
+  int64_t asked;
+  bool displaced; /* it had no deadline, and had to give up its worker */
 };
 
 struct OxoPool {
   GPtrArray *workers;
   GQueue waiting[2]; /* games' moves; hints and analyses */
+  GQueue displaced;
   guint pump;
   bool pump_is_late, turn;
   OxoDiedFunc died;
@@ -73,6 +77,8 @@ static void rest(Worker *worker)
 
 static GQueue *queue_of(const OxoQuestion *question)
 {
+  if (question->displaced)
+    return &question->pool->displaced;
   return &question->pool->waiting[question->ask.id == 0];
 }
 
@@ -108,12 +114,13 @@ static void report_death(OxoPool *pool, const OxoFrame *frame)
 {
   g_autoptr(GVariant) body = oxo_frame_variant(frame, OXO_DIED_TYPE);
   const char *detail;
-  uint32_t mark;
+  uint32_t mark, reason;
   uint64_t id;
 
-  g_variant_get(body, "(tuu&s)", &id, &mark, NULL, &detail);
+  g_variant_get(body, "(tuu&s)", &id, &mark, &reason, &detail);
   if (pool->died != NULL)
-    pool->died(id, mark == OXO_MARK_X ? OXO_MARK_X : OXO_MARK_O, OXO_REASON_CRASH, detail,
+    pool->died(id, mark == OXO_MARK_X ? OXO_MARK_X : OXO_MARK_O,
+               reason == OXO_REASON_MEMORY ? OXO_REASON_MEMORY : OXO_REASON_CRASH, detail,
                pool->data);
 }
 
@@ -167,23 +174,36 @@ static Worker *find_idle(const OxoPool *pool, uint64_t game)
   return best;
 }
 
+static unsigned most_workers(void)
+{
+  return MAX(2 * oxo_cores_count(), 4) + SPARE_WORKERS;
+}
+
+static unsigned count_busy(const OxoPool *pool)
+{
+  unsigned busy = 0;
+
+  for (unsigned i = 0; i < pool->workers->len; i++)
+    busy += ((const Worker *) pool->workers->pdata[i])->question != NULL;
+  return busy;
+}
+
 /* More than two thinkers to a core would lose on time for want of it. But games with long clocks
  * must not shut out the rest, so after a while a thinker no longer counts; and advice may
  * have only half of the workers. */
 static bool has_room(const OxoPool *pool, bool for_advice)
 {
-  unsigned usual = MAX(2 * oxo_cores_count(), 4), busy = 0, counted = 0, advising = 0;
+  unsigned most = most_workers(), counted = 0, advising = 0;
   int64_t now = g_get_monotonic_time();
 
   for (unsigned i = 0; i < pool->workers->len; i++) {
     const Worker *worker = pool->workers->pdata[i];
 
-    busy += worker->question != NULL;
     advising += worker->question != NULL && worker->question->ask.id == 0;
     counted += worker->question != NULL && now - worker->since < LONG_THINK_US;
   }
-  return counted < usual && busy < usual + SPARE_WORKERS &&
-         (!for_advice || advising < (usual + SPARE_WORKERS) / 2);
+  return counted < most - SPARE_WORKERS && count_busy(pool) < most &&
+         (!for_advice || advising < most / 2);
 }
 
 static void hand_over(OxoPool *pool, OxoQuestion *question)
@@ -214,6 +234,58 @@ static void hand_over(OxoPool *pool, OxoQuestion *question)
   oxo_link_flush(worker->link);
 }
 
+static bool has_deadline(const OxoBot *bot)
+{
+  return bot->start_time != 0 && (bot->control.move_time != 0 || bot->control.game_time != 0);
+}
+
+/* Bots that have no deadline could hold every worker for good. The one that loses least by it is
+ * stopped, to be asked again later. */
+static bool displace_one(OxoPool *pool)
+{
+  int64_t long_ago = g_get_monotonic_time() - LONG_THINK_US;
+  Worker *latest = NULL;
+  OxoQuestion *question;
+
+  for (unsigned i = 0; i < pool->workers->len; i++) {
+    Worker *worker = pool->workers->pdata[i];
+    bool may_go = worker->question != NULL && worker->since < long_ago &&
+                  !has_deadline(worker->question->ask.bot);
+
+    if (may_go && (latest == NULL || worker->since > latest->since))
+      latest = worker;
+  }
+  if (latest == NULL)
+    return false;
+  question = latest->question;
+  question->worker = NULL;
+  question->displaced = true;
+  g_queue_push_tail_link(queue_of(question), &question->node);
+  g_ptr_array_remove(pool->workers, latest);
+  return true;
+}
+
+static bool has_waited_long(const GQueue *queue)
+{
+  const OxoQuestion *first = queue->head != NULL ? queue->head->data : NULL;
+
+  return first != NULL && g_get_monotonic_time() - first->asked > LONG_WAIT_US;
+}
+
+/* A question is displaced only for one that has never had a worker, so two cannot take turns at it.
+ */
+static void help_starving(OxoPool *pool)
+{
+  for (size_t i = 0; i < G_N_ELEMENTS(pool->waiting); i++) {
+    GQueue *queue = &pool->waiting[i];
+
+    while (has_waited_long(queue) && count_busy(pool) >= most_workers() && displace_one(pool))
+      hand_over(pool, g_queue_pop_head_link(queue)->data);
+  }
+  while (pool->displaced.length > 0 && has_room(pool, false))
+    hand_over(pool, g_queue_pop_head_link(&pool->displaced)->data);
+}
+
 static gboolean pump(void *data)
 {
   OxoPool *pool = data;
@@ -227,6 +299,7 @@ static gboolean pump(void *data)
     if (refusals == 0)
       hand_over(pool, g_queue_pop_head_link(queue)->data);
   }
+  help_starving(pool);
   if (pool->pump == 0)
     schedule(pool, LONG_THINK_US / 1000 / 4);
   return G_SOURCE_REMOVE;
@@ -236,7 +309,8 @@ static void schedule(OxoPool *pool, unsigned delay)
 {
   if (pool->pump_is_late)
     g_clear_handle_id(&pool->pump, g_source_remove);
-  if (pool->pump == 0 && pool->waiting[0].length + pool->waiting[1].length > 0) {
+  if (pool->pump == 0 &&
+      pool->waiting[0].length + pool->waiting[1].length + pool->displaced.length > 0) {
     pool->pump = g_timeout_add(delay, pump, pool);
     pool->pump_is_late = delay > 0;
   }
@@ -271,6 +345,7 @@ OxoQuestion *oxo_pool_ask(OxoPool *pool, const OxoAsk *ask)
   question->pool = pool;
   question->ask = *ask;
   question->ask.game = NULL;
+  question->asked = g_get_monotonic_time();
   oxo_bot_ref(ask->bot);
   oxo_rules_name(&ask->game->rules, question->rules);
   question->moves = g_variant_ref_sink(g_variant_new_fixed_array(

@@ -45,6 +45,10 @@ static bool apply(OxoPlayer *draft, const OxoPlayer *player, const OxoSetting *s
       return false;
     for (char **arg = args; arg != NULL && *arg != NULL; arg++)
       add_default(draft->keys, player->keys->len, "@arg", *arg);
+  } else if (g_str_has_prefix(key, "env.")) {
+    g_autofree char *variable = g_strconcat("@env=", setting->key + strlen("env."), NULL);
+
+    add_default(draft->keys, player->keys->len, variable, value);
   } else if (g_str_has_prefix(key, "info.")) {
     add_default(draft->options, player->options->len, setting->key + strlen("info."),
                 setting->value);
@@ -53,7 +57,8 @@ static bool apply(OxoPlayer *draft, const OxoPlayer *player, const OxoSetting *s
   } else {
     g_autofree char *known = g_strjoinv(", ", (char **) host_keys);
 
-    return OXO_THROW(error, BAD_BOT, "an engine's keys are path, args, info.KEY, %s", known);
+    return OXO_THROW(error, BAD_BOT, "an engine's keys are path, args, info.KEY, env.NAME, %s",
+                     known);
   }
   text = oxo_player_format(draft, draft->target);
   return (trial = oxo_player_parse(text, error)) != NULL;

@@ -3,6 +3,7 @@
 #include "host/cores.h"
 #include "host/link.h"
 #include "rules/seed.h"
+#include "rules/text.h"
 
 #define JOB_US (10 * G_TIME_SPAN_MILLISECOND)
 #define POLITE_US (2 * G_TIME_SPAN_SECOND)
@@ -10,6 +11,8 @@
 #define MAX_THROTTLED_GAMES 64
 #define MAX_BACKLOG (8 << 20)
 #define MAX_DEATHS 3
+#define MAX_WARNING 400
+#define START_PAUSE_MS 1
 
 typedef struct {
   uint64_t next, end; /* the numbers whose records are still to come */
@@ -32,8 +35,7 @@ struct OxoLanes {
   const OxoMatchRow *match;
   OxoSchedule *schedule;
   OxoLedger *ledger;
-  OxoLanesFunc func;
-  void *data;
+  OxoLanesObserver observer;
 
   Lane lanes[OXO_MAX_CONCURRENCY];
   unsigned allowed, first_core, width;
@@ -42,6 +44,7 @@ struct OxoLanes {
   int64_t polite_until;
   char *trouble;
   guint reporter;
+  guint start_pause; /* runs for a moment after each runner is started */
 };
 
 static void on_frame(const OxoFrame *frame, void *data);
@@ -52,7 +55,7 @@ static gboolean report_trouble(void *data)
   g_autofree char *trouble = g_steal_pointer(&lanes->trouble);
 
   lanes->reporter = 0;
-  lanes->func(trouble, lanes->data);
+  lanes->observer.played(trouble, lanes->observer.data);
   return G_SOURCE_REMOVE;
 }
 
@@ -109,17 +112,47 @@ static void send_job(Lane *lane, const Job *job, bool careful)
   oxo_link_flush(lane->link);
 }
 
+static gboolean on_start_pause_over(void *data)
+{
+  OxoLanes *lanes = data;
+
+  lanes->start_pause = 0;
+  oxo_lanes_feed(lanes);
+  return G_SOURCE_REMOVE;
+}
+
+/* Starting a runner takes milliseconds, so callers get a turn between one and the next. */
+static bool connect_lane(Lane *lane)
+{
+  OxoLanes *lanes = lane->lanes;
+
+  if (lane->link != NULL)
+    return true;
+  if (lanes->start_pause != 0 || !open_link(lane))
+    return false;
+  lanes->start_pause = g_timeout_add(START_PAUSE_MS, on_start_pause_over, lanes);
+  return true;
+}
+
+static bool wants_job(const Lane *lane)
+{
+  const OxoLanes *lanes = lane->lanes;
+
+  return lane->index < lanes->allowed && lane->n_jobs < (lane->job_size > 1 ? 2 : 1) &&
+         lanes->next < lanes->end && !lanes->held && lanes->trouble == NULL &&
+         oxo_ledger_backlog(lanes->ledger) < MAX_BACKLOG;
+}
+
 static void feed(Lane *lane)
 {
   OxoLanes *lanes = lane->lanes;
 
-  while (lane->index < lanes->allowed && lane->n_jobs < (lane->job_size > 1 ? 2 : 1) &&
-         lanes->next < lanes->end && !lanes->held && lanes->trouble == NULL &&
-         oxo_ledger_backlog(lanes->ledger) < MAX_BACKLOG &&
-         (lane->link != NULL || open_link(lane))) {
+  while (wants_job(lane)) {
     uint64_t share = (lanes->end - lanes->next - 1) / lanes->allowed + 1;
     uint64_t size = MIN(lane->job_size, share);
 
+    if (!connect_lane(lane))
+      break;
     if (lane->n_jobs == 0)
       lane->since = g_get_monotonic_time();
     lane->jobs[lane->n_jobs] = (Job){lanes->next, lanes->next + size, size};
@@ -174,6 +207,13 @@ static void on_frame(const OxoFrame *frame, void *data)
     give_up(lanes, error->message);
     return;
   }
+  if (frame != NULL && frame->type == OXO_FRAME_WARNING) {
+    g_autofree char *warning =
+        oxo_text_printable((const char *) frame->data, frame->size, MAX_WARNING);
+
+    lanes->observer.warned(warning, lanes->observer.data);
+    return;
+  }
   if (frame != NULL && frame->type == OXO_FRAME_RECORDS && lane->n_jobs > 0)
     count =
         oxo_ledger_take(lanes->ledger, job->next, frame->data, frame->size, job->end - job->next);
@@ -187,15 +227,15 @@ static void on_frame(const OxoFrame *frame, void *data)
   if (job->next == job->end)
     finish_job(lane);
   feed(lane);
-  lanes->func(NULL, lanes->data);
+  lanes->observer.played(NULL, lanes->observer.data);
 }
 
 OxoLanes *oxo_lanes_new(const OxoLineup *lineup, const OxoMatchRow *match, OxoSchedule *schedule,
-                        OxoLedger *ledger, OxoLanesFunc func, void *data)
+                        OxoLedger *ledger, const OxoLanesObserver *observer)
 {
   OxoLanes *lanes = g_new(OxoLanes, 1);
 
-  *lanes = (OxoLanes){lineup, match, schedule, ledger, func, data, .width = 1};
+  *lanes = (OxoLanes){lineup, match, schedule, ledger, *observer, .width = 1};
   lanes->next = schedule->skipped + match->played + 1;
   lanes->end = schedule->total != 0 ? schedule->skipped + schedule->total + 1 : G_MAXINT64;
   for (unsigned i = 0; i < OXO_MAX_CONCURRENCY; i++)
@@ -211,6 +251,7 @@ void oxo_lanes_free(OxoLanes *lanes)
   for (unsigned i = 0; i < OXO_MAX_CONCURRENCY; i++)
     g_clear_pointer(&lanes->lanes[i].link, oxo_link_close);
   g_clear_handle_id(&lanes->reporter, g_source_remove);
+  g_clear_handle_id(&lanes->start_pause, g_source_remove);
   g_free(lanes->trouble);
   g_free(lanes);
 }

@@ -7,12 +7,16 @@
 
 typedef struct OxoLanes OxoLanes;
 
-/* Games have reached the ledger; or, with `trouble`, the lanes cannot go on. It may free them. */
-typedef void (*OxoLanesFunc)(const char *trouble, void *data);
+typedef struct {
+  /* Games have reached the ledger; or, with `trouble`, the lanes cannot go on. It may free them. */
+  void (*played)(const char *trouble, void *data);
+  void (*warned)(const char *warning, void *data);
+  void *data;
+} OxoLanesObserver;
 
 /* It borrows these. No game starts before oxo_lanes_allow(). */
 OxoLanes *oxo_lanes_new(const OxoLineup *lineup, const OxoMatchRow *match, OxoSchedule *schedule,
-                        OxoLedger *ledger, OxoLanesFunc func, void *data);
+                        OxoLedger *ledger, const OxoLanesObserver *observer);
 void oxo_lanes_free(OxoLanes *lanes);
 
 /* The cores that one game needs. */

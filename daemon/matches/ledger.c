@@ -4,7 +4,6 @@
 #include "rules/packed.h"
 #include "rules/seed.h"
 
-#define BATCH_BYTES (32 << 10)
 #define PATH_DENSITY 64 /* points of the LLR's path for each doubling of the games */
 
 /* What the tallies need of one game. */
@@ -25,7 +24,7 @@ struct OxoLedger {
   OxoStore *store;
   OxoMatchRow *match;
   const OxoOptions *options;
-  const OxoSchedule *schedule;
+  OxoSchedule *schedule;
 
   Run *ready;   /* from the first game that is not committed */
   GQueue early; /* runs that wait for games before them, in order */
@@ -65,7 +64,7 @@ static double test(OxoLedger *ledger)
 }
 
 OxoLedger *oxo_ledger_new(OxoStore *store, OxoMatchRow *match, const OxoOptions *options,
-                          const OxoSchedule *schedule, GError **error)
+                          OxoSchedule *schedule, GError **error)
 {
   OxoLedger *ledger = g_new0(OxoLedger, 1);
 
@@ -76,7 +75,9 @@ OxoLedger *oxo_ledger_new(OxoStore *store, OxoMatchRow *match, const OxoOptions 
   ledger->ready = run_new(schedule->skipped + match->played + 1);
   ledger->game = oxo_game_new(&match->rules);
   oxo_tally_init(&ledger->gain);
-  if (!oxo_store_load_tally(store, match->id, &ledger->gain, error)) {
+  /* Only a sequential test needs the results so far, and that has a single pairing. */
+  if (!(options->has_sprt ? oxo_store_load_tally : oxo_store_load_sketch)(store, match->id,
+                                                                          &ledger->gain, error)) {
     oxo_ledger_free(ledger);
     return NULL;
   }
@@ -111,6 +112,15 @@ static uint64_t hash_game(const OxoPacked *game)
   return hash;
 }
 
+static bool is_scheduled(OxoSchedule *schedule, uint64_t number, const OxoPacked *game)
+{
+  OxoSlot slot = oxo_schedule_slot(schedule, number);
+
+  return slot.x == game->x && slot.o == game->o &&
+         oxo_schedule_opening(schedule, slot.round)->n_moves == game->opening &&
+         oxo_schedule_opens_with(schedule, slot.round, game->moves, game->n_moves);
+}
+
 static bool check_games(OxoLedger *ledger, Run *run, uint64_t most)
 {
   OxoUnpacker *unpacker = &ledger->unpacker;
@@ -118,12 +128,11 @@ static bool check_games(OxoLedger *ledger, Run *run, uint64_t most)
   while (unpacker->next < unpacker->end) {
     const uint8_t *start = unpacker->next;
     OxoPacked game;
-    OxoSlot slot;
 
     if (run->entries->len == most || !oxo_unpacker_next(unpacker, &game))
       return false;
-    slot = oxo_schedule_slot(ledger->schedule, run->first + run->entries->len);
-    if (slot.x != game.x || slot.o != game.o || !oxo_packed_verify(&game, ledger->game))
+    if (!is_scheduled(ledger->schedule, run->first + run->entries->len, &game) ||
+        !oxo_packed_verify(&game, ledger->game))
       return false;
     g_array_append_vals(run->entries,
                         &(Entry){hash_game(&game), (uint32_t) (unpacker->next - start), game.x,
@@ -239,7 +248,7 @@ bool oxo_ledger_commit(OxoLedger *ledger, GError **error)
   for (unsigned n = 0; n < count;) {
     OxoBatch batch = {.data = ready->bytes->data + size};
 
-    for (; n < count && batch.count < OXO_BATCH_GAMES && batch.size < BATCH_BYTES;
+    for (; n < count && batch.count < OXO_BATCH_GAMES && batch.size < OXO_BATCH_BYTES;
          n++, batch.count++) {
       batch.size += g_array_index(ready->entries, Entry, n).size;
       batch.reasons |= 1u << g_array_index(ready->entries, Entry, n).reason;

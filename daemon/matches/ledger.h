@@ -8,11 +8,12 @@ typedef struct OxoLedger OxoLedger;
 
 /* It borrows all of these, and keeps `match->played` up to date. */
 OxoLedger *oxo_ledger_new(OxoStore *store, OxoMatchRow *match, const OxoOptions *options,
-                          const OxoSchedule *schedule, GError **error);
+                          OxoSchedule *schedule, GError **error);
 void oxo_ledger_free(OxoLedger *ledger);
 
 /* Replays the packed games in `data`, numbered from `first`, and keeps them. Returns how many
- * there were; or 0, keeping none, if any is false or they are more than `most`. */
+ * there were; or 0, keeping none, if any is false, is not the scheduled one, or they are more than
+ * `most`. */
 unsigned oxo_ledger_take(OxoLedger *ledger, uint64_t first, const uint8_t *data, size_t size,
                          uint64_t most);
 

@@ -1,9 +1,11 @@
 #include "matches/private.h"
 
+#include "matches/merge.h"
 #include "rules/error.h"
 
 #define COMMIT_US (10 * G_TIME_SPAN_MILLISECOND)
 #define MAX_ANNOUNCED 1000
+#define MAX_WARNINGS 100
 
 void oxo_match_stop(OxoMatch *match)
 {
@@ -43,13 +45,12 @@ bool oxo_match_enter(OxoMatch *match, OxoMatchState state, const char *cause, GE
   return true;
 }
 
-/* A change that nobody asked for, and so nobody can be refused. */
-static void fall_into(OxoMatch *match, OxoMatchState state, const char *cause)
+void oxo_match_fall_into(OxoMatch *match, OxoMatchState state, const char *cause)
 {
   g_autoptr(GError) error = NULL;
 
   if (*cause != '\0')
-    g_message("Match %" G_GUINT64_FORMAT " is %s: %s", match->row->id, oxo_match_states[state],
+    g_message("Match %" G_GUINT64_FORMAT " %s: %s", match->row->id, oxo_match_state_phrase(state),
               cause);
   if (oxo_match_enter(match, state, cause, &error))
     return;
@@ -68,7 +69,7 @@ static void commit(OxoMatch *match)
 
   g_clear_handle_id(&match->timer, g_source_remove);
   if (!oxo_ledger_commit(match->ledger, &error)) {
-    fall_into(match, OXO_MATCH_PAUSED, error->message);
+    oxo_match_fall_into(match, OXO_MATCH_PAUSED, error->message);
     return;
   }
   if (match->row->played > played) {
@@ -80,7 +81,7 @@ static void commit(OxoMatch *match)
     }
   }
   if (oxo_ledger_is_closed(match->ledger))
-    fall_into(match, OXO_MATCH_FINISHED, "");
+    oxo_match_fall_into(match, OXO_MATCH_FINISHED, "");
   else
     oxo_lanes_feed(match->lanes);
 }
@@ -104,7 +105,12 @@ static void on_lanes(const char *trouble, void *data)
   else if (match->timer == 0)
     match->timer = g_timeout_add((guint) (wait / 1000 + 1), on_commit_due, match);
   if (trouble != NULL && match->row->state == OXO_MATCH_RUNNING)
-    fall_into(match, OXO_MATCH_PAUSED, trouble);
+    oxo_match_fall_into(match, OXO_MATCH_PAUSED, trouble);
+}
+
+static void on_warning(const char *warning, void *match)
+{
+  oxo_match_warn(match, warning);
 }
 
 void oxo_match_announced(OxoMatch *match)
@@ -127,7 +133,7 @@ static bool weed(OxoMatch *match)
     if (!its_own || !match->lineup->options->exclude_bad_bots) {
       g_autofree char *cause = g_strdup(error->message);
 
-      fall_into(match, its_own ? OXO_MATCH_FAILED : OXO_MATCH_PAUSED, cause);
+      oxo_match_fall_into(match, its_own ? OXO_MATCH_FAILED : OXO_MATCH_PAUSED, cause);
       return false;
     }
     g_free(row->entrants[i].excluded);
@@ -149,12 +155,12 @@ static void on_tried(void *data)
   if ((match->schedule = oxo_schedule_new(row, options, &error)) == NULL ||
       (match->ledger =
            oxo_ledger_new(match->matches->store, row, options, match->schedule, &error)) == NULL) {
-    fall_into(match, OXO_MATCH_PAUSED, error->message);
+    oxo_match_fall_into(match, OXO_MATCH_PAUSED, error->message);
     return;
   }
   if (match->schedule->pairings->len == 0) {
-    fall_into(match, OXO_MATCH_FAILED,
-              "Too few of the bots can start: the report says why each was excluded");
+    oxo_match_fall_into(match, OXO_MATCH_FAILED,
+                        "Too few of the bots can start: the report says why each was excluded");
     return;
   }
 
@@ -162,11 +168,13 @@ static void on_tried(void *data)
   match->announces = oxo_options_has(options, "announce")
                          ? options->announce
                          : row->total > 0 && row->total <= MAX_ANNOUNCED;
-  match->lanes = oxo_lanes_new(match->lineup, row, match->schedule, match->ledger, on_lanes, match);
+  match->lanes =
+      oxo_lanes_new(match->lineup, row, match->schedule, match->ledger,
+                    &(OxoLanesObserver){.played = on_lanes, .warned = on_warning, .data = match});
   if (match->announces)
     oxo_lanes_throttle(match->lanes, false);
-  fall_into(match, oxo_ledger_is_closed(match->ledger) ? OXO_MATCH_FINISHED : OXO_MATCH_RUNNING,
-            "");
+  oxo_match_fall_into(
+      match, oxo_ledger_is_closed(match->ledger) ? OXO_MATCH_FINISHED : OXO_MATCH_RUNNING, "");
 }
 
 void oxo_match_start(OxoMatch *match, OxoLineup *lineup)
@@ -176,16 +184,25 @@ void oxo_match_start(OxoMatch *match, OxoLineup *lineup)
   oxo_matches_hold(match->matches, match, true);
 }
 
-static bool check_state(const OxoMatch *match, bool right, const char *verb, GError **error)
+bool oxo_match_check_state(const OxoMatch *match, bool right, const char *verb, GError **error)
 {
-  return right ||
-         OXO_THROW(error, WRONG_STATE, "Match %" G_GUINT64_FORMAT " is %s, so it cannot be %s",
-                   match->row->id, oxo_match_states[match->row->state], verb);
+  if (match->deleted)
+    return OXO_THROW(error, UNKNOWN_OBJECT, "Match %" G_GUINT64_FORMAT " has been deleted",
+                     match->row->id);
+  if (match->merging)
+    return OXO_THROW(error, WRONG_STATE,
+                     "Match %" G_GUINT64_FORMAT
+                     " is counting the games that were handed in, so it cannot be %s",
+                     match->row->id, verb);
+  if (!right)
+    return OXO_THROW(error, WRONG_STATE, "Match %" G_GUINT64_FORMAT " %s, so it cannot be %s",
+                     match->row->id, oxo_match_state_phrase(match->row->state), verb);
+  return true;
 }
 
 bool oxo_match_pause(OxoMatch *match, GError **error)
 {
-  if (!check_state(match, match->row->state <= OXO_MATCH_RUNNING, "paused", error))
+  if (!oxo_match_check_state(match, match->row->state <= OXO_MATCH_RUNNING, "paused", error))
     return false;
   if (match->lanes != NULL)
     commit(match);
@@ -195,66 +212,29 @@ bool oxo_match_pause(OxoMatch *match, GError **error)
 
 bool oxo_match_cancel(OxoMatch *match, GError **error)
 {
-  if (!check_state(match, !oxo_match_state_is_final(match->row->state), "cancelled", error))
+  if (!oxo_match_check_state(match, !oxo_match_state_is_final(match->row->state), "cancelled",
+                             error))
     return false;
+  if (oxo_merge_is_incomplete(match))
+    return oxo_matches_delete(match->matches, match, error);
   if (match->lanes != NULL)
     commit(match);
   return oxo_match_state_is_final(match->row->state) ||
          oxo_match_enter(match, OXO_MATCH_CANCELLED, "", error);
 }
 
-OxoOptions *oxo_match_load_options(const OxoMatch *match, GError **error)
+void oxo_match_warn(OxoMatch *match, const char *warning)
 {
-  g_autofree char *text = NULL;
-
-  if (match->lineup != NULL)
-    return oxo_options_ref(match->lineup->options);
-  text = oxo_store_match_options(match->matches->store, match->row->id, error);
-  return text != NULL ? oxo_options_read(text, error) : NULL;
-}
-
-typedef struct {
-  OxoMatch *match;
-  OxoResumeFunc done;
-  void *data;
-} Resuming;
-
-static void on_resolved(OxoLineup *resolved, void *data)
-{
-  g_autoptr(OxoLineup) lineup = resolved;
-  g_autofree Resuming *resuming = data;
-  g_autoptr(OxoMatch) match = resuming->match;
+  g_auto(GStrv) known = g_strsplit(match->row->warnings, "\n", -1);
+  g_autofree char *line = g_strdelimit(g_strdup(warning), "\n", ' ');
+  g_autofree char *before = NULL;
   g_autoptr(GError) error = NULL;
 
-  if (check_state(match, match->row->state == OXO_MATCH_PAUSED, "resumed", &error) &&
-      oxo_lineup_check(lineup, &error) &&
-      oxo_matches_check(match->matches, lineup->n_members, &error) &&
-      oxo_match_enter(match, OXO_MATCH_STARTING, "", &error))
-    oxo_match_start(match, g_steal_pointer(&lineup));
-  resuming->done(error, resuming->data);
-}
-
-bool oxo_match_resume(OxoMatch *match, OxoResumeFunc done, void *data, GError **error)
-{
-  const OxoMatchRow *row = match->row;
-  g_autofree const char **specs = g_new0(const char *, row->n_entrants + 1);
-  g_autoptr(OxoOptions) options = NULL;
-  OxoLineup *lineup;
-
-  for (unsigned i = 0; i < row->n_entrants; i++)
-    specs[i] = row->entrants[i].spec;
-  if (!check_state(match, row->state == OXO_MATCH_PAUSED, "resumed", error) ||
-      (options = oxo_match_load_options(match, error)) == NULL ||
-      (lineup = oxo_lineup_new(specs, &row->rules, options, OXO_FOR_MATCH, error)) == NULL)
-    return false;
-
-  for (unsigned i = 0; i < row->n_entrants; i++) {
-    lineup->members[i].name = g_strdup(row->entrants[i].name);
-    lineup->members[i].hash = g_strdup(row->entrants[i].hash);
-    lineup->members[i].bundled = row->entrants[i].bundled;
-    lineup->members[i].absent = row->entrants[i].excluded[0] != '\0';
-  }
-  oxo_lineup_resolve(lineup, match->matches->catalogue, on_resolved,
-                     g_memdup2(&(Resuming){oxo_match_ref(match), done, data}, sizeof(Resuming)));
-  return true;
+  if (g_strv_length(known) > MAX_WARNINGS || g_strv_contains((const char *const *) known, line))
+    return;
+  before = match->row->warnings;
+  match->row->warnings = g_strconcat(before, line, "\n", NULL);
+  if (!oxo_store_save_warnings(match->matches->store, match->row, &error))
+    g_message("%s", error->message);
+  match->matches->observer.warned(match, match->matches->observer.data);
 }

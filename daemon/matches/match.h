@@ -11,6 +11,7 @@ typedef struct {
   unsigned refs;
   OxoMatchRow *row;
   bool deleted;
+  bool merging; /* games that were handed in are being counted, and nothing else may happen to it */
 
   /* While it is starting or running. */
   OxoLineup *lineup;
@@ -31,11 +32,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoMatch, oxo_match_unref)
 bool oxo_match_pause(OxoMatch *match, GError **error);
 bool oxo_match_cancel(OxoMatch *match, GError **error);
 
-/* Finds the very same bots again, which takes a while. `done` gets NULL once it is starting. */
-typedef void (*OxoResumeFunc)(const GError *error, void *data);
-bool oxo_match_resume(OxoMatch *match, OxoResumeFunc done, void *data, GError **error);
+/* Follows something that takes a while. `error` is NULL if it went well. */
+typedef void (*OxoMatchDoneFunc)(const GError *error, void *data);
+
+/* Whether resuming it would start a program that only a trusted caller may. */
+bool oxo_match_needs_trust(const OxoMatch *match);
+
+/* Finds the very same bots again, and is done once it is starting. `environment` may be NULL. */
+bool oxo_match_resume(OxoMatch *match, char **environment, OxoMatchDoneFunc done, void *data,
+                      GError **error);
 
 /* Lets it go on after its observer has announced some games. */
 void oxo_match_announced(OxoMatch *match);
-
-OxoOptions *oxo_match_load_options(const OxoMatch *match, GError **error);

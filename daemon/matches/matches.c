@@ -1,10 +1,12 @@
 #include "matches/private.h"
 
 #include "host/cores.h"
+#include "matches/merge.h"
 #include "rules/error.h"
 
 #define MAX_UNDER_WAY 64
-#define PAIR_BYTES 400 /* in a report, besides the names */
+#define MAX_RUNNERS OXO_MAX_CONCURRENCY /* of all matches together */
+#define PAIR_BYTES 400                  /* in a report, besides the names */
 #define MAX_REPORT_BYTES (40 << 20)
 
 OxoMatch *oxo_match_ref(OxoMatch *match)
@@ -49,12 +51,12 @@ static unsigned wish_of(const OxoMatch *match)
 }
 
 /* Each match has one lane at least, and the rest of the cores go round. One that asks for more
- * than the machine has must mean it, and gets what it asks for. */
+ * than the machine has must mean it, and gets what it asks for, as far as the runners go. */
 void oxo_matches_share_cores(OxoMatches *matches)
 {
   const GPtrArray *held = matches->held;
   g_autofree unsigned *counts = g_new0(unsigned, held->len);
-  unsigned used = 0;
+  unsigned used = 0, runners = 0;
 
   for (bool gave = true; gave;) {
     gave = false;
@@ -62,10 +64,11 @@ void oxo_matches_share_cores(OxoMatches *matches)
       const OxoMatch *match = held->pdata[i];
       unsigned width = match->lanes != NULL ? oxo_lanes_width(match->lanes) : 0;
 
-      if (width > 0 && counts[i] < wish_of(match) &&
+      if (width > 0 && counts[i] < wish_of(match) && runners < MAX_RUNNERS &&
           (counts[i] == 0 || used + width <= oxo_cores_count() ||
            wish_of(match) * width > oxo_cores_count())) {
         counts[i]++;
+        runners++;
         used += width;
         gave = true;
       }
@@ -103,6 +106,8 @@ OxoMatchRow *oxo_match_row_new(const OxoLineup *lineup)
                        .rated = options->rated,
                        .tag = g_strdup(options->tag != NULL ? options->tag : ""),
                        .error = g_strdup(""),
+                       .warnings = g_strdup(""),
+                       .by_name = !lineup->needs_trust,
                        .started = g_get_real_time(),
                        .entrants = g_new(OxoEntrant, lineup->n_members),
                        .n_entrants = lineup->n_members};
@@ -118,9 +123,28 @@ OxoMatchRow *oxo_match_row_new(const OxoLineup *lineup)
   return row;
 }
 
-OxoMatch *oxo_matches_add(OxoMatches *matches, OxoMatchRow *new_row, const OxoOptions *options,
+static char *join_data_files(const OxoLineup *lineup)
+{
+  GString *files = g_string_new(NULL);
+
+  for (unsigned i = 0; i < lineup->n_members; i++)
+    if (lineup->members[i].files != NULL)
+      g_string_append(files, lineup->members[i].files);
+  return g_string_free(files, FALSE);
+}
+
+OxoOptions *oxo_match_read_options(OxoStore *reader, uint64_t id, GError **error)
+{
+  g_autofree char *text = oxo_store_match_options(reader, id, error);
+
+  return text != NULL ? oxo_options_read(text, error) : NULL;
+}
+
+OxoMatch *oxo_matches_add(OxoMatches *matches, OxoMatchRow *new_row, const OxoLineup *lineup,
                           GError **error)
 {
+  const OxoOptions *options = lineup->options;
+  g_autofree char *files = join_data_files(lineup);
   g_autoptr(OxoMatchRow) row = new_row;
   g_autoptr(OxoSchedule) schedule = oxo_schedule_new(row, options, error);
   g_autofree char *text = oxo_options_write(options);
@@ -135,7 +159,7 @@ OxoMatch *oxo_matches_add(OxoMatches *matches, OxoMatchRow *new_row, const OxoOp
                           "The report of so many bots with such long names would not fit in a "
                           "message: shorten them with @name");
   row->total = schedule->total;
-  if (!oxo_store_add_match(matches->store, row, text, error))
+  if (!oxo_store_add_match(matches->store, row, text, files, error))
     return NULL;
   matches->observer.added(row->id, matches->observer.data);
   return match_new(matches, g_steal_pointer(&row));
@@ -163,7 +187,7 @@ OxoMatch *oxo_matches_create(OxoMatches *matches, OxoLineup *resolved, GError **
   OxoMatch *match;
 
   if (!oxo_matches_check(matches, lineup->n_members, error) || !check_members(lineup, error) ||
-      (match = oxo_matches_add(matches, oxo_match_row_new(lineup), lineup->options, error)) == NULL)
+      (match = oxo_matches_add(matches, oxo_match_row_new(lineup), lineup, error)) == NULL)
     return NULL;
   oxo_match_start(match, g_steal_pointer(&lineup));
   return match;
@@ -190,9 +214,9 @@ OxoMatch *oxo_matches_get(OxoMatches *matches, uint64_t id, GError **error)
 
 bool oxo_matches_delete(OxoMatches *matches, OxoMatch *match, GError **error)
 {
-  if (!oxo_match_state_is_final(match->row->state))
-    return OXO_THROW(error, WRONG_STATE, "Match %" G_GUINT64_FORMAT " is %s: cancel it first",
-                     match->row->id, oxo_match_states[match->row->state]);
+  if (!oxo_match_state_is_final(match->row->state) && !oxo_merge_is_incomplete(match))
+    return OXO_THROW(error, WRONG_STATE, "Match %" G_GUINT64_FORMAT " %s: cancel it first",
+                     match->row->id, oxo_match_state_phrase(match->row->state));
   if (!oxo_store_delete_match(matches->store, match->row->id, error))
     return false;
   match->deleted = true;
@@ -200,13 +224,14 @@ bool oxo_matches_delete(OxoMatches *matches, OxoMatch *match, GError **error)
   return true;
 }
 
-OxoMatches *oxo_matches_new(OxoStore *store, OxoCatalogue *catalogue)
+OxoMatches *oxo_matches_new(OxoStore *store, OxoCatalogue *catalogue, OxoWork *work)
 {
   OxoMatches *matches = g_new(OxoMatches, 1);
   g_autoptr(GError) error = NULL;
 
-  *matches = (OxoMatches){store, catalogue, .by_id = g_hash_table_new(g_int64_hash, g_int64_equal),
-                          .held = g_ptr_array_new_with_free_func((GDestroyNotify) oxo_match_unref)};
+  *matches =
+      (OxoMatches){store, catalogue, work, .by_id = g_hash_table_new(g_int64_hash, g_int64_equal),
+                   .held = g_ptr_array_new_with_free_func((GDestroyNotify) oxo_match_unref)};
   if (!oxo_store_pause_matches(store, STOPPED, &error))
     g_message("%s", error->message);
   return matches;

@@ -5,7 +5,7 @@
 #include "rules/packed.h"
 #include "rules/seed.h"
 
-OxoMatch *oxo_merge_begin(OxoMatches *matches, OxoLineup *named, GError **error)
+OxoMatch *oxo_merge_begin(OxoMatches *matches, OxoLineup *named, bool atomic, GError **error)
 {
   g_autoptr(OxoLineup) lineup = named;
   const OxoOptions *options = lineup->options;
@@ -22,85 +22,282 @@ OxoMatch *oxo_merge_begin(OxoMatches *matches, OxoLineup *named, GError **error)
                               lineup->members[i].name);
   row = oxo_match_row_new(lineup);
   row->state = OXO_MATCH_PAUSED;
-  return oxo_matches_add(matches, row, options, error);
+  row->atomic = atomic;
+  return oxo_matches_add(matches, row, lineup, error);
 }
 
-static bool pack(const OxoMatchRow *row, OxoSchedule *schedule, uint64_t number,
-                 const OxoRecord *record, GByteArray *bytes, GError **error)
+bool oxo_merge_is_incomplete(const OxoMatch *match)
 {
+  return match->row->atomic && match->row->handed_in < match->row->total;
+}
+
+bool oxo_merge_was_cut_short(const OxoMatch *match)
+{
+  const OxoMatchRow *row = match->row;
+
+  return row->state == OXO_MATCH_PAUSED && row->handed_in > 0 && !oxo_merge_is_incomplete(match) &&
+         (row->handed_in > row->played || row->handed_in == row->total);
+}
+
+typedef struct {
+  OxoMatch *match; /* for the main thread alone */
+  uint64_t id;
+  OxoRecordsFunc read; /* NULL if there is only counting to do */
+  OxoMatchDoneFunc done;
+  void *data;
+
+  /* From the other thread. */
+  OxoOptions *options;
+  OxoSchedule *schedule;
+  uint64_t had, count; /* the games that came before it, and its own */
+  GByteArray *bytes;
+  GArray *batches; /* OxoBatch, which lie one after another in `bytes` */
+
+  OxoLedger *ledger; /* once counting has begun */
+} Delivery;
+
+static uint64_t games_in(const OxoMatchRow *row)
+{
+  return MAX(row->played, row->handed_in);
+}
+
+static bool check_takes_games(const OxoMatchRow *row, GError **error)
+{
+  if (row->state != OXO_MATCH_PAUSED)
+    return OXO_THROW(error, WRONG_STATE,
+                     "Match %" G_GUINT64_FORMAT " %s: only a paused one takes games", row->id,
+                     oxo_match_state_phrase(row->state));
+  return true;
+}
+
+static bool pack(Delivery *delivery, const OxoMatchRow *row, uint64_t number,
+                 const OxoRecord *record, OxoGame *scratch, GError **error)
+{
+  OxoSchedule *schedule = delivery->schedule;
   OxoSlot slot = oxo_schedule_slot(schedule, number);
-  const OxoGame *opening = oxo_schedule_opening(schedule, slot.round);
+  const OxoPacked game = {.x = slot.x,
+                          .o = slot.o,
+                          .outcome = {record->status, record->winner, record->reason},
+                          .opening = oxo_schedule_opening(schedule, slot.round)->n_moves,
+                          .started = record->started,
+                          .ended = record->ended,
+                          .moves = record->moves,
+                          .times = record->times,
+                          .n_moves = record->n_moves,
+                          .detail = record->detail[0] != '\0' ? record->detail : NULL};
 
   if (!oxo_rules_equal(record->rules, &row->rules) ||
       record->seed != oxo_seed_derive(row->seed, number) ||
       !g_str_equal(record->x, row->entrants[slot.x].name) ||
-      !g_str_equal(record->o, row->entrants[slot.o].name) || record->n_moves < opening->n_moves ||
-      (opening->n_moves > 0 &&
-       memcmp(record->moves, opening->moves, opening->n_moves * sizeof(OxoMove)) != 0))
+      !g_str_equal(record->o, row->entrants[slot.o].name) ||
+      !oxo_schedule_opens_with(schedule, slot.round, record->moves, record->n_moves))
     return OXO_THROW(error, INVALID_ARGS,
                      "Game %" G_GUINT64_FORMAT
                      " of the match comes next, and this one has other rules, "
                      "players, seed or opening",
                      number);
-  oxo_packed_append(bytes, &row->rules,
-                    &(OxoPacked){slot.x,
-                                 slot.o,
-                                 {record->status, record->winner, record->reason},
-                                 opening->n_moves,
-                                 record->started,
-                                 record->ended,
-                                 record->moves,
-                                 record->times,
-                                 record->n_moves,
-                                 record->detail[0] != '\0' ? record->detail : NULL});
+  oxo_packed_append(delivery->bytes, &row->rules, &game);
+  if (!oxo_packed_verify(&game, scratch))
+    return OXO_THROW(error, INVALID_ARGS,
+                     "Game %" G_GUINT64_FORMAT " has a result that its moves do not bear out",
+                     number);
   return true;
 }
 
-static bool commit(OxoMatch *match, const OxoOptions *options, const OxoSchedule *schedule,
-                   const GByteArray *bytes, size_t count, GError **error)
+/* The ledger counts whole pairs, so no batch but the last may hold an odd number of games. */
+static bool pack_all(Delivery *delivery, const OxoMatchRow *row, const GArray *records,
+                     GError **error)
 {
-  OxoMatchRow *row = match->row;
-  OxoLedger *ledger = oxo_ledger_new(match->matches->store, row, options, schedule, error);
-  bool good;
+  g_autoptr(OxoGame) scratch = oxo_game_new(&row->rules);
+  uint64_t first = delivery->schedule->skipped + delivery->had + 1;
+  const uint8_t *data;
+  OxoBatch batch = {0};
 
-  if (ledger == NULL)
-    return false;
-  good = oxo_ledger_take(ledger, schedule->skipped + row->played + 1, bytes->data, bytes->len,
-                         count) == count
-             ? oxo_ledger_commit(ledger, error)
-             : OXO_THROW(error, INVALID_ARGS,
-                         "One of the games has a result that its moves do not bear out");
-  oxo_ledger_free(ledger);
-  return good;
+  for (unsigned i = 0; i < records->len; i++) {
+    size_t before = delivery->bytes->len;
+    bool is_full;
+
+    if (!pack(delivery, row, first + i, &g_array_index(records, OxoRecord, i), scratch, error))
+      return false;
+    batch.size += delivery->bytes->len - before;
+    batch.count++;
+    batch.last_number = first + i;
+    is_full =
+        batch.count == OXO_BATCH_GAMES || (batch.size >= OXO_BATCH_BYTES && batch.count % 2 == 0);
+    if (is_full || i + 1 == records->len) {
+      g_array_append_val(delivery->batches, batch);
+      batch = (OxoBatch){0};
+    }
+  }
+
+  data = delivery->bytes->data;
+  for (unsigned i = 0; i < delivery->batches->len; i++) {
+    g_array_index(delivery->batches, OxoBatch, i).data = data;
+    data += g_array_index(delivery->batches, OxoBatch, i).size;
+  }
+  return true;
 }
 
-bool oxo_merge_add(OxoMatch *match, const OxoRecord *records, size_t n_records, GError **error)
+static bool check_games(Delivery *delivery, const OxoMatchRow *row, GError **error)
 {
-  g_autoptr(GByteArray) bytes = g_byte_array_new();
-  g_autoptr(OxoSchedule) schedule = NULL;
-  g_autoptr(OxoOptions) options = NULL;
-  const OxoMatchRow *row = match->row;
-  uint64_t played = row->played + n_records;
+  const OxoSchedule *schedule = delivery->schedule;
+  const GArray *records = delivery->read(delivery->data, error);
+  uint64_t after;
 
-  if (row->state != OXO_MATCH_PAUSED)
-    return OXO_THROW(error, WRONG_STATE,
-                     "Match %" G_GUINT64_FORMAT " is %s: only a paused one takes games", row->id,
-                     oxo_match_states[row->state]);
-  if ((options = oxo_match_load_options(match, error)) == NULL ||
-      (schedule = oxo_schedule_new(row, options, error)) == NULL)
+  if (records == NULL || !check_takes_games(row, error))
     return false;
-  if (options->has_sprt)
+  if (delivery->options->has_sprt)
     return OXO_THROW(error, WRONG_STATE, "A match with an SPRT plays its own games");
-  if (played > row->total || (played % 2 != 0 && schedule->skipped + played < schedule->paired))
+  delivery->had = games_in(row);
+  delivery->count = records->len;
+  after = delivery->had + delivery->count;
+  if (after > row->total || (after % 2 != 0 && schedule->skipped + after < schedule->paired))
     return OXO_THROW(error, INVALID_ARGS,
                      "Games come in whole pairs, and %" G_GUINT64_FORMAT " are still wanted",
-                     row->total - MIN(row->played, row->total));
+                     row->total - MIN(delivery->had, row->total));
+  return pack_all(delivery, row, records, error);
+}
 
-  for (size_t i = 0; i < n_records; i++)
-    if (!pack(row, schedule, schedule->skipped + row->played + i + 1, &records[i], bytes, error))
-      return false;
-  if (!commit(match, options, schedule, bytes, n_records, error))
+static bool prepare(void *data, OxoStore *reader, GError **error)
+{
+  Delivery *delivery = data;
+  g_autoptr(OxoMatchRow) row = oxo_store_load_match(reader, delivery->id, false, error);
+
+  if (row == NULL)
     return false;
+  delivery->options = oxo_match_read_options(reader, delivery->id, error);
+  if (delivery->options == NULL)
+    return false;
+  delivery->schedule = oxo_schedule_new(row, delivery->options, error);
+  if (delivery->schedule == NULL)
+    return false;
+  return delivery->read == NULL || check_games(delivery, row, error);
+}
+
+/* The main thread's first step. From here on, the delivery is in the store. */
+static bool accept_games(Delivery *delivery, GError **error)
+{
+  OxoMatch *match = delivery->match;
+  OxoMatchRow *row = match->row;
+
+  if (!oxo_match_check_state(match, true, "given games", error) || !check_takes_games(row, error))
+    return false;
+  if (delivery->read == NULL)
+    return true;
+  if (delivery->had != games_in(row))
+    return OXO_THROW(error, WRONG_STATE, "The match has played games of its own meanwhile");
+  if (!oxo_store_hold_batches(match->matches->store, row->id, delivery->had + delivery->count,
+                              delivery->batches, error))
+    return false;
+  row->handed_in = delivery->had + delivery->count;
+  return true;
+}
+
+static bool count_batch(Delivery *delivery, GError **error)
+{
+  OxoMatch *match = delivery->match;
+  OxoMatchRow *row = match->row;
+  g_autoptr(GBytes) games = oxo_store_first_waiting(match->matches->store, row->id, error);
+  uint64_t played = row->played;
+
+  if (games == NULL)
+    return false;
+  oxo_ledger_take(delivery->ledger, delivery->schedule->skipped + played + 1,
+                  g_bytes_get_data(games, NULL), g_bytes_get_size(games), row->handed_in - played);
+  if (!oxo_ledger_commit(delivery->ledger, error))
+    return false;
+  if (row->played == played)
+    return OXO_THROW(error, STORAGE,
+                     "The store is damaged: a game that was handed in cannot be read");
   match->matches->observer.progressed(match, match->matches->observer.data);
-  return played < row->total || oxo_match_enter(match, OXO_MATCH_FINISHED, "", error);
+  return true;
+}
+
+static OxoStep step(void *data, G_GNUC_UNUSED OxoTask *task, GError **error)
+{
+  Delivery *delivery = data;
+  OxoMatch *match = delivery->match;
+  OxoMatchRow *row = match->row;
+
+  if (delivery->ledger == NULL) {
+    if (!accept_games(delivery, error))
+      return OXO_STEP_FAILED;
+    if (oxo_merge_is_incomplete(match))
+      return OXO_STEP_DONE;
+    delivery->ledger =
+        oxo_ledger_new(match->matches->store, row, delivery->options, delivery->schedule, error);
+    match->merging = delivery->ledger != NULL;
+    return match->merging ? OXO_STEP_AGAIN : OXO_STEP_FAILED;
+  }
+  if (row->played < row->handed_in)
+    return count_batch(delivery, error) ? OXO_STEP_AGAIN : OXO_STEP_FAILED;
+  if (row->played == row->total && !oxo_match_enter(match, OXO_MATCH_FINISHED, "", error))
+    return OXO_STEP_FAILED;
+  return OXO_STEP_DONE;
+}
+
+static void finish(void *data, const GError *error)
+{
+  g_autofree Delivery *delivery = data;
+  g_autoptr(OxoMatch) match = delivery->match;
+  g_autoptr(GError) explained = error != NULL ? g_error_copy(error) : NULL;
+
+  match->merging = false;
+  if (error != NULL && delivery->ledger != NULL) {
+    g_prefix_error(&explained,
+                   "The games are kept, and resuming match %" G_GUINT64_FORMAT " counts the rest. ",
+                   delivery->id);
+    oxo_match_fall_into(match, OXO_MATCH_PAUSED, explained->message);
+  }
+  if (delivery->done != NULL)
+    delivery->done(explained, delivery->data);
+  g_clear_pointer(&delivery->ledger, oxo_ledger_free);
+  g_clear_pointer(&delivery->schedule, oxo_schedule_free);
+  g_clear_pointer(&delivery->options, oxo_options_unref);
+  g_byte_array_unref(delivery->bytes);
+  g_array_unref(delivery->batches);
+}
+
+void oxo_merge_add(OxoMatch *match, OxoRecordsFunc read, OxoMatchDoneFunc done, void *data)
+{
+  static const OxoTaskClass class = {
+      .prepare = prepare, .reads_store = true, .step = step, .finish = finish};
+  Delivery *delivery = g_new(Delivery, 1);
+
+  *delivery = (Delivery){.match = oxo_match_ref(match),
+                         .id = match->row->id,
+                         .read = read,
+                         .done = done,
+                         .data = data,
+                         .bytes = g_byte_array_new(),
+                         .batches = g_array_new(FALSE, FALSE, sizeof(OxoBatch))};
+  oxo_work_start(match->matches->work, &class, delivery, match);
+}
+
+void oxo_merge_go_on(OxoMatch *match, OxoMatchDoneFunc done, void *data)
+{
+  oxo_merge_add(match, NULL, done, data);
+}
+
+static bool recover(OxoMatches *matches, uint64_t id, GError **error)
+{
+  g_autoptr(OxoMatch) match = oxo_matches_get(matches, id, error);
+
+  if (match == NULL)
+    return false;
+  if (oxo_merge_is_incomplete(match))
+    return oxo_matches_delete(matches, match, error);
+  oxo_merge_go_on(match, NULL, NULL);
+  return true;
+}
+
+void oxo_merge_recover(OxoMatches *matches)
+{
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GArray) ids = oxo_store_unfinished_merges(matches->store, &error);
+
+  for (unsigned i = 0; error == NULL && i < ids->len; i++)
+    recover(matches, g_array_index(ids, uint64_t, i), &error);
+  if (error != NULL)
+    g_message("A merge that was under way is left as it is: %s", error->message);
 }

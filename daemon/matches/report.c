@@ -1,11 +1,10 @@
 #include "matches/report.h"
 
+#include "matches/doubts.h"
 #include "matches/private.h"
 #include "matches/statistics.h"
 
 #include <math.h>
-
-#define MIN_GAMES_TO_WARN 10
 
 #define PUT_VALUE(builder, key, value) g_variant_builder_add(builder, "{sv}", key, value)
 #define PUT(builder, key, type, ...) PUT_VALUE(builder, key, g_variant_new(type, __VA_ARGS__))
@@ -27,6 +26,14 @@ GVariant *oxo_match_players(const OxoMatchRow *row)
   return g_variant_builder_end(&players);
 }
 
+GVariant *oxo_match_warnings(const OxoMatchRow *row)
+{
+  g_auto(GStrv) lines = g_strsplit(row->warnings, "\n", -1);
+
+  /* Each ends with a newline, so the last part is empty. */
+  return g_variant_new_strv((const char *const *) lines, MAX(g_strv_length(lines), 1) - 1);
+}
+
 static void put_summary(GVariantBuilder *out, const OxoMatchRow *row)
 {
   PUT(out, "id", "t", row->id);
@@ -46,11 +53,11 @@ static void put_summary(GVariantBuilder *out, const OxoMatchRow *row)
     PUT(out, "error", "s", row->error);
 }
 
-GVariant *oxo_match_summary(const OxoMatch *match)
+GVariant *oxo_match_summary(const OxoMatchRow *row)
 {
   g_auto(GVariantBuilder) out = DICTIONARY;
 
-  put_summary(&out, match->row);
+  put_summary(&out, row);
   return g_variant_builder_end(&out);
 }
 
@@ -128,24 +135,29 @@ static GVariant *describe_pair(const OxoMatchRow *row, const OxoPairing *pairing
   return pair;
 }
 
-/* Both lists are in order, and the tally lacks those who have not met yet. */
-static void put_pairs(GVariantBuilder *out, const OxoMatchRow *row, const OxoOptions *options,
-                      const OxoTally *tally)
+static bool comes_before(const OxoPairing *pairing, const OxoSlot *slot)
 {
-  g_autoptr(GArray) slots = oxo_schedule_pairings(row, options);
+  return pairing->first < slot->x || (pairing->first == slot->x && pairing->second < slot->o);
+}
+
+/* Both lists are in order. The tally lacks those who have not met yet, and may have others. */
+static GVariant *describe_pairs(const OxoMatchRow *row, const GArray *slots, const OxoTally *tally)
+{
+  const GArray *met = tally->pairings;
   g_auto(GVariantBuilder) pairs = DICTIONARIES;
 
-  for (unsigned i = 0, met = 0; i < slots->len; i++) {
+  for (unsigned i = 0, next = 0; i < slots->len; i++) {
     const OxoSlot *slot = &g_array_index(slots, OxoSlot, i);
-    const OxoPairing none = {.first = slot->x, .second = slot->o};
-    const OxoPairing *next =
-        met < tally->pairings->len ? &g_array_index(tally->pairings, OxoPairing, met) : &none;
-    bool found = next->first == slot->x && next->second == slot->o;
+    const OxoPairing none = {.first = slot->x, .second = slot->o}, *pairing;
 
-    g_variant_builder_add_value(&pairs, describe_pair(row, found ? next : &none));
-    met += found;
+    while (next < met->len && comes_before(&g_array_index(met, OxoPairing, next), slot))
+      next++;
+    pairing = next < met->len ? &g_array_index(met, OxoPairing, next) : &none;
+    if (pairing->first != slot->x || pairing->second != slot->o)
+      pairing = &none;
+    g_variant_builder_add_value(&pairs, describe_pair(row, pairing));
   }
-  PUT(out, "pairs", "aa{sv}", &pairs);
+  return g_variant_builder_end(&pairs);
 }
 
 static void put_sprt(GVariantBuilder *out, const OxoSprt *sprt, const OxoTally *tally)
@@ -167,60 +179,23 @@ static void put_sprt(GVariantBuilder *out, const OxoSprt *sprt, const OxoTally *
   PUT(out, "sprt", "a{sv}", &test);
 }
 
-/* Whether `name` is `plain`, or that with a number such as #2. */
-static bool is_namesake(const char *name, const char *plain)
+static OxoOptions *read_options_briefly(OxoStore *store, uint64_t id, GError **error)
 {
-  return g_str_has_prefix(name, plain) && strchr("#", name[strlen(plain)]) != NULL;
+  g_autofree char *text = oxo_store_match_options(store, id, error);
+
+  return text != NULL ? oxo_options_read_briefly(text, error) : NULL;
 }
 
-/* Says which is which, if different programs have been given this entrant's name. */
-static void warn_of_namesakes(GVariantBuilder *warnings, const OxoMatchRow *row, unsigned first)
+GVariant *oxo_match_report(OxoStore *store, const OxoMatchRow *row, bool with_pairs, GError **error)
 {
-  g_autoptr(GString) warning = g_string_new(
-      "Different programs share a name, which is all that scores go by: give each an @name");
-  const char *hash = NULL;
-  bool differ = false;
-
-  for (unsigned i = first; i < row->n_entrants; i++) {
-    if (!is_namesake(row->entrants[i].name, row->entrants[first].name) ||
-        row->entrants[i].excluded[0] != '\0')
-      continue;
-    differ |= hash != NULL && !g_str_equal(row->entrants[i].hash, hash);
-    g_string_append_printf(warning, "%s %s is %s", hash == NULL ? ". Here" : ";",
-                           row->entrants[i].name, row->entrants[i].spec);
-    hash = row->entrants[i].hash;
-  }
-  if (differ)
-    g_variant_builder_add(warnings, "s", warning->str);
-}
-
-static void put_doubts(GVariantBuilder *out, const OxoMatchRow *row, const OxoTally *tally)
-{
-  g_auto(GVariantBuilder) warnings = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_STRING_ARRAY);
-  uint64_t distinct = MIN(oxo_sketch_count(tally->sketch), row->played);
-
-  if (row->played >= MIN_GAMES_TO_WARN && distinct < row->played / 2)
-    g_variant_builder_add_value(
-        &warnings, g_variant_new_printf(
-                       "Most games are repeats (about %" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT
-                       " differ), so the error bars mean little: use openings or random-plies",
-                       distinct, row->played));
-  for (unsigned i = 0; i < row->n_entrants; i++)
-    warn_of_namesakes(&warnings, row, i);
-  PUT(out, "distinct", "t", distinct);
-  PUT(out, "warnings", "as", &warnings);
-}
-
-GVariant *oxo_match_report(const OxoMatch *match, GError **error)
-{
-  g_autoptr(OxoOptions) options = oxo_match_load_options(match, error);
+  g_autoptr(OxoOptions) options = read_options_briefly(store, row->id, error);
   g_auto(GVariantBuilder) reasons = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a{st}"));
   g_auto(GVariantBuilder) out = DICTIONARY;
-  const OxoMatchRow *row = match->row;
   g_auto(OxoTally) tally;
+  uint64_t distinct;
 
   oxo_tally_init(&tally);
-  if (options == NULL || !oxo_store_load_tally(match->matches->store, row->id, &tally, error))
+  if (options == NULL || !oxo_store_load_tally(store, row->id, &tally, error))
     return NULL;
 
   put_summary(&out, row);
@@ -232,24 +207,45 @@ GVariant *oxo_match_report(const OxoMatch *match, GError **error)
       g_variant_builder_add(&reasons, "{st}", oxo_reason_name(reason), tally.reasons[reason]);
   PUT(&out, "reasons", "a{st}", &reasons);
   put_standings(&out, row, &tally);
-  put_pairs(&out, row, options, &tally);
+  if (with_pairs) {
+    g_autoptr(GArray) slots = oxo_schedule_pairings(row, options);
+
+    PUT_VALUE(&out, "pairs", describe_pairs(row, slots, &tally));
+  }
   if (options->has_sprt)
     put_sprt(&out, &options->sprt, &tally);
-  put_doubts(&out, row, &tally);
+  distinct = MIN(oxo_sketch_count(tally.sketch), row->played);
+  PUT(&out, "distinct", "t", distinct);
+  PUT_VALUE(&out, "warnings", oxo_match_doubts(row, options, &tally, distinct));
   return g_variant_ref_sink(g_variant_builder_end(&out));
 }
 
-GVariant *oxo_match_options(const OxoMatch *match, GError **error)
+GVariant *oxo_match_pairs(OxoStore *store, const OxoMatchRow *row, uint64_t skip, uint64_t limit,
+                          GError **error)
 {
-  g_autoptr(OxoOptions) options = oxo_match_load_options(match, error);
-  g_auto(GVariantDict) out = G_VARIANT_DICT_INIT(NULL);
+  g_autoptr(OxoOptions) options = read_options_briefly(store, row->id, error);
+  g_autoptr(GArray) slots = NULL;
+  g_auto(OxoTally) tally;
+
+  oxo_tally_init(&tally);
+  if (options == NULL)
+    return NULL;
+  slots = oxo_schedule_pairings(row, options);
+  if (slots->len > 0)
+    g_array_remove_range(slots, 0, (unsigned) MIN(skip, slots->len));
+  g_array_set_size(slots, (unsigned) MIN(limit, slots->len));
+  if (slots->len > 0 &&
+      !oxo_store_load_pairings(store, row->id, g_array_index(slots, OxoSlot, 0).x,
+                               g_array_index(slots, OxoSlot, slots->len - 1).x, &tally, error))
+    return NULL;
+  return g_variant_ref_sink(describe_pairs(row, slots, &tally));
+}
+
+GVariant *oxo_match_options(OxoStore *store, const OxoMatchRow *row, GError **error)
+{
+  g_autoptr(OxoOptions) options = oxo_match_read_options(store, row->id, error);
 
   if (options == NULL)
     return NULL;
-  oxo_options_describe(options, &out);
-  g_variant_dict_insert(&out, "seed", "t", match->row->seed);
-  g_variant_dict_insert(&out, "rated", "b", match->row->rated);
-  if (match->row->tag[0] != '\0')
-    g_variant_dict_insert(&out, "tag", "s", match->row->tag);
-  return g_variant_dict_end(&out);
+  return g_variant_ref_sink(oxo_options_describe(options, row->seed, row->rated, row->tag));
 }

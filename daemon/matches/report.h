@@ -1,16 +1,23 @@
-/* A match as dictionaries, whose keys the interface XML describes. */
+/* A match as dictionaries, whose keys the interface XML describes.
+ * Those that take a store may run on any thread that has one. */
 #pragma once
 
-#include "matches/match.h"
+#include "store/matches.h"
 
-/* Their names, as a floating array. */
+/* Floating arrays of strings: their names; and what happened in play that casts doubt on it. */
 GVariant *oxo_match_players(const OxoMatchRow *row);
+GVariant *oxo_match_warnings(const OxoMatchRow *row);
 
 /* A floating a{sv}, as ListMatches gives it. */
-GVariant *oxo_match_summary(const OxoMatch *match);
+GVariant *oxo_match_summary(const OxoMatchRow *row);
 
-/* The same, with standings and statistics. Not floating. */
-GVariant *oxo_match_report(const OxoMatch *match, GError **error);
+/* The same, with standings and statistics. These three are not floating. */
+GVariant *oxo_match_report(OxoStore *store, const OxoMatchRow *row, bool with_pairs,
+                           GError **error);
 
-/* The options that would make it again. Floating. */
-GVariant *oxo_match_options(const OxoMatch *match, GError **error);
+/* Up to `limit` of the report's pairs, leaving out the first `skip`. */
+GVariant *oxo_match_pairs(OxoStore *store, const OxoMatchRow *row, uint64_t skip, uint64_t limit,
+                          GError **error);
+
+/* The options that would make it again. */
+GVariant *oxo_match_options(OxoStore *store, const OxoMatchRow *row, GError **error);

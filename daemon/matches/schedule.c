@@ -19,16 +19,15 @@ GArray *oxo_schedule_pairings(const OxoMatchRow *match, const OxoOptions *option
   return pairings;
 }
 
-static bool read_openings(OxoSchedule *schedule, char **openings, GError **error)
+bool oxo_schedule_check_openings(const OxoRules *rules, const OxoOptions *options, GError **error)
 {
-  const OxoGame *game = schedule->game;
+  g_autoptr(OxoGame) game = oxo_game_new(rules);
 
-  for (unsigned i = 0; openings != NULL && openings[i] != NULL; i++) {
-    if (!oxo_opening_play(schedule->game, openings[i], error)) {
+  for (unsigned i = 0; options->openings != NULL && options->openings[i] != NULL; i++) {
+    if (!oxo_opening_play(game, options->openings[i], error)) {
       g_prefix_error(error, "Opening %u: ", i + 1);
       return false;
     }
-    g_ptr_array_add(schedule->openings, g_bytes_new(game->moves, game->n_moves * sizeof(OxoMove)));
   }
   return true;
 }
@@ -66,7 +65,8 @@ OxoSchedule *oxo_schedule_new(const OxoMatchRow *match, const OxoOptions *option
       options->games != 0 ? 2 * schedule->rounds * schedule->pairings->len : G_MAXUINT64;
   schedule->seed = oxo_seed_derive(match->seed, 0);
   schedule->random_plies = options->random_plies;
-  schedule->openings = g_ptr_array_new_with_free_func((GDestroyNotify) g_bytes_unref);
+  schedule->openings = options->openings;
+  schedule->n_openings = options->openings != NULL ? g_strv_length(options->openings) : 0;
   schedule->game = oxo_game_new(&match->rules);
   schedule->game_round = G_MAXUINT64;
 
@@ -77,8 +77,7 @@ OxoSchedule *oxo_schedule_new(const OxoMatchRow *match, const OxoOptions *option
     return OXO_THROW_NULL(error, INVALID_ARGS,
                           "random-plies must leave a move to make: at most %u on this board",
                           oxo_rules_cells(&match->rules) - 1);
-  if (!read_openings(schedule, options->openings, error) ||
-      (options->shard != NULL && !take_shard(schedule, options, error)))
+  if (options->shard != NULL && !take_shard(schedule, options, error))
     return NULL;
   return g_steal_pointer(&schedule);
 }
@@ -86,7 +85,6 @@ OxoSchedule *oxo_schedule_new(const OxoMatchRow *match, const OxoOptions *option
 void oxo_schedule_free(OxoSchedule *schedule)
 {
   g_array_unref(schedule->pairings);
-  g_ptr_array_unref(schedule->openings);
   oxo_game_free(schedule->game);
   g_free(schedule);
 }
@@ -148,19 +146,26 @@ static bool play_at_random(OxoGame *game, OxoRandom *random, bool central)
 const OxoGame *oxo_schedule_opening(OxoSchedule *schedule, uint64_t round)
 {
   OxoRandom random = {oxo_seed_derive(schedule->seed, round)};
-  const GPtrArray *openings = schedule->openings;
   OxoGame *game = schedule->game;
-  const OxoMove *moves = NULL;
-  size_t size = 0;
 
-  if (round == schedule->game_round || (openings->len == 0 && schedule->random_plies == 0))
+  if (round == schedule->game_round || (schedule->n_openings == 0 && schedule->random_plies == 0))
     return game;
-  if (openings->len > 0)
-    moves = g_bytes_get_data(openings->pdata[round % openings->len], &size);
-  oxo_game_replay(game, moves, (unsigned) (size / sizeof *moves));
+  if (schedule->n_openings == 0 ||
+      !oxo_opening_play(game, schedule->openings[round % schedule->n_openings], NULL))
+    oxo_game_reset(game);
   for (uint64_t ply = 0; ply < schedule->random_plies; ply++)
     if (!play_at_random(game, &random, true) && !play_at_random(game, &random, false))
       break;
   schedule->game_round = round;
   return game;
+}
+
+bool oxo_schedule_opens_with(OxoSchedule *schedule, uint64_t round, const OxoMove *moves,
+                             unsigned n_moves)
+{
+  const OxoGame *opening = oxo_schedule_opening(schedule, round);
+
+  return opening->n_moves == 0 ||
+         (n_moves >= opening->n_moves &&
+          memcmp(moves, opening->moves, opening->n_moves * sizeof *moves) == 0);
 }

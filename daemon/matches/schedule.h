@@ -24,7 +24,8 @@ typedef struct {
 
   /*< private >*/
   uint64_t rounds, seed, random_plies;
-  GPtrArray *openings;
+  char **openings;
+  unsigned n_openings;
   OxoGame *game;
   uint64_t game_round;
 } OxoSchedule;
@@ -32,6 +33,10 @@ typedef struct {
 /* The pairings alone, among the entrants that are not excluded. */
 GArray *oxo_schedule_pairings(const OxoMatchRow *match, const OxoOptions *options);
 
+/* Plays every opening, which can take a while. A schedule plays each only when its round comes. */
+bool oxo_schedule_check_openings(const OxoRules *rules, const OxoOptions *options, GError **error);
+
+/* It borrows the options. */
 OxoSchedule *oxo_schedule_new(const OxoMatchRow *match, const OxoOptions *options, GError **error);
 void oxo_schedule_free(OxoSchedule *schedule);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoSchedule, oxo_schedule_free)
@@ -40,3 +45,7 @@ OxoSlot oxo_schedule_slot(const OxoSchedule *schedule, uint64_t number);
 
 /* The position from which a round's games start. It holds until the next call. */
 const OxoGame *oxo_schedule_opening(OxoSchedule *schedule, uint64_t round);
+
+/* Whether these moves start with that position's. */
+bool oxo_schedule_opens_with(OxoSchedule *schedule, uint64_t round, const OxoMove *moves,
+                             unsigned n_moves);

@@ -62,9 +62,10 @@ OxoElo oxo_elo(const uint64_t *counts, unsigned n_outcomes)
 
   if (total == 0)
     return (OxoElo){NAN, NAN, NAN};
-  se = total > 1 ? deviation(&seen) / sqrt(total) : NAN;
+  /* Outcomes that are all alike say nothing of how they vary. */
+  se = deviation(&seen) > 0 ? deviation(&seen) / sqrt(total) : NAN;
   return (OxoElo){elo_of(m), (elo_of(m + Z95 * se) - elo_of(m - Z95 * se)) / 2,
-                  se > 0 ? erfc((0.5 - m) / se / G_SQRT2) / 2 : NAN};
+                  erfc((0.5 - m) / se / G_SQRT2) / 2};
 }
 
 /* The distribution nearest to `seen` under which `g` has a mean of 0: p = f / (1 + x g).

@@ -39,6 +39,16 @@ static bool set_path(const char *key, const char *value, const char **path, GErr
          OXO_THROW(error, INVALID_ARGS, "%s must be an absolute path, not '%s'", key, value);
 }
 
+static bool add_variable(OxoPlayer *player, const char *value, GError **error)
+{
+  size_t length = strspn(value, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
+
+  if (length == 0 || value[length] != '=')
+    return OXO_THROW(error, INVALID_ARGS, "@env takes NAME=VALUE, as in @env=OMP_NUM_THREADS=1");
+  g_ptr_array_add(player->variables, (char *) value);
+  return true;
+}
+
 /* `value` lives as long as the player. */
 static bool set_host_key(OxoPlayer *player, const char *key, const char *value, GError **error)
 {
@@ -58,7 +68,9 @@ static bool set_host_key(OxoPlayer *player, const char *key, const char *value, 
     g_ptr_array_add(player->args, (char *) value);
     return true;
   }
-  if (engine && g_str_equal(key, "@dir"))
+  if (g_str_equal(key, "@env"))
+    return add_variable(player, value, error);
+  if (g_str_equal(key, "@dir"))
     return set_path(key, value, &player->dir, error);
   if (engine && g_str_equal(key, "@transcript"))
     return set_path(key, value, &player->transcript, error);
@@ -69,7 +81,7 @@ static bool set_host_key(OxoPlayer *player, const char *key, const char *value, 
   return OXO_THROW(
       error, INVALID_ARGS,
       "Unknown key '%s': the host's keys are @name, @move-time, @game-time, @increment, "
-      "@memory, @nodes and @threads, and for an engine @arg, @dir, @oxo and @transcript",
+      "@memory, @nodes, @threads, @dir and @env, and for an engine @arg, @oxo and @transcript",
       OXO_EXCERPT(key));
 }
 
@@ -78,6 +90,7 @@ static bool add_option(OxoPlayer *player, char *part, GError **error)
   GPtrArray *list = part[0] == '@' ? player->keys : player->options;
   size_t length = strcspn(part, "=");
   g_autofree char *key = g_strndup(part, length);
+  bool may_repeat = g_str_equal(key, "@arg") || g_str_equal(key, "@env");
 
   g_ptr_array_add(list, part);
   if (part[length] == '\0' || !oxo_text_is_word(key + (key[0] == '@')))
@@ -85,7 +98,7 @@ static bool add_option(OxoPlayer *player, char *part, GError **error)
                      "'%s' is not key=value: a comma starts an option, and ',,' is a comma itself",
                      OXO_EXCERPT(part));
   for (unsigned i = 0; i + 1 < list->len; i++)
-    if (strncmp(list->pdata[i], part, length + 1) == 0 && !g_str_equal(key, "@arg"))
+    if (strncmp(list->pdata[i], part, length + 1) == 0 && !may_repeat)
       return OXO_THROW(error, INVALID_ARGS, "The option '%s' is given twice", key);
 
   return list == player->options || set_host_key(player, key, part + length + 1, error);
@@ -130,6 +143,7 @@ OxoPlayer *oxo_player_parse(const char *text, GError **error)
   player->options = g_ptr_array_new_with_free_func(g_free);
   player->keys = g_ptr_array_new_with_free_func(g_free);
   player->args = g_ptr_array_new();
+  player->variables = g_ptr_array_new();
   for (int i = 0; i < OXO_N_LIMITS; i++)
     player->limits[i] = OXO_UNSET;
 
@@ -151,10 +165,11 @@ void oxo_player_free(OxoPlayer *player)
   g_ptr_array_unref(player->options);
   g_ptr_array_unref(player->keys);
   g_ptr_array_unref(player->args);
+  g_ptr_array_unref(player->variables);
   g_free(player);
 }
 
-static void append_part(GString *text, const char *part)
+void oxo_player_append_part(GString *text, const char *part)
 {
   for (const char *p = part; *p != '\0'; p++)
     g_string_append_len(text, *p == ',' ? ",," : p, *p == ',' ? 2 : 1);
@@ -166,11 +181,11 @@ static GString *format(const OxoPlayer *player, const char *target, const GPtrAr
   const GPtrArray *lists[] = {first, second};
   GString *text = g_string_new(prefixes[player->kind]);
 
-  append_part(text, target);
+  oxo_player_append_part(text, target);
   for (size_t l = 0; l < G_N_ELEMENTS(lists); l++) {
     for (unsigned i = 0; lists[l] != NULL && i < lists[l]->len; i++) {
       g_string_append_c(text, ',');
-      append_part(text, lists[l]->pdata[i]);
+      oxo_player_append_part(text, lists[l]->pdata[i]);
     }
   }
   return text;
@@ -210,5 +225,5 @@ bool oxo_player_needs_trust(const OxoPlayer *player)
     if (g_ascii_strncasecmp(player->options->pdata[i], "folder=", strlen("folder=")) == 0)
       return true;
   return oxo_player_has_path(player) || player->dir != NULL || player->transcript != NULL ||
-         player->args->len > 0;
+         player->args->len > 0 || player->variables->len > 0;
 }

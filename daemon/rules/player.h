@@ -40,6 +40,7 @@ typedef struct {
   const char *dir;
   const char *transcript;
   GPtrArray *args;
+  GPtrArray *variables; /* @env, each as "NAME=VALUE" */
   bool oxo;
 } OxoPlayer;
 
@@ -53,13 +54,17 @@ OxoPlayerKind oxo_player_kind(const char *text);
 /* Text that parses to this bot, with another target. */
 char *oxo_player_format(const OxoPlayer *player, const char *target);
 
+/* Adds a target or an option to such a text, with each of its commas doubled. */
+void oxo_player_append_part(GString *text, const char *part);
+
 /* A bot's name, given its plugin's name or file stem and the options worth showing. */
 char *oxo_player_name(const OxoPlayer *player, const char *stem, const GPtrArray *options);
 
 /* Gives "#2", "#3"… to each name in the array that an earlier one already has. */
 void oxo_player_number_names(char **names, size_t n_names);
 
-/* Whether it names a file or a program's arguments, which only a trusted caller may. */
+/* Whether it names a file, or a program's arguments or variables, which only a trusted caller may.
+ */
 bool oxo_player_needs_trust(const OxoPlayer *player);
 
 static inline bool oxo_player_is_bot(const OxoPlayer *player)
@@ -70,6 +75,12 @@ static inline bool oxo_player_is_bot(const OxoPlayer *player)
 static inline bool oxo_player_names_a_bot(const char *text)
 {
   return oxo_player_kind(text) >= OXO_PLAYER_BOT;
+}
+
+/* A quick look at a text. False only if it names no engine, and needs no trust. */
+static inline bool oxo_player_may_name_a_program(const char *text)
+{
+  return oxo_player_kind(text) == OXO_PLAYER_ENGINE || strpbrk(text, "/@") != NULL;
 }
 
 static inline bool oxo_player_has_path(const OxoPlayer *player)

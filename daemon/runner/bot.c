@@ -43,12 +43,15 @@ OxoBot *oxo_bot_new(const OxoBot *model, const OxoPlayer *player)
     bot.oxo = player->oxo;
   }
   packed = g_variant_ref_sink(g_variant_new(
-      "(uusssss@as@as(tttt)tttubbb)", bot.kind, bot.isolation, or_empty(bot.name), bot.path,
+      "(uusssss@as@as@as@aay(tttt)tttubbb)", bot.kind, bot.isolation, or_empty(bot.name), bot.path,
       or_empty(bot.stamp), or_empty(bot.dir), or_empty(bot.transcript),
       pack_list(player != NULL ? player->options : NULL, bot.options),
-      pack_list(player != NULL ? player->args : NULL, bot.args), bot.control.move_time,
-      bot.control.game_time, bot.control.increment, bot.control.margin, bot.start_time, bot.memory,
-      bot.nodes, MAX(bot.threads, 1), bot.oxo, bot.analysis, bot.in_match));
+      pack_list(player != NULL ? player->args : NULL, bot.args),
+      pack_list(player != NULL ? player->variables : NULL, bot.variables),
+      g_variant_new_bytestring_array(bot.environment, bot.environment != NULL ? -1 : 0),
+      bot.control.move_time, bot.control.game_time, bot.control.increment, bot.control.margin,
+      bot.start_time, bot.memory, bot.nodes, MAX(bot.threads, 1), bot.oxo, bot.analysis,
+      bot.in_match));
   return oxo_bot_unpack(packed);
 }
 
@@ -60,11 +63,12 @@ OxoBot *oxo_bot_unpack(GVariant *packed)
   /* Once it is serialised, the strings that are borrowed from it cannot move. */
   g_variant_get_data(packed);
   bot->packed = g_variant_ref(packed);
-  g_variant_get(packed, "(uu&s&s&s&s&s^a&s^a&s(tttt)tttubbb)", &bot->kind, &bot->isolation,
+  g_variant_get(packed, "(uu&s&s&s&s&s^a&s^a&s^a&s^a&ay(tttt)tttubbb)", &bot->kind, &bot->isolation,
                 &bot->name, &bot->path, &bot->stamp, &bot->dir, &bot->transcript, &bot->options,
-                &bot->args, &bot->control.move_time, &bot->control.game_time,
-                &bot->control.increment, &bot->control.margin, &bot->start_time, &bot->memory,
-                &bot->nodes, &bot->threads, &oxo, &analysis, &in_match);
+                &bot->args, &bot->variables, &bot->environment, &bot->control.move_time,
+                &bot->control.game_time, &bot->control.increment, &bot->control.margin,
+                &bot->start_time, &bot->memory, &bot->nodes, &bot->threads, &oxo, &analysis,
+                &in_match);
   bot->oxo = oxo;
   bot->analysis = analysis;
   bot->in_match = in_match;
@@ -82,6 +86,8 @@ static void clear_bot(void *data)
 
   g_free(bot->options);
   g_free(bot->args);
+  g_free(bot->variables);
+  g_free(bot->environment);
   g_variant_unref(bot->packed);
 }
 

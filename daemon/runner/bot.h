@@ -6,7 +6,7 @@
 
 #include <oxo/game.h>
 
-#define OXO_BOT_TYPE "(uusssssasas(tttt)tttubbb)"
+#define OXO_BOT_TYPE "(uusssssasasasaay(tttt)tttubbb)"
 
 #define OXO_DEFAULT_MOVE_TIME 1000
 #define OXO_DEFAULT_MARGIN 100
@@ -29,6 +29,8 @@ typedef struct {
   const char *dir, *transcript;
   const char **options; /* "key=value" */
   const char **args;
+  const char **variables;   /* @env */
+  const char **environment; /* that of its caller; if empty, it gets the runner's */
   OxoTimeControl control;
   uint64_t start_time; /* milliseconds */
   uint64_t memory;     /* MiB */
@@ -57,10 +59,4 @@ char *oxo_file_stamp(const char *path);
 static inline bool oxo_rules_suit_gomocup(const OxoRules *rules)
 {
   return rules->k == 5 && (rules->flags & (OXO_RULE_GRAVITY | OXO_RULE_MISERE)) == 0;
-}
-
-/* The monotonic time by which a bot that is starting now must be ready; or 0. */
-static inline int64_t oxo_bot_start_deadline(const OxoBot *bot)
-{
-  return bot->start_time == 0 ? 0 : g_get_monotonic_time() + (int64_t) bot->start_time * 1000;
 }

@@ -43,7 +43,7 @@ static bool start(Bench *bench, const OxoBot *model, GError **error)
   if ((bench->seat = oxo_seat_new(bot, &bench->game->rules, true, error)) == NULL)
     return false;
   bench->seat->said = on_said;
-  bench->seat->said_data = bench;
+  bench->seat->listener = bench;
   return true;
 }
 
@@ -56,7 +56,7 @@ static bool ask(Bench *bench, bool new_game, GError **error)
   bench->n_moves++;
   if (!oxo_seat_prepare(bench->seat, bench->game, new_game, error))
     return false;
-  request.asked = g_get_monotonic_time();
+  request.asked = oxo_now();
   if (!oxo_seat_move(bench->seat, &request, &bench->reply, error))
     return false;
   if (bench->reply.reason == OXO_REASON_NONE)
@@ -223,9 +223,10 @@ static void report_failure(const Bench *bench, const char *check, const GError *
   oxo_rules_name(&game->rules, rules);
   oxo_verdict("FAIL", check,
               "%s\nposition: %s, %s%s\nrepeat: oxoctl debug --bot %s --rules %s --moves '%s' "
-              "--seed %" G_GUINT64_FORMAT,
+              "--seed %" G_GUINT64_FORMAT "%s",
               error->message, rules, game->n_moves > 0 ? "after " : "the empty board", moves, spec,
-              rules, moves, bench->trial->seed);
+              rules, moves, bench->trial->seed,
+              bench->trial->isolation == OXO_ISOLATION_SANDBOX ? " --isolation sandbox" : "");
 }
 
 static bool start_on(Bench *bench, const char *text, GError **error)
@@ -304,9 +305,14 @@ static bool run_check(Bench *bench, size_t index, const GPtrArray *rules)
 int oxo_check_strategy(const OxoTrial *trial)
 {
   Bench bench = {trial, {trial->seed}};
-  g_autoptr(GPtrArray) rules = find_rules(&bench);
-  bool good = rules != NULL;
+  g_autoptr(GPtrArray) rules = NULL;
+  bool good;
 
+  /* The bot is in a process of its own, and waiting for it reads the clock often enough. */
+  oxo_now_init();
+  oxo_now_watch(true);
+  rules = find_rules(&bench);
+  good = rules != NULL;
   /* A bot that cannot play a plain game would fail every check in the same way. */
   for (size_t i = 0; rules != NULL && i < G_N_ELEMENTS(checks) && (good || i > 1); i++)
     good &= run_check(&bench, i, rules);

@@ -2,6 +2,7 @@
 
 #include "rules/error.h"
 #include "rules/text.h"
+#include "runner/blame.h"
 #include "runner/family.h"
 #include "runner/launch.h"
 #include "runner/sandbox.h"
@@ -15,7 +16,6 @@
 #define LAST_WORDS_US (200 * G_TIME_SPAN_MILLISECOND)
 #define SETTLE_US (50 * G_TIME_SPAN_MILLISECOND)
 #define MIN_SETTLE_US 500
-#define SHELL_SIGNAL_BASE 128
 
 /* The pid of each child that has not been ended. Any other child of the runner is an orphan. */
 static GArray *living;
@@ -33,40 +33,29 @@ static void close_fd(int *fd)
   *fd = -1;
 }
 
-/* A file that the kernel will not run is a bad bot, unlike lack of room. Neither loses a game. */
-static void explain_spawn(const GError *cause, GError **error)
-{
-  static const GSpawnError its_own[] = {G_SPAWN_ERROR_NOEXEC, G_SPAWN_ERROR_NOENT,
-                                        G_SPAWN_ERROR_ACCES, G_SPAWN_ERROR_CHDIR};
-
-  for (size_t i = 0; i < G_N_ELEMENTS(its_own); i++) {
-    if (g_error_matches(cause, G_SPAWN_ERROR, (int) its_own[i])) {
-      oxo_error_set(error, OXO_ERROR_BAD_BOT, "%s", cause->message);
-      return;
-    }
-  }
-  oxo_error_set(error, OXO_ERROR_FAILED, "no process can be started: %s", cause->message);
-}
-
 OxoChild *oxo_child_spawn(const OxoBot *bot, GError **error)
 {
   OxoChild *child = g_new0(OxoChild, 1);
   g_autoptr(GError) cause = NULL;
-  int down[2] = {-1, -1}, up[2] = {-1, -1};
+  int down[2] = {-1, -1}, up[2] = {-1, -1}, status[2] = {-1, -1};
   bool started;
 
   child->bot = bot;
   child->errors = -1;
   child->tail = g_string_new(NULL);
-  started = g_unix_open_pipe(down, FD_CLOEXEC, &cause) &&
-            g_unix_open_pipe(up, FD_CLOEXEC, &cause) &&
-            oxo_launch(bot, (const int[]){down[0], up[1]}, &child->pid, &child->errors, &cause);
+  started =
+      g_unix_open_pipe(down, FD_CLOEXEC, &cause) && g_unix_open_pipe(up, FD_CLOEXEC, &cause) &&
+      (bot->isolation != OXO_ISOLATION_SANDBOX || g_unix_open_pipe(status, FD_CLOEXEC, &cause)) &&
+      oxo_launch(bot, (OxoEnds){.input = down[0], .output = up[1], .status = status[1]},
+                 &child->pid, &child->errors, &cause);
   close_fd(&down[0]);
   close_fd(&up[1]);
+  close_fd(&status[1]);
+  child->sandbox_status = status[0];
   child->input = down[1];
   child->output = up[0];
   if (!started) {
-    explain_spawn(cause, error);
+    g_propagate_error(error, oxo_blame_spawn(cause));
     child->pid = 0;
     oxo_child_end(child, 0);
     return NULL;
@@ -75,6 +64,8 @@ OxoChild *oxo_child_spawn(const OxoBot *bot, GError **error)
   g_unix_set_fd_nonblocking(child->input, TRUE, NULL);
   g_unix_set_fd_nonblocking(child->output, TRUE, NULL);
   g_unix_set_fd_nonblocking(child->errors, TRUE, NULL);
+  if (child->sandbox_status >= 0)
+    g_unix_set_fd_nonblocking(child->sandbox_status, TRUE, NULL);
   if (living == NULL)
     living = g_array_new(FALSE, FALSE, sizeof(pid_t));
   g_array_append_val(living, child->pid);
@@ -90,13 +81,25 @@ void oxo_child_note(OxoChild *child, const char *text, size_t length)
     g_string_erase(child->tail, 0, (gssize) (child->tail->len - OXO_TAIL_SIZE));
 }
 
+/* A stranger's bot may not drive the terminal. */
+static void echo(const OxoChild *child, const char *text, size_t size)
+{
+  g_autofree char *printable = NULL;
+
+  if (child->bot->isolation == OXO_ISOLATION_SANDBOX) {
+    text = printable = oxo_text_printable(text, (gssize) size, size);
+    size = strlen(text);
+  }
+  (void) fwrite(text, 1, size, stderr);
+}
+
 static void drain_errors(OxoChild *child)
 {
   static char buffer[64 << 10];
   gssize got = child->errors >= 0 ? read(child->errors, buffer, sizeof buffer) : -1;
 
   if (got > 0 && echoing)
-    (void) fwrite(buffer, 1, (size_t) got, stderr);
+    echo(child, buffer, (size_t) got);
   else if (got > 0)
     oxo_child_note(child, buffer, (size_t) got);
   else if (got == 0)
@@ -126,18 +129,15 @@ static bool has_ended(OxoChild *child)
       info.si_pid != 0) {
     child->ended = true;
     child->status = info.si_code == CLD_EXITED ? info.si_status : -info.si_status;
-    if (child->bot->isolation == OXO_ISOLATION_SANDBOX && child->status > SHELL_SIGNAL_BASE &&
-        child->status < SHELL_SIGNAL_BASE + NSIG)
-      child->status = SHELL_SIGNAL_BASE - child->status;
   }
   return child->ended;
 }
 
 static void await_end(OxoChild *child, int64_t patience)
 {
-  int64_t deadline = g_get_monotonic_time() + patience;
+  int64_t deadline = oxo_now() + patience;
 
-  for (gulong pause = 100; !has_ended(child) && g_get_monotonic_time() < deadline;
+  for (gulong pause = 100; !has_ended(child) && oxo_now() < deadline;
        pause = MIN(2 * pause, 5000)) {
     drain_errors(child);
     g_usleep(pause);
@@ -174,27 +174,35 @@ void oxo_child_end(OxoChild *child, int64_t grace)
   }
   close_fd(&child->output);
   close_fd(&child->errors);
+  close_fd(&child->sandbox_status);
   oxo_inbox_clear(&child->inbox);
   g_clear_error(&child->fault);
   g_string_free(child->tail, TRUE);
   g_free(child);
 }
 
+static bool is_confined(OxoChild *child)
+{
+  if (!child->confined && child->sandbox_status >= 0)
+    child->confined = read(child->sandbox_status, &(uint8_t){0}, 1) == 1;
+  return child->confined;
+}
+
 GError *oxo_child_autopsy(OxoChild *child)
 {
-  GError *fault = NULL;
+  GError *error = NULL;
+  uint8_t number;
 
   await_end(child, LAST_WORDS_US);
-  if (!child->ended)
-    oxo_fault_set(&fault, OXO_REASON_CRASH, "it closed its channel");
-  else if (child->status >= 0)
-    oxo_fault_set(&fault, OXO_REASON_CRASH, "it exited with status %d", child->status);
+  if (child->sandbox_status >= 0 && !is_confined(child))
+    oxo_error_set(&error, OXO_ERROR_FAILED, "its sandbox could not be made");
+  else if (child->confined && read(child->sandbox_status, &number, 1) == 1)
+    error = oxo_blame_exec(child->bot, number);
+  else if (!child->ended)
+    oxo_fault_set(&error, OXO_REASON_CRASH, "it closed its channel");
   else
-    oxo_fault_set(&fault, OXO_REASON_CRASH, "it was killed by signal %d, SIG%s (%s)",
-                  -child->status,
-                  sigabbrev_np(-child->status) != NULL ? sigabbrev_np(-child->status) : "RT",
-                  g_strsignal(-child->status));
-  return fault;
+    error = oxo_blame_death(child->bot, child->status);
+  return error;
 }
 
 uint64_t oxo_child_resident(const OxoChild *child)
@@ -210,8 +218,14 @@ static bool is_check_due(OxoChild *child, int64_t now)
   return true;
 }
 
+bool oxo_child_needs_watching(const OxoChild *child)
+{
+  return !child->stopped &&
+         (child->bot->memory != 0 || child->bot->isolation == OXO_ISOLATION_SANDBOX);
+}
+
 /* The kernel bounds a sandbox's tasks, but not for root. */
-static bool check_footprint(OxoChild *child, GError **error)
+bool oxo_child_check_limits(OxoChild *child, GError **error)
 {
   const OxoBot *bot = child->bot;
   OxoFootprint footprint = oxo_family_measure(child->pid, bot->memory << 20);
@@ -225,6 +239,9 @@ static bool check_footprint(OxoChild *child, GError **error)
       footprint.tasks > OXO_SANDBOX_MAX_TASKS + bot->threads + 1)
     return OXO_BLAME(error, CRASH, "it ran %u processes and threads, and its limit is %u",
                      footprint.tasks, OXO_SANDBOX_MAX_TASKS + bot->threads);
+  if (is_confined(child) && oxo_sandbox_count_files(footprint.first_child) > OXO_SANDBOX_MAX_FILES)
+    return OXO_BLAME(error, MEMORY, "it made more than %d files in its sandbox",
+                     OXO_SANDBOX_MAX_FILES);
   return true;
 }
 
@@ -234,7 +251,7 @@ static bool check_rival(OxoChild *rival, GError **error)
   if (has_ended(rival))
     rival->fault = oxo_child_autopsy(rival);
   else
-    check_footprint(rival, &rival->fault);
+    oxo_child_check_limits(rival, &rival->fault);
   return rival->fault == NULL || OXO_BLAME(error, ABORTED, "its opponent has forfeited");
 }
 
@@ -247,14 +264,14 @@ static bool report_end(OxoChild *child, GError **error)
 /* Waits until `fd` is ready, and meanwhile keeps an eye on both players. */
 static bool await(OxoChild *child, int fd, short events, int64_t deadline, GError **error)
 {
-  for (int64_t start = g_get_monotonic_time(), now = start;; now = g_get_monotonic_time()) {
+  for (int64_t start = oxo_now(), now = start;; now = oxo_now()) {
     struct pollfd fds[] = {{fd, events, 0}, {child->errors, POLLIN, 0}};
     int64_t timeout = deadline == 0 ? CHECK_MS : CLAMP((deadline - now + 999) / 1000, 0, CHECK_MS);
     bool long_wait = now - start >= CHECK_MS * G_TIME_SPAN_MILLISECOND;
     bool ended = long_wait && has_ended(child); /* a descendant may be holding the pipe open */
 
     if (is_check_due(child, now) &&
-        (!check_footprint(child, error) ||
+        (!oxo_child_check_limits(child, error) ||
          (long_wait && child->rival != NULL && !check_rival(child->rival, error))))
       return false;
     poll(fds, G_N_ELEMENTS(fds), ended ? 0 : (int) timeout);
@@ -303,11 +320,11 @@ bool oxo_child_receive(OxoChild *child, int64_t deadline, GError **error)
 
 bool oxo_child_await_rest(OxoChild *child, int64_t quiet, int64_t deadline, GError **error)
 {
-  int64_t since = g_get_monotonic_time();
+  int64_t since = oxo_now();
 
   for (gulong pause = 50;; pause = MIN(pause + pause / 2, 2000)) {
     bool busy = oxo_family_is_busy(child->pid);
-    int64_t now = g_get_monotonic_time();
+    int64_t now = oxo_now();
 
     if (busy)
       since = now;
@@ -315,7 +332,7 @@ bool oxo_child_await_rest(OxoChild *child, int64_t quiet, int64_t deadline, GErr
       return true;
     if (now >= deadline)
       return OXO_BLAME(error, TIME, "it did not come to rest");
-    if (is_check_due(child, now) && !check_footprint(child, error))
+    if (is_check_due(child, now) && !oxo_child_check_limits(child, error))
       return false;
     drain_errors(child);
     g_usleep(pause);
@@ -332,7 +349,7 @@ bool oxo_child_settle(OxoChild *child)
   }
   /* One that thinks out of turn never rests, and is waited for less and less. */
   if (child->threaded)
-    child->patience = oxo_child_await_rest(child, 0, g_get_monotonic_time() + child->patience, NULL)
+    child->patience = oxo_child_await_rest(child, 0, oxo_now() + child->patience, NULL)
                           ? SETTLE_US
                           : MAX(child->patience / 4, MIN_SETTLE_US);
   return true;

@@ -2,6 +2,7 @@
  * Whatever fails here by the bot's doing is an OXO_FAULT. */
 #pragma once
 
+#include "runner/now.h"
 #include "runner/wire.h"
 
 #define OXO_TAIL_SIZE 2048
@@ -17,6 +18,8 @@ struct OxoChild {
   const OxoBot *bot;
   pid_t pid;
   int input, errors;
+  int sandbox_status; /* a pipe, as in sandbox.h; or -1 */
+  bool confined;      /* it has been heard there that the sandbox stands */
   bool stopped, ended, threaded;
   int status;
   int64_t next_check;
@@ -33,7 +36,7 @@ OxoChild *oxo_child_spawn(const OxoBot *bot, GError **error);
 /* Closes its input, gives it `grace` microseconds to leave, and kills it and its descendants. */
 void oxo_child_end(OxoChild *child, int64_t grace);
 
-/* Deadlines are monotonic, or 0. receive() returns once the inbox has grown. */
+/* Deadlines are on oxo_now(), or 0. receive() returns once the inbox has grown. */
 bool oxo_child_send(OxoChild *child, const void *data, size_t size, int64_t deadline,
                     GError **error);
 bool oxo_child_receive(OxoChild *child, int64_t deadline, GError **error);
@@ -49,7 +52,12 @@ bool oxo_child_settle(OxoChild *child);
 /* Stops it until it is next sent something. */
 void oxo_child_stop(OxoChild *child);
 
-/* How it ended, now that `output` has hung up. */
+/* Whether it is running, and has limits to keep to; and to hold it to those. Waiting for its answer
+ * does that too. */
+bool oxo_child_needs_watching(const OxoChild *child);
+bool oxo_child_check_limits(OxoChild *child, GError **error);
+
+/* How it ended, now that `output` has hung up. That is no OXO_FAULT if the bot never ran. */
 GError *oxo_child_autopsy(OxoChild *child);
 
 /* Adds text to the tail of its stderr, and that tail to a message. */

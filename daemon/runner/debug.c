@@ -7,7 +7,20 @@
 
 #include <unistd.h>
 
-/* A plugin runs in this very process, so a wrapper or a sanitizer must have that started again. */
+/* Gives this process the plugin's @env, and says whether that changed anything. */
+static bool set_variables(const OxoPlayer *player)
+{
+  g_auto(GStrv) before = g_get_environ();
+  g_auto(GStrv) after = NULL;
+
+  for (unsigned i = 0; i < player->variables->len; i++)
+    putenv(player->variables->pdata[i]);
+  after = g_get_environ();
+  return !g_strv_equal((const char *const *) before, (const char *const *) after);
+}
+
+/* Outside the sandbox, a plugin runs in this very process. A wrapper, a sanitizer or a variable
+ * that the loader reads must have that started again. */
 static bool start_again_if_needed(const OxoTrial *trial, char **wrapper, GError **error)
 {
   g_autofree char *preload =
@@ -18,13 +31,14 @@ static bool start_again_if_needed(const OxoTrial *trial, char **wrapper, GError 
   g_autofree char *rules = g_strconcat("rules=", trial->rules, NULL);
   g_autofree char *moves = g_strconcat("moves=", trial->moves, NULL);
   g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+  bool has_new_variables = set_variables(trial->player);
   g_auto(GStrv) argv = NULL;
 
-  if (wrapper == NULL && preload == NULL)
+  if (wrapper == NULL && preload == NULL && !has_new_variables)
     return true;
   if (wrapper != NULL) {
     g_strv_builder_addv(command, (const char **) wrapper);
-  } else {
+  } else if (preload != NULL) {
     g_setenv("LD_PRELOAD", preload, TRUE);
     g_setenv("ASAN_OPTIONS", "detect_leaks=0", FALSE);
   }
@@ -45,13 +59,16 @@ static OxoBot *make_bot(const OxoTrial *trial, char **wrapper)
   g_auto(GStrv) args = NULL;
 
   model = *plain;
-  model.isolation = OXO_ISOLATION_SHARED;
   model.control.margin = OXO_MAX_TIME;
-  model.start_time = model.memory = 0;
+  model.start_time = 0;
+  if (model.isolation != OXO_ISOLATION_SANDBOX) {
+    model.isolation = OXO_ISOLATION_SHARED;
+    model.memory = 0;
+  }
+  oxo_child_echo_errors();
   if (model.kind == OXO_PLAYER_ENGINE) {
     model.name = "engine";
     model.transcript = "/dev/stdout";
-    oxo_child_echo_errors();
   }
   if (model.kind == OXO_PLAYER_ENGINE && wrapper != NULL) {
     g_strv_builder_addv(words, (const char **) wrapper + 1);
@@ -69,33 +86,50 @@ static void on_said(const char *text, G_GNUC_UNUSED void *data)
   printf("It says: %s\n", text);
 }
 
+static OxoSeat *start(const OxoTrial *trial, const OxoRules *rules, GError **error)
+{
+  bool boxed = trial->isolation == OXO_ISOLATION_SANDBOX;
+  bool runs_here = trial->player->kind == OXO_PLAYER_BOT && !boxed;
+  g_auto(GStrv) wrapper = NULL;
+  g_autoptr(OxoBot) bot = NULL;
+
+  if (trial->wrapper != NULL && boxed)
+    return OXO_THROW_NULL(error, INVALID_ARGS, "a wrapper cannot run in the sandbox");
+  if (trial->wrapper != NULL && !g_shell_parse_argv(trial->wrapper, NULL, &wrapper, error))
+    return NULL;
+  if (runs_here && !start_again_if_needed(trial, wrapper, error))
+    return NULL;
+
+  bot = make_bot(trial, wrapper);
+  if (!runs_here)
+    return oxo_seat_new(bot, rules, true, error);
+  if (bot->dir[0] != '\0' && chdir(bot->dir) != 0)
+    return OXO_THROW_NULL(error, BAD_BOT, "its @dir, %s: %s", bot->dir, g_strerror(errno));
+  return oxo_shared_seat_new(bot, rules, error);
+}
+
 static bool ask(const OxoTrial *trial, GError **error)
 {
-  g_auto(GStrv) wrapper = NULL;
   g_autoptr(OxoGame) game = NULL;
   g_autoptr(OxoSeat) seat = NULL;
-  g_autoptr(OxoBot) bot = NULL;
+  const OxoBot *bot;
   char name[OXO_CELL_NAME_SIZE] = "";
   OxoRules rules;
   OxoReply reply;
 
   oxo_rules_parse(trial->rules != NULL ? trial->rules : "", &rules, NULL);
   game = oxo_game_new(&rules);
-  if (!oxo_opening_play(game, trial->moves != NULL ? trial->moves : "", error) ||
-      (trial->wrapper != NULL && !g_shell_parse_argv(trial->wrapper, NULL, &wrapper, error)) ||
-      (trial->player->kind == OXO_PLAYER_BOT && !start_again_if_needed(trial, wrapper, error)))
+  if (!oxo_opening_play(game, trial->moves != NULL ? trial->moves : "", error))
     return false;
-
-  bot = make_bot(trial, wrapper);
-  seat = bot->kind == OXO_PLAYER_BOT ? oxo_shared_seat_new(bot, &rules, error)
-                                     : oxo_engine_seat_new(bot, &rules, error);
+  seat = start(trial, &rules, error);
   if (seat == NULL || !oxo_seat_prepare(seat, game, true, error))
     return false;
+  bot = seat->bot;
   seat->said = bot->kind == OXO_PLAYER_BOT ? on_said : NULL;
-  if (!oxo_seat_move(seat,
-                     &(OxoRequest){game, trial->seed, (int64_t) bot->control.game_time * 1000,
-                                   g_get_monotonic_time()},
-                     &reply, error))
+  if (!oxo_seat_move(
+          seat,
+          &(OxoRequest){game, trial->seed, (int64_t) bot->control.game_time * 1000, oxo_now()},
+          &reply, error))
     return false;
   if (reply.reason == OXO_REASON_NONE)
     oxo_cell_name(&rules, reply.move, name);

@@ -38,7 +38,7 @@ static uint64_t proportional_bytes(pid_t pid)
   return field != NULL ? g_ascii_strtoull(field + strlen("\nPss:"), NULL, 10) << 10 : 0;
 }
 
-static uint64_t resident_bytes(pid_t pid)
+uint64_t oxo_process_resident(pid_t pid)
 {
   g_autofree char *path = g_strdup_printf("/proc/%d/statm", pid);
   g_autofree char *text = NULL;
@@ -57,10 +57,11 @@ OxoFootprint oxo_family_measure(pid_t pid, uint64_t limit)
   for (unsigned i = 0; i < MIN(pids->len, MAX_WALK); i++) {
     unsigned threads = list_children(g_array_index(pids, pid_t, i), pids);
 
-    footprint.resident += resident_bytes(g_array_index(pids, pid_t, i));
+    footprint.resident += oxo_process_resident(g_array_index(pids, pid_t, i));
     footprint.tasks += threads;
     footprint.threaded |= threads > 1;
   }
+  footprint.first_child = pids->len > 1 ? g_array_index(pids, pid_t, 1) : 0;
   if (limit == 0 || footprint.resident <= limit || pids->len == 1)
     return footprint;
 
@@ -68,7 +69,7 @@ OxoFootprint oxo_family_measure(pid_t pid, uint64_t limit)
   for (unsigned i = 0; i < MIN(pids->len, MAX_WALK); i++) {
     uint64_t share = proportional_bytes(g_array_index(pids, pid_t, i));
 
-    footprint.resident += share != 0 ? share : resident_bytes(g_array_index(pids, pid_t, i));
+    footprint.resident += share != 0 ? share : oxo_process_resident(g_array_index(pids, pid_t, i));
   }
   return footprint;
 }
@@ -146,15 +147,45 @@ void oxo_family_kill(const GArray *spared)
   }
 }
 
-void oxo_family_kill_session(pid_t session)
+char *oxo_family_mark(pid_t runner)
+{
+  return g_strdup_printf("OXOD_RUNNER=%d", runner);
+}
+
+static bool bears_mark(pid_t pid, const char *mark)
+{
+  g_autofree char *path = g_strdup_printf("/proc/%d/environ", pid);
+  g_autofree char *variables = NULL;
+  size_t size;
+
+  if (!g_file_get_contents(path, &variables, &size, NULL))
+    return false;
+  for (size_t at = 0; at < size; at += strlen(variables + at) + 1)
+    if (g_str_equal(variables + at, mark))
+      return true;
+  return false;
+}
+
+/* A number means another process in another container, so only this one's count. */
+static bool shares_pids(pid_t pid)
+{
+  g_autofree char *path = g_strdup_printf("/proc/%d/ns/pid", pid);
+  g_autofree char *theirs = g_file_read_link(path, NULL);
+  g_autofree char *ours = g_file_read_link("/proc/self/ns/pid", NULL);
+
+  return g_strcmp0(theirs, ours) == 0;
+}
+
+void oxo_family_kill_orphans(pid_t runner)
 {
   g_autoptr(GDir) proc = g_dir_open("/proc", 0, NULL);
+  g_autofree char *mark = oxo_family_mark(runner);
   const char *name;
 
   while (proc != NULL && (name = g_dir_read_name(proc)) != NULL) {
     pid_t pid = (pid_t) strtol(name, NULL, 10);
 
-    if (pid > 0 && getsid(pid) == session) {
+    if (pid > 0 && (getsid(pid) == runner || (shares_pids(pid) && bears_mark(pid, mark)))) {
       kill(-pid, SIGKILL);
       kill(pid, SIGKILL);
     }

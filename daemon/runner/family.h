@@ -9,8 +9,12 @@
 typedef struct {
   uint64_t resident; /* bytes */
   unsigned tasks;    /* processes and threads */
+  pid_t first_child; /* or 0 */
   bool threaded;     /* some process has more than one thread */
 } OxoFootprint;
+
+/* In bytes, for this one process. */
+uint64_t oxo_process_resident(pid_t pid);
 
 /* Past `limit` bytes, if that is not 0, it takes the trouble to count shared pages only once. */
 OxoFootprint oxo_family_measure(pid_t pid, uint64_t limit);
@@ -22,5 +26,8 @@ bool oxo_family_is_busy(pid_t pid);
  * In a subreaper that reaches their descendants too, whatever group or session they fled to. */
 void oxo_family_kill(const GArray *spared);
 
-/* Kills what is left of a session whose leader has died. */
-void oxo_family_kill_session(pid_t session);
+/* The variable, as NAME=VALUE, that a runner's bots are started with, and hand down. */
+char *oxo_family_mark(pid_t runner);
+
+/* Kills what a dead runner has left: all that is in its session, or has its mark. */
+void oxo_family_kill_orphans(pid_t runner);

@@ -88,6 +88,14 @@ static void add_info(GString *out, const char *key, uint64_t value)
   g_string_append_printf(out, "INFO %s %" G_GUINT64_FORMAT "\r\n", key, value);
 }
 
+static bool has_option(const OxoBot *bot, const char *start)
+{
+  for (const char **option = bot->options; *option != NULL; option++)
+    if (g_ascii_strncasecmp(*option, start, strlen(start)) == 0)
+      return true;
+  return false;
+}
+
 void oxo_gomocup_info(GString *out, const OxoBot *bot, const OxoRules *rules)
 {
   const OxoTimeControl *control = &bot->control;
@@ -95,8 +103,10 @@ void oxo_gomocup_info(GString *out, const OxoBot *bot, const OxoRules *rules)
 
   add_info(out, "timeout_turn", turn != 0 ? turn : A_DAY_MS);
   add_info(out, "timeout_match", control->game_time);
-  /* Some engines give all that they are told of to their table, and need more besides. */
-  add_info(out, "max_memory", (bot->memory << 20) / 4 * 3);
+  /* Some engines give all that they are told of to their table, and need more besides. Many read
+   * the number into 32 bits. */
+  if (!has_option(bot, "max_memory="))
+    add_info(out, "max_memory", MIN((bot->memory << 20) / 4 * 3, G_MAXINT32));
   add_info(out, "game_type", bot->in_match);
   add_info(out, "rule",
            ((rules->flags & OXO_RULE_EXACT) != 0 ? RULE_EXACT : 0) |

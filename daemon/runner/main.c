@@ -4,6 +4,7 @@
 #include "runner/serve.h"
 #include "runner/trial.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -17,19 +18,36 @@ const char *__asan_default_options(void)
 }
 #endif
 
-/* confine MAX_TASKS [PROGRAM ARG…]: the first program in a sandbox. With none, it is a seat. */
-static int confine(int argc, char **argv)
+static void tell_runner(uint8_t status)
 {
-  g_autoptr(GError) error = NULL;
+  if (write(OXO_SANDBOX_STATUS_FD, &status, 1) != 1)
+    return; /* only an empty sandbox is being tried, and nobody listens */
+}
 
-  if (!oxo_sandbox_confine((unsigned) g_ascii_strtoull(argv[0], NULL, 10), argc > 1, &error)) {
+/* confine MAX_TASKS [NAME=VALUE…] -- [PROGRAM ARG…]: the first program in a sandbox.
+ * With no program, it is a plugin's seat. */
+static int confine(char **words)
+{
+  unsigned max_tasks = (unsigned) g_ascii_strtoull(*words++, NULL, 10);
+  g_autoptr(GError) error = NULL;
+  char **command;
+
+  for (; *words != NULL && !g_str_equal(*words, "--"); words++)
+    putenv(*words);
+  command = *words != NULL ? words + 1 : words;
+  if (!oxo_sandbox_confine(max_tasks, *command != NULL, &error)) {
     g_printerr("%s\n", error->message);
     return EXIT_FAILURE;
   }
-  if (argc == 1)
+
+  tell_runner(0);
+  if (*command == NULL) {
+    close(OXO_SANDBOX_STATUS_FD);
     return oxo_seat_serve(OXO_SANDBOX_PLUGIN);
-  execvp(argv[1], argv + 1);
-  g_printerr("Cannot run %s: %s\n", argv[1], g_strerror(errno));
+  }
+  fcntl(OXO_SANDBOX_STATUS_FD, F_SETFD, FD_CLOEXEC);
+  execvp(command[0], command);
+  tell_runner((uint8_t) errno);
   return EXIT_FAILURE;
 }
 
@@ -41,7 +59,7 @@ int main(int argc, char **argv)
   if (g_str_equal(role, "seat"))
     return oxo_seat_serve(NULL);
   if (g_str_equal(role, "confine") && argc > 2)
-    return confine(argc - 2, argv + 2);
+    return confine(argv + 2);
 
   (void) signal(SIGPIPE, SIG_IGN);
   prctl(PR_SET_CHILD_SUBREAPER, 1);

@@ -70,7 +70,15 @@ static void send_records(OxoReferee *referee)
                   NULL, 0);
   oxo_frames_flush(referee->out, OXO_WIRE_FD);
   g_byte_array_set_size(referee->records, 0);
-  referee->sent = g_get_monotonic_time();
+  referee->sent = oxo_now();
+}
+
+static void on_warning(const char *warning, void *data)
+{
+  OxoReferee *referee = data;
+
+  oxo_frame_add(referee->out, OXO_FRAME_WARNING, warning, strlen(warning), NULL, 0);
+  oxo_frames_flush(referee->out, OXO_WIRE_FD);
 }
 
 static void keep_record(OxoReferee *referee, OxoOutcome outcome, const char *detail)
@@ -91,7 +99,7 @@ static void keep_forfeit(OxoReferee *referee, OxoMark loser, const GError *fault
       referee->bots->pdata[loser == OXO_MARK_X ? referee->record.x : referee->record.o];
   g_autofree char *detail = g_strdup_printf("%s: %s", bot->name, fault->message);
 
-  referee->request.asked = g_get_monotonic_time();
+  referee->request.asked = oxo_now();
   keep_record(referee, oxo_outcome_loss(loser, fault->code), detail);
 }
 
@@ -99,9 +107,8 @@ static void on_overrun(void *data)
 {
   OxoReferee *referee = data;
   OxoMark mark = oxo_game_turn(referee->game);
-  g_autoptr(GError) fault =
-      oxo_seat_overrun(referee->players[oxo_side(mark)], referee->request.left,
-                       g_get_monotonic_time() - referee->request.asked);
+  g_autoptr(GError) fault = oxo_seat_overrun(
+      referee->players[oxo_side(mark)], referee->request.left, oxo_now() - referee->request.asked);
 
   keep_forfeit(referee, mark, fault);
   send_records(referee);
@@ -178,7 +185,7 @@ static bool play_game(OxoReferee *referee, const OxoFixture *fixture, GError **e
                                 .o = (uint8_t) fixture->o,
                                 .opening = fixture->n_opening,
                                 .started = g_get_real_time()};
-  referee->began = g_get_monotonic_time();
+  referee->began = oxo_now();
   referee->players[0] = referee->players[1] = NULL;
 
   for (OxoMark mark = OXO_MARK_X; mark <= OXO_MARK_O; mark++) {
@@ -190,13 +197,14 @@ static bool play_game(OxoReferee *referee, const OxoFixture *fixture, GError **e
         oxo_seats_ready(seats, bot, referee->game, 0, referee->job.careful, &fault);
     if (referee->players[oxo_side(mark)] == NULL)
       return settle(referee, mark, fault, error);
+    referee->players[oxo_side(mark)]->warned = on_warning;
+    referee->players[oxo_side(mark)]->listener = referee;
   }
   for (unsigned i = 2; i < seats->n_seats; i++)
     if (seats->seats[i]->child != NULL)
       oxo_child_stop(seats->seats[i]->child);
 
-  referee->request =
-      (OxoRequest){.game = referee->game, .seed = fixture->seed, .asked = g_get_monotonic_time()};
+  referee->request = (OxoRequest){.game = referee->game, .seed = fixture->seed, .asked = oxo_now()};
   return play_moves(referee, left, error);
 }
 
@@ -263,13 +271,13 @@ bool oxo_referee_run(OxoReferee *referee, const OxoFrame *job, GError **error)
   if (good)
     take_job(referee, &head);
   oxo_watchdog_on_overrun(on_overrun, referee);
-  referee->sent = g_get_monotonic_time();
+  referee->sent = oxo_now();
   while (good && rest.size > 0) {
     good = take_fixture(referee, &rest, &fixture) ? play_game(referee, &fixture, error)
                                                   : OXO_THROW(error, FAILED, "A job is malformed");
     if (referee->request.asked - yielded > YIELD_US) {
       give_way(referee);
-      yielded = g_get_monotonic_time();
+      yielded = oxo_now();
     }
     if (rest.size > 0 &&
         (referee->records->len > SEND_BYTES || referee->request.asked - referee->sent > SEND_US))

@@ -5,11 +5,14 @@
 
 #include "rules/error.h"
 #include "rules/text.h"
+#include "runner/engine-file.h"
 #include "runner/gomocup.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
+#define MAX_WARNINGS 3
+#define MAX_COMPLAINT 200
 #define END_US (300 * G_TIME_SPAN_MILLISECOND)
 #define RESTART_US G_TIME_SPAN_SECOND
 #define QUIET_US (20 * G_TIME_SPAN_MILLISECOND) /* some sleep a moment after each command */
@@ -26,6 +29,13 @@ typedef struct {
   bool no_set_up;  /* waiting after INFO gains nothing: it is ready at once, or never rests */
   bool echoing;    /* it has been sent PLAY, and may still repeat that move */
   OxoMove suggested;
+  char *stamp; /* of its file, when it was last started */
+  bool heard;  /* it has written a line */
+
+  /* Its first few ERRORs and UNKNOWNs; but not while `probing` for what it knows, as with ABOUT. */
+  GPtrArray *complaints;
+  unsigned n_told;
+  bool probing;
 } EngineSeat;
 
 static void transcribe(EngineSeat *self, char direction, const char *text)
@@ -33,11 +43,17 @@ static void transcribe(EngineSeat *self, char direction, const char *text)
   g_auto(GStrv) lines = g_strsplit(text, "\r\n", -1);
   g_autoptr(GString) entry = g_string_new(NULL);
 
-  for (char **line = lines; *line != NULL; line++)
-    if (**line != '\0')
+  for (char **line = lines; *line != NULL; line++) {
+    /* A transcript may be going to the terminal, which a stranger's engine may not drive. */
+    g_autofree char *shown = self->seat.bot->isolation == OXO_ISOLATION_SANDBOX
+                                 ? oxo_text_printable(*line, -1, strlen(*line))
+                                 : g_strdup(*line);
+
+    if (*shown != '\0')
       g_string_append_printf(entry, "%.6f %d %s %c %s\n",
                              (double) g_get_real_time() / G_USEC_PER_SEC, getpid(),
-                             self->seat.bot->name, direction, *line);
+                             self->seat.bot->name, direction, shown);
+  }
   if (write(self->transcript, entry->str, entry->len) < 0) {
     close(self->transcript);
     self->transcript = -1;
@@ -55,6 +71,33 @@ static bool flush(EngineSeat *self, int64_t deadline, GError **error)
   return sent;
 }
 
+static void note_complaint(EngineSeat *self, const char *text)
+{
+  g_autofree char *line = NULL;
+
+  if (self->probing || self->complaints->len == MAX_WARNINGS)
+    return;
+  line = oxo_text_one_line(text, MAX_COMPLAINT);
+  if (!g_ptr_array_find_with_equal_func(self->complaints, line, g_str_equal, NULL))
+    g_ptr_array_add(self->complaints, g_steal_pointer(&line));
+}
+
+/* It has moved, so these will not be told as the reason for a forfeit. */
+static void tell_complaints(EngineSeat *self)
+{
+  const OxoSeat *seat = &self->seat;
+
+  for (; self->n_told < self->complaints->len; self->n_told++) {
+    g_autofree char *warning =
+        g_strdup_printf("%s answered '%s' and played on: it may not have the rules or the options "
+                        "that it was given",
+                        seat->bot->name, (const char *) self->complaints->pdata[self->n_told]);
+
+    if (seat->warned != NULL)
+      seat->warned(warning, seat->listener);
+  }
+}
+
 /* Takes the next line that means something from those that have come. */
 static bool take_line(EngineSeat *self, OxoLine *line)
 {
@@ -67,6 +110,9 @@ static bool take_line(EngineSeat *self, OxoLine *line)
     if (self->transcript >= 0)
       transcribe(self, '>', text);
     *line = oxo_gomocup_parse(text, &self->seat.rules);
+    self->heard = true;
+    if (line->kind == OXO_LINE_ERROR || line->kind == OXO_LINE_UNKNOWN)
+      note_complaint(self, text);
     if (line->kind == OXO_LINE_ERROR) {
       oxo_child_note(child, text, strlen(text));
       oxo_child_note(child, "\n", 1);
@@ -95,7 +141,7 @@ static void end_process(EngineSeat *self, bool tidily)
     return;
   g_string_assign(self->out, "END\r\n");
   if (tidily)
-    flush(self, g_get_monotonic_time() + END_US, NULL);
+    flush(self, oxo_now() + END_US, NULL);
   g_string_truncate(self->out, 0);
   oxo_child_end(g_steal_pointer(&self->seat.child), tidily ? END_US : 0);
 }
@@ -115,7 +161,7 @@ static bool await_start(EngineSeat *self, bool asking, OxoLine *line, GError **e
     /* It may have been refusing ABOUT or INFO, in which case OK is still to come. */
     if (line->kind == OXO_LINE_ERROR || (line->kind == OXO_LINE_UNKNOWN && !asking)) {
       if (!asking || answered)
-        deadline = g_get_monotonic_time() + SECOND_THOUGHT_US;
+        deadline = oxo_now() + SECOND_THOUGHT_US;
       refusal = line->kind;
     }
     answered = true;
@@ -127,9 +173,10 @@ static bool await_start(EngineSeat *self, bool asking, OxoLine *line, GError **e
 static bool spawn(EngineSeat *self, GError **error)
 {
   const OxoBot *bot = self->seat.bot;
-  g_autofree char *stamp = oxo_file_stamp(bot->path);
 
-  if (bot->stamp[0] != '\0' && g_strcmp0(stamp, bot->stamp) != 0)
+  g_free(self->stamp);
+  self->stamp = oxo_file_stamp(bot->path);
+  if (bot->stamp[0] != '\0' && g_strcmp0(self->stamp, bot->stamp) != 0)
     return OXO_THROW(error, WRONG_STATE, "%s has changed since the match began", bot->path);
   g_array_set_size(self->known, 0);
   self->echoing = false;
@@ -141,7 +188,7 @@ static bool spawn(EngineSeat *self, GError **error)
  * That belongs to starting up, and not to the first move. */
 static bool send_info(EngineSeat *self, GError **error)
 {
-  int64_t sent = g_get_monotonic_time(), deadline = oxo_bot_start_deadline(self->seat.bot);
+  int64_t sent = oxo_now(), deadline = oxo_bot_start_deadline(self->seat.bot);
   g_autoptr(GError) fault = NULL;
 
   oxo_gomocup_info(self->out, self->seat.bot, &self->seat.rules);
@@ -153,7 +200,7 @@ static bool send_info(EngineSeat *self, GError **error)
   if (deadline == 0)
     deadline = sent + OXO_DEFAULT_START_TIME * G_TIME_SPAN_MILLISECOND;
   self->no_set_up = !oxo_child_await_rest(self->seat.child, QUIET_US, deadline, &fault) ||
-                    g_get_monotonic_time() - sent < QUIET_US + QUIET_US / 4;
+                    oxo_now() - sent < QUIET_US + QUIET_US / 4;
   if (fault == NULL || fault->code == OXO_REASON_TIME) /* it may just be one that polls */
     return true;
   g_propagate_error(error, g_steal_pointer(&fault));
@@ -176,6 +223,7 @@ static bool start(EngineSeat *self, GError **error)
     end_process(self, false);
     if (!spawn(self, error))
       return false;
+    self->probing = asking;
     if (asking)
       g_string_append(self->out, "ABOUT\r\n");
     if (self->oxo)
@@ -194,14 +242,36 @@ static bool start(EngineSeat *self, GError **error)
                      name);
   if (line.kind != OXO_LINE_OK)
     return OXO_BLAME(error, CRASH, "it refused a board of %ux%u", rules->columns, rules->rows);
+  self->probing = false;
   return send_info(self, error);
+}
+
+/* A file that is being replaced fails through no fault of the engine's. */
+static bool start_or_explain(EngineSeat *self, GError **error)
+{
+  const OxoBot *bot = self->seat.bot;
+
+  if (start(self, error))
+    return true;
+  if ((*error)->domain != OXO_FAULT)
+    return false;
+  if (oxo_engine_file_is_in_flux(bot->path, self->stamp)) {
+    g_clear_error(error);
+    return OXO_THROW(error, FAILED, "%s is empty, or was being written while it started",
+                     bot->path);
+  }
+  g_free(self->seat.advice);
+  self->seat.advice =
+      oxo_engine_file_advice(bot, !self->heard && (*error)->code == OXO_REASON_TIME);
+  return false;
 }
 
 static bool restart(EngineSeat *self)
 {
-  int64_t deadline = g_get_monotonic_time() + RESTART_US;
+  int64_t deadline = oxo_now() + RESTART_US;
   OxoLine line = {0};
 
+  self->probing = true;
   g_string_append(self->out, "RESTART\r\n");
   if (!flush(self, deadline, NULL))
     return false;
@@ -209,7 +279,7 @@ static bool restart(EngineSeat *self)
     if (!read_line(self, deadline, &line, NULL) || line.kind == OXO_LINE_ERROR ||
         line.kind == OXO_LINE_UNKNOWN)
       return false;
-  self->echoing = false;
+  self->echoing = self->probing = false;
   g_array_set_size(self->known, 0);
   return true;
 }
@@ -226,7 +296,7 @@ static bool prepare(OxoSeat *seat, const OxoGame *game, bool new_game, GError **
     return true;
   self->no_restart = true;
   end_process(self, true);
-  return start(self, error);
+  return start_or_explain(self, error);
 }
 
 static bool choose(OxoSeat *seat, const OxoRequest *request, OxoReply *reply, GError **error)
@@ -246,9 +316,8 @@ static bool choose(OxoSeat *seat, const OxoRequest *request, OxoReply *reply, GE
   do {
     /* With no clock, an ERROR that is never followed by a move must still end the wait. */
     if (!read_line(self,
-                   complained && request->deadline == 0
-                       ? g_get_monotonic_time() + G_TIME_SPAN_MINUTE
-                       : request->deadline,
+                   complained && request->deadline == 0 ? oxo_now() + G_TIME_SPAN_MINUTE
+                                                        : request->deadline,
                    &line, error))
       return false;
     if (line.kind == OXO_LINE_BAD_MOVE)
@@ -257,6 +326,7 @@ static bool choose(OxoSeat *seat, const OxoRequest *request, OxoReply *reply, GE
     complained |= line.kind == OXO_LINE_ERROR;
   } while (line.kind != OXO_LINE_MOVE && line.kind != OXO_LINE_SUGGEST);
 
+  tell_complaints(self);
   *reply = (OxoReply){.move = line.move};
   g_array_append_vals(self->known, game->moves + self->known->len,
                       game->n_moves - self->known->len);
@@ -280,6 +350,8 @@ static void close_seat(OxoSeat *seat)
     close(self->transcript);
   g_string_free(self->out, TRUE);
   g_array_unref(self->known);
+  g_ptr_array_unref(self->complaints);
+  g_free(self->stamp);
 }
 
 static bool open_transcript(EngineSeat *self, const char *path, GError **error)
@@ -299,8 +371,9 @@ OxoSeat *oxo_engine_seat_new(OxoBot *bot, const OxoRules *rules, GError **error)
   oxo_seat_init(&self->seat, &class, bot, rules);
   self->out = g_string_new(NULL);
   self->known = g_array_new(FALSE, FALSE, sizeof(OxoMove));
+  self->complaints = g_ptr_array_new_with_free_func(g_free);
   self->oxo = bot->oxo;
-  if (open_transcript(self, bot->transcript, error) && start(self, error))
+  if (open_transcript(self, bot->transcript, error) && start_or_explain(self, error))
     return &self->seat;
   return oxo_seat_give_up(&self->seat, error);
 }

@@ -144,6 +144,8 @@ static bool serve_turn(OxoLoaded *loaded, OxoGame *game, const OxoFrame *frame, 
   OxoReply reply;
   OxoMove move;
 
+  if (frame->size < sizeof head || (frame->size - sizeof head) % sizeof move != 0)
+    return OXO_THROW(error, FAILED, "A turn is cut short");
   memcpy(&head, frame->data, sizeof head);
   if (head.kept == 0)
     oxo_game_reset(game);

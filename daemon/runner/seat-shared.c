@@ -39,7 +39,7 @@ static bool choose(OxoSeat *seat, const OxoRequest *request, OxoReply *reply, GE
 
 static void close_seat(OxoSeat *seat)
 {
-  oxo_watchdog_arm(g_get_monotonic_time() + CLOSE_US, false);
+  oxo_watchdog_arm(oxo_now() + CLOSE_US, false);
   g_clear_pointer(&((SharedSeat *) seat)->loaded, oxo_loaded_free);
   oxo_watchdog_disarm();
 }

@@ -21,7 +21,7 @@ void oxo_seat_say(OxoSeat *seat, const char *text)
   if (seat->said == NULL || text == NULL || *text == '\0')
     return;
   printable = oxo_text_printable(text, -1, MAX_SAID);
-  seat->said(printable, seat->said_data);
+  seat->said(printable, seat->listener);
 }
 
 static bool fail(OxoSeat *seat, GError **error)
@@ -43,32 +43,53 @@ OxoSeat *oxo_seat_give_up(OxoSeat *seat, GError **error)
                   "it was not ready within its start-time of %" G_GUINT64_FORMAT " ms",
                   seat->bot->start_time);
   }
+  if (seat->advice != NULL && (*error)->domain == OXO_FAULT) {
+    g_autofree char *plain = (*error)->message;
+
+    (*error)->message = g_strconcat(plain, ". ", seat->advice, NULL);
+  }
   fail(seat, error);
   oxo_seat_free(seat);
 
-  if (boxed && (*error)->domain == OXO_FAULT && !oxo_sandbox_check(&no_sandbox)) {
+  if (boxed && !g_error_matches(*error, OXO_ERROR, OXO_ERROR_UNSUPPORTED) &&
+      !oxo_sandbox_check(&no_sandbox)) {
     g_clear_error(error);
     g_propagate_error(error, g_steal_pointer(&no_sandbox));
   }
   return NULL;
 }
 
+/* Gives the true cause if a plugin did not load because its file has gone. The daemon has seen the
+ * file, so that is not the plugin's fault. */
+static void explain_missing_copy(const OxoBot *bot, GError **error)
+{
+  if (g_file_test(bot->path, G_FILE_TEST_EXISTS))
+    return;
+  g_clear_error(error);
+  g_set_error(error, OXO_ERROR, OXO_ERROR_FAILED,
+              "oxod's copy of it, %s, has been deleted: trying again makes another", bot->path);
+}
+
 OxoSeat *oxo_seat_new(OxoBot *bot, const OxoRules *rules, bool careful, GError **error)
 {
-  g_autofree char *preload = NULL;
+  OxoSeat *seat;
 
   if (bot->kind == OXO_PLAYER_ENGINE)
     return oxo_engine_seat_new(bot, rules, error);
-  if (bot->isolation == OXO_ISOLATION_SHARED && !careful &&
-      (preload = oxo_launch_preload(bot->path)) == NULL)
-    return oxo_shared_seat_new(bot, rules, error);
-  return oxo_process_seat_new(bot, rules, error);
+  if (bot->isolation == OXO_ISOLATION_SHARED && !careful && oxo_launch_may_share(bot->path))
+    seat = oxo_shared_seat_new(bot, rules, error);
+  else
+    seat = oxo_process_seat_new(bot, rules, error);
+  if (seat == NULL)
+    explain_missing_copy(bot, error);
+  return seat;
 }
 
 void oxo_seat_free(OxoSeat *seat)
 {
   seat->class->close(seat);
   oxo_bot_unref(seat->bot);
+  g_free(seat->advice);
   g_free(seat);
 }
 
@@ -77,8 +98,13 @@ GVariant *oxo_seat_probe(OxoBot *bot, const char *rules, OxoDepth depth, GError 
   g_autoptr(OxoSeat) seat = NULL;
   OxoRules parsed;
 
-  if (bot->kind != OXO_PLAYER_ENGINE)
-    return oxo_process_seat_probe(bot, rules, depth, error);
+  if (bot->kind != OXO_PLAYER_ENGINE) {
+    GVariant *profile = oxo_process_seat_probe(bot, rules, depth, error);
+
+    if (profile == NULL)
+      explain_missing_copy(bot, error);
+    return profile;
+  }
 
   if (!oxo_rules_parse(rules, &parsed, error))
     return NULL;
@@ -133,11 +159,11 @@ bool oxo_seat_move(OxoSeat *seat, OxoRequest *request, OxoReply *reply, GError *
 
   request->deadline = allowance != 0 ? start + allowance : 0;
   answered = seat->class->choose(seat, request, reply, error);
-  request->asked = g_get_monotonic_time();
-  reply->used = request->asked - start;
+  request->asked = oxo_now();
+  reply->used = MAX(request->asked - start, 0);
   seat->quick = reply->used < QUICK_US;
   if (answered && seat->bot->kind == OXO_PLAYER_ENGINE && oxo_child_settle(seat->child))
-    request->asked = g_get_monotonic_time(); /* that was on nobody's clock */
+    request->asked = oxo_now(); /* that was on nobody's clock */
 
   if (answered ? allowance != 0 && reply->used > allowance
                : g_error_matches(*error, OXO_FAULT, OXO_REASON_TIME)) {

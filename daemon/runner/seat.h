@@ -10,7 +10,7 @@ typedef struct {
   OxoGame *game;
   uint64_t seed;    /* the game's */
   int64_t left;     /* microseconds on the bot's clock */
-  int64_t asked;    /* the monotonic time now; afterwards, that of the answer */
+  int64_t asked;    /* oxo_now(); afterwards, that of the answer */
   int64_t deadline; /* set by oxo_seat_move() */
 } OxoRequest;
 
@@ -30,8 +30,12 @@ struct OxoSeat {
   bool quick;      /* its last move took next to no time */
   uint64_t game;   /* for a table: the game that it was last asked about, and its side there */
   OxoMark mark;
-  void (*said)(const char *text, void *data); /* NULL if nobody listens */
-  void *said_data;
+  char *advice; /* what to try, if it turns out not to start; or NULL */
+
+  /* Each is NULL if nobody listens. A warning is a reason to doubt how the bot plays. */
+  void (*said)(const char *text, void *data);
+  void (*warned)(const char *warning, void *data);
+  void *listener;
 };
 
 /* The implementations. Each allocates a struct that starts with the seat. */

@@ -1,6 +1,7 @@
 #include "runner/serve.h"
 
 #include "rules/error.h"
+#include "runner/blame.h"
 #include "runner/referee.h"
 #include "runner/watchdog.h"
 
@@ -9,6 +10,7 @@
 #include <unistd.h>
 
 #define MAX_SAID_A_MOVE 100
+#define IDLE_CHECK_MS 20
 
 typedef struct {
   OxoSeats seats;
@@ -33,18 +35,33 @@ static void on_said(const char *text, void *data)
 
 static void add_forfeit(Server *server, const GError *fault, int64_t used)
 {
-  oxo_frame_add_reply(server->out, &(OxoReply){.used = used, .reason = (uint64_t) fault->code},
-                      fault->message);
+  const OxoReply reply = {
+      .used = used, .reason = (uint32_t) fault->code, .starting = server->seat == NULL};
+
+  oxo_frame_add_reply(server->out, &reply, fault->message);
 }
 
 static void on_overrun(void *data)
 {
   Server *server = data;
-  int64_t used = g_get_monotonic_time() - server->request.asked;
+  int64_t used = oxo_now() - server->request.asked;
   g_autoptr(GError) fault = oxo_seat_overrun(server->seat, server->request.left, used);
 
   add_forfeit(server, fault, used);
   oxo_frames_flush(server->out, OXO_WIRE_FD);
+}
+
+/* Nobody would hold them to their limits while this one starts and thinks. */
+static void stop_others(Server *server, uint64_t id)
+{
+  for (unsigned i = 0; i < server->seats.n_seats; i++) {
+    const OxoSeat *seat = server->seats.seats[i];
+    bool is_asked =
+        id != 0 && seat->game == id && seat->mark == oxo_game_turn(server->request.game);
+
+    if (seat->child != NULL && !is_asked)
+      oxo_child_stop(seat->child);
+  }
 }
 
 static bool ask_seat(Server *server, OxoBot *bot, uint64_t id, GError **error)
@@ -52,12 +69,13 @@ static bool ask_seat(Server *server, OxoBot *bot, uint64_t id, GError **error)
   g_autoptr(GError) fault = NULL;
   OxoReply reply = {0};
 
+  stop_others(server, id);
   server->seat = oxo_seats_ready(&server->seats, bot, server->request.game, id, false, &fault);
   if (server->seat != NULL) {
-    server->seat->said = on_said;
-    server->seat->said_data = server;
+    server->seat->said = server->seat->warned = on_said;
+    server->seat->listener = server;
     server->n_said = 0;
-    server->request.asked = g_get_monotonic_time();
+    server->request.asked = oxo_now();
     oxo_watchdog_on_overrun(on_overrun, server);
     if (!oxo_seat_move(server->seat, &server->request, &reply, &fault))
       oxo_seats_drop(&server->seats, server->seat);
@@ -124,37 +142,53 @@ static bool serve_frame(Server *server, const OxoFrame *frame, GError **error)
   return OXO_THROW(error, FAILED, "The runner cannot read what the daemon sent: restart oxod");
 }
 
-static void report_death(Server *server, OxoSeat *seat)
+/* Ends a bot that has failed between its turns, and tells the daemon if it was in a game. */
+static void drop_seat(Server *server, OxoSeat *seat, GError *fault)
 {
-  g_autoptr(GError) fault = oxo_child_autopsy(seat->child);
-
-  oxo_child_add_tail(seat->child, fault);
-  oxo_frame_add_variant(
-      server->out, OXO_FRAME_DIED,
-      g_variant_new(OXO_DIED_TYPE, seat->game, seat->mark, fault->code, fault->message));
-  oxo_frames_flush(server->out, OXO_WIRE_FD);
+  if (seat->game != 0) {
+    oxo_child_add_tail(seat->child, fault);
+    oxo_frame_add_variant(
+        server->out, OXO_FRAME_DIED,
+        g_variant_new(OXO_DIED_TYPE, seat->game, seat->mark, fault->code, fault->message));
+    oxo_frames_flush(server->out, OXO_WIRE_FD);
+  }
   seat->broken = true;
   oxo_seats_drop(&server->seats, seat);
 }
 
-/* Waits for the daemon, and meanwhile tells it of any bot that dies in the middle of a game. */
+static void check_seat(Server *server, OxoSeat *seat, bool hung_up, bool limits_are_due)
+{
+  g_autoptr(GError) fault = NULL;
+
+  if (hung_up)
+    fault = oxo_child_autopsy(seat->child);
+  else if (limits_are_due && seat->child != NULL && oxo_child_needs_watching(seat->child))
+    oxo_child_check_limits(seat->child, &fault);
+  if (fault != NULL)
+    drop_seat(server, seat, fault);
+}
+
+/* Waits for the daemon. Meanwhile a bot may go on thinking, and so die or outgrow its limits. */
 static void idle(Server *server)
 {
   struct pollfd fds[1 + OXO_MAX_SEATS] = {{OXO_WIRE_FD, POLLIN, 0}};
 
   do {
     unsigned n_seats = server->seats.n_seats;
+    int timeout = -1;
+    bool timed_out;
 
     for (unsigned i = 0; i < n_seats; i++) {
       const OxoSeat *seat = server->seats.seats[i];
 
       fds[1 + i] =
           (struct pollfd){seat->child != NULL && seat->game != 0 ? seat->child->output : -1, 0, 0};
+      if (seat->child != NULL && oxo_child_needs_watching(seat->child))
+        timeout = IDLE_CHECK_MS;
     }
-    poll(fds, 1 + n_seats, -1);
+    timed_out = poll(fds, 1 + n_seats, timeout) == 0;
     for (unsigned i = n_seats; i-- > 0;)
-      if (fds[1 + i].revents != 0)
-        report_death(server, server->seats.seats[i]);
+      check_seat(server, server->seats.seats[i], fds[1 + i].revents != 0, timed_out);
   } while (fds[0].revents == 0);
 }
 
@@ -183,6 +217,7 @@ int oxo_serve(void)
   }
   setsid(); /* so that the daemon can find what is left if this process is killed */
   silence();
+  oxo_blame_slowly();
   oxo_watchdog_start(OXO_WIRE_FD);
 
   do {

@@ -13,7 +13,7 @@ OxoBot oxo_trial_model(const OxoTrial *trial, uint64_t move_time)
                   .path = trial->player->target,
                   .control = {.move_time = move_time, .margin = FORGIVEN_MS},
                   .start_time = OXO_DEFAULT_START_TIME,
-                  .memory = OXO_DEFAULT_MEMORY,
+                  .memory = trial->memory,
                   .threads = 1};
 }
 
@@ -79,6 +79,8 @@ static bool parse(OxoTrial *trial, char **words, GError **error)
       oxo_text_parse_count("seed", NULL, value, 0, G_MAXUINT64, &trial->seed, error);
     else if (g_str_has_prefix(*words, "move-time="))
       oxo_text_parse_count("move-time", "ms", value, 0, OXO_MAX_TIME, &trial->move_time, error);
+    else if (g_str_has_prefix(*words, "memory="))
+      oxo_text_parse_count("memory", "MiB", value, 0, OXO_MAX_MEMORY, &trial->memory, error);
     else if (g_str_equal(*words, "sandbox"))
       trial->isolation = OXO_ISOLATION_SANDBOX;
   }
@@ -87,8 +89,10 @@ static bool parse(OxoTrial *trial, char **words, GError **error)
 
 int oxo_trial_main(int argc, char **argv)
 {
-  OxoTrial trial = {
-      .seed = 1, .move_time = OXO_DEFAULT_MOVE_TIME, .isolation = OXO_ISOLATION_PROCESS};
+  OxoTrial trial = {.seed = 1,
+                    .move_time = OXO_DEFAULT_MOVE_TIME,
+                    .memory = OXO_DEFAULT_MEMORY,
+                    .isolation = OXO_ISOLATION_PROCESS};
   g_autoptr(GError) error = NULL;
   int status = EXIT_USAGE;
 

@@ -7,7 +7,7 @@ typedef struct {
   const char *spec; /* with an absolute path */
   OxoPlayer *player;
   const char *rules, *moves, *wrapper; /* or NULL */
-  uint64_t seed, move_time;
+  uint64_t seed, move_time, memory;
   OxoIsolation isolation;
 } OxoTrial;
 

@@ -1,6 +1,7 @@
 #include "runner/watchdog.h"
 
 #include "runner/family.h"
+#include "runner/now.h"
 
 #include <poll.h>
 #include <stdatomic.h>
@@ -8,7 +9,6 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#define PATROL_MS 25
 #define TIDY_END_US (700 * G_TIME_SPAN_MILLISECOND)
 #define CLAIMED (-1)
 
@@ -24,7 +24,7 @@ static bool claim_overrun(void)
 {
   int64_t deadline = atomic_load(&watchdog.deadline);
 
-  return deadline > 0 && g_get_monotonic_time() > deadline &&
+  return deadline > 0 && oxo_now() > deadline &&
          atomic_compare_exchange_strong(&watchdog.deadline, &deadline, CLAIMED);
 }
 
@@ -37,7 +37,8 @@ static bool rest(void)
   atomic_store(&watchdog.asleep, true);
   if (atomic_load(&watchdog.busy))
     atomic_store(&watchdog.asleep, false);
-  poll(fds, G_N_ELEMENTS(fds), atomic_load(&watchdog.asleep) ? -1 : PATROL_MS);
+  poll(fds, G_N_ELEMENTS(fds), atomic_load(&watchdog.asleep) ? -1 : OXO_NOW_BEAT_MS);
+  oxo_now_beat();
   if (fds[1].revents != 0)
     eventfd_read(watchdog.bell, &rings);
   return fds[0].revents == 0;
@@ -60,6 +61,7 @@ static void *patrol(G_GNUC_UNUSED void *data)
 
 void oxo_watchdog_start(int channel)
 {
+  oxo_now_init();
   watchdog.channel = channel;
   watchdog.bell = eventfd(0, EFD_CLOEXEC);
   if (watchdog.bell < 0)
@@ -69,6 +71,7 @@ void oxo_watchdog_start(int channel)
 
 void oxo_watchdog_set_busy(bool busy)
 {
+  oxo_now_watch(busy);
   atomic_store(&watchdog.busy, busy);
   if (busy && atomic_exchange(&watchdog.asleep, false))
     eventfd_write(watchdog.bell, 1);

@@ -17,7 +17,7 @@ void oxo_watchdog_set_busy(bool busy);
 /* Says what to do before the end, if a deadline for a move passes. */
 void oxo_watchdog_on_overrun(OxoOverrunFunc func, void *data);
 
-/* Put these around a call into a bot. `deadline` is monotonic, or 0.
+/* Put these around a call into a bot. `deadline` is on oxo_now(), or 0.
  * If the watchdog has acted meanwhile, the second never returns. */
 void oxo_watchdog_arm(int64_t deadline, bool for_move);
 void oxo_watchdog_disarm(void);

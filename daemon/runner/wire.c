@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #define HEADER_SIZE (2 * sizeof(uint32_t))
-#define MAX_FRAME (16 << 20)
+#define MAX_FRAME (48 << 20) /* a roster may hold 256 environments */
 #define MAX_LINE (64 << 10)
 #define MAX_TEXT 4096
 #define READ_SIZE (16 << 10)

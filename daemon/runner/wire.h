@@ -21,6 +21,7 @@ typedef enum {
   OXO_FRAME_SAID,       /* text */
   OXO_FRAME_DIED,       /* OXO_DIED_TYPE: a bot was lost between two moves */
   OXO_FRAME_PROFILE,    /* OXO_PROFILE_TYPE */
+  OXO_FRAME_WARNING,    /* text: a reason to doubt a match's figures */
   OXO_FRAME_ERROR,      /* in place of any answer: see oxo_frame_error() */
 } OxoFrameType;
 
@@ -76,7 +77,8 @@ typedef struct {
   OxoMove move;
   uint8_t has_score;
   uint8_t proof;
-  uint64_t reason; /* OXO_REASON_NONE for a move; else why the bot has lost */
+  uint32_t reason;   /* OXO_REASON_NONE for a move; else why the bot has lost */
+  uint32_t starting; /* it lost before it could be asked */
 } OxoReply;
 
 /* It borrows from an inbox, until that is filled again. */

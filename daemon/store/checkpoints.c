@@ -1,8 +1,14 @@
-/* A checkpoint waits for the disk, so a thread of its own does it and no caller has to. */
+/* A checkpoint waits for the disk, so a thread of its own does it and no caller has to.
+ *
+ * The main thread runs one too, rarely, but never while the thread's is pending. In SQLite before
+ * 3.51.3, a checkpoint that starts just after another has finished, while a write resets the log,
+ * can lose that write. */
 #include "store/sql.h"
 
 #define START_PAGES 1000 /* SQLite's own default */
 #define FINISH_PAGES 16000
+#define PAGE_BYTES 4096
+#define MAX_SHRINK_TRIES 100
 
 struct OxoCheckpoints {
   OxoStore *store;
@@ -11,15 +17,29 @@ struct OxoCheckpoints {
   GCond cond;
   bool wanted, closing;
   int asked_at; /* the log's length, in pages, at the last request */
+  int pages;    /* and at the last commit */
+  bool folded;  /* a checkpoint has been begun since that commit */
+  int shrink_tries;
 };
+
+/* NULL if it cannot be had now, as for want of a descriptor. */
+static sqlite3 *open_connection(const char *path)
+{
+  sqlite3 *db = NULL;
+
+  if (sqlite3_open_v2(path, &db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK) {
+    sqlite3_close(db);
+    return NULL;
+  }
+  sqlite3_exec(db, "PRAGMA synchronous = NORMAL", NULL, NULL, NULL);
+  return db;
+}
 
 static void *work(void *data)
 {
   OxoCheckpoints *self = data;
   sqlite3 *db = NULL;
 
-  sqlite3_open_v2(self->store->path, &db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
-  sqlite3_exec(db, "PRAGMA synchronous = NORMAL", NULL, NULL, NULL);
   g_mutex_lock(&self->mutex);
   while (!self->closing) {
     if (!self->wanted) {
@@ -27,7 +47,10 @@ static void *work(void *data)
       continue;
     }
     g_mutex_unlock(&self->mutex);
-    sqlite3_exec(db, "PRAGMA wal_checkpoint(PASSIVE)", NULL, NULL, NULL);
+    if (db == NULL)
+      db = open_connection(self->store->path);
+    if (db != NULL)
+      sqlite3_exec(db, "PRAGMA wal_checkpoint(PASSIVE)", NULL, NULL, NULL);
     g_mutex_lock(&self->mutex);
     self->wanted = false;
   }
@@ -36,28 +59,78 @@ static void *work(void *data)
   return NULL;
 }
 
-static int on_commit(void *data, sqlite3 *db, const char *name, int pages)
+/* Hold the mutex. */
+static void ask_thread(OxoCheckpoints *self)
+{
+  if (self->thread == NULL)
+    self->thread = g_thread_new("checkpoints", work, self);
+  self->asked_at = self->pages;
+  self->wanted = self->folded = true;
+  g_cond_signal(&self->cond);
+}
+
+/* Likewise, and the thread must be at rest. */
+static void fold_in_here(OxoCheckpoints *self)
+{
+  g_assert(!self->wanted);
+  sqlite3_wal_checkpoint_v2(self->store->db, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+  self->folded = true;
+}
+
+static int on_commit(void *data, G_GNUC_UNUSED sqlite3 *db, G_GNUC_UNUSED const char *name,
+                     int pages)
 {
   OxoCheckpoints *self = data;
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
 
-  if (pages < self->asked_at)
+  oxo_files_keep_reserve(self->store->files, (uint64_t) pages * PAGE_BYTES);
+  if (pages < self->pages)
     self->asked_at = 0;
+  self->pages = pages;
+  self->folded = false;
   if (self->wanted)
     return SQLITE_OK;
 
   /* The log starts again only if a write finds it all folded in, which under steady writing the
    * thread never achieves. The little that it has just left over is done here. */
-  if (pages >= FINISH_PAGES && pages - self->asked_at < START_PAGES) {
-    sqlite3_wal_checkpoint_v2(db, name, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
-  } else if (pages - self->asked_at >= START_PAGES) {
-    if (self->thread == NULL)
-      self->thread = g_thread_new("checkpoints", work, self);
-    self->asked_at = pages;
-    self->wanted = true;
-    g_cond_signal(&self->cond);
-  }
+  if (pages >= FINISH_PAGES && pages - self->asked_at < START_PAGES)
+    fold_in_here(self);
+  else if (pages - self->asked_at >= START_PAGES)
+    ask_thread(self);
   return SQLITE_OK;
+}
+
+void oxo_checkpoints_run_now(OxoCheckpoints *checkpoints)
+{
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&checkpoints->mutex);
+
+  if (!checkpoints->wanted)
+    fold_in_here(checkpoints);
+}
+
+/* The thread does the bulk of the writing. Emptying the log must hold writers off, so that is done
+ * here, with whatever little they have added meanwhile. */
+bool oxo_checkpoints_shrink(OxoCheckpoints *checkpoints)
+{
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&checkpoints->mutex);
+  sqlite3 *db = checkpoints->store->db;
+  int result;
+
+  if (checkpoints->wanted)
+    return false;
+  if (checkpoints->shrink_tries++ == 0 && !checkpoints->folded) {
+    ask_thread(checkpoints);
+    return false;
+  }
+
+  sqlite3_busy_timeout(db, 0);
+  result = sqlite3_wal_checkpoint_v2(db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+  sqlite3_busy_timeout(db, OXO_BUSY_MS);
+  checkpoints->folded = true;
+  if (result == SQLITE_BUSY && checkpoints->shrink_tries < MAX_SHRINK_TRIES)
+    return false; /* someone is reading */
+  checkpoints->shrink_tries = 0;
+  return true;
 }
 
 OxoCheckpoints *oxo_checkpoints_new(OxoStore *store)

@@ -159,6 +159,9 @@ static const char *make_text(const OxoQuery *query, OxoMark mark)
     g_string_append_printf(text, "%sstatus = ?5", and);
   if (query->reason != OXO_REASON_NONE)
     g_string_append_printf(text, "%sreason = ?6 AND reason > 0", and);
+  if (!query->by_sequence) /* an imported game has no sequence */
+    g_string_append(text, " AND NOT EXISTS (SELECT 1 FROM unfinished_imports"
+                          " WHERE games.id BETWEEN first AND last)");
   g_string_append_printf(text, "%s ORDER BY %s %s LIMIT 1",
                          query->deleted_too ? "" : " AND NOT deleted", key,
                          query->newest_first ? "DESC" : "ASC");

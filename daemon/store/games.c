@@ -29,12 +29,11 @@ static Blobs blobs_of(const OxoRecord *record)
   return blobs;
 }
 
-static bool insert(OxoStore *store, OxoRow *row, GError **error)
+static bool insert(OxoStore *store, const OxoRow *row, GError **error)
 {
-  OxoRecord *r = &row->record;
+  const OxoRecord *r = &row->record;
   g_auto(Blobs) blobs = blobs_of(r);
 
-  r->id = ++store->pending.games;
   return oxo_sql_run(
       store,
       oxo_sql(
@@ -49,13 +48,53 @@ static bool insert(OxoStore *store, OxoRow *row, GError **error)
       error);
 }
 
-bool oxo_store_add_games(OxoStore *store, OxoRow *rows, size_t n_rows, GError **error)
+bool oxo_store_add_game(OxoStore *store, OxoRow *row, GError **error)
+{
+  if (!oxo_sql_begin(store, error))
+    return false;
+  row->record.id = ++store->pending.games;
+  return oxo_sql_end(store, insert(store, row, error), error);
+}
+
+bool oxo_store_begin_import(OxoStore *store, uint64_t count, uint64_t *first, GError **error)
+{
+  bool noted;
+
+  if (!oxo_sql_begin(store, error))
+    return false;
+  *first = store->pending.games + 1;
+  store->pending.games += count;
+  noted = oxo_sql_run(store,
+                      oxo_sql(store, "INSERT INTO unfinished_imports VALUES (?, ?)", "tt", *first,
+                              store->pending.games),
+                      error);
+  if (!oxo_sql_end(store, noted, error))
+    return false;
+  g_array_append_val(store->importing, *first);
+  return true;
+}
+
+bool oxo_store_add_imported(OxoStore *store, const OxoRecord *records, size_t count, GError **error)
 {
   bool good = oxo_sql_begin(store, error);
 
-  for (size_t i = 0; good && i < n_rows; i++)
-    good = insert(store, &rows[i], error);
+  for (size_t i = 0; good && i < count; i++)
+    good = insert(store, &(OxoRow){.record = records[i], .options = ""}, error);
   return oxo_sql_end(store, good, error);
+}
+
+void oxo_store_abandon_import(OxoStore *store, uint64_t first)
+{
+  for (unsigned i = store->importing->len; i-- > 0;)
+    if (g_array_index(store->importing, uint64_t, i) == first)
+      g_array_remove_index_fast(store->importing, i);
+}
+
+bool oxo_store_finish_import(OxoStore *store, uint64_t first, GError **error)
+{
+  oxo_store_abandon_import(store, first);
+  return oxo_sql_run(
+      store, oxo_sql(store, "DELETE FROM unfinished_imports WHERE first = ?", "t", first), error);
 }
 
 static bool update_moves(OxoStore *store, const OxoRow *row, GError **error)
@@ -102,10 +141,16 @@ bool oxo_store_save_game(OxoStore *store, OxoRow *row, GError **error)
       error);
 }
 
+static bool hide_game(OxoStore *store, void *id, GError **error)
+{
+  return oxo_sql_run(
+      store, oxo_sql(store, "UPDATE games SET deleted = 1 WHERE id = ?", "t", *(uint64_t *) id),
+      error);
+}
+
 bool oxo_store_delete_game(OxoStore *store, uint64_t id, GError **error)
 {
-  return oxo_sql_run(store, oxo_sql(store, "UPDATE games SET deleted = 1 WHERE id = ?", "t", id),
-                     error);
+  return oxo_sql_write_with_reserve(store, hide_game, &id, error);
 }
 
 bool oxo_store_find_seat(OxoStore *store, const char *secret, uint64_t *id, GError **error)

@@ -15,8 +15,16 @@ typedef struct {
   bool active;
 } OxoRow;
 
-/* Adds them all or none, and sets each one's id. */
-bool oxo_store_add_games(OxoStore *store, OxoRow *rows, size_t n_rows, GError **error);
+/* Sets its id. */
+bool oxo_store_add_game(OxoStore *store, OxoRow *row, GError **error);
+
+/* An import is written a little at a time, and appears all at once. Beginning it sets aside `count`
+ * ids, from `*first`, for its records. Unless it is finished, oxo_store_sweep() removes it. */
+bool oxo_store_begin_import(OxoStore *store, uint64_t count, uint64_t *first, GError **error);
+bool oxo_store_add_imported(OxoStore *store, const OxoRecord *records, size_t count,
+                            GError **error);
+bool oxo_store_finish_import(OxoStore *store, uint64_t first, GError **error);
+void oxo_store_abandon_import(OxoStore *store, uint64_t first);
 
 /* Saves what a move or an undo changes, in a game that goes on. */
 bool oxo_store_save_moves(OxoStore *store, const OxoRow *row, GError **error);

@@ -6,6 +6,14 @@
 const char *const oxo_match_states[] = {"starting",  "running", "paused", "finished",
                                         "cancelled", "failed",  NULL};
 
+const char *oxo_match_state_phrase(OxoMatchState state)
+{
+  static const char *const phrases[] = {"is starting",  "is running",   "is paused",
+                                        "has finished", "is cancelled", "has failed"};
+
+  return phrases[state];
+}
+
 void oxo_match_row_free(OxoMatchRow *match)
 {
   for (unsigned i = 0; i < match->n_entrants; i++) {
@@ -17,6 +25,7 @@ void oxo_match_row_free(OxoMatchRow *match)
   g_free(match->entrants);
   g_free(match->tag);
   g_free(match->error);
+  g_free(match->warnings);
   g_free(match);
 }
 
@@ -35,30 +44,45 @@ static bool save_entrants(OxoStore *store, const OxoMatchRow *match, GError **er
   return true;
 }
 
-bool oxo_store_add_match(OxoStore *store, OxoMatchRow *match, const char *options, GError **error)
+static bool insert_match(OxoStore *store, const OxoMatchRow *match, const char *options,
+                         const char *files, GError **error)
+{
+  if (!oxo_sql_run(
+          store,
+          oxo_sql(
+              store,
+              "INSERT INTO matches (id, rules, seed, rated, tag, state, error, total, played,"
+              " started, ended, atomic, by_name) VALUES (?, ?, ?, ?, ?, ?, '', ?, 0, ?, 0, ?, ?)",
+              "tstisstxii", match->id, match->rules_name, match->seed, match->rated, match->tag,
+              oxo_match_states[match->state], match->total, match->started, match->atomic,
+              match->by_name),
+          error))
+    return false;
+  if (!oxo_sql_run(
+          store,
+          oxo_sql(store, "INSERT INTO match_options VALUES (?, ?)", "ts", match->id, options),
+          error))
+    return false;
+  if (*files != '\0' &&
+      !oxo_sql_run(store,
+                   oxo_sql(store, "INSERT INTO match_files VALUES (?, ?)", "ts", match->id, files),
+                   error))
+    return false;
+  return save_entrants(store, match, error);
+}
+
+bool oxo_store_add_match(OxoStore *store, OxoMatchRow *match, const char *options,
+                         const char *files, GError **error)
 {
   if (!oxo_sql_begin(store, error))
     return false;
   match->id = ++store->pending.matches;
-  return oxo_sql_end(
-      store,
-      oxo_sql_run(store,
-                  oxo_sql(store,
-                          "INSERT INTO matches (id, rules, seed, rated, tag, state, error, total,"
-                          " played, started, ended) VALUES (?, ?, ?, ?, ?, ?, '', ?, 0, ?, 0)",
-                          "tstisstx", match->id, match->rules_name, match->seed, match->rated,
-                          match->tag, oxo_match_states[match->state], match->total, match->started),
-                  error) &&
-          oxo_sql_run(
-              store,
-              oxo_sql(store, "INSERT INTO match_options VALUES (?, ?)", "ts", match->id, options),
-              error) &&
-          save_entrants(store, match, error),
-      error);
+  return oxo_sql_end(store, insert_match(store, match, options, files, error), error);
 }
 
-bool oxo_store_save_match(OxoStore *store, OxoMatchRow *match, GError **error)
+static bool write_match(OxoStore *store, void *data, GError **error)
 {
+  OxoMatchRow *match = data;
   uint64_t ending = match->ending;
 
   if (!oxo_sql_begin(store, error))
@@ -81,10 +105,31 @@ bool oxo_store_save_match(OxoStore *store, OxoMatchRow *match, GError **error)
   return true;
 }
 
+bool oxo_store_save_match(OxoStore *store, OxoMatchRow *match, GError **error)
+{
+  if (match->state == OXO_MATCH_CANCELLED) /* which must come before it can be deleted */
+    return oxo_sql_write_with_reserve(store, write_match, match, error);
+  return write_match(store, match, error);
+}
+
+bool oxo_store_save_warnings(OxoStore *store, const OxoMatchRow *match, GError **error)
+{
+  return oxo_sql_run(store,
+                     oxo_sql(store, "UPDATE matches SET warnings = ? WHERE id = ?", "st",
+                             match->warnings, match->id),
+                     error);
+}
+
+static bool hide_match(OxoStore *store, void *id, GError **error)
+{
+  return oxo_sql_run(
+      store, oxo_sql(store, "UPDATE matches SET deleted = 1 WHERE id = ?", "t", *(uint64_t *) id),
+      error);
+}
+
 bool oxo_store_delete_match(OxoStore *store, uint64_t id, GError **error)
 {
-  return oxo_sql_run(store, oxo_sql(store, "UPDATE matches SET deleted = 1 WHERE id = ?", "t", id),
-                     error);
+  return oxo_sql_write_with_reserve(store, hide_match, &id, error);
 }
 
 bool oxo_store_pause_matches(OxoStore *store, const char *cause, GError **error)
@@ -119,7 +164,8 @@ OxoMatchRow *oxo_store_load_match(OxoStore *store, uint64_t id, bool deleted_too
   g_autoptr(OxoSql) sql =
       oxo_sql(store,
               "SELECT ending, seed, rules, rated, tag, error, state, total, played,"
-              " started, ended FROM matches WHERE id = ? AND deleted <= ?",
+              " started, ended, handed_in, atomic, by_name, warnings FROM matches WHERE id = ? AND "
+              "deleted <= ?",
               "ti", id, deleted_too);
   g_autoptr(OxoMatchRow) match = g_new0(OxoMatchRow, 1);
 
@@ -140,6 +186,10 @@ OxoMatchRow *oxo_store_load_match(OxoStore *store, uint64_t id, bool deleted_too
       .played = oxo_sql_count(sql, 8),
       .started = sqlite3_column_int64(sql, 9),
       .ended = sqlite3_column_int64(sql, 10),
+      .handed_in = oxo_sql_count(sql, 11),
+      .atomic = sqlite3_column_int(sql, 12) != 0,
+      .by_name = sqlite3_column_int(sql, 13) != 0,
+      .warnings = g_strdup(oxo_sql_text(sql, 14)),
   };
   while (match->state < OXO_MATCH_FAILED &&
          !g_str_equal(oxo_match_states[match->state], oxo_sql_text(sql, 6)))
@@ -164,6 +214,15 @@ char *oxo_store_match_options(OxoStore *store, uint64_t id, GError **error)
   if (*error == NULL)
     oxo_sql_damaged(store, "match", id, error);
   return NULL;
+}
+
+char *oxo_store_match_files(OxoStore *store, uint64_t id, GError **error)
+{
+  g_autoptr(OxoSql) sql = oxo_sql(store, "SELECT files FROM match_files WHERE match = ?", "t", id);
+
+  if (oxo_sql_row(store, sql, error))
+    return g_strdup(oxo_sql_text(sql, 0));
+  return *error == NULL ? g_strdup("") : NULL;
 }
 
 #define LIST_MATCHES                                                                               \

@@ -4,7 +4,8 @@
 #include "rules/notation.h"
 #include "store/store.h"
 
-#define OXO_BATCH_GAMES 256 /* the most in one row; stored batches rely on it never rising */
+#define OXO_BATCH_GAMES 256        /* the most in one row; stored batches rely on it never rising */
+#define OXO_BATCH_BYTES (32 << 10) /* past this, no more are added */
 #define OXO_N_PENTA 5
 
 typedef enum {
@@ -17,6 +18,9 @@ typedef enum {
 } OxoMatchState;
 
 extern const char *const oxo_match_states[];
+
+/* To follow a match's name in a sentence: "is paused", "has failed". */
+const char *oxo_match_state_phrase(OxoMatchState state);
 
 static inline bool oxo_match_state_is_final(OxoMatchState state)
 {
@@ -36,8 +40,12 @@ typedef struct {
   char rules_name[OXO_RULES_NAME_SIZE];
   bool rated;
   char *tag, *error;
+  char *warnings; /* lines, each with its newline */
   OxoMatchState state;
   uint64_t total, played;
+  uint64_t handed_in; /* games that AddGames has taken; those past `played` are waiting */
+  bool atomic;        /* they all wait until the last has come */
+  bool by_name;       /* its maker gave no path, so that any caller may resume it */
   int64_t started, ended;
   OxoEntrant *entrants;
   unsigned n_entrants;
@@ -83,7 +91,8 @@ typedef struct {
 } OxoBatch;
 
 /* Sets its id. */
-bool oxo_store_add_match(OxoStore *store, OxoMatchRow *match, const char *options, GError **error);
+bool oxo_store_add_match(OxoStore *store, OxoMatchRow *match, const char *options,
+                         const char *files, GError **error);
 
 /* Saves its state, error, total and exclusions. One that has just ended gets its `ending`. */
 bool oxo_store_save_match(OxoStore *store, OxoMatchRow *match, GError **error);
@@ -92,6 +101,18 @@ bool oxo_store_save_match(OxoStore *store, OxoMatchRow *match, GError **error);
  */
 bool oxo_store_add_batches(OxoStore *store, uint64_t match, uint64_t played, const GArray *batches,
                            const OxoTally *gain, GError **error);
+
+/* Keeps games that are handed in, uncounted, until oxo_store_add_batches() has the same ones. */
+bool oxo_store_hold_batches(OxoStore *store, uint64_t match, uint64_t handed_in,
+                            const GArray *batches, GError **error);
+
+/* The packed games of the first of those. */
+GBytes *oxo_store_first_waiting(OxoStore *store, uint64_t match, GError **error);
+
+/* The ids of the matches that were being handed in when the last daemon ended. */
+GArray *oxo_store_unfinished_merges(OxoStore *store, GError **error);
+
+bool oxo_store_save_warnings(OxoStore *store, const OxoMatchRow *match, GError **error);
 
 /* Hides it and its games at once. oxo_store_sweep() removes them. */
 bool oxo_store_delete_match(OxoStore *store, uint64_t id, GError **error);
@@ -102,7 +123,13 @@ bool oxo_store_pause_matches(OxoStore *store, const char *cause, GError **error)
 /* A match that is not there is an OXO_ERROR_UNKNOWN_OBJECT. */
 OxoMatchRow *oxo_store_load_match(OxoStore *store, uint64_t id, bool deleted_too, GError **error);
 char *oxo_store_match_options(OxoStore *store, uint64_t id, GError **error);
+char *oxo_store_match_files(OxoStore *store, uint64_t id, GError **error); /* may be empty */
+
+/* The whole tally; its sketch alone; and the pairings whose first entrant is in a range. */
 bool oxo_store_load_tally(OxoStore *store, uint64_t id, OxoTally *tally, GError **error);
+bool oxo_store_load_sketch(OxoStore *store, uint64_t id, OxoTally *tally, GError **error);
+bool oxo_store_load_pairings(OxoStore *store, uint64_t id, unsigned lowest, unsigned highest,
+                             OxoTally *tally, GError **error);
 
 typedef struct {
   uint64_t after, before, limit;

@@ -60,6 +60,23 @@ static const char *const migrations[] = {
     "  reasons INTEGER NOT NULL, games BLOB NOT NULL);"
     "CREATE UNIQUE INDEX batches_by_id ON batches (id, match, count, reasons);"
     "CREATE UNIQUE INDEX batches_by_match ON batches (match, id, count, reasons);",
+
+    /* The games whose ids are in one of these ranges are hidden: their import is not whole. */
+    "CREATE TABLE unfinished_imports (first INTEGER PRIMARY KEY, last INTEGER NOT NULL);"
+
+    /* `handed_in` counts the games that AddGames has taken; those past `played` are waiting. An
+     * `atomic` match counts none until it has them all. One made `by_name` was given no path.
+     * `warnings` is lines of text, and `files` is as in host/data-files.h. */
+    "ALTER TABLE matches ADD COLUMN handed_in INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE matches ADD COLUMN atomic INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE matches ADD COLUMN by_name INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE matches ADD COLUMN warnings TEXT NOT NULL DEFAULT '';"
+    "CREATE TABLE match_files (match INTEGER PRIMARY KEY REFERENCES matches ON DELETE CASCADE,"
+    "  files TEXT NOT NULL);"
+
+    /* Packed games that are handed in and not yet counted, with the number of the last. */
+    "CREATE TABLE waiting_batches (match INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,"
+    "  number INTEGER NOT NULL, games BLOB NOT NULL, UNIQUE (match, number));",
 };
 
 static bool run_script(OxoStore *store, const char *script, GError **error)

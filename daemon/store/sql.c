@@ -58,15 +58,22 @@ bool oxo_sql_fail(OxoStore *store, GError **error)
   int code = sqlite3_errcode(store->db), number = sqlite3_system_errno(store->db);
   const char *advice = "";
 
+  if (store->files != NULL && !oxo_store_check_in_place(store, error))
+    return false;
+  if (code == SQLITE_CANTOPEN && (number == EMFILE || number == ENFILE))
+    return OXO_THROW(error, FAILED, "Cannot open %s: %s", store->path, g_strerror(number));
   if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
     advice = ": restore it from a backup, or move it aside to start anew";
   else if (code == SQLITE_FULL || code == SQLITE_IOERR)
-    advice = ": nothing was changed; make room on the disk, and try again";
+    advice = ": nothing was changed; make room on the disk, or free some with `oxoctl prune` or "
+             "`oxoctl delete`";
   else if (code == SQLITE_READONLY || code == SQLITE_CANTOPEN)
     advice = ": it and its folder must be writable";
-  return OXO_THROW(error, STORAGE, "The store %s failed (%s%s%s)%s", store->path,
-                   sqlite3_errmsg(store->db), code == SQLITE_IOERR ? ", " : "",
-                   code == SQLITE_IOERR ? g_strerror(number) : "", advice);
+  if (code == SQLITE_IOERR && number != 0)
+    return OXO_THROW(error, STORAGE, "The store %s failed (%s, %s)%s", store->path,
+                     sqlite3_errmsg(store->db), g_strerror(number), advice);
+  return OXO_THROW(error, STORAGE, "The store %s failed (%s)%s", store->path,
+                   sqlite3_errmsg(store->db), advice);
 }
 
 bool oxo_sql_damaged(OxoStore *store, const char *what, uint64_t id, GError **error)
@@ -139,11 +146,28 @@ bool oxo_sql_end(OxoStore *store, bool good, GError **error)
     if (!sqlite3_get_autocommit(store->db))
       oxo_sql_run(store, oxo_sql(store, "ROLLBACK", ""), NULL);
     /* A full log is emptied, since that alone may make the room that the next write needs. */
-    sqlite3_wal_checkpoint_v2(store->db, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+    if (store->checkpoints != NULL)
+      oxo_checkpoints_run_now(store->checkpoints);
     return false;
   }
   store->counts = *counts;
   if (counted && store->on_commit != NULL)
     store->on_commit(store->data);
   return true;
+}
+
+bool oxo_sql_write_with_reserve(OxoStore *store, OxoWriteFunc write, void *data, GError **error)
+{
+  g_autoptr(GError) failure = NULL;
+
+  if (write(store, data, &failure))
+    return true;
+  if (oxo_files_spend_reserve(store->files)) {
+    /* The log can be used again once the database has grown by what it holds. */
+    oxo_checkpoints_run_now(store->checkpoints);
+    oxo_files_give_room_to_log(store->files);
+    return write(store, data, error);
+  }
+  g_propagate_error(error, g_steal_pointer(&failure));
+  return false;
 }

@@ -5,7 +5,10 @@
 
 #include <sqlite3.h>
 
+#define OXO_BUSY_MS 2000
+
 typedef struct OxoCheckpoints OxoCheckpoints;
+typedef struct OxoFiles OxoFiles;
 
 struct OxoStore {
   sqlite3 *db;
@@ -17,6 +20,9 @@ struct OxoStore {
   OxoCounts counts;  /* as committed */
   OxoCounts pending; /* in the open transaction */
   OxoCheckpoints *checkpoints;
+  OxoFiles *files;
+  GArray *importing; /* uint64_t: the first id of each import that is still being written */
+  bool swept;        /* something was removed, and the files have not shrunk since */
   OxoStoreFunc on_commit;
   void *data;
 };
@@ -60,5 +66,27 @@ bool oxo_sql_end(OxoStore *store, bool good, GError **error);
 
 bool oxo_schema_prepare(OxoStore *store, GError **error);
 
+/* For a write that leads to free space. If it fails, it is tried once more with the reserve. */
+typedef bool (*OxoWriteFunc)(OxoStore *store, void *data, GError **error);
+bool oxo_sql_write_with_reserve(OxoStore *store, OxoWriteFunc write, void *data, GError **error);
+
+/* checkpoints.c */
 OxoCheckpoints *oxo_checkpoints_new(OxoStore *store);
 void oxo_checkpoints_free(OxoCheckpoints *checkpoints);
+/* Folds the log into the database at once, unless the thread is about to. */
+void oxo_checkpoints_run_now(OxoCheckpoints *checkpoints);
+/* Works toward an empty log and a database that is no longer than it need be. Call it again, a
+ * little later, until it returns true. */
+bool oxo_checkpoints_shrink(OxoCheckpoints *checkpoints);
+
+/* files.c */
+OxoFiles *oxo_files_new(const char *database);
+void oxo_files_free(OxoFiles *files);
+bool oxo_files_are_in_place(const OxoFiles *files);
+/* Makes the reserve fit a log of this size, if the disk has room to spare. */
+void oxo_files_keep_reserve(OxoFiles *files, uint64_t log_bytes);
+/* Frees the reserve's room. False if there is none. */
+bool oxo_files_spend_reserve(OxoFiles *files);
+/* Claims what is left of that room, before a listener that is behind can fill it. */
+void oxo_files_give_room_to_log(OxoFiles *files);
+bool oxo_files_are_short_of_room(const OxoFiles *files);

@@ -5,10 +5,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#define BUSY_MS 2000
-#define SWEEP_BATCHES 32
-#define SWEEP_GAMES 256
-
 static void finalize(void *sql)
 {
   sqlite3_finalize(sql);
@@ -20,6 +16,7 @@ static OxoStore *store_new(const char *folder)
 
   store->path = g_build_filename(folder, "oxod.db", NULL);
   store->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
+  store->importing = g_array_new(FALSE, FALSE, sizeof(uint64_t));
   store->lock = -1;
   return store;
 }
@@ -28,7 +25,7 @@ static bool connect_db(OxoStore *store, int flags, GError **error)
 {
   return (sqlite3_open_v2(store->path, &store->db, flags | SQLITE_OPEN_NOMUTEX, NULL) ==
               SQLITE_OK &&
-          sqlite3_busy_timeout(store->db, BUSY_MS) == SQLITE_OK) ||
+          sqlite3_busy_timeout(store->db, OXO_BUSY_MS) == SQLITE_OK) ||
          oxo_sql_fail(store, error);
 }
 
@@ -63,6 +60,22 @@ static bool read_counts(OxoStore *store, GError **error)
   return true;
 }
 
+/* SQLite would go on writing to a file that has been deleted. This turns each such commit down. */
+static int refuse_if_gone(void *store)
+{
+  return !oxo_store_check_in_place(store, NULL);
+}
+
+bool oxo_store_check_in_place(const OxoStore *store, GError **error)
+{
+  if (!oxo_files_are_in_place(store->files))
+    return OXO_THROW(error, STORAGE,
+                     "The store %s was deleted or replaced while oxod was running: put it back, or "
+                     "restart oxod to start anew (see man oxod)",
+                     store->path);
+  return true;
+}
+
 OxoStore *oxo_store_open(const char *folder, GError **error)
 {
   g_autoptr(OxoStore) store = store_new(folder);
@@ -76,6 +89,9 @@ OxoStore *oxo_store_open(const char *folder, GError **error)
   if (!oxo_schema_prepare(store, error) || !read_counts(store, error))
     return NULL;
   sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+  store->files = oxo_files_new(store->path);
+  oxo_files_keep_reserve(store->files, 0);
+  sqlite3_commit_hook(store->db, refuse_if_gone, store);
   store->checkpoints = oxo_checkpoints_new(store);
   return g_steal_pointer(&store);
 }
@@ -96,10 +112,23 @@ void oxo_store_close(OxoStore *store)
   g_clear_pointer(&store->checkpoints, oxo_checkpoints_free);
   g_hash_table_unref(store->statements);
   sqlite3_close(store->db);
+  g_clear_pointer(&store->files, oxo_files_free);
+  g_array_unref(store->importing);
   if (store->lock >= 0)
     close(store->lock);
   g_free(store->path);
   g_free(store);
+}
+
+bool oxo_store_begin_snapshot(OxoStore *store, GError **error)
+{
+  return oxo_sql_run(store, oxo_sql(store, "BEGIN", ""), error);
+}
+
+void oxo_store_end_snapshot(OxoStore *store)
+{
+  if (!sqlite3_get_autocommit(store->db))
+    oxo_sql_run(store, oxo_sql(store, "ROLLBACK", ""), NULL);
 }
 
 OxoCounts oxo_store_counts(const OxoStore *store)
@@ -122,54 +151,4 @@ bool oxo_store_sync(OxoStore *store, GError **error)
   return (log != NULL && log->pMethods != NULL &&
           log->pMethods->xSync(log, SQLITE_SYNC_NORMAL | SQLITE_SYNC_DATAONLY) == SQLITE_OK) ||
          OXO_THROW(error, STORAGE, "The store %s cannot be synced to disk", store->path);
-}
-
-static bool remove_some(OxoStore *store, const OxoCounts *passed, GError **error)
-{
-  uint64_t match;
-
-  if (!oxo_sql_run(store,
-                   oxo_sql(store,
-                           "DELETE FROM games WHERE id IN (SELECT id FROM games WHERE deleted AND "
-                           "ifnull(sequence, 0) <= ? LIMIT ?)",
-                           "ti", passed->results, SWEEP_GAMES),
-                   error) ||
-      !oxo_sql_value(store,
-                     oxo_sql(store, "SELECT id FROM matches WHERE deleted AND ending <= ? LIMIT 1",
-                             "t", passed->endings),
-                     &match, error) ||
-      !oxo_sql_run(store,
-                   oxo_sql(store,
-                           "DELETE FROM batches WHERE sequence IN (SELECT sequence FROM batches "
-                           "WHERE match = ? LIMIT ?)",
-                           "ti", match, SWEEP_BATCHES),
-                   error))
-    return false;
-  return sqlite3_changes(store->db) > 0 ||
-         oxo_sql_run(store, oxo_sql(store, "DELETE FROM matches WHERE id = ?", "t", match), error);
-}
-
-bool oxo_store_sweep(OxoStore *store, const OxoCounts *passed, bool *more, bool *held,
-                     GError **error)
-{
-  int before = sqlite3_total_changes(store->db);
-  uint64_t spare, left;
-
-  if (!oxo_sql_begin(store, error) ||
-      !oxo_sql_end(
-          store,
-          remove_some(store, passed, error) &&
-              oxo_sql_run(store, oxo_sql(store, "PRAGMA incremental_vacuum(256)", ""), error),
-          error) ||
-      !oxo_sql_value(store, oxo_sql(store, "PRAGMA freelist_count", ""), &spare, error) ||
-      !oxo_sql_value(store,
-                     oxo_sql(store,
-                             "SELECT EXISTS (SELECT 1 FROM games WHERE deleted) OR "
-                             "EXISTS (SELECT 1 FROM matches WHERE deleted)",
-                             ""),
-                     &left, error))
-    return false;
-  *more = spare > 0 || sqlite3_total_changes(store->db) != before;
-  *held = left != 0;
-  return true;
 }

@@ -1,5 +1,5 @@
 /* The store is the log: one SQLite database of games, matches and numbered results.
- * The main thread writes; each listener reads through a connection of its own.
+ * The main thread writes; each other thread reads through a connection of its own.
  * A write is whole or not at all, and every failure is an OXO_ERROR_STORAGE.
  * A function that reads needs an `error` that is not NULL. */
 #pragma once
@@ -24,6 +24,13 @@ OxoStore *oxo_store_open_reader(const char *folder, GError **error);
 void oxo_store_close(OxoStore *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoStore, oxo_store_close)
 
+/* For a reader: between these two, it sees the store as it was at one moment. */
+bool oxo_store_begin_snapshot(OxoStore *store, GError **error);
+void oxo_store_end_snapshot(OxoStore *store);
+
+/* For the writer. Fails if its files have been deleted or replaced, as every write then does. */
+bool oxo_store_check_in_place(const OxoStore *store, GError **error);
+
 /* For the writer. `func` follows each commit that changes the counts. */
 typedef void (*OxoStoreFunc)(void *data);
 OxoCounts oxo_store_counts(const OxoStore *store);
@@ -31,8 +38,3 @@ void oxo_store_on_commit(OxoStore *store, OxoStoreFunc func, void *data);
 
 /* Makes all that has been committed safe from a power cut. */
 bool oxo_store_sync(OxoStore *store, GError **error);
-
-/* Removes a little of what was deleted and is no later than `passed`, and gives back its space.
- * `*more` says whether to call again at once, and `*held` whether `passed` held anything back. */
-bool oxo_store_sweep(OxoStore *store, const OxoCounts *passed, bool *more, bool *held,
-                     GError **error);

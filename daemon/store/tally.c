@@ -41,6 +41,11 @@ static bool add_batch(OxoStore *store, uint64_t match, const OxoBatch *batch, GE
 {
   store->pending.results += batch->count;
   store->pending.games += batch->count;
+  if (!oxo_sql_run(store,
+                   oxo_sql(store, "DELETE FROM waiting_batches WHERE match = ? AND number <= ?",
+                           "tt", match, batch->last_number),
+                   error))
+    return false;
   return oxo_sql_run(store,
                      oxo_sql(store, "INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?)", "ttttiib",
                              store->pending.results, store->pending.games, match,
@@ -110,14 +115,16 @@ bool oxo_store_add_batches(OxoStore *store, uint64_t match, uint64_t played, con
       error);
 }
 
-static bool load_pairings(OxoStore *store, uint64_t id, GArray *pairings, GError **error)
+bool oxo_store_load_pairings(OxoStore *store, uint64_t id, unsigned lowest, unsigned highest,
+                             OxoTally *tally, GError **error)
 {
   g_autoptr(OxoSql) sql = oxo_sql(
       store,
       "SELECT first, second, wins, losses, draws, first_forfeits, second_forfeits, pairs0, pairs1,"
-      " pairs2, pairs3, pairs4 FROM pairings WHERE match = ?1 AND first BETWEEN 0 AND second - 1"
-      " AND second < (SELECT count(*) FROM entrants WHERE match = ?1) ORDER BY first, second",
-      "t", id);
+      " pairs2, pairs3, pairs4 FROM pairings WHERE match = ?1 AND first BETWEEN ?2 AND ?3"
+      " AND first < second AND second < (SELECT count(*) FROM entrants WHERE match = ?1) ORDER BY "
+      "first, second",
+      "tii", id, lowest, highest);
 
   while (oxo_sql_row(store, sql, error)) {
     OxoPairing pairing = {.first = (unsigned) oxo_sql_count(sql, 0),
@@ -129,8 +136,21 @@ static bool load_pairings(OxoStore *store, uint64_t id, GArray *pairings, GError
 
     for (int i = 0; i < OXO_N_PENTA; i++)
       pairing.penta[i] = oxo_sql_count(sql, 7 + i);
-    g_array_append_val(pairings, pairing);
+    g_array_append_val(tally->pairings, pairing);
   }
+  return *error == NULL;
+}
+
+bool oxo_store_load_sketch(OxoStore *store, uint64_t id, OxoTally *tally, GError **error)
+{
+  g_autoptr(OxoSql) sql = oxo_sql(store, "SELECT sketch FROM matches WHERE id = ?", "t", id);
+
+  if (oxo_sql_row(store, sql, error))
+    g_array_append_vals(tally->sketch, sqlite3_column_blob(sql, 0),
+                        (unsigned) sqlite3_column_bytes(sql, 0) / sizeof(uint64_t));
+  for (unsigned i = 0; i < tally->sketch->len; i++)
+    g_array_index(tally->sketch, uint64_t, i) =
+        GUINT64_FROM_LE(g_array_index(tally->sketch, uint64_t, i));
   return *error == NULL;
 }
 
@@ -140,18 +160,13 @@ bool oxo_store_load_tally(OxoStore *store, uint64_t id, OxoTally *tally, GError 
       oxo_sql(store, "SELECT reason, games FROM match_reasons WHERE match = ?", "t", id);
   g_autoptr(OxoSql) path =
       oxo_sql(store, "SELECT played, llr FROM llr_path WHERE match = ? ORDER BY played", "t", id);
-  g_autoptr(OxoSql) sketch = oxo_sql(store, "SELECT sketch FROM matches WHERE id = ?", "t", id);
 
   while (oxo_sql_row(store, reasons, error))
     tally->reasons[oxo_sql_count(reasons, 0) % OXO_N_REASONS] = oxo_sql_count(reasons, 1);
   while (*error == NULL && oxo_sql_row(store, path, error))
     g_array_append_vals(tally->path,
                         &(OxoLlrPoint){oxo_sql_count(path, 0), sqlite3_column_double(path, 1)}, 1);
-  if (*error == NULL && oxo_sql_row(store, sketch, error))
-    g_array_append_vals(tally->sketch, sqlite3_column_blob(sketch, 0),
-                        (unsigned) sqlite3_column_bytes(sketch, 0) / sizeof(uint64_t));
-  for (unsigned i = 0; i < tally->sketch->len; i++)
-    g_array_index(tally->sketch, uint64_t, i) =
-        GUINT64_FROM_LE(g_array_index(tally->sketch, uint64_t, i));
-  return *error == NULL && load_pairings(store, id, tally->pairings, error);
+  if (*error != NULL || !oxo_store_load_sketch(store, id, tally, error))
+    return false;
+  return oxo_store_load_pairings(store, id, 0, G_MAXINT, tally, error);
 }

@@ -76,6 +76,7 @@ void oxo_advice_ask(OxoTables *tables, OxoLineup *lineup, const OxoGame *game,
   *advice = (Advice){tables, lineup, oxo_game_new(&game->rules), NULL, g_object_ref(cancellable), 0,
                      done,   data};
   oxo_game_copy(advice->game, game);
+  lineup->abandoned = g_object_ref(cancellable);
   oxo_lineup_resolve(lineup, tables->catalogue, on_resolved, advice);
 }
 

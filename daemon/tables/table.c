@@ -16,6 +16,26 @@ bool oxo_table_is_active(const OxoTable *table)
          (mover(table)->kind != OXO_PLAYER_PERSON || mover(table)->timed);
 }
 
+static bool is_callers_program(const OxoSide *side)
+{
+  return side->kind == OXO_PLAYER_ENGINE || g_str_has_prefix(side->spec, "bot:/");
+}
+
+bool oxo_table_lacks_environment(const OxoTable *table)
+{
+  return table->restored && table->environment == NULL && !oxo_table_is_over(table) &&
+         (is_callers_program(&table->sides[0]) || is_callers_program(&table->sides[1]));
+}
+
+void oxo_table_set_environment(OxoTable *table, char **environment)
+{
+  g_strfreev(table->environment);
+  table->environment = g_strdupv(environment);
+  for (OxoSide *side = table->sides; side < table->sides + 2; side++)
+    if (is_callers_program(side))
+      g_clear_pointer(&side->bot, oxo_bot_unref);
+}
+
 OxoRow oxo_table_row(const OxoTable *table)
 {
   const OxoTableState *state = &table->state;
@@ -186,11 +206,11 @@ static bool check_flag(OxoTable *table, int64_t used, GError **error)
 
 bool oxo_table_play(OxoTable *table, const OxoAttempt *attempt, GError **error)
 {
-  int64_t used = g_get_monotonic_time() - table->turn_began;
+  int64_t used = MAX(oxo_turn_elapsed(table) - attempt->delay, 0);
   OxoMove move;
 
   return oxo_table_check_playing(table, error) && check_flag(table, used, error) &&
-         check_turn(table, attempt, error) &&
+         check_turn(table, attempt, error) && oxo_turn_check_room(table, error) &&
          (attempt->drop
               ? oxo_game_check_drop(table->game, attempt->column, &move, error)
               : oxo_game_check(table->game, attempt->row, attempt->column, &move, error)) &&
@@ -199,7 +219,7 @@ bool oxo_table_play(OxoTable *table, const OxoAttempt *attempt, GError **error)
 
 bool oxo_table_undo(OxoTable *table, GError **error)
 {
-  int64_t used = g_get_monotonic_time() - table->turn_began;
+  int64_t used = oxo_turn_elapsed(table);
   OxoTableState before = table->state;
   int side = oxo_side(oxo_table_state_turn(&before));
   unsigned count = table->sides[!side].kind == OXO_PLAYER_PERSON ? 1 : 2;
@@ -286,6 +306,8 @@ const char *oxo_table_join(OxoTable *table, const char *name, GError **error)
   if (player->kind != OXO_PLAYER_PERSON || g_str_equal(name, table->sides[!index].name))
     return OXO_THROW_NULL(error, INVALID_ARGS,
                           "Join takes a person's name, not empty and not the other player's");
+  if (!oxo_turn_check_room(table, error))
+    return NULL;
   if ((side->secret = make_secret(error)) == NULL)
     return NULL;
 

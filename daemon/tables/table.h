@@ -43,10 +43,14 @@ typedef struct {
   uint32_t *times;
   OxoTableState state;
 
+  /* A caller's environment is never stored, so a table that is loaded again has none at first. */
+  char **environment;
+  bool restored;
+
   /* The turn in hand. While any of the next three is set, the table holds itself. */
   OxoQuestion *question;
   guint timer;
-  bool resolving, held;
+  bool resolving, held, on_clock;
   unsigned failures;
   int64_t turn_began;
 } OxoTable;
@@ -79,7 +83,12 @@ typedef struct {
   OxoMark seat;
   bool numbered, drop;
   unsigned number, row, column;
+  int64_t delay; /* microseconds since it reached the daemon, which are not the person's */
 } OxoAttempt;
+
+/* Whether one of its bots would be started with a caller's environment, if the table had one. */
+bool oxo_table_lacks_environment(const OxoTable *table);
+void oxo_table_set_environment(OxoTable *table, char **environment);
 
 /* What callers may do. A refusal changes nothing. */
 bool oxo_table_check_playing(const OxoTable *table, GError **error);

@@ -25,6 +25,7 @@ void oxo_table_unref(OxoTable *table)
   }
   g_clear_pointer(&table->options, oxo_options_unref);
   oxo_game_free(table->game);
+  g_strfreev(table->environment);
   g_free(table->times);
   g_free(table->tag);
   g_free(table->detail);
@@ -166,23 +167,15 @@ OxoTable *oxo_tables_create(OxoTables *tables, const OxoLineup *lineup, GError *
     table->sides[i].bot =
         lineup->members[i].bot != NULL ? oxo_bot_ref(lineup->members[i].bot) : NULL;
   }
+  table->environment = g_strdupv(lineup->environment);
   row = oxo_table_row(table);
   row.options = options;
-  if (!oxo_store_add_games(tables->store, &row, 1, error))
+  if (!oxo_turn_check_room(table, error) || !oxo_store_add_game(tables->store, &row, error))
     return NULL;
   table->id = row.record.id;
   admit(tables, table);
   tables->observer.added(table->id, tables->observer.data);
   return g_steal_pointer(&table);
-}
-
-bool oxo_tables_import(OxoTables *tables, OxoRow *rows, size_t n_rows, GError **error)
-{
-  if (!oxo_store_add_games(tables->store, rows, n_rows, error))
-    return false;
-  for (size_t i = 0; i < n_rows; i++)
-    tables->observer.added(rows[i].record.id, tables->observer.data);
-  return true;
 }
 
 typedef struct {
@@ -230,6 +223,7 @@ OxoTable *oxo_tables_get(OxoTables *tables, uint64_t id, GError **error)
   if (loading.table == NULL)
     return OXO_THROW_NULL(
         error, STORAGE, "The store is damaged: game %" G_GUINT64_FORMAT " cannot be replayed", id);
+  loading.table->restored = true;
   admit(tables, loading.table);
   backdate_turn(loading.table);
   return loading.table;
@@ -297,6 +291,7 @@ OxoTables *oxo_tables_new(OxoStore *store, OxoCatalogue *catalogue, OxoPool *poo
 
   *tables =
       (OxoTables){store, catalogue, pool, .by_id = g_hash_table_new(g_int64_hash, g_int64_equal)};
+  oxo_turn_init_clock(tables);
   oxo_pool_on_died(pool, oxo_turn_on_died, tables);
   return tables;
 }

@@ -22,7 +22,6 @@ bool oxo_tables_wake(OxoTables *tables, GError **error);
 
 /* The lineup is resolved. */
 OxoTable *oxo_tables_create(OxoTables *tables, const OxoLineup *lineup, GError **error);
-bool oxo_tables_import(OxoTables *tables, OxoRow *rows, size_t n_rows, GError **error);
 
 OxoTable *oxo_tables_get(OxoTables *tables, uint64_t id, GError **error);
 OxoTable *oxo_tables_get_seat(OxoTables *tables, const char *secret, OxoMark *mark, GError **error);

@@ -1,8 +1,14 @@
 /* What happens by itself in a turn: a bot is asked for its move, or a person's clock runs out. */
 #include "tables/private.h"
 
+#include "rules/error.h"
+
 #define FIRST_RETRY_MS 250
 #define LAST_RETRY_MS 60000
+#define PULSE_MS 250
+#define LATE_PULSE_US (400 * G_TIME_SPAN_MILLISECOND)
+#define LEAST_CELLS 1000 /* what a small board counts as */
+#define MAX_HELD_CELLS 20000000
 
 static void go_on(OxoTable *table);
 
@@ -16,18 +22,78 @@ static int64_t time_left(const OxoTable *table)
   return table->state.left[oxo_side(oxo_table_state_turn(&table->state))];
 }
 
+void oxo_turn_init_clock(OxoTables *tables)
+{
+  tables->uptime.slack = LATE_PULSE_US;
+}
+
+int64_t oxo_turn_elapsed(const OxoTable *table)
+{
+  return MAX(oxo_uptime_now(&table->tables->uptime) - table->turn_began, 0);
+}
+
+static gboolean on_pulse(void *data)
+{
+  OxoTables *tables = data;
+
+  oxo_uptime_beat(&tables->uptime);
+  return G_SOURCE_CONTINUE;
+}
+
+/* A person cannot move while the daemon is suspended, so that time must be noticed. */
+static void update_pulse(OxoTable *table)
+{
+  bool on_clock = table->timer != 0 && mover(table)->kind == OXO_PLAYER_PERSON;
+  OxoTables *tables = table->tables;
+
+  if (on_clock == table->on_clock)
+    return;
+  table->on_clock = on_clock;
+  if (on_clock && tables->n_on_clock++ == 0)
+    tables->pulse = g_timeout_add(PULSE_MS, on_pulse, tables);
+  else if (!on_clock && --tables->n_on_clock == 0)
+    g_clear_handle_id(&tables->pulse, g_source_remove);
+  oxo_uptime_watch(&tables->uptime, tables->n_on_clock > 0);
+}
+
+static uint64_t weight_of(const OxoTable *table)
+{
+  return MAX(oxo_rules_cells(&table->game->rules), LEAST_CELLS);
+}
+
+static bool goes_by_itself(const OxoSide *side)
+{
+  return side->timed || side->kind >= OXO_PLAYER_BOT;
+}
+
+bool oxo_turn_check_room(const OxoTable *table, GError **error)
+{
+  bool may_be_held = goes_by_itself(&table->sides[0]) || goes_by_itself(&table->sides[1]);
+
+  if (may_be_held && !table->held && table->tables->held_cells + weight_of(table) > MAX_HELD_CELLS)
+    return OXO_THROW(error, LIMIT_EXCEEDED,
+                     "Too many games have a clock running or a bot to move (%d, or fewer on large "
+                     "boards): finish or abort some",
+                     MAX_HELD_CELLS / LEAST_CELLS);
+  return true;
+}
+
 /* The caller must have a reference of its own. */
 static void update_hold(OxoTable *table)
 {
   bool needed = table->question != NULL || table->timer != 0 || table->resolving;
 
+  update_pulse(table);
   if (needed == table->held)
     return;
   table->held = needed;
-  if (needed)
+  if (needed) {
+    table->tables->held_cells += weight_of(table);
     oxo_table_ref(table);
-  else
+  } else {
+    table->tables->held_cells -= weight_of(table);
     oxo_table_unref(table);
+  }
 }
 
 static void on_said(const char *text, void *data)
@@ -61,6 +127,13 @@ static void try_later(OxoTable *table, const char *cause)
                                on_timer, table);
 }
 
+/* It may have played this game's earlier moves, and now lack only its caller's environment. */
+static void start_later(OxoTable *table, const char *cause)
+{
+  oxo_table_set_environment(table, NULL);
+  try_later(table, cause);
+}
+
 static bool forfeit(OxoTable *table, OxoMark mark, OxoReason reason, const char *why,
                     GError **error)
 {
@@ -79,6 +152,8 @@ static void on_answered(const OxoReply *reply, const char *text, void *data)
   table->question = NULL;
   if (reply == NULL)
     try_later(table, text);
+  else if (reply->starting && table->restored)
+    start_later(table, text);
   else if (!(reply->reason == OXO_REASON_NONE
                  ? oxo_table_move(table, reply->move, reply->used, &error)
                  : forfeit(table, mark, (OxoReason) reply->reason, text, &error)))
@@ -125,6 +200,7 @@ static void resolve(OxoTable *table, const OxoSide *side)
     return;
   }
   lineup->members[0].name = g_strdup(side->name);
+  lineup->environment = g_strdupv(table->environment);
   table->resolving = true;
   update_hold(table);
   oxo_lineup_resolve(lineup, table->tables->catalogue, on_resolved, table);
@@ -133,11 +209,13 @@ static void resolve(OxoTable *table, const OxoSide *side)
 static void run_clock(OxoTable *table)
 {
   int64_t allowance = oxo_clock_allowance(&mover(table)->control, time_left(table));
-  int64_t remaining = table->turn_began + allowance - g_get_monotonic_time();
+  int64_t remaining = allowance - oxo_turn_elapsed(table);
   g_autoptr(GError) error = NULL;
 
+  /* At a low priority, so that a move which has already arrived goes first. */
   if (remaining >= 0)
-    table->timer = g_timeout_add((guint) MIN(remaining / 1000 + 1, G_MAXINT), on_timer, table);
+    table->timer = g_timeout_add_full(
+        G_PRIORITY_DEFAULT + 1, (guint) MIN(remaining / 1000 + 1, G_MAXINT), on_timer, table, NULL);
   else if (!forfeit(table, oxo_table_state_turn(&table->state), OXO_REASON_TIME, NULL, &error))
     try_later(table, error->message);
 }
@@ -170,7 +248,7 @@ void oxo_turn_begin(OxoTable *table)
 {
   oxo_turn_stop(table);
   table->failures = 0;
-  table->turn_began = g_get_monotonic_time();
+  table->turn_began = oxo_uptime_now(&table->tables->uptime);
   if (oxo_table_is_over(table))
     oxo_pool_release(table->tables->pool, table->id);
   go_on(table);

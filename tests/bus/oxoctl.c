@@ -163,13 +163,13 @@ static void test_slips(void)
       {"oxoctl new ann perfect -r connect4 --moves 'd d d d d d'", "Note: *write bot:perfect*"},
       {"! oxoctl move 1 4", "*Column d is full*"},
       {"! oxoctl move 1 8", "*from a to g, or on the bus from 0 to 6\n"},
-      {"oxoctl scores random", "*starts with bot:*"},
+      {"oxoctl scores nobody", "*Names are as `oxoctl scores` lists them*"},
       {"! oxoctl match random greedy --memory 1G", "*--memory must be a whole number of MiB*"},
       {"! oxoctl plugin check engine:timed", "*oxod.conf:3: *whole number of ms*"},
       {"! oxoctl debug --bot engine:moved", "*oxod.conf:5: cmd: *keys are path, args*"},
-      {"mkdir a b; cp $BUILD/tests/engine a/bot; cat a/bot bus.conf > b/bot; chmod +x b/bot\n"
-       "HOME=$PWD oxoctl --private=~/kept match engine:~/a/bot b/bot -r gomoku -n 2; test -d kept",
-       "*share a name*engine:bot is engine:*/a/bot; engine:bot#2 is engine:*/b/bot\n"},
+      {"mkdir a; cp $BUILD/tests/engine a/bot\n"
+       "HOME=$PWD oxoctl --private=~/kept match engine:~/a/bot random -r gomoku -n 2; test -d kept",
+       "*finished after 2 games*"},
       {"oxoctl match random greedy $BUILD/tests/rogue.so,do=exit,when=open --exclude-bad-bots -n "
        "2\n"
        "oxoctl report last -f csv",

@@ -200,6 +200,8 @@ static GVariant *random_value(const GVariantType *type, int depth)
     return g_variant_new_string(words[roll(G_N_ELEMENTS(words))]);
   case 'u':
     return g_variant_new_uint32(roll(8) == 0 ? G_MAXUINT32 - roll(2) : roll(4));
+  case 'h':
+    return g_variant_new_handle((int32_t) roll(3) - 1);
   case 'x':
     return g_variant_new_int64((int64_t) oxo_random_next(&dice));
   case 'd':

@@ -53,6 +53,9 @@ static void *afterwards(void *data)
   usleep(50000);
   if (IS("die-later"))
     _exit(7);
+  for (int i = 0; IS("allocate-later") && i < 600; i++)
+    if ((hoard = malloc(1 << 20)) != NULL)
+      memset(hoard, 1, 1 << 20);
   for (;;)
     hoard = NULL;
 }
@@ -66,6 +69,17 @@ static void flood(void)
     if (write(STDOUT_FILENO, megabyte, sizeof megabyte) < 0 ||
         write(STDERR_FILENO, megabyte, sizeof megabyte) < 0)
       return;
+}
+
+/* Only ever in a sandbox, whose /tmp is its own. */
+static void litter(void)
+{
+  char path[64];
+
+  for (int i = 0; i < 400000 && access("/run/oxod/bot.so", F_OK) == 0; i++) {
+    (void) snprintf(path, sizeof path, "/tmp/%d", i);
+    close(open(path, O_WRONLY | O_CREAT, 0600));
+  }
 }
 
 static void misbehave(const OxoSetup *setup)
@@ -91,7 +105,9 @@ static void misbehave(const OxoSetup *setup)
     flood();
   if (IS("close"))
     close_range(0, 1000, 0);
-  if (IS("die-later") || IS("ponder"))
+  if (IS("litter"))
+    litter();
+  if (IS("die-later") || IS("allocate-later") || IS("ponder"))
     pthread_create(&thread, NULL, afterwards, (void *) setup);
   do
     if ((IS("allocate") || IS("leak")) && (hoard = malloc(1 << 14)) != NULL)
@@ -134,6 +150,8 @@ static bool explore(const OxoSetup *setup, OxoError *error)
       count += fcntl(fd, F_GETFD) >= 0;
   else if (IS("read") || IS("write"))
     count = open(target, IS("read") ? O_RDONLY : O_WRONLY | O_CREAT, 0600) >= 0;
+  else if (IS("getenv"))
+    count = getenv(target) != NULL;
   else if (IS("connect"))
     count = connects(target);
   else if (IS("signal"))
@@ -152,6 +170,8 @@ static bool open_rogue(const OxoSetup *setup, void **self, OxoError *error)
   *self = (void *) setup;
   if (strcmp(setup->options[WHEN].text, "open") == 0)
     misbehave(setup);
+  if (IS("need-file") && access(setup->options[TARGET].text, R_OK) != 0)
+    return oxo_fail(error, "no weights");
   return true;
 }
 

@@ -1,0 +1,140 @@
+#include "bus/identity.h"
+
+#include "host/descriptors.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MAX_ENVIRONMENT (128 << 10)
+
+/* `process` is a descriptor for its folder in /proc, which no later process can take over.
+ * This returns up to `limit` bytes of a file there, and one more if there are more; or NULL. */
+static GString *read_proc_file(int process, const char *name, size_t limit)
+{
+  int fd = openat(process, name, O_RDONLY | O_CLOEXEC);
+  g_autoptr(GString) text = g_string_new(NULL);
+  gssize got = -1;
+  char block[4096];
+
+  while (fd >= 0 && text->len <= limit && (got = read(fd, block, sizeof block)) > 0)
+    g_string_append_len(text, block, got);
+  if (fd >= 0)
+    close(fd);
+  return got >= 0 ? g_steal_pointer(&text) : NULL;
+}
+
+static bool is_in_snap(int process)
+{
+  g_autoptr(GString) groups = read_proc_file(process, "cgroup", 8192);
+
+  return groups == NULL || strstr(groups->str, "/snap.") != NULL;
+}
+
+/* Whatever cannot be seen counts against the caller: a process that has gone has no root. */
+static bool is_in_flatpak(int process)
+{
+  int root = openat(process, "root", O_PATH | O_DIRECTORY | O_CLOEXEC);
+  bool is_outside = root >= 0 && faccessat(root, ".flatpak-info", F_OK, AT_SYMLINK_NOFOLLOW) != 0 &&
+                    errno == ENOENT;
+
+  if (root >= 0)
+    close(root);
+  return !is_outside;
+}
+
+/* Flatpak and strict snaps give each app mounts of its own. A classic snap keeps the host's, and a
+ * daemon that was started inside an app has the app's. Either way the caller would gain nothing. */
+static bool has_our_mounts(int process)
+{
+  struct stat theirs, ours;
+
+  return fstatat(process, "ns/mnt", &theirs, 0) == 0 && stat("/proc/self/ns/mnt", &ours) == 0 &&
+         theirs.st_dev == ours.st_dev && theirs.st_ino == ours.st_ino;
+}
+
+/* A bus that takes callers anonymously names no user, and then the process's owner must do. */
+static bool is_our_user(int process, GVariant *credentials)
+{
+  struct stat info;
+  uint32_t user;
+
+  if (g_variant_lookup(credentials, "UnixUserID", "u", &user))
+    return user == geteuid();
+  return fstat(process, &info) == 0 && info.st_uid == geteuid();
+}
+
+static char **read_environment(int process)
+{
+  g_autoptr(GString) text = read_proc_file(process, "environ", MAX_ENVIRONMENT);
+  g_autoptr(GStrvBuilder) variables = g_strv_builder_new();
+
+  if (text == NULL)
+    return NULL;
+  if (text->len > MAX_ENVIRONMENT) {
+    g_message("A caller's environment is over %d KiB, so its bots get the daemon's",
+              MAX_ENVIRONMENT >> 10);
+    return NULL;
+  }
+  for (size_t at = 0; at < text->len; at += strlen(text->str + at) + 1)
+    if (strchr(text->str + at, '=') != NULL)
+      g_strv_builder_add(variables, text->str + at);
+  return g_strv_builder_end(variables);
+}
+
+static OxoIdentity examine(GVariant *credentials)
+{
+  OxoIdentity identity = {.trusted = false};
+  g_autofree char *path = NULL;
+  uint32_t pid;
+  int process;
+
+  if (!g_variant_lookup(credentials, "ProcessID", "u", &pid))
+    return identity;
+  path = g_strdup_printf("/proc/%u", pid);
+  process = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+  if (process < 0)
+    return identity;
+
+  identity.trusted = is_our_user(process, credentials) &&
+                     (has_our_mounts(process) || (!is_in_flatpak(process) && !is_in_snap(process)));
+  if (identity.trusted)
+    identity.environment = read_environment(process);
+  close(process);
+  return identity;
+}
+
+typedef struct {
+  OxoIdentityFunc func;
+  void *data;
+} Inquiry;
+
+static void on_credentials(GObject *connection, GAsyncResult *result, void *data)
+{
+  g_autoptr(GVariant) reply =
+      g_dbus_connection_call_finish(G_DBUS_CONNECTION(connection), result, NULL);
+  g_autoptr(GVariant) credentials = reply != NULL ? g_variant_get_child_value(reply, 0) : NULL;
+  OxoIdentity identity =
+      credentials != NULL ? examine(credentials) : (OxoIdentity){.trusted = false};
+  g_autofree Inquiry *inquiry = data;
+  g_autoptr(GError) error = NULL;
+
+  /* With no descriptor to look at it, any caller would seem to be confined. */
+  if (identity.environment == NULL && !oxo_descriptors_check(&error))
+    inquiry->func(NULL, error, inquiry->data);
+  else
+    inquiry->func(&identity, NULL, inquiry->data);
+  g_strfreev(identity.environment);
+}
+
+void oxo_identify(GDBusMethodInvocation *invocation, OxoIdentityFunc func, void *data)
+{
+  Inquiry *inquiry = g_new(Inquiry, 1);
+
+  *inquiry = (Inquiry){.func = func, .data = data};
+  g_dbus_connection_call(
+      g_dbus_method_invocation_get_connection(invocation), "org.freedesktop.DBus",
+      "/org/freedesktop/DBus", "org.freedesktop.DBus", "GetConnectionCredentials",
+      g_variant_new("(s)", g_dbus_method_invocation_get_sender(invocation)),
+      G_VARIANT_TYPE("(a{sv})"), G_DBUS_CALL_FLAGS_NONE, G_MAXINT, NULL, on_credentials, inquiry);
+}

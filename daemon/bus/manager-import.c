@@ -1,0 +1,205 @@
+/* Import and ImportFile. The text is read on a thread. Its games are then written a few at a time,
+ * hidden, and appear all at once; and they are announced no faster than the bus takes signals. */
+#include "bus/private.h"
+
+#include "formats/formats.h"
+#include "host/descriptors.h"
+#include "host/keys.h"
+#include "rules/error.h"
+
+#include <gio/gunixfdlist.h>
+#include <sys/stat.h>
+
+#define GAMES_AT_ONCE 128
+#define MOVES_AT_ONCE 50000
+
+typedef struct {
+  OxoBus *bus;
+  GDBusMethodInvocation *invocation;
+  int fd; /* ImportFile's, which the invocation owns; else -1 */
+  OxoCollection *collection;
+  uint64_t first; /* the first game's id, once that is set aside */
+  unsigned written, announced;
+  bool shown;
+  GVariantBuilder paths;
+} Import;
+
+/* From its start, whatever its offset. A pipe could keep a thread waiting for ever. */
+static char *read_file(int fd, GError **error)
+{
+  g_autofree char *text = NULL;
+  struct stat info;
+  size_t size = 0;
+  gssize got = 1;
+
+  if (fstat(fd, &info) != 0 || !S_ISREG(info.st_mode))
+    return OXO_THROW_NULL(error, INVALID_ARGS,
+                          "The descriptor must be for an ordinary file, or a memfd");
+  if (info.st_size > OXO_MAX_IMPORT)
+    return OXO_THROW_NULL(error, LIMIT_EXCEEDED, "One import may be at most %d MiB",
+                          OXO_MAX_IMPORT >> 20);
+  text = g_malloc((size_t) info.st_size + 1);
+  while (size < (size_t) info.st_size && got > 0) {
+    got = pread(fd, text + size, (size_t) info.st_size - size, (off_t) size);
+    size += (size_t) MAX(got, 0);
+  }
+  if (got < 0)
+    return OXO_THROW_NULL(error, INVALID_ARGS, "The file cannot be read: %s", g_strerror(errno));
+  text[size] = '\0';
+  if (!g_utf8_validate_len(text, size, NULL))
+    return OXO_THROW_NULL(error, INVALID_ARGS, "The file must be text in UTF-8");
+  return g_steal_pointer(&text);
+}
+
+static OxoCollection *read_collection(const char *text, GVariant *options, GError **error)
+{
+  struct Choices {
+    OxoFormat format;
+    char *rules;
+  } choices = {OXO_FORMAT_ANY, NULL};
+  static const OxoKey keys[] = {
+      {"format", OXO_KEY_CHOICE, offsetof(struct Choices, format), .choices = oxo_formats},
+      {"rules", OXO_KEY_TEXT, offsetof(struct Choices, rules), .max = 256},
+      {0},
+  };
+  OxoCollection *collection = NULL;
+
+  if (oxo_keys_parse(keys, 0, options, &choices, NULL, error))
+    collection = oxo_collection_read(
+        text, choices.format, g_strcmp0(choices.rules, "") != 0 ? choices.rules : NULL, error);
+  oxo_keys_clear(keys, &choices);
+  return collection;
+}
+
+static bool prepare(void *data, G_GNUC_UNUSED OxoStore *reader, GError **error)
+{
+  Import *import = data;
+  GVariant *arguments = g_dbus_method_invocation_get_parameters(import->invocation);
+  g_autoptr(GVariant) options = g_variant_get_child_value(arguments, 1);
+  g_autofree char *contents = NULL;
+  const char *text;
+
+  if (import->fd >= 0)
+    text = contents = read_file(import->fd, error);
+  else
+    g_variant_get_child(arguments, 0, "&s", &text);
+  if (text != NULL)
+    import->collection = read_collection(text, options, error);
+  return import->collection != NULL;
+}
+
+static bool write_some(Import *import, GError **error)
+{
+  const GArray *records = import->collection->records;
+  unsigned start = import->written, moves = 0;
+
+  while (import->written < MIN(records->len, start + GAMES_AT_ONCE) && moves < MOVES_AT_ONCE) {
+    OxoRecord *record = &g_array_index(records, OxoRecord, import->written);
+
+    record->id = import->first + import->written++;
+    moves += record->n_moves;
+  }
+  return oxo_store_add_imported(import->bus->parts.store, &g_array_index(records, OxoRecord, start),
+                                import->written - start, error);
+}
+
+static void on_bus_caught_up(GObject *connection, GAsyncResult *result, void *task)
+{
+  g_autoptr(GVariant) reply =
+      g_dbus_connection_call_finish(G_DBUS_CONNECTION(connection), result, NULL);
+
+  oxo_task_go_on(task);
+}
+
+/* The bus takes messages in order, so its answer to any call shows that it has had the signals. */
+static OxoStep announce_some(Import *import, OxoTask *task)
+{
+  unsigned end = MIN(import->written, import->announced + GAMES_AT_ONCE);
+
+  for (; import->announced < end; import->announced++) {
+    GVariant *path = oxo_path_of(OXO_GAMES, import->first + import->announced);
+
+    g_variant_builder_add_value(&import->paths, path);
+    oxo_emit(import->bus, OXO_ROOT, 0, &oxo_manager_interface, "GameAdded",
+             g_variant_new_tuple(&path, 1));
+  }
+  if (import->announced == import->written)
+    return OXO_STEP_DONE;
+  g_dbus_connection_call(import->bus->connection, "org.freedesktop.DBus", "/org/freedesktop/DBus",
+                         "org.freedesktop.DBus", "GetId", NULL, NULL, G_DBUS_CALL_FLAGS_NONE, -1,
+                         NULL, on_bus_caught_up, task);
+  return OXO_STEP_WAIT;
+}
+
+static OxoStep step(void *data, OxoTask *task, GError **error)
+{
+  Import *import = data;
+  OxoStore *store = import->bus->parts.store;
+  unsigned count = import->collection->records->len;
+  bool good;
+
+  if (import->shown)
+    return announce_some(import, task);
+  if (import->first == 0)
+    good = oxo_store_begin_import(store, count, &import->first, error);
+  else if (import->written < count)
+    good = write_some(import, error);
+  else
+    good = import->shown = oxo_store_finish_import(store, import->first, error);
+  return good ? OXO_STEP_AGAIN : OXO_STEP_FAILED;
+}
+
+static void finish(void *data, const GError *error)
+{
+  g_autofree Import *import = data;
+  const OxoParts *parts = &import->bus->parts;
+
+  if (import->shown) {
+    /* The games are stored, even if the daemon is stopping before it has announced them all. */
+    while (import->announced < import->written)
+      g_variant_builder_add_value(&import->paths,
+                                  oxo_path_of(OXO_GAMES, import->first + import->announced++));
+    oxo_reply(import->invocation, "(ao)", &import->paths);
+  } else {
+    oxo_store_abandon_import(parts->store, import->first);
+    oxo_sweeper_wake(parts->sweeper);
+    oxo_reply_error(import->invocation, error);
+  }
+  g_variant_builder_clear(&import->paths);
+  if (import->collection != NULL)
+    oxo_work_dispose(parts->work, import->collection, (GDestroyNotify) oxo_collection_free);
+}
+
+/* Imports take turns, so that only one text at a time is spread out in memory. */
+static bool start(const OxoCall *call, int fd, GError **error)
+{
+  static const OxoTaskClass class = {.prepare = prepare, .step = step, .finish = finish};
+  Import *import;
+
+  if (!oxo_work_has_room(call->bus->parts.work, error))
+    return false;
+  import = g_new(Import, 1);
+  *import = (Import){.bus = call->bus, .invocation = call->invocation, .fd = fd};
+  g_variant_builder_init(&import->paths, G_VARIANT_TYPE_OBJECT_PATH_ARRAY);
+  oxo_work_start(call->bus->parts.work, &class, import, &class);
+  return true;
+}
+
+bool oxo_manager_import(OxoCall *call, GError **error)
+{
+  return start(call, -1, error);
+}
+
+bool oxo_manager_import_file(OxoCall *call, GError **error)
+{
+  GUnixFDList *list =
+      g_dbus_message_get_unix_fd_list(g_dbus_method_invocation_get_message(call->invocation));
+  int32_t index;
+
+  g_variant_get_child(call->arguments, 0, "h", &index);
+  if (!oxo_descriptors_check(error))
+    return false;
+  if (list == NULL || index < 0 || index >= g_unix_fd_list_get_length(list))
+    return OXO_THROW(error, INVALID_ARGS, "No file descriptor came with the call");
+  return start(call, g_unix_fd_list_peek_fds(list, NULL)[index], error);
+}

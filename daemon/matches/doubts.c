@@ -1,0 +1,94 @@
+#include "matches/doubts.h"
+
+#include "matches/report.h"
+
+#define MIN_GAMES_TO_WARN 10
+#define EVEN_PAIR 2 /* of the five scores that a pair can have */
+
+static const char *remedy_for_repeats(const OxoOptions *options)
+{
+  bool has_openings = options->openings != NULL && options->openings[0] != NULL;
+
+  if (options->random_plies > 0)
+    return has_openings ? "give more openings, or more random-plies"
+                        : "give more random-plies, or openings too";
+  return has_openings ? "give more openings, or add random-plies" : "use openings or random-plies";
+}
+
+static void warn_of_repeats(GVariantBuilder *warnings, const OxoMatchRow *row,
+                            const OxoOptions *options, uint64_t distinct)
+{
+  if (row->played < MIN_GAMES_TO_WARN || distinct >= row->played / 2)
+    return;
+  g_variant_builder_add_value(
+      warnings,
+      g_variant_new_printf("Most games are repeats (about %" G_GUINT64_FORMAT
+                           " of %" G_GUINT64_FORMAT " differ), so the error bars mean little: %s",
+                           distinct, row->played, remedy_for_repeats(options)));
+}
+
+/* Two draws make an even pair too, but those are no sign of a one-sided opening. */
+static void warn_of_split_pairs(GVariantBuilder *warnings, const OxoTally *tally)
+{
+  uint64_t pairs = 0, even = 0, decisive = 0, draws = 0;
+
+  for (unsigned i = 0; i < tally->pairings->len; i++) {
+    const OxoPairing *pairing = &g_array_index(tally->pairings, OxoPairing, i);
+
+    for (int score = 0; score < OXO_N_PENTA; score++)
+      pairs += pairing->penta[score];
+    even += pairing->penta[EVEN_PAIR];
+    decisive += pairing->wins + pairing->losses;
+    draws += pairing->draws;
+  }
+  if (pairs >= 2 && even == pairs && decisive > draws)
+    g_variant_builder_add(warnings, "s",
+                          "Every pair of games was split evenly, so the openings decide the games, "
+                          "and not the bots: use openings that either side can win");
+}
+
+/* Whether `name` is `plain`, or that with a number such as #2. */
+static bool is_namesake(const char *name, const char *plain)
+{
+  return g_str_has_prefix(name, plain) && strchr("#", name[strlen(plain)]) != NULL;
+}
+
+/* Says which is which, if different programs have been given this entrant's name. That happens
+ * only in a match that release 1.0 made. */
+static void warn_of_namesakes(GVariantBuilder *warnings, const OxoMatchRow *row, unsigned first)
+{
+  g_autoptr(GString) warning = g_string_new(
+      "Different programs share a name, which is all that scores go by: give each an @name");
+  const char *hash = NULL;
+  bool differ = false;
+
+  for (unsigned i = first; i < row->n_entrants; i++) {
+    if (!is_namesake(row->entrants[i].name, row->entrants[first].name) ||
+        row->entrants[i].excluded[0] != '\0')
+      continue;
+    differ |= hash != NULL && !g_str_equal(row->entrants[i].hash, hash);
+    g_string_append_printf(warning, "%s %s is %s", hash == NULL ? ". Here" : ";",
+                           row->entrants[i].name, row->entrants[i].spec);
+    hash = row->entrants[i].hash;
+  }
+  if (differ)
+    g_variant_builder_add(warnings, "s", warning->str);
+}
+
+GVariant *oxo_match_doubts(const OxoMatchRow *row, const OxoOptions *options, const OxoTally *tally,
+                           uint64_t distinct)
+{
+  g_auto(GVariantBuilder) warnings = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_STRING_ARRAY);
+  g_autoptr(GVariant) from_play = g_variant_ref_sink(oxo_match_warnings(row));
+
+  for (size_t i = 0; i < g_variant_n_children(from_play); i++) {
+    g_autoptr(GVariant) warning = g_variant_get_child_value(from_play, i);
+
+    g_variant_builder_add_value(&warnings, warning);
+  }
+  warn_of_repeats(&warnings, row, options, distinct);
+  warn_of_split_pairs(&warnings, tally);
+  for (unsigned i = 0; i < row->n_entrants; i++)
+    warn_of_namesakes(&warnings, row, i);
+  return g_variant_builder_end(&warnings);
+}

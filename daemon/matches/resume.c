@@ -1,0 +1,163 @@
+/* Setting a paused match going again: its options are read, its bots are found, and it starts. */
+#include "matches/private.h"
+
+#include "host/data-files.h"
+#include "matches/merge.h"
+#include "rules/error.h"
+
+typedef struct {
+  OxoMatch *match;
+  uint64_t id;
+  OxoRules rules;
+  char **environment;
+  OxoMatchDoneFunc done;
+  void *data;
+
+  OxoOptions *options;
+  char *files; /* as they were when it was made */
+} Resuming;
+
+static void conclude(Resuming *resuming, const GError *error)
+{
+  resuming->done(error, resuming->data);
+  oxo_match_unref(resuming->match);
+  g_strfreev(resuming->environment);
+  g_clear_pointer(&resuming->options, oxo_options_unref);
+  g_free(resuming->files);
+  g_free(resuming);
+}
+
+static bool check_paused(const OxoMatch *match, GError **error)
+{
+  return oxo_match_check_state(match, match->row->state == OXO_MATCH_PAUSED, "resumed", error);
+}
+
+/* An engine may well write to such a file itself, so a change is no reason to refuse. */
+static void warn_of_changed_files(OxoMatch *match, const OxoLineup *lineup, const char *before)
+{
+  for (unsigned i = 0; i < lineup->n_members && *before != '\0'; i++) {
+    const OxoMember *member = &lineup->members[i];
+    g_autoptr(GPtrArray) changed = NULL;
+
+    if (member->files == NULL)
+      continue;
+    changed = oxo_data_files_compare(before, member->files, i);
+    for (unsigned j = 0; j < changed->len; j++) {
+      g_autofree char *warning = g_strdup_printf("%s has changed since the match began: if %s "
+                                                 "reads it, its games are not all by one player",
+                                                 (const char *) changed->pdata[j], member->name);
+
+      oxo_match_warn(match, warning);
+    }
+  }
+}
+
+static bool start(const Resuming *resuming, OxoLineup **lineup, GError **error)
+{
+  OxoMatch *match = resuming->match;
+
+  if (!check_paused(match, error) || !oxo_lineup_check(*lineup, error) ||
+      !oxo_matches_check(match->matches, (*lineup)->n_members, error))
+    return false;
+  if (match->row->handed_in > match->row->played)
+    return OXO_THROW(error, WRONG_STATE, "Games were handed in meanwhile: resume it again");
+  if (!oxo_match_enter(match, OXO_MATCH_STARTING, "", error))
+    return false;
+  warn_of_changed_files(match, *lineup, resuming->files);
+  oxo_match_start(match, g_steal_pointer(lineup));
+  return true;
+}
+
+static void on_resolved(OxoLineup *resolved, void *resuming)
+{
+  g_autoptr(OxoLineup) lineup = resolved;
+  g_autoptr(GError) error = NULL;
+
+  start(resuming, &lineup, &error);
+  conclude(resuming, error);
+}
+
+static OxoLineup *same_lineup(const OxoMatchRow *row, OxoOptions *options, GError **error)
+{
+  g_autofree const char **specs = g_new0(const char *, row->n_entrants + 1);
+  OxoLineup *lineup;
+
+  for (unsigned i = 0; i < row->n_entrants; i++)
+    specs[i] = row->entrants[i].spec;
+  lineup = oxo_lineup_new(specs, &row->rules, options, OXO_FOR_MATCH, error);
+  for (unsigned i = 0; lineup != NULL && i < row->n_entrants; i++) {
+    lineup->members[i].name = g_strdup(row->entrants[i].name);
+    lineup->members[i].hash = g_strdup(row->entrants[i].hash);
+    lineup->members[i].bundled = row->entrants[i].bundled;
+    lineup->members[i].absent = row->entrants[i].excluded[0] != '\0';
+  }
+  return lineup;
+}
+
+static bool load(void *data, OxoStore *reader, GError **error)
+{
+  Resuming *resuming = data;
+
+  resuming->options = oxo_match_read_options(reader, resuming->id, error);
+  if (resuming->options == NULL ||
+      !oxo_schedule_check_openings(&resuming->rules, resuming->options, error))
+    return false;
+  resuming->files = oxo_store_match_files(reader, resuming->id, error);
+  return resuming->files != NULL;
+}
+
+static void on_loaded(void *data, const GError *failure)
+{
+  g_autoptr(GError) error = NULL;
+  Resuming *resuming = data;
+  OxoMatch *match = resuming->match;
+  OxoLineup *lineup = failure == NULL ? same_lineup(match->row, resuming->options, &error) : NULL;
+
+  if (lineup == NULL) {
+    conclude(resuming, failure != NULL ? failure : error);
+    return;
+  }
+  lineup->environment = g_steal_pointer(&resuming->environment);
+  oxo_lineup_resolve(lineup, match->matches->catalogue, on_resolved, resuming);
+}
+
+bool oxo_match_needs_trust(const OxoMatch *match)
+{
+  const OxoMatchRow *row = match->row;
+
+  for (unsigned i = 0; i < row->n_entrants && !row->by_name; i++) {
+    g_autoptr(OxoPlayer) player = oxo_player_parse(row->entrants[i].spec, NULL);
+
+    if (player == NULL || oxo_player_needs_trust(player))
+      return true;
+  }
+  return false;
+}
+
+bool oxo_match_resume(OxoMatch *match, char **environment, OxoMatchDoneFunc done, void *data,
+                      GError **error)
+{
+  static const OxoTaskClass class = {.prepare = load, .reads_store = true, .finish = on_loaded};
+  Resuming *resuming;
+
+  if (!check_paused(match, error))
+    return false;
+  if (oxo_merge_is_incomplete(match))
+    return OXO_THROW(error, WRONG_STATE,
+                     "Match %" G_GUINT64_FORMAT " is being handed in, and plays no games here",
+                     match->row->id);
+  if (oxo_merge_was_cut_short(match)) {
+    oxo_merge_go_on(match, done, data);
+    return true;
+  }
+
+  resuming = g_new(Resuming, 1);
+  *resuming = (Resuming){.match = oxo_match_ref(match),
+                         .id = match->row->id,
+                         .rules = match->row->rules,
+                         .environment = g_strdupv(environment),
+                         .done = done,
+                         .data = data};
+  oxo_work_start(match->matches->work, &class, resuming, match);
+  return true;
+}

@@ -1,0 +1,166 @@
+#include "store/sweep.h"
+
+#include "store/sql.h"
+
+#define SOME_BATCHES 32
+#define SOME_GAMES 256
+#define SOME_PAIRINGS 2000
+
+/* Each of these removes some of one kind of thing, if there is any. */
+typedef bool (*Remover)(OxoStore *store, const OxoCounts *passed, GError **error);
+
+static bool remove_games(OxoStore *store, const OxoCounts *passed, GError **error)
+{
+  return oxo_sql_run(store,
+                     oxo_sql(store,
+                             "DELETE FROM games WHERE id IN (SELECT id FROM games WHERE deleted AND"
+                             " ifnull(sequence, 0) <= ? LIMIT ?)",
+                             "ti", passed->results, SOME_GAMES),
+                     error);
+}
+
+static bool is_being_written(const OxoStore *store, uint64_t first)
+{
+  for (unsigned i = 0; i < store->importing->len; i++)
+    if (g_array_index(store->importing, uint64_t, i) == first)
+      return true;
+  return false;
+}
+
+static bool remove_import(OxoStore *store, uint64_t first, GError **error)
+{
+  if (!oxo_sql_run(store,
+                   oxo_sql(store,
+                           "DELETE FROM games WHERE id IN (SELECT id FROM games WHERE id BETWEEN ?1"
+                           " AND (SELECT last FROM unfinished_imports WHERE first = ?1) LIMIT ?2)",
+                           "ti", first, SOME_GAMES),
+                   error))
+    return false;
+  if (sqlite3_changes(store->db) > 0)
+    return true;
+  return oxo_sql_run(
+      store, oxo_sql(store, "DELETE FROM unfinished_imports WHERE first = ?", "t", first), error);
+}
+
+static bool remove_abandoned_imports(OxoStore *store, G_GNUC_UNUSED const OxoCounts *passed,
+                                     GError **error)
+{
+  g_autoptr(OxoSql) sql = oxo_sql(store, "SELECT first FROM unfinished_imports", "");
+  g_autoptr(GArray) firsts = oxo_sql_ids(store, sql, error);
+
+  for (unsigned i = 0; firsts != NULL && i < firsts->len; i++)
+    if (!is_being_written(store, g_array_index(firsts, uint64_t, i)))
+      return remove_import(store, g_array_index(firsts, uint64_t, i), error);
+  return firsts != NULL;
+}
+
+static bool remove_batches(OxoStore *store, const OxoCounts *passed, GError **error)
+{
+  return oxo_sql_run(store,
+                     oxo_sql(store,
+                             "DELETE FROM batches WHERE sequence IN (SELECT sequence FROM matches"
+                             " CROSS JOIN batches ON match = matches.id"
+                             " WHERE deleted AND +sequence <= ? LIMIT ?)",
+                             "ti", passed->results, SOME_BATCHES),
+                     error);
+}
+
+static bool remove_waiting_batches(OxoStore *store, G_GNUC_UNUSED const OxoCounts *passed,
+                                   GError **error)
+{
+  return oxo_sql_run(store,
+                     oxo_sql(store,
+                             "DELETE FROM waiting_batches WHERE rowid IN (SELECT waiting.rowid FROM"
+                             " matches CROSS JOIN waiting_batches AS waiting ON match = id"
+                             " WHERE deleted LIMIT ?)",
+                             "i", SOME_BATCHES),
+                     error);
+}
+
+/* A match goes once its games have, and the listeners have heard of its end if it had one. */
+static bool remove_match(OxoStore *store, const OxoCounts *passed, GError **error)
+{
+  uint64_t match;
+
+  if (!oxo_sql_value(store,
+                     oxo_sql(store,
+                             "SELECT id FROM matches WHERE deleted AND ifnull(ending, 0) <= ? AND"
+                             " NOT EXISTS (SELECT 1 FROM batches WHERE match = matches.id) LIMIT 1",
+                             "t", passed->endings),
+                     &match, error))
+    return false;
+  if (!oxo_sql_run(store,
+                   oxo_sql(store,
+                           "DELETE FROM pairings WHERE match = ?1 AND (first, second) IN"
+                           " (SELECT first, second FROM pairings WHERE match = ?1 LIMIT ?2)",
+                           "ti", match, SOME_PAIRINGS),
+                   error))
+    return false;
+  if (sqlite3_changes(store->db) == SOME_PAIRINGS)
+    return true;
+  return oxo_sql_run(store, oxo_sql(store, "DELETE FROM matches WHERE id = ?", "t", match), error);
+}
+
+typedef struct {
+  const OxoCounts *passed;
+  bool progressed;
+} Pass;
+
+/* Free pages are given back only when nothing is left to remove, so that no page is moved that is
+ * about to go. That needs the least room on a full disk. */
+static bool remove_some(OxoStore *store, Pass *pass, GError **error)
+{
+  static const Remover removers[] = {remove_games, remove_abandoned_imports, remove_batches,
+                                     remove_waiting_batches, remove_match};
+  int before = sqlite3_total_changes(store->db);
+  uint64_t free_pages;
+
+  for (size_t i = 0; i < G_N_ELEMENTS(removers); i++) {
+    if (!removers[i](store, pass->passed, error))
+      return false;
+    pass->progressed = sqlite3_total_changes(store->db) != before;
+    if (pass->progressed)
+      return true;
+  }
+  if (!oxo_sql_value(store, oxo_sql(store, "PRAGMA freelist_count", ""), &free_pages, error))
+    return false;
+  pass->progressed = free_pages > 0;
+  return oxo_sql_run(store, oxo_sql(store, "PRAGMA incremental_vacuum(256)", ""), error);
+}
+
+static bool write_pass(OxoStore *store, void *pass, GError **error)
+{
+  if (!oxo_sql_begin(store, error))
+    return false;
+  return oxo_sql_end(store, remove_some(store, pass, error), error);
+}
+
+OxoSweepResult oxo_store_sweep(OxoStore *store, const OxoCounts *passed, GError **error)
+{
+  Pass pass = {.passed = passed};
+  uint64_t held;
+
+  if (!oxo_sql_write_with_reserve(store, write_pass, &pass, error))
+    return OXO_SWEEP_FAILED;
+  store->swept |= pass.progressed;
+  if (pass.progressed)
+    return OXO_SWEEP_MORE;
+  if (store->swept && !oxo_checkpoints_shrink(store->checkpoints))
+    return OXO_SWEEP_MORE;
+  store->swept = false;
+  oxo_files_keep_reserve(store->files, 0);
+
+  if (!oxo_sql_value(store,
+                     oxo_sql(store,
+                             "SELECT EXISTS (SELECT 1 FROM games WHERE deleted) OR "
+                             "EXISTS (SELECT 1 FROM matches WHERE deleted)",
+                             ""),
+                     &held, error))
+    return OXO_SWEEP_FAILED;
+  return held != 0 ? OXO_SWEEP_HELD : OXO_SWEEP_DONE;
+}
+
+bool oxo_store_is_short_of_room(const OxoStore *store)
+{
+  return oxo_files_are_short_of_room(store->files);
+}
