@@ -40,7 +40,8 @@ layers = {
   'bus': files(
     'bus/bus.c', 'bus/game-news.c', 'bus/game.c', 'bus/identity.c', 'bus/manager-import-match.c',
     'bus/manager-import.c', 'bus/manager-lists.c', 'bus/manager-plugins.c', 'bus/manager.c',
-    'bus/match-news.c', 'bus/match.c', 'bus/query.c', 'bus/search.c', 'bus/waiters.c',
+    'bus/match-news.c', 'bus/match.c', 'bus/order.c', 'bus/query.c',
+    'bus/search.c', 'bus/waiters.c',
   ),
 }
 

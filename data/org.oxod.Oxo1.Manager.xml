@@ -15,6 +15,9 @@
     A number in an option may have any numeric type, or be a decimal string. Times are
     milliseconds, and for a limit 0 means none. An unknown option is an error.
 
+    While a connection has an import, a list or a report under way, its later calls wait, so that
+    they keep their order. Other connections do not wait.
+
     Errors are `org.oxod.Oxo1.Error.` and one of `OffBoard`, `CellTaken`, `IllegalMove`,
     `GameOver`, `NotYourTurn`, `NothingToUndo`, `NoOpenSeat`, `BadBot`, `Unsupported`,
     `WrongState`, `LimitExceeded` and `Storage`; or the standard `InvalidArgs`, `AccessDenied`,
@@ -31,6 +34,8 @@
 
       Starts a game. A bot may be followed by its options, as in `bot:mcts,playouts=2000`.
       Only a trusted caller may give a path: the same user, and not a Flatpak or a strict snap.
+      If the caller leaves while a bot takes over a second to load, no game is made; a caller that
+      asks for no reply has a minute.
       An engine, or a plugin that is given by path, starts with such a caller's environment.
 
       - `move-time`, `game-time`, `increment`: bots' clocks (1000 a move, unless `game-time` is given)
@@ -88,7 +93,8 @@
       @records: One page, by rising id; Game.GetRecord has the keys.
 
       Games in matches are listed only with `match` or `after-sequence`. A page of very long
-      games may be shorter than `limit`, so only an empty page is the end.
+      games may be shorter than `limit`, so only an empty page is the end. With `after`, the list
+      ends for now where the ids of an import that is still under way begin.
 
       - `after`, `before`: only ids between these
       - `after-sequence`: finished games after this one, in the order in which they finished
@@ -122,7 +128,7 @@
       @filter: `after`, `before`, `limit`, `newest-first`, `player` and `tag` as for ListGames, and `state`.
       @matches: Each has `id`, `players` (as), `rules`, `state`, `total`, `played`, `seed`, `rated` (b) and `started`, and may have `ended`, `tag` and `error`.
 
-      Lists one page of matches.
+      Lists one page of matches. It may be shorter than `limit`, so only an empty page is the end.
     -->
     <method name="ListMatches">
       <arg name="filter" type="a{sv}" direction="in"/>

@@ -91,7 +91,7 @@
       Gives a paused match games that were played elsewhere. They are checked against its
       schedule, stored all or none, and reach listeners. The last of them finishes the match.
       Only a trusted caller may. If the disk fills while they are being counted, Resume counts the
-      rest.
+      rest, and Cancel drops them.
     -->
     <method name="AddGames"><arg name="text" type="s" direction="in"/></method>
 
@@ -119,6 +119,8 @@
     <property name="Rules" type="s" access="read"/>
     <!-- Error: Why it failed, or paused by itself; else empty. -->
     <property name="Error" type="s" access="read"/>
+    <!-- HandedIn: Whether any of its games came from AddGames, and so was not played here. -->
+    <property name="HandedIn" type="b" access="read"/>
     <!-- Warnings: Those of the report's warnings that arose in play, such as an engine's ERROR. -->
     <property name="Warnings" type="as" access="read"/>
     <!-- State: `starting`, `running`, `paused`, `finished`, `cancelled` or `failed`. -->

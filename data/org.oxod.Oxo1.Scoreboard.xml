@@ -54,8 +54,8 @@
       @scores: Each with `name`, `wins`, `losses`, `draws` and `rating`.
 
       One page of players, the best rated first. Ratings are fitted to all the games at once, and
-      their mean is 0. Later pages come from the same fit as the first, if each is asked for
-      within a minute of the last.
+      their mean is 0. Later pages come from the same fit as the first, if one connection asks
+      for each within a minute of the last, and fewer than eight others are reading too.
     -->
     <method name="List">
       <arg name="rules" type="s" direction="in"/>

@@ -80,19 +80,39 @@ static void on_reply(GObject *connection, GAsyncResult *result, void *data)
   g_assert_no_error(error);
 }
 
-static Pending *begin(GDBusMessage *message)
+static Pending *begin(GDBusConnection *from, GDBusMessage *message)
 {
   Pending *pending = g_new0(Pending, 1);
 
-  g_dbus_connection_send_message_with_reply(rig.connection, message, 0, TIMEOUT_MS, NULL, NULL,
-                                            on_reply, pending);
+  g_dbus_connection_send_message_with_reply(from, message, 0, TIMEOUT_MS, NULL, NULL, on_reply,
+                                            pending);
   g_object_unref(message);
   return pending;
 }
 
 Pending *begin_call(const char *path, const char *method, const char *arguments)
 {
-  return begin(make_call(path, method, arguments));
+  return begin(rig.connection, make_call(path, method, arguments));
+}
+
+static void await_delivery(GDBusConnection *from)
+{
+  g_autoptr(GVariant) reply = g_dbus_connection_call_sync(
+      from, "org.freedesktop.DBus", "/", "org.freedesktop.DBus", "GetId", NULL, NULL,
+      G_DBUS_CALL_FLAGS_NONE, TIMEOUT_MS, NULL, NULL);
+
+  g_assert_nonnull(reply); /* by its answer, the bus has had all that was sent before */
+}
+
+Pending *begin_other_call(const char *path, const char *method, const char *arguments)
+{
+  g_autoptr(GDBusConnection) other = rig_connect();
+  Pending *pending;
+
+  await_delivery(rig.connection);
+  pending = begin(other, make_call(path, method, arguments));
+  await_delivery(other);
+  return pending;
 }
 
 static GDBusMessage *make_call_with(const char *path, const char *method, GVariant *arguments)
@@ -107,7 +127,7 @@ static GDBusMessage *make_call_with(const char *path, const char *method, GVaria
 
 Pending *begin_call_with(const char *path, const char *method, GVariant *arguments)
 {
-  return begin(make_call_with(path, method, arguments));
+  return begin(rig.connection, make_call_with(path, method, arguments));
 }
 
 void send_call_with(const char *path, const char *method, GVariant *arguments)

@@ -54,10 +54,11 @@ GVariant *call(const char *path, const char *method, const char *arguments);
 void send_call(GDBusConnection *from, const char *path, const char *method,
                const char *arguments); /* and forget it */
 
-/* A call whose reply is taken later. Calls reach the daemon in the order in which they are begun.
- */
+/* A call whose reply is taken later. Calls reach the daemon in the order they are begun in. */
 typedef struct Pending Pending;
 Pending *begin_call(const char *path, const char *method, const char *arguments);
+/* As begin_call(), from a connection of its own. */
+Pending *begin_other_call(const char *path, const char *method, const char *arguments);
 Pending *begin_call_with(const char *path, const char *method, GVariant *arguments);
 void send_call_with(const char *path, const char *method, GVariant *arguments); /* and forget it */
 bool has_ended(const Pending *pending);

@@ -159,7 +159,7 @@ bool for_each(Ctl *ctl, const char *method, GVariant *filter, ItemFunc func, voi
 {
   g_autoptr(GVariant) base = g_variant_ref_sink(filter);
   bool by_sequence = holds(base, "after-sequence");
-  uint64_t after = count_of(base, "after-sequence");
+  uint64_t after = count_of(base, by_sequence ? "after-sequence" : "after");
 
   for (;;) {
     g_auto(GVariantDict) next = G_VARIANT_DICT_INIT(base);

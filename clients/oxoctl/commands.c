@@ -21,39 +21,88 @@ static bool is_here(const char *name)
   return !g_path_is_absolute(name) && g_file_test(name, G_FILE_TEST_IS_REGULAR);
 }
 
-/* "python3 eng.py" is better known as eng than as python3. */
-static void name_after_script(TypedBot *bot)
+/* The first argument that is a file; or NULL. */
+static const char *find_script(const TypedBot *bot)
 {
   for (unsigned i = 0; i < bot->options->len; i++) {
     const char *option = bot->options->pdata[i];
 
-    if (g_str_has_prefix(option, ARG) &&
-        g_file_test(option + strlen(ARG), G_FILE_TEST_IS_REGULAR)) {
-      g_autofree char *name = g_path_get_basename(option + strlen(ARG));
-      char *dot = strrchr(name, '.');
+    if (g_str_has_prefix(option, ARG) && g_file_test(option + strlen(ARG), G_FILE_TEST_IS_REGULAR))
+      return option + strlen(ARG);
+  }
+  return NULL;
+}
 
-      if (dot != NULL && dot != name)
-        *dot = '\0';
-      add_default(bot, "@name=", name);
-      return;
-    }
+/* "python3 eng.py" is better known as eng than as python3. */
+static void name_after_script(TypedBot *bot)
+{
+  const char *script = find_script(bot);
+  g_autofree char *name = script != NULL ? g_path_get_basename(script) : NULL;
+  char *dot = name != NULL ? strrchr(name, '.') : NULL;
+
+  if (dot != NULL && dot != name)
+    *dot = '\0';
+  if (name != NULL)
+    add_default(bot, "@name=", name);
+}
+
+/* Whether its arguments say what runs. "python3.13" is python. */
+static bool is_interpreter(const char *path)
+{
+  static const char *const known[] = {"bash", "bun",   "deno", "dotnet", "env",     "gjs",
+                                      "java", "julia", "lua",  "luajit", "mono",    "node",
+                                      "perl", "php",   "pypy", "python", "Rscript", "ruby",
+                                      "sh",   "uv",    "wine", NULL};
+  g_autofree char *name = g_path_get_basename(path);
+
+  name[strcspn(name, G_CSET_DIGITS)] = '\0';
+  return g_strv_contains(known, name);
+}
+
+/* An argument that names a file here, and none beside the program, is made absolute. */
+static void make_arguments_absolute(TypedBot *bot)
+{
+  g_autofree char *own_folder = g_path_get_dirname(bot->target);
+
+  for (unsigned i = 0; i < bot->options->len; i++) {
+    char *option = bot->options->pdata[i];
+    g_autofree char *there = NULL;
+    g_autofree char *here = NULL;
+
+    if (!g_str_has_prefix(option, ARG) || !is_here(option + strlen(ARG)))
+      continue;
+    there = g_build_filename(own_folder, option + strlen(ARG), NULL);
+    if (g_file_test(there, G_FILE_TEST_EXISTS))
+      continue;
+    here = g_canonicalize_filename(option + strlen(ARG), NULL);
+    bot->options->pdata[i] = g_strconcat(ARG, here, NULL);
+    g_free(option);
   }
 }
 
-static bool is_interpreter(const char *path)
+void settle_script(TypedBot *bot)
 {
-  g_autofree char *folder = g_path_get_dirname(path);
+  const char *script;
 
-  return g_str_has_suffix(folder, "/bin");
+  if (!is_interpreter(bot->target) || has_key(bot, "@dir="))
+    return;
+  make_arguments_absolute(bot);
+  script = find_script(bot);
+  if (script != NULL && g_path_is_absolute(script)) {
+    g_autofree char *folder = g_path_get_dirname(script);
+
+    add_default(bot, "@dir=", folder);
+  }
 }
 
 bool take_as_command(TypedBot *bot)
 {
+  g_autofree char *whole = expand_home(bot->target);
   g_autofree char *found = NULL;
   g_autofree char *first = NULL;
   g_auto(GStrv) words = NULL;
 
-  if (g_file_test(bot->target, G_FILE_TEST_EXISTS) ||
+  if (g_file_test(whole, G_FILE_TEST_EXISTS) ||
       !g_shell_parse_argv(bot->target, NULL, &words, NULL))
     return false;
   first = expand_home(words[0]);
@@ -70,11 +119,15 @@ bool take_as_command(TypedBot *bot)
 
     g_ptr_array_insert(bot->options, i - 1, g_strconcat(ARG, word, NULL));
   }
-  if (is_interpreter(bot->target) || strchr(first, '/') == NULL)
-    name_after_script(bot);
-  settle_engine_files(bot);
-  /* As in `python3 -m eng`, which looks in the folder where it was typed. */
-  if (has_key(bot, ARG) && is_interpreter(bot->target)) {
+  if (!is_interpreter(bot->target)) {
+    if (words[1] != NULL && !has_key(bot, "@dir="))
+      make_arguments_absolute(bot);
+    return true;
+  }
+  name_after_script(bot);
+  settle_script(bot);
+  /* With no script, as in `python3 -m eng`, it looks in the folder where it was typed. */
+  if (has_key(bot, ARG)) {
     g_autofree char *here = g_get_current_dir();
 
     add_default(bot, "@dir=", here);
@@ -82,42 +135,21 @@ bool take_as_command(TypedBot *bot)
   return true;
 }
 
-void settle_engine_files(TypedBot *bot)
+/* A bare word, as in style=fast, is not taken for a file that happens to have that name. */
+static bool is_relative_path(const char *value)
 {
-  g_autofree char *own_folder = g_path_get_dirname(bot->target);
-  g_autofree char *script_folder = NULL;
+  bool is_number = value[strspn(value, G_CSET_DIGITS ".")] == '\0';
 
-  if (has_key(bot, "@dir="))
-    return;
-  for (unsigned i = 0; i < bot->options->len; i++) {
-    char *option = bot->options->pdata[i];
-    g_autofree char *there = NULL;
-    g_autofree char *here = NULL;
-
-    if (!g_str_has_prefix(option, ARG) || !is_here(option + strlen(ARG)))
-      continue;
-    there = g_build_filename(own_folder, option + strlen(ARG), NULL);
-    if (g_file_test(there, G_FILE_TEST_EXISTS))
-      continue;
-    here = g_canonicalize_filename(option + strlen(ARG), NULL);
-    bot->options->pdata[i] = g_strconcat(ARG, here, NULL);
-    g_free(option);
-    if (script_folder == NULL)
-      script_folder = g_path_get_dirname(here);
-  }
-  /* A script runs in its own folder, as it would if it were the engine. */
-  if (script_folder != NULL && is_interpreter(bot->target))
-    add_default(bot, "@dir=", script_folder);
+  return !is_number && strpbrk(value, "./") != NULL && !g_path_is_absolute(value) &&
+         g_file_test(value, G_FILE_TEST_EXISTS);
 }
 
 void settle_plugin_files(TypedBot *bot)
 {
   for (unsigned i = 0; i < bot->options->len; i++) {
     const char *option = bot->options->pdata[i], *value = strchr(option, '=');
-    bool is_number = value != NULL && value[1 + strspn(value + 1, G_CSET_DIGITS ".")] == '\0';
 
-    if (option[0] != '@' && value != NULL && !is_number && !g_path_is_absolute(value + 1) &&
-        g_file_test(value + 1, G_FILE_TEST_EXISTS)) {
+    if (option[0] != '@' && value != NULL && is_relative_path(value + 1)) {
       g_autofree char *here = g_get_current_dir();
 
       add_default(bot, "@dir=", here);

@@ -13,9 +13,9 @@ typedef struct {
  * program's path and arguments. */
 bool take_as_command(TypedBot *bot);
 
-/* For an engine, by its absolute path: an argument that names a file here, and none in the folder
- * where it would run, is made absolute. */
-void settle_engine_files(TypedBot *bot);
+/* If the target is the absolute path of an interpreter, its script is looked for here, and runs in
+ * its own folder as any engine does. */
+void settle_script(TypedBot *bot);
 
 /* For a plugin: if an option names a file here, it is given this folder as its @dir. */
 void settle_plugin_files(TypedBot *bot);

@@ -118,7 +118,7 @@ static const char *find_target(Ctl *ctl, TypedBot *bot, const char *given)
   bot->target = absolute_path(typed);
   prefix = given != NULL ? given : prefix;
   if (g_str_equal(prefix, "engine:"))
-    settle_engine_files(bot);
+    settle_script(bot);
   return prefix;
 }
 

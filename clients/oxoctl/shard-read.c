@@ -155,7 +155,6 @@ static bool parse_heading(Shard *shard, const char *line)
   const char *start = strchr(line, '{');
   g_autoptr(JsonNode) root =
       start != NULL && is_of_modest_size(start) ? json_from_string(start, NULL) : NULL;
-  gboolean sandboxed = FALSE;
   JsonObject *object;
   GVariant *heading;
   char *slash;
@@ -171,8 +170,6 @@ static bool parse_heading(Shard *shard, const char *line)
   if (shard->options == NULL || shard->players == NULL || shard->heading == NULL)
     return false;
 
-  g_variant_lookup(shard->heading, "sandboxed", "b", &sandboxed);
-  shard->sandboxed = sandboxed;
   shard->index = g_ascii_strtoull(text_of(shard->heading, "shard"), &slash, 10);
   shard->count = *slash == '/' ? g_ascii_strtoull(slash + 1, NULL, 10) : 0;
   return count_of(shard->heading, "oxod-shard") == SHARD_VERSION && shard->index >= 1 &&

@@ -3,6 +3,8 @@
 
 #include "report.h"
 
+#define MAX_WARNINGS 6
+
 /* These change neither the games nor the report. */
 static const char *const local_options[] = {"shard",    "concurrency", "affinity", "isolation",
                                             "announce", "start-time",  NULL};
@@ -36,6 +38,16 @@ static GVariant *describe_players(const Report *report)
   return g_variant_builder_end(&players);
 }
 
+/* The first few. They quote engines, and a reader refuses a heading that is too intricate. */
+static GVariant *pick_warnings(GVariant *match)
+{
+  g_autofree const char **warnings = NULL;
+
+  if (!g_variant_lookup(match, "Warnings", "^a&s", &warnings))
+    return g_variant_new_strv(NULL, 0);
+  return g_variant_new_strv(warnings, MIN(g_strv_length((char **) warnings), MAX_WARNINGS));
+}
+
 static bool write_shard(Ctl *ctl, const char *path, FILE *out, GError **error)
 {
   g_autoptr(Report) report = report_fetch(ctl, path, false, error);
@@ -43,24 +55,21 @@ static bool write_shard(Ctl *ctl, const char *path, FILE *out, GError **error)
       report != NULL ? call_one(ctl, path, "Match.GetOptions", NULL, error) : NULL;
   g_auto(GVariantDict) shared = G_VARIANT_DICT_INIT(options);
   g_autoptr(GVariant) match = options != NULL ? get_properties(ctl, path, "Match", error) : NULL;
-  g_autoptr(GVariant) warnings = NULL;
   g_autofree char *seed = NULL;
 
   if (match == NULL)
     return false;
-  warnings = g_variant_lookup_value(match, "Warnings", NULL);
   for (const char *const *key = local_options; *key != NULL; key++)
     g_variant_dict_remove(&shared, *key);
   g_variant_dict_insert(&shared, "seed", "s",
                         seed = g_strdup_printf(U64, count_of(report->all, "seed")));
   put_json(out, g_variant_new_parsed(
                     "{'oxod-shard': <%i>, 'shard': <%s>, 'games': <%t>, 'rules': "
-                    "<%s>, 'players': <%@aa{sv}>, 'options': <%@a{sv}>, 'sandboxed': <%b>, "
+                    "<%s>, 'players': <%@aa{sv}>, 'options': <%@a{sv}>, "
                     "'warnings': <%@as>}",
                     SHARD_VERSION, holds(options, "shard") ? text_of(options, "shard") : "1/1",
                     count_of(report->all, "played"), text_of(report->all, "rules"),
-                    describe_players(report), g_variant_dict_end(&shared),
-                    g_str_equal(text_of(options, "isolation"), "sandbox"), warnings));
+                    describe_players(report), g_variant_dict_end(&shared), pick_warnings(match)));
   return write_match_games(ctl, id_of(path), "json", out, error);
 }
 

@@ -18,7 +18,6 @@ typedef struct {
   const char *path;
   GVariant *heading, *players, *options;
   GVariant *warnings; /* or NULL */
-  bool sandboxed;
   uint64_t index, count;
 } Shard;
 

@@ -22,6 +22,19 @@ static void set_default(Ctl *ctl, const char *name, char *value)
     g_free(value);
 }
 
+/* A shard may come from anyone, and its players could be any command. */
+static bool confine_if_merged(Ctl *ctl, const char *path, GError **error)
+{
+  g_autoptr(GVariant) match = get_properties(ctl, path, "Match", error);
+  gboolean handed_in = FALSE;
+
+  if (match == NULL)
+    return false;
+  if (g_variant_lookup(match, "HandedIn", "b", &handed_in) && handed_in)
+    set_default(ctl, "isolation", g_strdup("sandbox"));
+  return true;
+}
+
 /* A bot that was not trusted to play is not trusted to be debugged. */
 static bool take_confinement(Ctl *ctl, GVariant *record, GError **error)
 {
@@ -35,6 +48,8 @@ static bool take_confinement(Ctl *ctl, GVariant *record, GError **error)
     return FAIL(error, REFUSED,
                 "Game " U64 " was imported, and not played here: say whom to ask with --bot",
                 count_of(record, "id"));
+  if (in_match && !confine_if_merged(ctl, path, error))
+    return false;
   options = call_one(ctl, path, in_match ? "Match.GetOptions" : "Game.GetOptions", NULL, error);
   if (options == NULL)
     return false;

@@ -7,28 +7,47 @@
 #define LARGE_TEXT (1 << 20)
 #define MAX_DESCRIBED 20 /* games of one file; past that, only those with a note */
 
+typedef struct {
+  const char *file;
+  size_t count;
+  GVariantBuilder *records;
+} Description;
+
+static bool describe_game(Ctl *ctl, GVariant *record, void *data, G_GNUC_UNUSED GError **error)
+{
+  const Description *description = data;
+  const char *note = text_of(record, "detail");
+
+  if (ctl->json) {
+    g_variant_builder_add_value(description->records, record);
+  } else if (description->count <= MAX_DESCRIBED || *note != '\0') {
+    g_autofree char *result = describe_result(record);
+
+    put(stdout, "%s: game " U64 ", %s, %s%s%.*s\n", description->file, count_of(record, "id"),
+        text_of(record, "rules"), result, *note != '\0' ? ". " : "", (int) strcspn(note, "\n"),
+        note);
+  }
+  return true;
+}
+
+/* The games of one import have consecutive ids. */
 static bool describe(Ctl *ctl, const char *file, GVariant *games, GVariantBuilder *records,
                      GError **error)
 {
-  size_t count = g_variant_n_children(games);
+  Description description = {
+      .file = file, .count = g_variant_n_children(games), .records = records};
+  const char *first;
+  GVariant *filter;
 
-  EACH (game, games) {
-    g_autoptr(GVariant) record =
-        call_one(ctl, g_variant_get_string(game, NULL), "Game.GetRecord", NULL, error);
-    g_autofree char *result = record != NULL ? describe_result(record) : NULL;
-    const char *note = record != NULL ? text_of(record, "detail") : NULL;
-
-    if (record == NULL)
-      return false;
-    if (ctl->json)
-      g_variant_builder_add_value(records, record);
-    else if (count <= MAX_DESCRIBED || *note != '\0')
-      put(stdout, "%s: game " U64 ", %s, %s%s%.*s\n", file, count_of(record, "id"),
-          text_of(record, "rules"), result, *note != '\0' ? ". " : "", (int) strcspn(note, "\n"),
-          note);
-  }
-  if (!ctl->json && count > MAX_DESCRIBED)
-    put(stdout, "%s: %zu games\n", file, count);
+  if (description.count == 0)
+    return true;
+  g_variant_get_child(games, 0, "&o", &first);
+  filter = g_variant_new_parsed("{'after': <%t>, 'before': <%t>}", id_of(first) - 1,
+                                id_of(first) + description.count);
+  if (!for_each(ctl, "Manager.ListGames", filter, describe_game, &description, error))
+    return false;
+  if (!ctl->json && description.count > MAX_DESCRIBED)
+    put(stdout, "%s: %zu games\n", file, description.count);
   return true;
 }
 

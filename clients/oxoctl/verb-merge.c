@@ -92,16 +92,12 @@ static bool hand_in(Ctl *ctl, const char *path, const Shard *shard, GError **err
   return *error == NULL && send_chunk(ctl, path, shard, chunk, numbers, error);
 }
 
-/* The match counts nothing until its last game has come. If its bots were kept in the sandbox, it
- * remembers that, for `oxoctl debug`. */
+/* The match counts nothing until its last game has come. */
 static GVariant *make_options(const Shard *const *shards)
 {
   g_auto(GVariantDict) options = G_VARIANT_DICT_INIT(shards[0]->options);
 
   g_variant_dict_insert(&options, "atomic", "b", TRUE);
-  for (; *shards != NULL; shards++)
-    if ((*shards)->sandboxed)
-      g_variant_dict_insert(&options, "isolation", "s", "sandbox");
   return g_variant_dict_end(&options);
 }
 

@@ -8,10 +8,13 @@
 #define OURS OXO_BUS_NAME ".Error."
 #define STANDARD "org.freedesktop.DBus.Error."
 
-static G_DEFINE_QUARK(oxo_arrival, oxo_arrival)
+static GQuark oxo_arrival_quark(void)
+{
+  return g_quark_from_static_string("oxo-arrival");
+}
 
-    static const OxoKindOfObject *const kinds[OXO_N_KINDS_OF_OBJECT] = {
-        &oxo_manager_object, &oxo_game_object, &oxo_seat_object, &oxo_match_object};
+static const OxoKindOfObject *const kinds[OXO_N_KINDS_OF_OBJECT] = {
+    &oxo_manager_object, &oxo_game_object, &oxo_seat_object, &oxo_match_object};
 
 static const char *const error_names[] = {
     [OXO_ERROR_OFF_BOARD] = OURS "OffBoard",
@@ -51,6 +54,13 @@ bool oxo_reply_error(GDBusMethodInvocation *invocation, const GError *error)
       invocation, error_names[error->domain == OXO_ERROR ? error->code : OXO_ERROR_FAILED],
       message);
   return true;
+}
+
+void oxo_call_start_work(const OxoCall *call, const OxoTaskClass *class, void *data,
+                         const void *queue)
+{
+  oxo_order_hold(call->bus->order, call->invocation);
+  oxo_work_start(call->bus->parts.work, class, data, queue);
 }
 
 void oxo_reply_when_done(const GError *error, void *invocation)
@@ -180,6 +190,7 @@ static void serve(OxoBus *bus, GDBusMethodInvocation *invocation, const OxoIdent
 
 static void on_identified(const OxoIdentity *identity, const GError *error, void *invocation)
 {
+  oxo_order_release(invocation);
   if (error != NULL)
     oxo_reply_error(invocation, error);
   else
@@ -190,6 +201,7 @@ static bool call_method(OxoCall *call, const OxoMethod *method, GError **error)
 {
   /* The call is served from the start again, once the answer is there. */
   if (call->identity == NULL && method->needs_identity != NULL && method->needs_identity(call)) {
+    oxo_order_hold(call->bus->order, call->invocation);
     oxo_identify(call->invocation, on_identified, call->invocation);
     return true;
   }
@@ -232,12 +244,22 @@ static void serve(OxoBus *bus, GDBusMethodInvocation *invocation, const OxoIdent
   oxo_work_trim_soon(bus->parts.work);
 }
 
+static void on_turn(GDBusMethodInvocation *invocation, void *bus)
+{
+  serve(bus, invocation, NULL);
+}
+
 static void on_call(G_GNUC_UNUSED GDBusConnection *connection, G_GNUC_UNUSED const char *sender,
                     G_GNUC_UNUSED const char *path, G_GNUC_UNUSED const char *interface,
                     G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *arguments,
-                    GDBusMethodInvocation *invocation, void *bus)
+                    GDBusMethodInvocation *invocation, void *data)
 {
-  serve(bus, invocation, NULL);
+  OxoBus *bus = data;
+
+  if (g_cancellable_is_cancelled(bus->closed))
+    serve(bus, invocation, NULL);
+  else
+    oxo_order_submit(bus->order, invocation);
 }
 
 /* With no property callbacks here, Get and GetAll come as calls, and so can fail. */
@@ -292,6 +314,7 @@ OxoBus *oxo_bus_new(GDBusConnection *connection, const OxoParts *parts, GError *
 
   bus->connection = g_object_ref(connection);
   bus->parts = *parts;
+  bus->order = oxo_order_new(on_turn, bus);
   bus->callers = oxo_callers_new(connection);
   bus->game_waiters = oxo_waiters_new(bus->callers);
   bus->match_waiters = oxo_waiters_new(bus->callers);
@@ -325,6 +348,7 @@ OxoBus *oxo_bus_new(GDBusConnection *connection, const OxoParts *parts, GError *
 void oxo_bus_close(OxoBus *bus)
 {
   g_cancellable_cancel(bus->closed);
+  oxo_order_flush(bus->order);
   oxo_callers_dismiss(bus->callers);
 }
 
@@ -348,6 +372,7 @@ void oxo_bus_free(OxoBus *bus)
       g_dbus_connection_unregister_subtree(bus->connection, bus->objects[i]);
   }
   g_dbus_connection_remove_filter(bus->connection, bus->filter);
+  oxo_order_free(bus->order);
   g_object_unref(bus->closed);
   g_object_unref(bus->connection);
   g_free(bus);

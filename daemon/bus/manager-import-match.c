@@ -171,6 +171,6 @@ bool oxo_manager_import_match(OxoCall *call, GError **error)
     return false;
   import = g_new(MatchImport, 1);
   *import = (MatchImport){.bus = call->bus, .invocation = call->invocation};
-  oxo_work_start(parts->work, &class, import, NULL);
+  oxo_call_start_work(call, &class, import, NULL);
   return true;
 }

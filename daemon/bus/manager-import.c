@@ -181,7 +181,7 @@ static bool start(const OxoCall *call, int fd, GError **error)
   import = g_new(Import, 1);
   *import = (Import){.bus = call->bus, .invocation = call->invocation, .fd = fd};
   g_variant_builder_init(&import->paths, G_VARIANT_TYPE_OBJECT_PATH_ARRAY);
-  oxo_work_start(call->bus->parts.work, &class, import, &class);
+  oxo_call_start_work(call, &class, import, &class);
   return true;
 }
 

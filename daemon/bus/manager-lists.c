@@ -88,6 +88,13 @@ static bool add_game(const OxoRow *row, void *page)
   return add(page, oxo_record_variant(&row->record));
 }
 
+/* Such a caller never looks back, so it must not be led past ids that have yet to appear. */
+static bool follows_ids(const Filter *filter)
+{
+  return has(filter, "after") && !has(filter, "after-sequence") && !filter->newest_first &&
+         filter->match == 0;
+}
+
 static bool visit_games(OxoStore *reader, const Filter *filter, OxoRowFunc func, void *data,
                         GError **error)
 {
@@ -105,10 +112,12 @@ static bool visit_games(OxoStore *reader, const Filter *filter, OxoRowFunc func,
     return false;
   if (filter->reason != NULL && !oxo_reason_parse(filter->reason, &query.reason, error))
     return false;
-  /* The cursors of a search must agree, or one could run ahead of a result that the other missed.
-   */
-  return oxo_store_begin_snapshot(reader, error) &&
-         oxo_store_visit(reader, &query, func, data, error);
+  /* A search has several cursors, and one must not run ahead of a result that another missed. */
+  if (!oxo_store_begin_snapshot(reader, error))
+    return false;
+  if (follows_ids(filter) && !oxo_store_stop_before_imports(reader, &query, error))
+    return false;
+  return oxo_store_visit(reader, &query, func, data, error);
 }
 
 static GVariant *list_games(OxoStore *reader, GVariant *arguments,
@@ -179,7 +188,7 @@ bool oxo_manager_export_games(OxoCall *call, GError **error)
 
 /* The search is on a thread. The matches are described here, where their states are known. */
 typedef struct {
-  OxoMatches *matches;
+  const OxoParts *parts;
   GDBusMethodInvocation *invocation;
   GArray *ids;
   unsigned next;
@@ -215,8 +224,8 @@ static OxoStep describe_match(void *data, G_GNUC_UNUSED OxoTask *task, GError **
 
   if (listing->next == listing->ids->len)
     return OXO_STEP_DONE;
-  match = oxo_matches_get(listing->matches, g_array_index(listing->ids, uint64_t, listing->next++),
-                          error);
+  match = oxo_matches_get(listing->parts->matches,
+                          g_array_index(listing->ids, uint64_t, listing->next++), error);
   if (match != NULL)
     return add(&listing->page, oxo_match_summary(match->row)) ? OXO_STEP_AGAIN : OXO_STEP_DONE;
   if (!g_error_matches(*error, OXO_ERROR, OXO_ERROR_UNKNOWN_OBJECT))
@@ -225,31 +234,40 @@ static OxoStep describe_match(void *data, G_GNUC_UNUSED OxoTask *task, GError **
   return OXO_STEP_AGAIN;
 }
 
+static void finish_listing(void *data, const GError *error);
+
+static const OxoTaskClass listing_class = {
+    .prepare = find_matches, .reads_store = true, .step = describe_match, .finish = finish_listing};
+
 static void finish_listing(void *data, const GError *error)
 {
-  g_autofree MatchListing *listing = data;
+  MatchListing *listing = data;
 
+  /* All that were found have been deleted since, and an empty page would say that none is left. */
+  if (error == NULL && listing->ids->len > 0 && listing->page.bytes == 0) {
+    g_clear_pointer(&listing->ids, g_array_unref);
+    listing->next = 0;
+    oxo_work_start(listing->parts->work, &listing_class, listing, NULL);
+    return;
+  }
   if (error != NULL)
     oxo_reply_error(listing->invocation, error);
   else
     oxo_reply(listing->invocation, "(aa{sv})", &listing->page.builder);
   page_clear(&listing->page);
   g_clear_pointer(&listing->ids, g_array_unref);
+  g_free(listing);
 }
 
 bool oxo_manager_list_matches(OxoCall *call, GError **error)
 {
-  static const OxoTaskClass class = {.prepare = find_matches,
-                                     .reads_store = true,
-                                     .step = describe_match,
-                                     .finish = finish_listing};
   MatchListing *listing;
 
   if (!oxo_work_has_room(call->bus->parts.work, error))
     return false;
   listing = g_new(MatchListing, 1);
-  *listing = (MatchListing){.matches = call->bus->parts.matches, .invocation = call->invocation};
+  *listing = (MatchListing){.parts = &call->bus->parts, .invocation = call->invocation};
   g_variant_builder_init(&listing->page.builder, G_VARIANT_TYPE("aa{sv}"));
-  oxo_work_start(call->bus->parts.work, &class, listing, NULL);
+  oxo_call_start_work(call, &listing_class, listing, NULL);
   return true;
 }

@@ -4,6 +4,7 @@
 #include "rules/error.h"
 
 #define MAX_MOVES_TEXT (16 * OXO_MAX_CELLS)
+#define NO_REPLY_CHECK_MS 60000 /* for a caller that never meant to wait */
 #define CALLER_CHECK_MS 1000
 
 OxoLineup *oxo_parse_lineup(const char *const *specs, const char *rules, GVariant *options,
@@ -139,8 +140,13 @@ static gboolean on_slow(void *data)
 /* Takes the request. */
 static void resolve(Request *request)
 {
+  GDBusMessageFlags flags =
+      g_dbus_message_get_flags(g_dbus_method_invocation_get_message(request->invocation));
+  bool wants_reply = (flags & G_DBUS_MESSAGE_FLAGS_NO_REPLY_EXPECTED) == 0;
+
   request->lineup->abandoned = g_cancellable_new();
-  request->timer = g_timeout_add(CALLER_CHECK_MS, on_slow, request);
+  request->timer =
+      g_timeout_add(wants_reply ? CALLER_CHECK_MS : NO_REPLY_CHECK_MS, on_slow, request);
   oxo_lineup_resolve(request->lineup, request->bus->parts.catalogue, on_resolved, request);
 }
 

@@ -91,7 +91,7 @@ static void conclude(OxoBus *bus, OxoMatch *match)
     emit_over(conclusion, error);
   } else {
     g_hash_table_add(bus->concluding, g_memdup2(&match->row->id, sizeof match->row->id));
-    oxo_work_start(bus->parts.work, &class, conclusion, NULL);
+    oxo_work_start(bus->parts.work, &class, conclusion, match);
   }
 }
 
@@ -163,9 +163,8 @@ static void on_removed(uint64_t id, void *data)
   OxoBus *bus = data;
 
   /* Only an unfinished merge is deleted before its end, and someone may be waiting for that. */
-  if (!g_hash_table_contains(bus->concluding, &id))
-    oxo_waiters_wake(bus->match_waiters, id, ENDED,
-                     g_variant_new("(s)", oxo_match_states[OXO_MATCH_CANCELLED]));
+  oxo_waiters_wake(bus->match_waiters, id, ENDED,
+                   g_variant_new("(s)", oxo_match_states[OXO_MATCH_CANCELLED]));
   g_hash_table_remove(bus->mergers, &id);
   oxo_tables_forget_match(bus->parts.tables, id);
   oxo_sweeper_wake(bus->parts.sweeper);

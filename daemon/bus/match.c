@@ -32,8 +32,44 @@ static bool cancel(OxoCall *call, GError **error)
   return oxo_match_cancel(call->match, error) && oxo_reply(call->invocation, NULL);
 }
 
+typedef struct {
+  OxoMatches *matches;
+  OxoMatch *match;
+  GDBusMethodInvocation *invocation;
+} Deletion;
+
+static void finish_deletion(void *data, const GError *error)
+{
+  g_autofree Deletion *deletion = data;
+  g_autoptr(OxoMatch) match = deletion->match;
+  g_autoptr(GError) failure = NULL;
+
+  if (error == NULL && !match->deleted)
+    oxo_matches_delete(deletion->matches, match, &failure);
+  oxo_reply_when_done(error != NULL ? error : failure, deletion->invocation);
+}
+
+/* The report for its MatchOver is still being read, so this takes its place in the match's queue.
+ */
+static bool delete_later(OxoCall *call, GError **error)
+{
+  static const OxoTaskClass class = {.finish = finish_deletion};
+  Deletion *deletion;
+
+  if (!oxo_work_has_room(call->bus->parts.work, error))
+    return false;
+  deletion = g_new(Deletion, 1);
+  *deletion = (Deletion){.matches = call->bus->parts.matches,
+                         .match = oxo_match_ref(call->match),
+                         .invocation = call->invocation};
+  oxo_call_start_work(call, &class, deletion, call->match);
+  return true;
+}
+
 static bool delete_match(OxoCall *call, GError **error)
 {
+  if (g_hash_table_contains(call->bus->concluding, &call->match->row->id))
+    return delete_later(call, error);
   if (!oxo_matches_delete(call->bus->parts.matches, call->match, error))
     return false;
   return oxo_reply(call->invocation, NULL);
@@ -139,6 +175,7 @@ static bool add_games(OxoCall *call, GError **error)
     return false;
   addition = g_new(Addition, 1);
   *addition = (Addition){.work = work, .invocation = call->invocation};
+  oxo_order_hold(call->bus->order, call->invocation);
   oxo_merge_add(call->match, read_games, on_games_added, addition);
   return true;
 }
@@ -157,6 +194,8 @@ static GVariant *get_property(const OxoCall *call, const char *name)
     return g_variant_new_string(row->error);
   if (g_str_equal(name, "State"))
     return g_variant_new_string(oxo_match_states[row->state]);
+  if (g_str_equal(name, "HandedIn"))
+    return g_variant_new_boolean(row->handed_in > 0);
   if (g_str_equal(name, "Id"))
     return g_variant_new_uint64(row->id);
   return g_variant_new_uint64(g_str_equal(name, "Total") ? row->total : row->played);

@@ -3,6 +3,7 @@
 
 #include "bus/bus.h"
 #include "bus/identity.h"
+#include "bus/order.h"
 #include "bus/waiters.h"
 #include "oxo-interfaces.h"
 
@@ -16,6 +17,7 @@
 struct OxoBus {
   GDBusConnection *connection;
   OxoParts parts;
+  OxoOrder *order;
   OxoCallers *callers;
   OxoWaiters *game_waiters, *match_waiters;
   unsigned n_searches;
@@ -80,6 +82,10 @@ bool oxo_check_trust(const OxoIdentity *identity, const char *deed, GError **err
 
 /* The microseconds since the call reached this process. */
 int64_t oxo_call_delay(const OxoCall *call);
+
+/* As oxo_work_start(), for work that ends with the reply. The caller's later calls wait for it. */
+void oxo_call_start_work(const OxoCall *call, const OxoTaskClass *class, void *data,
+                         const void *queue);
 
 /* An OxoMatchDoneFunc that sends the error, or an empty reply. */
 void oxo_reply_when_done(const GError *error, void *invocation);

@@ -66,6 +66,6 @@ bool oxo_query(const OxoCall *call, OxoQueryFunc func, GError **error)
     query->state = call->match->row->state;
     query->cause = g_strdup(call->match->row->error);
   }
-  oxo_work_start(call->bus->parts.work, &class, query, NULL);
+  oxo_call_start_work(call, &class, query, NULL);
   return true;
 }

@@ -44,17 +44,16 @@ static void add_result(GString *out, const OxoRecord *record)
     add_property(out, "XR", oxo_reason_name(reason));
 }
 
+/* GDateTime looks at /etc/localtime for each date, which would be a third of a large export's work.
+ */
 static void add_date(GString *out, int64_t instant)
 {
-  g_autoptr(GDateTime) date = g_date_time_new_from_unix_local(instant / G_USEC_PER_SEC);
+  time_t seconds = instant / G_USEC_PER_SEC;
   char day[sizeof "9999-12-31"];
-  int year, month, day_of_month;
+  struct tm date;
 
-  if (date == NULL)
-    return;
-  g_date_time_get_ymd(date, &year, &month, &day_of_month);
-  g_snprintf(day, sizeof day, "%d-%02d-%02d", year, month, day_of_month);
-  add_property(out, "DT", day);
+  if (localtime_r(&seconds, &date) != NULL && strftime(day, sizeof day, "%Y-%m-%d", &date) > 0)
+    add_property(out, "DT", day);
 }
 
 static void add_move(GString *out, const OxoRecord *record, unsigned ply)

@@ -183,6 +183,8 @@ static OxoPlugin *find_best(OxoCatalogue *catalogue, const OxoLineup *lineup,
       complaint = g_steal_pointer(&cause);
     }
   }
+  if (g_cancellable_is_cancelled(lineup->abandoned)) /* so some have not been asked */
+    return OXO_THROW_NULL(error, FAILED, "bot:best: the caller has left");
   if (best != NULL)
     return oxo_plugin_ref(best);
   if (complaint == NULL)

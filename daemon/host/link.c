@@ -49,6 +49,16 @@ static void *kill_orphans(void *runner)
   return NULL;
 }
 
+static void clear_up_after(int runner)
+{
+  GThread *thread = g_thread_try_new("orphans", kill_orphans, GINT_TO_POINTER(runner), NULL);
+
+  if (thread != NULL)
+    g_thread_unref(thread);
+  else /* the orphans may be what has used up the threads */
+    oxo_family_kill_orphans(runner);
+}
+
 static gboolean dispatch(GSource *source, G_GNUC_UNUSED GSourceFunc callback,
                          G_GNUC_UNUSED void *data)
 {
@@ -63,7 +73,7 @@ static gboolean dispatch(GSource *source, G_GNUC_UNUSED GSourceFunc callback,
 
   if (oxo_inbox_fill(&link->inbox, link->fd) <= 0) {
     if (link->pid > 0)
-      g_thread_unref(g_thread_new("orphans", kill_orphans, GINT_TO_POINTER(link->pid)));
+      clear_up_after(link->pid);
     link->func(NULL, link->data);
     return G_SOURCE_REMOVE;
   }

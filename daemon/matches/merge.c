@@ -42,6 +42,7 @@ bool oxo_merge_was_cut_short(const OxoMatch *match)
 typedef struct {
   OxoMatch *match; /* for the main thread alone */
   uint64_t id;
+  bool was_paused;     /* which a full disk may have kept from the store */
   OxoRecordsFunc read; /* NULL if there is only counting to do */
   OxoMatchDoneFunc done;
   void *data;
@@ -165,6 +166,8 @@ static bool prepare(void *data, OxoStore *reader, GError **error)
 
   if (row == NULL)
     return false;
+  if (delivery->was_paused && row->state < OXO_MATCH_PAUSED)
+    row->state = OXO_MATCH_PAUSED;
   delivery->options = oxo_match_read_options(reader, delivery->id, error);
   if (delivery->options == NULL)
     return false;
@@ -213,6 +216,15 @@ static bool count_batch(Delivery *delivery, GError **error)
   return true;
 }
 
+static bool end_counting(OxoMatch *match, GError **error)
+{
+  if (match->row->played == match->row->total)
+    return oxo_match_enter(match, OXO_MATCH_FINISHED, "", error);
+  if (match->row->error[0] != '\0') /* whatever cut it short is over */
+    return oxo_match_enter(match, OXO_MATCH_PAUSED, "", error);
+  return true;
+}
+
 static OxoStep step(void *data, G_GNUC_UNUSED OxoTask *task, GError **error)
 {
   Delivery *delivery = data;
@@ -231,9 +243,7 @@ static OxoStep step(void *data, G_GNUC_UNUSED OxoTask *task, GError **error)
   }
   if (row->played < row->handed_in)
     return count_batch(delivery, error) ? OXO_STEP_AGAIN : OXO_STEP_FAILED;
-  if (row->played == row->total && !oxo_match_enter(match, OXO_MATCH_FINISHED, "", error))
-    return OXO_STEP_FAILED;
-  return OXO_STEP_DONE;
+  return end_counting(match, error) ? OXO_STEP_DONE : OXO_STEP_FAILED;
 }
 
 static void finish(void *data, const GError *error)
@@ -266,6 +276,7 @@ void oxo_merge_add(OxoMatch *match, OxoRecordsFunc read, OxoMatchDoneFunc done, 
 
   *delivery = (Delivery){.match = oxo_match_ref(match),
                          .id = match->row->id,
+                         .was_paused = match->row->state == OXO_MATCH_PAUSED,
                          .read = read,
                          .done = done,
                          .data = data,

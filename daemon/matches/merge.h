@@ -3,7 +3,8 @@
  * Each delivery is checked on another thread, and then waits in the store, where nobody sees it.
  * From there its games are counted a batch at a time, as if they had just been played. An atomic
  * match counts none until the last has come, and is deleted if that never happens. Once counting
- * has begun it is seen through, if need be after a restart. */
+ * has begun it is seen through, if need be after a restart. Only a full disk stops it: the match is
+ * then paused, and its owner may resume it, or cancel it to free the disk. */
 #pragma once
 
 #include "matches/matches.h"

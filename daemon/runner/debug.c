@@ -7,12 +7,19 @@
 
 #include <unistd.h>
 
-/* Gives this process the plugin's @env, and says whether that changed anything. */
+#define VARIABLES_ARE_SET "OXOD_DEBUG_VARIABLES_ARE_SET"
+
+/* Gives this process the plugin's @env, and says whether that changed anything. It is done only
+ * once, since a wrapper such as valgrind may add to a variable. */
 static bool set_variables(const OxoPlayer *player)
 {
   g_auto(GStrv) before = g_get_environ();
   g_auto(GStrv) after = NULL;
 
+  if (g_getenv(VARIABLES_ARE_SET) != NULL) {
+    g_unsetenv(VARIABLES_ARE_SET);
+    return false;
+  }
   for (unsigned i = 0; i < player->variables->len; i++)
     putenv(player->variables->pdata[i]);
   after = g_get_environ();
@@ -44,6 +51,7 @@ static bool start_again_if_needed(const OxoTrial *trial, char **wrapper, GError 
   }
   g_strv_builder_add_many(command, self, "debug", trial->spec, rules, moves, seed, time, NULL);
   argv = g_strv_builder_end(command);
+  g_setenv(VARIABLES_ARE_SET, "1", TRUE);
   execvp(argv[0], argv);
   return OXO_THROW(error, FAILED, "cannot run %s: %s", argv[0], g_strerror(errno));
 }

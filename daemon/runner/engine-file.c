@@ -1,8 +1,25 @@
 #include "runner/engine-file.h"
 
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
+
+/* The kernel refuses a lease on such a file. So does a network file system on any file that its
+ * server has not handed over, and there it says nothing. */
+static bool is_open_for_writing(int fd)
+{
+  static const unsigned long remote[] = {NFS_SUPER_MAGIC, CIFS_SUPER_MAGIC, SMB2_SUPER_MAGIC};
+  struct statfs system;
+
+  if (fstatfs(fd, &system) != 0)
+    return false;
+  for (size_t i = 0; i < G_N_ELEMENTS(remote); i++)
+    if ((unsigned long) system.f_type == remote[i])
+      return false;
+  return fcntl(fd, F_SETLEASE, F_RDLCK) != 0 && errno == EAGAIN;
+}
 
 bool oxo_engine_file_is_in_flux(const char *path, const char *stamp)
 {
@@ -16,9 +33,7 @@ bool oxo_engine_file_is_in_flux(const char *path, const char *stamp)
   fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (fd < 0)
     return false;
-  /* The kernel refuses a lease on a file that anyone has open for writing. */
-  in_flux = (fstat(fd, &info) == 0 && info.st_size == 0) ||
-            (fcntl(fd, F_SETLEASE, F_RDLCK) != 0 && errno == EAGAIN);
+  in_flux = (fstat(fd, &info) == 0 && info.st_size == 0) || is_open_for_writing(fd);
   close(fd);
   return in_flux;
 }

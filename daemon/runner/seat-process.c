@@ -73,6 +73,7 @@ static bool choose(OxoSeat *seat, const OxoRequest *request, OxoReply *reply, GE
   if (!oxo_frame_reply(&frame, reply, &comment) ||
       (reply->reason != OXO_REASON_NONE && reply->reason != OXO_REASON_RESIGNED))
     return OXO_BLAME(error, CRASH, "it wrote nonsense to its channel");
+  reply->starting = false; /* only the runner may say so */
   oxo_seat_say(seat, comment);
   return true;
 }

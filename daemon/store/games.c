@@ -97,6 +97,20 @@ bool oxo_store_finish_import(OxoStore *store, uint64_t first, GError **error)
       store, oxo_sql(store, "DELETE FROM unfinished_imports WHERE first = ?", "t", first), error);
 }
 
+bool oxo_store_stop_before_imports(OxoStore *store, OxoQuery *query, GError **error)
+{
+  uint64_t first;
+
+  if (!oxo_sql_value(store,
+                     oxo_sql(store, "SELECT min(first) FROM unfinished_imports WHERE first > ?",
+                             "t", MIN(query->after, (uint64_t) G_MAXINT64)),
+                     &first, error))
+    return false;
+  if (first != 0 && (query->before == 0 || first < query->before))
+    query->before = first;
+  return true;
+}
+
 static bool update_moves(OxoStore *store, const OxoRow *row, GError **error)
 {
   const OxoRecord *r = &row->record;

@@ -56,7 +56,10 @@ typedef struct {
   OxoReason reason;
 } OxoQuery;
 
-/* Returns false to stop. It may take its time: no transaction is open meanwhile. */
+/* Lowers the query's `before`, so that it ends where an unfinished import's ids begin. */
+bool oxo_store_stop_before_imports(OxoStore *store, OxoQuery *query, GError **error);
+
+/* Returns false to stop. Outside a snapshot it may take its time: no transaction is open. */
 typedef bool (*OxoRowFunc)(const OxoRow *row, void *data);
 
 bool oxo_store_visit(OxoStore *store, const OxoQuery *query, OxoRowFunc func, void *data,

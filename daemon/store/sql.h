@@ -56,7 +56,7 @@ static inline uint64_t oxo_sql_count(OxoSql *sql, int column)
   return (uint64_t) sqlite3_column_int64(sql, column);
 }
 
-/* Each sets a STORAGE error, and is false. */
+/* Each sets an error, and is false. */
 bool oxo_sql_fail(OxoStore *store, GError **error);
 bool oxo_sql_damaged(OxoStore *store, const char *what, uint64_t id, GError **error);
 

@@ -1,6 +1,7 @@
 /* The store is the log: one SQLite database of games, matches and numbered results.
  * The main thread writes; each other thread reads through a connection of its own.
- * A write is whole or not at all, and every failure is an OXO_ERROR_STORAGE.
+ * A write is whole or not at all. A failure is an OXO_ERROR_STORAGE, or for want of a file
+ * descriptor an OXO_ERROR_FAILED.
  * A function that reads needs an `error` that is not NULL. */
 #pragma once
 

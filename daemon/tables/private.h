@@ -22,6 +22,12 @@ struct OxoTables {
 /* Whether it goes on by itself: a bot is to move, or a person's clock runs. */
 bool oxo_table_is_active(const OxoTable *table);
 
+/* Whether it is a program that starts with its caller's environment. */
+bool oxo_side_is_callers_program(const OxoSide *side);
+
+/* If a bot could not move, and is to be asked again later, asks it now. */
+void oxo_turn_retry_now(OxoTable *table);
+
 /* Fails if too many games go on by themselves for this one to become one of them. */
 bool oxo_turn_check_room(const OxoTable *table, GError **error);
 

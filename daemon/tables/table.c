@@ -16,7 +16,7 @@ bool oxo_table_is_active(const OxoTable *table)
          (mover(table)->kind != OXO_PLAYER_PERSON || mover(table)->timed);
 }
 
-static bool is_callers_program(const OxoSide *side)
+bool oxo_side_is_callers_program(const OxoSide *side)
 {
   return side->kind == OXO_PLAYER_ENGINE || g_str_has_prefix(side->spec, "bot:/");
 }
@@ -24,7 +24,8 @@ static bool is_callers_program(const OxoSide *side)
 bool oxo_table_lacks_environment(const OxoTable *table)
 {
   return table->restored && table->environment == NULL && !oxo_table_is_over(table) &&
-         (is_callers_program(&table->sides[0]) || is_callers_program(&table->sides[1]));
+         (oxo_side_is_callers_program(&table->sides[0]) ||
+          oxo_side_is_callers_program(&table->sides[1]));
 }
 
 void oxo_table_set_environment(OxoTable *table, char **environment)
@@ -32,8 +33,11 @@ void oxo_table_set_environment(OxoTable *table, char **environment)
   g_strfreev(table->environment);
   table->environment = g_strdupv(environment);
   for (OxoSide *side = table->sides; side < table->sides + 2; side++)
-    if (is_callers_program(side))
+    if (oxo_side_is_callers_program(side))
       g_clear_pointer(&side->bot, oxo_bot_unref);
+  table->environment_tried = false;
+  if (environment != NULL)
+    oxo_turn_retry_now(table);
 }
 
 OxoRow oxo_table_row(const OxoTable *table)

@@ -45,6 +45,7 @@ typedef struct {
 
   /* A caller's environment is never stored, so a table that is loaded again has none at first. */
   char **environment;
+  bool environment_tried; /* a bot has been started with it */
   bool restored;
 
   /* The turn in hand. While any of the next three is set, the table holds itself. */

@@ -130,8 +130,17 @@ static void try_later(OxoTable *table, const char *cause)
 /* It may have played this game's earlier moves, and now lack only its caller's environment. */
 static void start_later(OxoTable *table, const char *cause)
 {
-  oxo_table_set_environment(table, NULL);
+  if (table->environment_tried)
+    oxo_table_set_environment(table, NULL); /* so that the next caller lends another */
   try_later(table, cause);
+}
+
+void oxo_turn_retry_now(OxoTable *table)
+{
+  if (table->timer == 0 || mover(table)->kind == OXO_PLAYER_PERSON)
+    return;
+  g_source_remove(table->timer);
+  table->timer = g_timeout_add(0, on_timer, table);
 }
 
 static bool forfeit(OxoTable *table, OxoMark mark, OxoReason reason, const char *why,
@@ -152,7 +161,7 @@ static void on_answered(const OxoReply *reply, const char *text, void *data)
   table->question = NULL;
   if (reply == NULL)
     try_later(table, text);
-  else if (reply->starting && table->restored)
+  else if (reply->starting && table->restored && oxo_side_is_callers_program(mover(table)))
     start_later(table, text);
   else if (!(reply->reason == OXO_REASON_NONE
                  ? oxo_table_move(table, reply->move, reply->used, &error)
@@ -201,6 +210,7 @@ static void resolve(OxoTable *table, const OxoSide *side)
   }
   lineup->members[0].name = g_strdup(side->name);
   lineup->environment = g_strdupv(table->environment);
+  table->environment_tried = true;
   table->resolving = true;
   update_hold(table);
   oxo_lineup_resolve(lineup, table->tables->catalogue, on_resolved, table);

@@ -116,7 +116,7 @@ static gboolean on_fitted(GSource *source, GSourceFunc callback, void *data)
   Rankings *self = data;
   Fit *fit = g_steal_pointer(&self->fit);
 
-  g_thread_join(fit->thread);
+  g_clear_pointer(&fit->thread, g_thread_join);
   for (GList *link = self->requests.head, *next; link != NULL; link = next) {
     Request *request = link->data;
 
@@ -147,7 +147,9 @@ static void start_fit(Rankings *self)
                .finished = g_source_new(&funcs, sizeof(GSource))};
   g_source_set_callback(fit->finished, NULL, self, NULL);
   g_source_attach(fit->finished, g_main_context_get_thread_default());
-  fit->thread = g_thread_new("ratings", run_fit, fit);
+  fit->thread = g_thread_try_new("ratings", run_fit, fit, NULL);
+  if (fit->thread == NULL)
+    run_fit(fit);
   self->fit = fit;
 }
 
@@ -161,7 +163,7 @@ static const Reading *find_reading(const Rankings *self, const Request *request,
 {
   const Reading *own = find_own_reading(self, request);
 
-  if (!first_page && own != NULL)
+  if (!first_page && own != NULL && is_recent(own))
     return own;
   for (const GList *link = self->readings.head; link != NULL; link = link->next) {
     const Reading *reading = link->data;
@@ -215,7 +217,7 @@ void rankings_free(Rankings *rankings)
 {
   if (rankings->fit != NULL) {
     g_atomic_int_set(&rankings->fit->stop, TRUE);
-    g_thread_join(rankings->fit->thread);
+    g_clear_pointer(&rankings->fit->thread, g_thread_join);
     fit_free(rankings->fit);
   }
   while (rankings->requests.length > 0)

@@ -83,7 +83,7 @@ static void test_person_during_import(void)
   const char *game = new_game("ann", "bo", "", "'time-persons': <true>, 'move-time': <1000>");
   Pending *import = begin_call_with(ROOT, "Manager.Import", arguments);
 
-  assert_reply(game, "Game.Play", "0, 0", "in-progress");
+  assert_like(show(end_call(begin_other_call(game, "Game.Play", "0, 0"))), "in-progress");
   end_call(import);
 }
 

@@ -33,7 +33,7 @@ static void test_debug_match(void)
 
 static void test_debug_merged(void)
 {
-  shell(0, text("oxoctl --private match '%s' random -n 2 --isolation sandbox -o shard; oxoctl "
+  shell(0, text("oxoctl --private match '%s' random -n 2 -o shard; oxoctl "
                 "merge shard",
                 burglar()));
   assert_like(shell(1, "oxoctl debug 1"), "*got 0\n");
@@ -200,7 +200,7 @@ int main(int argc, char **argv)
   rig_init(&argc, &argv);
   add_test("/debug/a-sandboxed-game-s-bot-stays-sandboxed", test_debug_game);
   add_test("/debug/a-sandboxed-match-s-engine-stays-sandboxed", test_debug_match);
-  add_test("/debug/a-merged-match-remembers-its-sandbox", test_debug_merged);
+  add_test("/debug/a-merged-match-s-bot-is-sandboxed", test_debug_merged);
   add_test("/debug/leaves-the-sandbox-only-when-told-to", test_debug_unconfined);
   add_test("/debug/runs-no-command-from-an-imported-file", test_debug_imported);
   add_bare_test("/debug/is-advised-with-the-sandbox-by-a-sandboxed-check", test_check_advice);

@@ -12,7 +12,7 @@ static void assert_move_overtakes(const char *path, const char *method, GVariant
   rig_go_deaf();
   rig_hold();
   slow = begin_call_with(path, method, arguments);
-  move = begin_call(game, "Game.Play", "0, 0");
+  move = begin_other_call(game, "Game.Play", "0, 0");
   rig_release();
   assert_overtakes(move, slow);
 }
@@ -60,6 +60,41 @@ static void test_import_file(void)
   assert_like(shell(0, "oxoctl import games"), "games: 25000 games\n");
   UNTIL(count_signals("* GameAdded *") == 25000);
   assert_like(property(ROOT "/games/25000", "PlayerX"), "p24999");
+}
+
+static void test_calls_in_order(void)
+{
+  Pending *import =
+      begin_call_with(ROOT, "Manager.Import", g_variant_new("(sa{sv})", json_games(5000), NULL));
+
+  assert_like(field(item(call(ROOT, "Manager.ListGames", "{'newest-first': <true>}"), 0), "id"),
+              "5000");
+  end_call(import);
+}
+
+/* Whenever the list is made, it has either all of the import or nothing that came after it. */
+static void test_follower_misses_no_import(void)
+{
+  GVariant *page;
+
+  rig_go_deaf();
+  send_call_with(ROOT, "Manager.Import", g_variant_new("(sa{sv})", json_games(60000), NULL));
+  UNTIL(!g_str_equal(shell(0, "sqlite3 -readonly state/oxod/oxod.db 'select games from counts'"),
+                     "0\n"));
+  end_call(begin_other_call(ROOT, "Manager.NewGame", "'ann', 'bo', '', {}"));
+  page = end_call(begin_other_call(ROOT, "Manager.ListGames", "{'after': <0>, 'limit': <1>}"));
+  assert_like(g_variant_n_children(page) > 0 ? field(item(page, 0), "id") : "1", "1");
+}
+
+static void test_delete_waits_for_report(void)
+{
+  const char *match = new_match(many_bots(64), "", "'games': <0>");
+  Pending *cancel = begin_call(match, "Match.Cancel", "");
+
+  call(match, "Match.Delete", "");
+  end_call(cancel);
+  UNTIL(count_signals("* MatchRemoved *") == 1);
+  g_assert_cmpuint(count_signals("* MatchOver *'pairs'*"), ==, 1);
 }
 
 static void test_import_pipe(void)
@@ -248,6 +283,9 @@ int main(int argc, char **argv)
   add_bare_test("/load/a-move-overtakes-a-sparse-list", test_sparse_list);
   add_test("/load/a-move-overtakes-games-that-are-handed-in", test_add_games);
   add_test("/load/a-large-file-is-imported-and-announced-whole", test_import_file);
+  add_test("/load/one-connection-s-calls-keep-their-order", test_calls_in_order);
+  add_test("/load/a-follower-of-ids-misses-no-import", test_follower_misses_no_import);
+  add_test("/load/a-match-is-deleted-only-after-its-match-over", test_delete_waits_for_report);
   add_test("/load/import-file-refuses-a-pipe", test_import_pipe);
   add_test("/load/a-report-in-pages-is-the-whole-report", test_report_in_pages);
   add_test("/load/an-export-in-pages-is-each-game-s-own", test_export_in_pages);

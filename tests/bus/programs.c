@@ -49,6 +49,23 @@ static void test_environment_after_restart(void)
               "*Move 2 was *; ann to move*");
 }
 
+static void test_environment_lent_early(void)
+{
+  const char *engine =
+      script_engine("box", "while test -e ../hold; do sleep .02; done; " NEEDS_VENV);
+
+  spit("hold", "");
+  new_game(engine, "ann", "gomoku", "'start-time': <0>");
+  rig_stop(SIGTERM);
+  rig_start();
+  UNTIL(count_processes() >= 2); /* the engine is starting, without what it needs */
+  assert_like(shell(1, "VENV=open-sesame gdbus call -e -d org.oxod.Oxo1 -o " ROOT "/games/1"
+                       " -m org.oxod.Oxo1.Game.Play 0 0"),
+              "*NotYourTurn*");
+  shell(0, "rm hold");
+  UNTIL(g_str_equal(property(ROOT "/games/1", "MoveCount"), "1"));
+}
+
 static void test_sandbox_variables(void)
 {
   script_engine("box", "test \"$A,$B,$VENV\" = '1,x=2,' || exit 9");
@@ -127,6 +144,25 @@ static void test_command_line_in_sandbox(void)
   assert_script_runs("python3 -u eng.py", "--isolation sandbox");
 }
 
+static void test_absolute_script_in_sandbox(void)
+{
+  shell(0, "mkdir away; cp \"$SOURCE/clients/examples/engine.py\" away/eng.py");
+  assert_script_runs("python3 ~/away/eng.py", "--isolation sandbox");
+}
+
+static void test_engine_in_bin(void)
+{
+  script_engine("bin", "test -e engine || exit 9");
+  assert_like(shell(0, MATCH("'bin/run --fast'")), NO_FORFEIT);
+}
+
+static void test_argument_is_left_alone(void)
+{
+  script_engine("box", "test \"$1\" = fast || exit 9");
+  spit("fast", "");
+  assert_like(shell(0, MATCH("box/run,@arg=fast")), NO_FORFEIT);
+}
+
 static void test_no_flush(void)
 {
   shell(0,
@@ -152,6 +188,7 @@ int main(int argc, char **argv)
   add_test("/program/a-resumed-match-gets-the-resumer-s-environment", test_environment_on_resume);
   add_test("/program/after-a-restart-a-game-waits-for-an-environment",
            test_environment_after_restart);
+  add_test("/program/an-environment-that-is-lent-early-is-kept", test_environment_lent_early);
   add_test("/program/the-sandbox-gets-only-env", test_sandbox_variables);
   add_test("/program/env-overrides-the-caller-s", test_variables_win);
   add_test("/program/a-named-engine-takes-variables-from-the-settings", test_variables_in_settings);
@@ -162,6 +199,10 @@ int main(int argc, char **argv)
   add_test("/program/a-command-line-runs", test_command_line);
   add_test("/program/an-interpreter-finds-its-script-here", test_interpreter_and_argument);
   add_test("/program/a-command-line-runs-in-the-sandbox", test_command_line_in_sandbox);
+  add_test("/program/so-does-a-script-in-another-folder", test_absolute_script_in_sandbox);
+  add_test("/program/an-engine-in-a-bin-folder-runs-there", test_engine_in_bin);
+  add_test("/program/an-argument-that-is-also-a-file-here-is-left-alone",
+           test_argument_is_left_alone);
   add_test("/program/a-mute-engine-is-advised-to-flush", test_no_flush);
   add_test("/program/check-debug-and-match-find-a-plugin-s-relative-file", test_relative_file);
   return g_test_run();
