@@ -177,7 +177,8 @@
       ImportFile:
       @file: An ordinary file or a memfd, in UTF-8. It is read from its start.
       @options: As for Import.
-      @games: The new games.
+      @first: The first new game's id.
+      @count: How many there are. Their ids are consecutive.
 
       As Import. Use it for a text of megabytes, which would hold up the bus.
     -->
@@ -185,7 +186,8 @@
       <annotation name="org.gtk.GDBus.C.UnixFD" value="true"/>
       <arg name="file" type="h" direction="in"/>
       <arg name="options" type="a{sv}" direction="in"/>
-      <arg name="games" type="ao" direction="out"/>
+      <arg name="first" type="t" direction="out"/>
+      <arg name="count" type="t" direction="out"/>
     </method>
 
     <!--

@@ -2,7 +2,7 @@
 
 #include <gio/gunixfdlist.h>
 
-#define PAGE 1000
+#define PAGE 250 /* a longer one would keep other callers waiting */
 
 bool ctl_connect(Ctl *ctl, GError **error)
 {

@@ -9,45 +9,36 @@
 
 typedef struct {
   const char *file;
-  size_t count;
+  uint64_t first, count; /* its games have consecutive ids */
   GVariantBuilder *records;
-} Description;
+} Import;
 
 static bool describe_game(Ctl *ctl, GVariant *record, void *data, G_GNUC_UNUSED GError **error)
 {
-  const Description *description = data;
+  const Import *import = data;
   const char *note = text_of(record, "detail");
 
   if (ctl->json) {
-    g_variant_builder_add_value(description->records, record);
-  } else if (description->count <= MAX_DESCRIBED || *note != '\0') {
+    g_variant_builder_add_value(import->records, record);
+  } else if (import->count <= MAX_DESCRIBED || *note != '\0') {
     g_autofree char *result = describe_result(record);
 
-    put(stdout, "%s: game " U64 ", %s, %s%s%.*s\n", description->file, count_of(record, "id"),
+    put(stdout, "%s: game " U64 ", %s, %s%s%.*s\n", import->file, count_of(record, "id"),
         text_of(record, "rules"), result, *note != '\0' ? ". " : "", (int) strcspn(note, "\n"),
         note);
   }
   return true;
 }
 
-/* The games of one import have consecutive ids. */
-static bool describe(Ctl *ctl, const char *file, GVariant *games, GVariantBuilder *records,
-                     GError **error)
+static bool describe(Ctl *ctl, Import *import, GError **error)
 {
-  Description description = {
-      .file = file, .count = g_variant_n_children(games), .records = records};
-  const char *first;
-  GVariant *filter;
+  GVariant *filter = g_variant_new_parsed("{'after': <%t>, 'before': <%t>}", import->first - 1,
+                                          import->first + import->count);
 
-  if (description.count == 0)
-    return true;
-  g_variant_get_child(games, 0, "&o", &first);
-  filter = g_variant_new_parsed("{'after': <%t>, 'before': <%t>}", id_of(first) - 1,
-                                id_of(first) + description.count);
-  if (!for_each(ctl, "Manager.ListGames", filter, describe_game, &description, error))
+  if (!for_each(ctl, "Manager.ListGames", filter, describe_game, import, error))
     return false;
-  if (!ctl->json && description.count > MAX_DESCRIBED)
-    put(stdout, "%s: %zu games\n", file, description.count);
+  if (!ctl->json && import->count > MAX_DESCRIBED)
+    put(stdout, "%s: " U64 " games\n", import->file, import->count);
   return true;
 }
 
@@ -66,35 +57,54 @@ static int put_in_memfd(const Ctl *ctl, const char *text)
   return fd;
 }
 
-/* Returns the games' paths. */
-static GVariant *send_text(Ctl *ctl, const char *text, GVariant *options, GError **error)
+static bool send_in_message(Ctl *ctl, const char *text, GVariant *options, Import *import,
+                            GError **error)
+{
+  g_autoptr(GVariant) games =
+      call_one(ctl, ROOT, "Manager.Import", g_variant_new("(s@a{sv})", text, options), error);
+  const char *first;
+
+  if (games == NULL)
+    return false;
+  import->count = g_variant_n_children(games);
+  if (import->count > 0) {
+    g_variant_get_child(games, 0, "&o", &first);
+    import->first = id_of(first);
+  }
+  return true;
+}
+
+static bool send_text(Ctl *ctl, const char *text, GVariant *options, Import *import, GError **error)
 {
   g_autoptr(GVariant) reply = NULL;
   int fd = put_in_memfd(ctl, text);
 
   if (fd < 0)
-    return call_one(ctl, ROOT, "Manager.Import", g_variant_new("(s@a{sv})", text, options), error);
+    return send_in_message(ctl, text, options, import, error);
   reply = call_with_fd(ctl, ROOT, "Manager.ImportFile", g_variant_new("(h@a{sv})", 0, options), fd,
                        error);
   close(fd);
-  return reply != NULL ? g_variant_get_child_value(reply, 0) : NULL;
+  if (reply != NULL)
+    g_variant_get(reply, "(tt)", &import->first, &import->count);
+  return reply != NULL;
 }
 
 static bool import_file(Ctl *ctl, const char *file, GVariantBuilder *records, GError **error)
 {
   g_auto(GVariantDict) options = G_VARIANT_DICT_INIT(NULL);
   g_autofree char *text = read_text(file, error);
-  g_autoptr(GVariant) games = NULL;
+  Import import = {.file = file, .records = records};
 
   if (text == NULL)
     return false;
   g_variant_dict_insert(&options, "rules", "s", flag_or(ctl, "rules", ""));
   if (flag(ctl, "format") != NULL)
     g_variant_dict_insert(&options, "format", "s", flag(ctl, "format"));
-  games = send_text(ctl, text, g_variant_dict_end(&options), error);
-  if (games == NULL)
+  if (!send_text(ctl, text, g_variant_dict_end(&options), &import, error)) {
     locate_error(*error, file, "Line ", NULL);
-  return games != NULL && describe(ctl, file, games, records, error);
+    return false;
+  }
+  return import.count == 0 || describe(ctl, &import, error);
 }
 
 /* One bad file does not stop the others. */

@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 
 #define GAMES_AT_ONCE 128
+#define SIGNALS_AT_ONCE 32
 #define MOVES_AT_ONCE 50000
 
 typedef struct {
@@ -21,7 +22,6 @@ typedef struct {
   uint64_t first; /* the first game's id, once that is set aside */
   unsigned written, announced;
   bool shown;
-  GVariantBuilder paths;
 } Import;
 
 /* From its start, whatever its offset. A pipe could keep a thread waiting for ever. */
@@ -114,12 +114,11 @@ static void on_bus_caught_up(GObject *connection, GAsyncResult *result, void *ta
 /* The bus takes messages in order, so its answer to any call shows that it has had the signals. */
 static OxoStep announce_some(Import *import, OxoTask *task)
 {
-  unsigned end = MIN(import->written, import->announced + GAMES_AT_ONCE);
+  unsigned end = MIN(import->written, import->announced + SIGNALS_AT_ONCE);
 
   for (; import->announced < end; import->announced++) {
     GVariant *path = oxo_path_of(OXO_GAMES, import->first + import->announced);
 
-    g_variant_builder_add_value(&import->paths, path);
     oxo_emit(import->bus, OXO_ROOT, 0, &oxo_manager_interface, "GameAdded",
              g_variant_new_tuple(&path, 1));
   }
@@ -149,6 +148,19 @@ static OxoStep step(void *data, OxoTask *task, GError **error)
   return good ? OXO_STEP_AGAIN : OXO_STEP_FAILED;
 }
 
+static void reply(const Import *import)
+{
+  g_auto(GVariantBuilder) paths = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_OBJECT_PATH_ARRAY);
+
+  if (import->fd >= 0) {
+    oxo_reply(import->invocation, "(tt)", import->first, (uint64_t) import->written);
+    return;
+  }
+  for (unsigned i = 0; i < import->written; i++)
+    g_variant_builder_add_value(&paths, oxo_path_of(OXO_GAMES, import->first + i));
+  oxo_reply(import->invocation, "(ao)", &paths);
+}
+
 static void finish(void *data, const GError *error)
 {
   g_autofree Import *import = data;
@@ -156,16 +168,12 @@ static void finish(void *data, const GError *error)
 
   if (import->shown) {
     /* The games are stored, even if the daemon is stopping before it has announced them all. */
-    while (import->announced < import->written)
-      g_variant_builder_add_value(&import->paths,
-                                  oxo_path_of(OXO_GAMES, import->first + import->announced++));
-    oxo_reply(import->invocation, "(ao)", &import->paths);
+    reply(import);
   } else {
     oxo_store_abandon_import(parts->store, import->first);
     oxo_sweeper_wake(parts->sweeper);
     oxo_reply_error(import->invocation, error);
   }
-  g_variant_builder_clear(&import->paths);
   if (import->collection != NULL)
     oxo_work_dispose(parts->work, import->collection, (GDestroyNotify) oxo_collection_free);
 }
@@ -173,14 +181,14 @@ static void finish(void *data, const GError *error)
 /* Imports take turns, so that only one text at a time is spread out in memory. */
 static bool start(const OxoCall *call, int fd, GError **error)
 {
-  static const OxoTaskClass class = {.prepare = prepare, .step = step, .finish = finish};
+  static const OxoTaskClass class = {
+      .prepare = prepare, .step = step, .writes_much = true, .finish = finish};
   Import *import;
 
   if (!oxo_work_has_room(call->bus->parts.work, error))
     return false;
   import = g_new(Import, 1);
   *import = (Import){.bus = call->bus, .invocation = call->invocation, .fd = fd};
-  g_variant_builder_init(&import->paths, G_VARIANT_TYPE_OBJECT_PATH_ARRAY);
   oxo_call_start_work(call, &class, import, &class);
   return true;
 }

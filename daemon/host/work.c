@@ -74,6 +74,8 @@ static OxoStep run_slice(OxoTask *task)
 
   if (!check_running(task->work, &task->error))
     return OXO_STEP_FAILED;
+  if (task->class->writes_much && oxo_store_must_wait(task->work->store))
+    return OXO_STEP_AGAIN;
   do
     step = task->class->step(task->data, task, &task->error);
   while (step == OXO_STEP_AGAIN && g_get_monotonic_time() < end);

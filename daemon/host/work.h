@@ -25,6 +25,7 @@ typedef struct {
   bool reads_store;
   /* Each call should take a millisecond or two. It may be NULL. */
   OxoStep (*step)(void *data, OxoTask *task, GError **error);
+  bool writes_much; /* its steps then go no faster than the disk takes them */
   /* Always comes, once, and never before oxo_work_start() returns. `error` is NULL on success. */
   void (*finish)(void *data, const GError *error);
 } OxoTaskClass;

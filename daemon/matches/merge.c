@@ -271,7 +271,7 @@ static void finish(void *data, const GError *error)
 void oxo_merge_add(OxoMatch *match, OxoRecordsFunc read, OxoMatchDoneFunc done, void *data)
 {
   static const OxoTaskClass class = {
-      .prepare = prepare, .reads_store = true, .step = step, .finish = finish};
+      .prepare = prepare, .reads_store = true, .step = step, .writes_much = true, .finish = finish};
   Delivery *delivery = g_new(Delivery, 1);
 
   *delivery = (Delivery){.match = oxo_match_ref(match),

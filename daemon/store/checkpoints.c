@@ -6,7 +6,10 @@
 #include "store/sql.h"
 
 #define START_PAGES 1000 /* SQLite's own default */
-#define FINISH_PAGES 16000
+#define FINISH_PAGES                                                                               \
+  16000 /* cutting the file back holds the main thread for a millisecond a MiB                     \
+         */
+#define FEW_PAGES 200
 #define PAGE_BYTES 4096
 #define MAX_SHRINK_TRIES 100
 
@@ -19,6 +22,7 @@ struct OxoCheckpoints {
   int asked_at; /* the log's length, in pages, at the last request */
   int pages;    /* and at the last commit */
   bool folded;  /* a checkpoint has been begun since that commit */
+  bool paced;   /* a large write has waited for the thread since the log began again */
   int shrink_tries;
 };
 
@@ -82,10 +86,13 @@ static int on_commit(void *data, G_GNUC_UNUSED sqlite3 *db, G_GNUC_UNUSED const 
 {
   OxoCheckpoints *self = data;
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
+  int left_over;
 
   oxo_files_keep_reserve(self->store->files, (uint64_t) pages * PAGE_BYTES);
-  if (pages < self->pages)
+  if (pages < self->pages) {
     self->asked_at = 0;
+    self->paced = false;
+  }
   self->pages = pages;
   self->folded = false;
   if (self->wanted)
@@ -93,10 +100,12 @@ static int on_commit(void *data, G_GNUC_UNUSED sqlite3 *db, G_GNUC_UNUSED const 
 
   /* The log starts again only if a write finds it all folded in, which under steady writing the
    * thread never achieves. The little that it has just left over is done here. */
-  if (pages >= FINISH_PAGES && pages - self->asked_at < START_PAGES)
-    fold_in_here(self);
-  else if (pages - self->asked_at >= START_PAGES)
+  left_over = pages - self->asked_at;
+  if (left_over >= START_PAGES)
     ask_thread(self);
+  else if (pages >= FINISH_PAGES ||
+           (self->paced && pages >= 2 * START_PAGES && left_over < FEW_PAGES))
+    fold_in_here(self);
   return SQLITE_OK;
 }
 
@@ -108,9 +117,17 @@ void oxo_checkpoints_run_now(OxoCheckpoints *checkpoints)
     fold_in_here(checkpoints);
 }
 
-/* The thread does the bulk of the writing. Emptying the log must hold writers off, so that is done
- * here, with whatever little they have added meanwhile. */
-bool oxo_checkpoints_shrink(OxoCheckpoints *checkpoints)
+bool oxo_store_must_wait(OxoStore *store)
+{
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store->checkpoints->mutex);
+
+  store->checkpoints->paced |= store->checkpoints->wanted;
+  return store->checkpoints->wanted;
+}
+
+/* The thread does the bulk of the writing. The file is cut only by a checkpoint that no write
+ * overtakes, so that is done here, with whatever little has been added meanwhile. */
+bool oxo_checkpoints_shrink(OxoCheckpoints *checkpoints, bool log_too)
 {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&checkpoints->mutex);
   sqlite3 *db = checkpoints->store->db;
@@ -124,7 +141,8 @@ bool oxo_checkpoints_shrink(OxoCheckpoints *checkpoints)
   }
 
   sqlite3_busy_timeout(db, 0);
-  result = sqlite3_wal_checkpoint_v2(db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+  result = sqlite3_wal_checkpoint_v2(
+      db, NULL, log_too ? SQLITE_CHECKPOINT_TRUNCATE : SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
   sqlite3_busy_timeout(db, OXO_BUSY_MS);
   checkpoints->folded = true;
   if (result == SQLITE_BUSY && checkpoints->shrink_tries < MAX_SHRINK_TRIES)

@@ -22,6 +22,7 @@ struct OxoStore {
   OxoCheckpoints *checkpoints;
   OxoFiles *files;
   GArray *importing; /* uint64_t: the first id of each import that is still being written */
+  uint64_t uncut;    /* pages that the database has given up, and its file still has */
   bool swept;        /* something was removed, and the files have not shrunk since */
   OxoStoreFunc on_commit;
   void *data;
@@ -75,9 +76,9 @@ OxoCheckpoints *oxo_checkpoints_new(OxoStore *store);
 void oxo_checkpoints_free(OxoCheckpoints *checkpoints);
 /* Folds the log into the database at once, unless the thread is about to. */
 void oxo_checkpoints_run_now(OxoCheckpoints *checkpoints);
-/* Works toward an empty log and a database that is no longer than it need be. Call it again, a
- * little later, until it returns true. */
-bool oxo_checkpoints_shrink(OxoCheckpoints *checkpoints);
+/* Works toward a database that is no longer than it need be, and perhaps an empty log. Call it
+ * again, a little later, until it returns true. */
+bool oxo_checkpoints_shrink(OxoCheckpoints *checkpoints, bool log_too);
 
 /* files.c */
 OxoFiles *oxo_files_new(const char *database);

@@ -29,6 +29,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoStore, oxo_store_close)
 bool oxo_store_begin_snapshot(OxoStore *store, GError **error);
 void oxo_store_end_snapshot(OxoStore *store);
 
+/* Ask before each part of a large write. It is true while the log is being folded in: waiting for
+ * that keeps the log short, and so spares the main thread a long wait for the disk. */
+bool oxo_store_must_wait(OxoStore *store);
+
 /* For the writer. Fails if its files have been deleted or replaced, as every write then does. */
 bool oxo_store_check_in_place(const OxoStore *store, GError **error);
 

@@ -5,6 +5,8 @@
 #define SOME_BATCHES 32
 #define SOME_GAMES 256
 #define SOME_PAIRINGS 2000
+#define SOME_PAGES 256
+#define MAX_UNCUT_PAGES 2000 /* cutting a file takes about a millisecond a MiB */
 
 /* Each of these removes some of one kind of thing, if there is any. */
 typedef bool (*Remover)(OxoStore *store, const OxoCounts *passed, GError **error);
@@ -125,7 +127,9 @@ static bool remove_some(OxoStore *store, Pass *pass, GError **error)
   if (!oxo_sql_value(store, oxo_sql(store, "PRAGMA freelist_count", ""), &free_pages, error))
     return false;
   pass->progressed = free_pages > 0;
-  return oxo_sql_run(store, oxo_sql(store, "PRAGMA incremental_vacuum(256)", ""), error);
+  store->uncut += MIN(free_pages, SOME_PAGES);
+  return oxo_sql_run(
+      store, oxo_sql(store, "PRAGMA incremental_vacuum(" G_STRINGIFY(SOME_PAGES) ")", ""), error);
 }
 
 static bool write_pass(OxoStore *store, void *pass, GError **error)
@@ -140,14 +144,22 @@ OxoSweepResult oxo_store_sweep(OxoStore *store, const OxoCounts *passed, GError 
   Pass pass = {.passed = passed};
   uint64_t held;
 
+  if (oxo_store_must_wait(store))
+    return OXO_SWEEP_MORE;
+  if (store->uncut >= MAX_UNCUT_PAGES) {
+    if (oxo_checkpoints_shrink(store->checkpoints, false))
+      store->uncut = 0;
+    return OXO_SWEEP_MORE;
+  }
   if (!oxo_sql_write_with_reserve(store, write_pass, &pass, error))
     return OXO_SWEEP_FAILED;
   store->swept |= pass.progressed;
   if (pass.progressed)
     return OXO_SWEEP_MORE;
-  if (store->swept && !oxo_checkpoints_shrink(store->checkpoints))
+  if (store->swept && !oxo_checkpoints_shrink(store->checkpoints, true))
     return OXO_SWEEP_MORE;
   store->swept = false;
+  store->uncut = 0;
   oxo_files_keep_reserve(store->files, 0);
 
   if (!oxo_sql_value(store,
