@@ -87,5 +87,5 @@ test('install', executable('bus-install', 'bus/install.c', dependencies: rig, ov
   suite: 'install', protocol: 'tap', depends: helpers, timeout: 900, priority: 1)
 
 benchmark('all', executable('benchmarks',
-  'bench/core.c', 'bench/daemon.c', 'bench/faults.c', 'bench/main.c',
+  'bench/core.c', 'bench/daemon.c', 'bench/faults.c', 'bench/large.c', 'bench/main.c',
   dependencies: [rig, player]), depends: helpers, timeout: 0)

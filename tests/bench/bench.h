@@ -27,6 +27,8 @@ void bench_scale(const Peers *peers);
 void bench_latency(const Peers *peers);
 void bench_tables(const Peers *peers);
 void bench_faults(const Peers *peers);
+void bench_waits(const Peers *peers);
+void bench_export(const Peers *peers);
 
 /* The main function of the bare service that Play is measured against. */
 int bare_service(void);
