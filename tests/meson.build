@@ -70,6 +70,7 @@ endforeach
 bus_tests = [
   'games', 'matches', 'bots', 'listeners', 'daemon', 'oxoctl', 'stress', 'golden', 'scoreboard',
   'machines', 'blame', 'confinement', 'programs', 'merge', 'storage', 'load', 'reports', 'words',
+  'upsets',
 ]
 if with_board
   bus_tests += 'board'
