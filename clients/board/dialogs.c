@@ -133,7 +133,8 @@ void show_new_game(GtkWindow *parent, Session *session)
 static GtkWidget *add_row(const Dialog *dialog, const char *title, const char *subtitle,
                           const char *suffix)
 {
-  g_autofree char *safe_title = g_markup_escape_text(title, -1);
+  g_autofree char *plain_title = without_direction_marks(title);
+  g_autofree char *safe_title = g_markup_escape_text(plain_title, -1);
   g_autofree char *safe_subtitle = g_markup_escape_text(subtitle, -1);
   GtkWidget *row =
       g_object_new(ADW_TYPE_ACTION_ROW, "title", safe_title, "subtitle", safe_subtitle, NULL);

@@ -33,6 +33,13 @@ static bool has_game(const App *app)
   return app->session.game != NULL && oxo_game_get_rules(app->session.game) != NULL;
 }
 
+static void set_label(const App *app, const char *id, const char *text)
+{
+  g_autofree char *plain = without_direction_marks(text);
+
+  gtk_label_set_text(part(app, id), plain);
+}
+
 static void update_player(const App *app, const char *mark)
 {
   OxoGame *game = app->session.game;
@@ -47,7 +54,7 @@ static void update_player(const App *app, const char *mark)
     g_string_append_printf(text, "  %u:%02u", (unsigned) (left / 60000),
                            (unsigned) (left / 1000 % 60));
   }
-  gtk_label_set_text(part(app, mark), text->str);
+  set_label(app, mark, text->str);
   gtk_widget_set_css_classes(part(app, mark),
                              (const char *[]){"player", mark, to_move ? "to-move" : NULL, NULL});
 }
@@ -94,7 +101,7 @@ static void update_game(App *app)
 
   grid_update(app->grid, MIN(app->shown, session->moves->len));
   tick(app);
-  gtk_label_set_text(part(app, "status"), status);
+  set_label(app, "status", status);
   adw_window_title_set_subtitle(part(app, "title"), oxo_game_get_rules(session->game));
   gtk_spinner_set_spinning(part(app, "spinner"),
                            playing &&

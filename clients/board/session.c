@@ -13,6 +13,13 @@ const char *own_name(void)
   return g_utf8_validate(g_get_user_name(), -1, NULL) ? g_get_user_name() : "Player";
 }
 
+char *without_direction_marks(const char *text)
+{
+  g_autoptr(GRegex) marks = g_regex_new("[\\x{202a}-\\x{202e}\\x{2066}-\\x{2069}]", 0, 0, NULL);
+
+  return g_regex_replace_literal(marks, text, -1, 0, "?", 0, NULL);
+}
+
 bool session_is_playing(const Session *session)
 {
   return session->game != NULL && g_strcmp0(oxo_game_get_status(session->game), "in-progress") == 0;

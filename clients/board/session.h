@@ -50,3 +50,5 @@ void session_hint(Session *session);
 bool session_is_playing(const Session *session);
 bool is_bot(const char *player);
 const char *own_name(void);
+/* For text with a name in it, which could otherwise turn the words after it around. */
+char *without_direction_marks(const char *text);

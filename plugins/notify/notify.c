@@ -14,10 +14,19 @@ static GVariant *call(GDBusConnection *bus, const char *method, GVariant *argume
                                      G_DBUS_CALL_FLAGS_NONE, TIMEOUT_MS, NULL, NULL);
 }
 
+/* A name could otherwise turn "ann beat bo" around. */
+static char *without_direction_marks(const char *text)
+{
+  g_autoptr(GRegex) marks = g_regex_new("[\\x{202a}-\\x{202e}\\x{2066}-\\x{2069}]", 0, 0, NULL);
+
+  return g_regex_replace_literal(marks, text, -1, 0, "?", 0, NULL);
+}
+
 /* News that nobody is there to see is dropped, not retried. Names go in the body alone, which is
  * markup only if the server says so. */
-static void show(const char *summary, const char *text)
+static void show(const char *summary, const char *news)
 {
+  g_autofree char *text = without_direction_marks(news);
   g_autoptr(GDBusConnection) bus = g_bus_get_sync(G_BUS_TYPE_SESSION, NULL, NULL);
   g_autoptr(GVariant) abilities = bus != NULL ? call(bus, "GetCapabilities", NULL, "(as)") : NULL;
   g_autofree const char **names = NULL;

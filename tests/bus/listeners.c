@@ -226,13 +226,12 @@ static void test_notify(void)
   win("unseen", "b", "");
   settings("[listener notify]\nenabled = true\n");
   call(ROOT, "Manager.ReloadPlugins", "");
-  win("<b>", "b", "");
+  win("<b>\u202e", "b", "");
   UNTIL(seen->len > 0);
   finish_match(new_match("bot:random | bot:perfect", "", "'games': <20>"));
   UNTIL(strstr(seen->str, "Match") != NULL);
-  assert_like(
-      seen->str,
-      "Game 2 is over: &lt;b&gt; beat b (line)\nMatch 1 finished: bot:perfect: * won, 0 lost, *\n");
+  assert_like(seen->str, "Game 2 is over: &lt;b&gt;? beat b (line)\nMatch 1 finished: bot:perfect: "
+                         "* won, 0 lost, *\n");
   g_bus_unown_name(name);
   g_dbus_connection_unregister_object(rig.connection, object);
 }
