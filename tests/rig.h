@@ -8,6 +8,8 @@
 
 #define ROOT "/org/oxod/Oxo1"
 #define SCORES ROOT "/scoreboard"
+/* U+202E, which reverses the text after it. A string literal may not hold it. */
+#define RIGHT_TO_LEFT ((const char[]){'\342', '\200', '\256', '\0'})
 #define U64 "%" G_GUINT64_FORMAT
 
 typedef struct {

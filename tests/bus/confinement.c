@@ -183,9 +183,9 @@ static void test_variables(void)
 
 static void test_direction(void)
 {
-  play(new_game("ann\342\200\256", "bo", "1", ""), "a1");
+  play(new_game(text("ann%s", RIGHT_TO_LEFT), "bo", "1", ""), "a1");
   assert_like(shell(0, "oxoctl games"), "*  ann?  bo  ann? won as X (line)\n");
-  g_assert_null(strstr(shell(0, "oxoctl games; oxoctl scores; oxoctl show 1"), "\342\200\256"));
+  g_assert_null(strstr(shell(0, "oxoctl games; oxoctl scores; oxoctl show 1"), RIGHT_TO_LEFT));
 }
 
 static void test_noncharacter(void)

@@ -226,7 +226,7 @@ static void test_notify(void)
   win("unseen", "b", "");
   settings("[listener notify]\nenabled = true\n");
   call(ROOT, "Manager.ReloadPlugins", "");
-  win("<b>\u202e", "b", "");
+  win(text("<b>%s", RIGHT_TO_LEFT), "b", "");
   UNTIL(seen->len > 0);
   finish_match(new_match("bot:random | bot:perfect", "", "'games': <20>"));
   UNTIL(strstr(seen->str, "Match") != NULL);

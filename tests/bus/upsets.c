@@ -92,7 +92,13 @@ static void kill_a_merge(Trial *trial)
     rig_kill(SIGKILL);
   else
     g_subprocess_force_exit(merge);
-  trial->sure_merges += g_subprocess_wait_check(merge, NULL, NULL);
+  /* The span follows the machine's speed, so that kills fall in every part of a merge. */
+  if (g_subprocess_wait_check(merge, NULL, NULL)) {
+    trial->sure_merges++;
+    trial->merge_time -= trial->merge_time / 3;
+  } else {
+    trial->merge_time += trial->merge_time / 20 + 1;
+  }
   trial->merges++;
   if (kill_daemon)
     rig_start();
