@@ -203,6 +203,13 @@ OxoListenerState oxo_listeners_state(OxoListeners *listeners, const OxoPlugin *p
   return state;
 }
 
+static bool is_failing(OxoReader *reader)
+{
+  g_autofree char *problem = oxo_reader_problem(reader);
+
+  return problem != NULL;
+}
+
 /* The failing listener that is furthest behind; or NULL. */
 static OxoReader *find_straggler(const GPtrArray *readers)
 {
@@ -210,10 +217,10 @@ static OxoReader *find_straggler(const GPtrArray *readers)
   uint64_t least = G_MAXUINT64;
 
   for (unsigned i = 0; i < readers->len; i++) {
-    g_autofree char *problem = oxo_reader_problem(readers->pdata[i]);
     OxoCounts kept;
 
-    if (oxo_reader_progress(readers->pdata[i], &kept) && problem != NULL && kept.results < least) {
+    if (oxo_reader_progress(readers->pdata[i], &kept) && is_failing(readers->pdata[i]) &&
+        kept.results < least) {
       straggler = readers->pdata[i];
       least = kept.results;
     }
@@ -221,16 +228,20 @@ static OxoReader *find_straggler(const GPtrArray *readers)
   return straggler;
 }
 
-OxoCounts oxo_listeners_passed(OxoListeners *listeners, bool without_straggler)
+OxoCounts oxo_listeners_passed(OxoListeners *listeners, OxoPatience patience)
 {
   g_autoptr(GPtrArray) readers = running(listeners);
-  const OxoReader *left_out = without_straggler ? find_straggler(readers) : NULL;
+  const OxoReader *straggler = find_straggler(readers);
   OxoCounts passed = oxo_store_counts(listeners->store), kept;
 
   if (listeners->n_refreshing > 0) /* one may be about to start, and who knows where */
     return (OxoCounts){0};
   for (unsigned i = 0; i < readers->len; i++) {
-    if (readers->pdata[i] != left_out && oxo_reader_progress(readers->pdata[i], &kept)) {
+    OxoReader *reader = readers->pdata[i];
+    bool left_out = (patience == OXO_WAIT_NOT_FOR_STRAGGLER && reader == straggler) ||
+                    (patience == OXO_WAIT_NOT_FOR_FAILING && is_failing(reader));
+
+    if (!left_out && oxo_reader_progress(reader, &kept)) {
       passed.results = MIN(passed.results, kept.results);
       passed.endings = MIN(passed.endings, kept.endings);
     }

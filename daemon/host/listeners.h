@@ -24,6 +24,11 @@ void oxo_listeners_refresh(OxoListeners *listeners, OxoStoreFunc done, void *dat
 
 OxoListenerState oxo_listeners_state(OxoListeners *listeners, const OxoPlugin *plugin);
 
-/* How far every listener has kept results and endings. The straggler is the one that is furthest
- * behind, of those that are failing. */
-OxoCounts oxo_listeners_passed(OxoListeners *listeners, bool without_straggler);
+typedef enum {
+  OXO_WAIT_FOR_ALL,
+  OXO_WAIT_NOT_FOR_STRAGGLER, /* the failing listener that is furthest behind */
+  OXO_WAIT_NOT_FOR_FAILING,
+} OxoPatience;
+
+/* How far the running listeners have all come, and so what may be removed from the store. */
+OxoCounts oxo_listeners_passed(OxoListeners *listeners, OxoPatience patience);

@@ -88,6 +88,6 @@ bool oxo_files_are_in_place(const OxoFiles *files);
 void oxo_files_keep_reserve(OxoFiles *files, uint64_t log_bytes);
 /* Frees the reserve's room. False if there is none. */
 bool oxo_files_spend_reserve(OxoFiles *files);
-/* Claims what is left of that room, before a listener that is behind can fill it. */
+/* Claims what little room there is, before a listener that is behind can fill it. */
 void oxo_files_give_room_to_log(OxoFiles *files);
 bool oxo_files_are_short_of_room(const OxoFiles *files);

@@ -158,9 +158,11 @@ OxoSweepResult oxo_store_sweep(OxoStore *store, const OxoCounts *passed, GError 
     return OXO_SWEEP_MORE;
   if (store->swept && !oxo_checkpoints_shrink(store->checkpoints, true))
     return OXO_SWEEP_MORE;
+  oxo_files_keep_reserve(store->files, 0);
+  if (store->swept && oxo_files_are_short_of_room(store->files))
+    oxo_files_give_room_to_log(store->files); /* or the next sweep might find none */
   store->swept = false;
   store->uncut = 0;
-  oxo_files_keep_reserve(store->files, 0);
 
   if (!oxo_sql_value(store,
                      oxo_sql(store,

@@ -84,7 +84,7 @@ static void assert_way_out(const char *size)
            "oxoctl match random greedy -n 0 >/dev/null && exit 9\n"
            "cat /dev/zero > state/ballast || true; while oxoctl new ann bo >/dev/null; do :; done\n"
            "oxoctl cancel 1; oxoctl delete 1\n"
-           "until [ $(du -ck " DB " " DB
+           "until [ $(du -ck --apparent-size " DB " " DB
            "-wal | awk 'END { print $1 }') -lt 500 ]; do sleep .05; done\n"
            "oxoctl new ann bo",
            size));
