@@ -67,18 +67,37 @@ foreach name, uses : {
     suite: name == 'bots' ? ['unit', 'slow'] : 'unit', protocol: 'tap', depends: plugins, env: test_env, timeout: 300)
 endforeach
 
-bus_tests = [
-  'games', 'matches', 'bots', 'listeners', 'daemon', 'oxoctl', 'stress', 'golden', 'scoreboard',
-  'machines', 'blame', 'confinement', 'programs', 'merge', 'storage', 'load', 'reports', 'words',
-  'upsets',
-]
+# Those that take longest come first. To keep CI short, the `local` ones, which turn on processes,
+# files and words and not on the bus, are not run again on dbus-broker; nor are the `slow` ones
+# under the sanitizers.
+bus_tests = {
+  'blame': ['local'],
+  'stress': [],
+  'load': [],
+  'oxoctl': [],
+  'bots': ['local'],
+  'matches': [],
+  'merge': [],
+  'storage': ['local'],
+  'scoreboard': [],
+  'listeners': [],
+  'upsets': ['local', 'slow'],
+  'games': [],
+  'daemon': [],
+  'programs': ['local'],
+  'machines': ['local'],
+  'confinement': [],
+  'reports': ['local'],
+  'golden': ['local', 'slow'],
+  'words': ['local'],
+}
 if with_board
-  bus_tests += 'board'
+  bus_tests += {'board': []}
   helpers += board
 endif
-foreach name : bus_tests
+foreach name, suites : bus_tests
   test(name, executable('bus-' + name, 'bus' / name + '.c', dependencies: rig, override_options: plain),
-    suite: 'bus', protocol: 'tap', depends: helpers, env: test_env, timeout: 600)
+    suite: ['bus'] + suites, protocol: 'tap', depends: helpers, env: test_env, timeout: 600)
 endforeach
 
 test('strength', executable('bus-strength', 'bus/strength.c', dependencies: rig, override_options: plain),

@@ -250,9 +250,7 @@ static void test_import(void)
 static void test_confined_callers(void)
 {
   const char *game = new_game("", "b", "", "");
-  const char *flatpak = "bwrap --ro-bind /usr /usr --ro-bind-try /lib /lib --ro-bind-try /lib64 "
-                        "/lib64 --ro-bind /etc /etc --bind . \"$PWD\""
-                        " --ro-bind bus.conf /.flatpak-info gdbus call -e -d org.oxod.Oxo1";
+  const char *flatpak = IN_FLATPAK "gdbus call -e -d org.oxod.Oxo1";
   const char *new = text("%s -o " ROOT " -m org.oxod.Oxo1.Manager.NewGame a", flatpak);
 
   call(game, "Game.Join", "'a'");

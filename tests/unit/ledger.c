@@ -2,6 +2,8 @@
 #include "matches/ledger.h"
 #include "rules/packed.h"
 
+static OxoStore *store;
+
 /* How many games a new ledger takes, of one that X wins with these moves. The opening is b2. */
 static unsigned take(const OxoMove moves[5], uint32_t opening)
 {
@@ -9,7 +11,6 @@ static unsigned take(const OxoMove moves[5], uint32_t opening)
   g_autoptr(OxoOptions) options = oxo_options_parse(given, OXO_FOR_MATCH, NULL);
   g_autoptr(GByteArray) bytes = g_byte_array_new();
   g_autoptr(GError) error = NULL;
-  g_autoptr(OxoStore) store = oxo_store_open(g_get_user_cache_dir(), &error);
   g_autoptr(OxoSchedule) schedule = NULL;
   char nothing[] = "";
   OxoEntrant entrants[] = {{.excluded = nothing}, {.excluded = nothing}};
@@ -52,9 +53,19 @@ static void test_other_length(void)
 
 int main(int argc, char **argv)
 {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_autofree char *folder = g_dir_make_tmp("oxod-test-XXXXXX", NULL);
+  g_autoptr(GError) error = NULL;
+  int status;
+
+  g_test_init(&argc, &argv, NULL);
+  store = oxo_store_open(folder, &error);
+  g_assert_no_error(error);
   g_test_add_func("/ledger/takes-the-scheduled-game", test_scheduled);
   g_test_add_func("/ledger/refuses-a-game-from-another-opening", test_other_opening);
   g_test_add_func("/ledger/refuses-a-wrong-count-of-opening-plies", test_other_length);
-  return g_test_run();
+  status = g_test_run();
+  oxo_store_close(store);
+  g_spawn_sync(NULL, (char *[]){"rm", "-r", folder, NULL}, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL,
+               NULL, NULL, NULL, NULL);
+  return status;
 }
