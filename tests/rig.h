@@ -92,6 +92,12 @@ const char *rogue(const char *options);
 const char *engine(const char *quirk);
 /* The engine FOLDER/run: a shell script that runs `commands`, and then an ordinary engine. */
 const char *script_engine(const char *folder, const char *commands);
+/* A size that is there only to take time. Under a sanitizer a tenth of it takes as long. */
+#ifdef __SANITIZE_ADDRESS__
+#define SLOW_SIZE(size) ((size) / 10)
+#else
+#define SLOW_SIZE(size) (size)
+#endif
 const char *many_bots(unsigned count);  /* as new_match() takes players */
 const char *json_games(unsigned count); /* a text to import */
 

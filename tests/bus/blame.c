@@ -79,7 +79,7 @@ static void test_person_suspended(void)
 
 static void test_person_during_import(void)
 {
-  GVariant *arguments = g_variant_new("(sa{sv})", json_games(100000), NULL);
+  GVariant *arguments = g_variant_new("(sa{sv})", json_games(SLOW_SIZE(100000)), NULL);
   const char *game = new_game("ann", "bo", "", "'time-persons': <true>, 'move-time': <1000>");
   Pending *import = begin_call_with(ROOT, "Manager.Import", arguments);
 

@@ -36,7 +36,7 @@ static void test_sparse_list(void)
   settings("[listener logger]\nenabled = false\n");
   rig_start();
   finish_match(new_match(text("bot:random | bot:random | %s", rogue("do=resign")), "",
-                         "'games': <100000>, 'isolation': <'shared'>"));
+                         text("'games': <%d>, 'isolation': <'shared'>", SLOW_SIZE(100000))));
   assert_move_overtakes(
       ROOT, "Manager.ListGames",
       g_variant_new_parsed("({'match': <1>, 'player': <'bot:rogue'>, 'reason': <'line'>},)"));
@@ -56,10 +56,13 @@ static void test_add_games(void)
 
 static void test_import_file(void)
 {
-  spit("games", json_games(25000));
-  assert_like(shell(0, "oxoctl import games"), "games: 25000 games\n");
-  UNTIL(count_signals("* GameAdded *") == 25000);
-  assert_like(property(ROOT "/games/25000", "PlayerX"), "p24999");
+  const char *long_lines = text("s/$/%*s/", 400, ""); /* so that the file is large */
+
+  spit("games", json_games(3000));
+  shell(0, text("sed -i '%s' games", long_lines));
+  assert_like(shell(0, "oxoctl import games"), "games: 3000 games\n");
+  UNTIL(count_signals("* GameAdded *") == 3000);
+  assert_like(property(ROOT "/games/3000", "PlayerX"), "p2999");
 }
 
 static void test_calls_in_order(void)
@@ -78,7 +81,8 @@ static void test_follower_misses_no_import(void)
   GVariant *page;
 
   rig_go_deaf();
-  send_call_with(ROOT, "Manager.Import", g_variant_new("(sa{sv})", json_games(60000), NULL));
+  send_call_with(ROOT, "Manager.Import",
+                 g_variant_new("(sa{sv})", json_games(SLOW_SIZE(60000)), NULL));
   UNTIL(!g_str_equal(shell(0, "sqlite3 -readonly state/oxod/oxod.db 'select games from counts'"),
                      "0\n"));
   end_call(begin_other_call(ROOT, "Manager.NewGame", "'ann', 'bo', '', {}"));

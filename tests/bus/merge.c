@@ -66,7 +66,7 @@ static void test_caller_killed(void)
 {
   g_autoptr(GSubprocess) merge = NULL;
 
-  make_shards(200000);
+  make_shards(SLOW_SIZE(200000));
   merge = spawn_shell("exec oxoctl merge 1.shard 2.shard");
   UNTIL(g_str_equal(shell(0, "sqlite3 -readonly " DB
                              " 'select count(*) > 0 from matches where handed_in' || true"),
@@ -102,14 +102,16 @@ static void test_cancelled(void)
 
 static void test_killed_while_counting(void)
 {
-  make_shards(60000);
-  hand_in_half("'games': <60000>, 'atomic': <true>");
+  unsigned games = SLOW_SIZE(60000);
+
+  make_shards(games);
+  hand_in_half(text("'games': <%u>, 'atomic': <true>", games));
   send_call_with(MATCH, "Match.AddGames", g_variant_new("(s)", shell(0, "tail -n +2 2.shard")));
   UNTIL(!g_str_equal(property(MATCH, "Played"), "0"));
   rig_stop(SIGKILL);
   rig_start();
   assert_reply(MATCH, "Match.Wait", "", "finished");
-  g_assert_cmpuint(count_scored(), ==, 60000);
+  g_assert_cmpuint(count_scored(), ==, games);
 }
 
 static void test_not_atomic(void)
@@ -124,8 +126,9 @@ static void test_not_atomic(void)
 
 static void test_many_openings(void)
 {
-  shell(0, "yes 'a1 b2' | head -n 400000 > book || true; oxoctl --private match random greedy "
-           "--openings book -o all");
+  shell(0, text("yes 'a1 b2' | head -n %d > book || true; oxoctl --private match random greedy "
+                "--openings book -o all",
+                SLOW_SIZE(400000)));
   assert_like(shell(0, "ulimit -t 60; oxoctl merge all"), "*finished after 100 games*");
 }
 

@@ -65,7 +65,7 @@ int main(int argc, char **argv)
   g_test_add_func("/ledger/refuses-a-wrong-count-of-opening-plies", test_other_length);
   status = g_test_run();
   oxo_store_close(store);
-  g_spawn_sync(NULL, (char *[]){"rm", "-r", folder, NULL}, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL,
-               NULL, NULL, NULL, NULL);
+  g_spawn_sync(NULL, (char **) (const char *[]){"rm", "-r", folder, NULL}, NULL,
+               G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, NULL, NULL);
   return status;
 }
