@@ -22,13 +22,16 @@
 /* The second is where semaphores live, as for Python's multiprocessing. */
 static const char *const writable_folders[] = {OXO_SANDBOX_SCRATCH, "/dev/shm"};
 
-int oxo_sandbox_open_runner(void)
+bool oxo_sandbox_runner_is_gone(void)
 {
   struct stat info;
 
-  if (stat("/proc/self/exe", &info) != 0 || info.st_nlink > 0)
-    return -1;
-  return open("/proc/self/exe", O_RDONLY | O_CLOEXEC);
+  return stat("/proc/self/exe", &info) == 0 && info.st_nlink == 0;
+}
+
+int oxo_sandbox_open_runner(void)
+{
+  return oxo_sandbox_runner_is_gone() ? open("/proc/self/exe", O_RDONLY | O_CLOEXEC) : -1;
 }
 
 /* Debian keeps Java's own settings there, and without them it has no random numbers. */

@@ -17,7 +17,9 @@
 #define OXO_SANDBOX_STATUS_FD 5
 #define OXO_SANDBOX_RUNNER_FD 6
 
-/* If an upgrade has deleted this program's file, a descriptor to copy it from; else -1. */
+/* Whether an upgrade has deleted this program's file. If so, the second gives a descriptor to copy
+ * it from; else -1. */
+bool oxo_sandbox_runner_is_gone(void);
 int oxo_sandbox_open_runner(void);
 
 /* Adds the words that go before a command to run it in this bot's sandbox. */

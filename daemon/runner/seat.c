@@ -70,7 +70,7 @@ static void explain_missing_copy(const OxoBot *bot, GError **error)
               "oxod's copy of it, %s, has been deleted: trying again makes another", bot->path);
 }
 
-OxoSeat *oxo_seat_new(OxoBot *bot, const OxoRules *rules, bool careful, GError **error)
+static OxoSeat *open_seat(OxoBot *bot, const OxoRules *rules, bool careful, GError **error)
 {
   OxoSeat *seat;
 
@@ -82,6 +82,19 @@ OxoSeat *oxo_seat_new(OxoBot *bot, const OxoRules *rules, bool careful, GError *
     seat = oxo_process_seat_new(bot, rules, error);
   if (seat == NULL)
     explain_missing_copy(bot, error);
+  return seat;
+}
+
+OxoSeat *oxo_seat_new(OxoBot *bot, const OxoRules *rules, bool careful, GError **error)
+{
+  bool mounts_runner = bot->isolation == OXO_ISOLATION_SANDBOX && !oxo_sandbox_runner_is_gone();
+  OxoSeat *seat = open_seat(bot, rules, careful, error);
+
+  /* An upgrade came just as the sandbox was being made. The next one gets a copy of the runner. */
+  if (seat == NULL && mounts_runner && oxo_sandbox_runner_is_gone()) {
+    g_clear_error(error);
+    seat = open_seat(bot, rules, careful, error);
+  }
   return seat;
 }
 

@@ -171,6 +171,7 @@ static void test_takeover(void)
 
 static void test_two_gobject_builds(void)
 {
+  rig_start_under("G_DEBUG= exec"); /* as for a user: a fatal critical would only end the runner */
   shell(0, "cp \"$BUILD/tests/typed.so\" old.so; cat old.so bus.conf > new.so");
   assert_like(
       field(finish_match(new_match(text("bot:%s/old.so | bot:%s/new.so", rig.folder, rig.folder),
@@ -220,7 +221,7 @@ int main(int argc, char **argv)
            test_own_exit_in_sandbox);
   add_test("/blame/a-bot-that-cannot-start-is-not-bot-best", test_broken_best);
   add_test("/blame/install-says-when-a-bot-becomes-bot-best", test_takeover);
-  add_test("/blame/two-builds-that-use-gobject-both-play", test_two_gobject_builds);
+  add_bare_test("/blame/two-builds-that-use-gobject-both-play", test_two_gobject_builds);
   add_bare_test("/blame/a-match-goes-on-when-the-runner-is-upgraded", test_runner_upgraded);
   return g_test_run();
 }
