@@ -95,7 +95,8 @@ static void test_full_disk(void)
       "oxod & until gdbus wait -e -t 1 org.oxod.Oxo1; do :; done\n"
       "head -c 8M /dev/zero > state/ballast || true; truncate -s -1M state/ballast\n"
       "oxoctl match random greedy -n 100000 && exit 9\n"
-      "rm state/ballast; mount -o remount,size=128m state; oxoctl resume 1\n"
+      "rm state/ballast; mount --options-mode ignore -o remount,size=128m state\n"
+      "oxoctl resume 1\n"
       "until [ \"$(wc -l < state/oxod/logger/games.jsonl)\" = 100000 ]; do sleep .05; done\n"
       "oxoctl export --match 1 | cmp - state/oxod/logger/games.jsonl; kill $!; wait $!";
 

@@ -88,7 +88,7 @@ static void test_java_settings(void)
   spit("settings/java-99-openjdk/security/java.security", "securerandom.source=file:/dev/random");
   script_engine("box", "grep -q random /etc/java-99-openjdk/security/java.security || exit 9");
   assert_like(shell(0, IN_NAMESPACE
-                    "'cp -a /etc/passwd /etc/ld.so.cache /etc/alternatives settings; mount --bind "
+                    "'cp -RP /etc/passwd /etc/ld.so.cache /etc/alternatives settings; mount --bind "
                     "settings /etc\n"
                     "oxoctl --private match box/run random -r gomoku -n 2 --isolation sandbox'"),
               FINISHED);
