@@ -5,10 +5,8 @@
  * can lose that write. */
 #include "store/sql.h"
 
-#define START_PAGES 1000 /* SQLite's own default */
-#define FINISH_PAGES                                                                               \
-  16000 /* cutting the file back holds the main thread for a millisecond a MiB                     \
-         */
+#define START_PAGES 1000  /* SQLite's own default */
+#define FINISH_PAGES 8000 /* cutting the file back takes about a millisecond a MiB */
 #define FEW_PAGES 200
 #define PAGE_BYTES 4096
 #define MAX_SHRINK_TRIES 100
