@@ -1,26 +1,37 @@
 # A plugin sees the public headers and system libraries, and nothing of the daemon's.
 threat_core = files(
-  'threat/board.c', 'threat/moves.c', 'threat/patterns.c', 'threat/search.c', 'threat/weights.c',
+  'bots/threat/board.c',
+  'bots/threat/moves.c',
+  'bots/threat/patterns.c',
+  'bots/threat/search.c',
+  'bots/threat/weights.c',
 )
 plugin_parts = {
-  'random': [files('random/random.c'), []],
-  'greedy': [files('greedy/greedy.c'), []],
+  'random': [files('bots/random/random.c'), []],
+  'greedy': [files('bots/greedy/greedy.c'), []],
   'perfect': [
     files(
-      'perfect/any.c', 'perfect/breaker.c', 'perfect/drop.c', 'perfect/perfect.c', 'perfect/table.c',
+      'bots/perfect/any.c',
+      'bots/perfect/breaker.c',
+      'bots/perfect/drop.c',
+      'bots/perfect/perfect.c',
+      'bots/perfect/table.c',
     ),
     [],
   ],
-  'mcts': [files('mcts/mcts.c', 'mcts/playout.c', 'mcts/tree.c'), [libm]],
-  'threat': [threat_core + files('threat/threat.c'), [threads]],
+  'mcts': [files('bots/mcts/mcts.c', 'bots/mcts/playout.c', 'bots/mcts/tree.c'), [libm]],
+  'threat': [threat_core + files('bots/threat/threat.c'), [threads]],
   'scoreboard': [
     files(
-      'scoreboard/book.c', 'scoreboard/rankings.c', 'scoreboard/ratings.c', 'scoreboard/scoreboard.c',
+      'listeners/scoreboard/book.c',
+      'listeners/scoreboard/rankings.c',
+      'listeners/scoreboard/ratings.c',
+      'listeners/scoreboard/scoreboard.c',
     ),
     [interfaces, sqlite, libm],
   ],
-  'logger': [files('logger/line.c', 'logger/logger.c'), [glib]],
-  'notify': [files('notify/notify.c'), [gio]],
+  'logger': [files('listeners/logger/line.c', 'listeners/logger/logger.c'), [glib]],
+  'notify': [files('listeners/notify/notify.c'), [gio]],
 }
 
 # A callback takes what the ABI gives it, needed or not.
@@ -38,7 +49,7 @@ foreach name : bundled_plugins
   )
 endforeach
 
-executable('threat-tuner', threat_core, 'threat/tuner.c',
+executable('threat-tuner', threat_core, 'bots/threat/tuner.c',
   dependencies: [abi, glib, libm], build_by_default: false)
 
 alias_target('bundled-plugins', plugins)
