@@ -5,9 +5,9 @@ folders = [
 plain = ['b_lto=false', 'optimization=1']
 
 rig = declare_dependency(
-  include_directories: include_directories('.'),
+  include_directories: include_directories('rig'),
   dependencies: [abi, interfaces, libm],
-  link_with: static_library('rig', 'rig.c', 'calls.c',
+  link_with: static_library('rig', 'rig/calls.c', 'rig/rig.c',
     c_args: folders, dependencies: interfaces, override_options: plain),
 )
 player = declare_dependency(
