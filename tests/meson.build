@@ -7,7 +7,7 @@ plain = ['b_lto=false', 'optimization=1']
 rig = declare_dependency(
   include_directories: include_directories('rig'),
   dependencies: [abi, interfaces, libm],
-  link_with: static_library('rig', 'rig/calls.c', 'rig/rig.c',
+  link_with: static_library('rig', 'rig/calls.c', 'rig/cases.c', 'rig/checks.c', 'rig/rig.c',
     c_args: folders, dependencies: interfaces, override_options: plain),
 )
 player = declare_dependency(
@@ -53,58 +53,8 @@ test_env = {
   'G_SLICE': 'always-malloc',
 }
 
-# The slow suite is searches on one thread, which a sanitizer would make take minutes.
-foreach name, uses : {
-  'rules': [rules],
-  'statistics': [matches],
-  'formats': [formats, json],
-  'ledger': [matches],
-  'checkpoints': [store, libdl],
-  'seat': [referee],
-  'bots': [player],
-}
-  test(name, executable('unit-' + name, 'unit' / name + '.c', dependencies: uses),
-    suite: name == 'bots' ? ['unit', 'slow'] : 'unit', protocol: 'tap', depends: plugins, env: test_env, timeout: 300)
-endforeach
-
-# Those that take longest come first. To keep CI short, the `local` ones, which turn on processes,
-# files and words and not on the bus, are not run again on dbus-broker; nor are the `slow` ones
-# under the sanitizers.
-bus_tests = {
-  'blame': ['local'],
-  'stress': [],
-  'load': [],
-  'oxoctl': [],
-  'bots': ['local'],
-  'matches': [],
-  'merge': [],
-  'storage': ['local'],
-  'scoreboard': [],
-  'listeners': [],
-  'upsets': ['local', 'slow'],
-  'games': [],
-  'daemon': [],
-  'programs': ['local'],
-  'machines': ['local'],
-  'confinement': [],
-  'reports': ['local'],
-  'golden': ['local', 'slow'],
-  'words': ['local'],
-}
-if with_board
-  bus_tests += {'board': []}
-  helpers += board
-endif
-foreach name, suites : bus_tests
-  test(name, executable('bus-' + name, 'bus' / name + '.c', dependencies: rig, override_options: plain),
-    suite: ['bus'] + suites, protocol: 'tap', depends: helpers, env: test_env, timeout: 600)
-endforeach
-
-test('strength', executable('bus-strength', 'bus/strength.c', dependencies: rig, override_options: plain),
-  suite: 'strength', protocol: 'tap', depends: helpers, env: test_env, timeout: 600)
-
-test('install', executable('bus-install', 'bus/install.c', dependencies: rig, override_options: plain),
-  suite: 'install', protocol: 'tap', depends: helpers, timeout: 900, priority: 1)
+subdir('unit')
+subdir('bus')
 
 benchmark('all', executable('benchmarks',
   'bench/core.c', 'bench/daemon.c', 'bench/faults.c', 'bench/large.c', 'bench/main.c',

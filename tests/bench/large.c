@@ -98,11 +98,6 @@ static const char *play_match(const char *players, const char *rules, unsigned g
   return match;
 }
 
-static uint64_t store_kibibytes(void)
-{
-  return g_ascii_strtoull(shell(0, "du -ck " STORE " " STORE "-wal | tail -n 1"), NULL, 10);
-}
-
 /* Leaves the file `games`: 32 MiB of those that it pruned. */
 static void measure_prune(void)
 {

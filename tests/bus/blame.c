@@ -4,12 +4,6 @@
 #define SUSPENSION_US (1600 * G_TIME_SPAN_MILLISECOND) /* longer than a move may take */
 #define THINKER "do=sleep,ms=150"
 
-enum {
-  DAEMON,
-  RUNNERS,
-  BOTS
-};
-
 static void await_played(const char *match)
 {
   UNTIL(!g_str_equal(property(match, "Played"), "0"));

@@ -103,9 +103,8 @@ static void test_32_bits(void)
        "int $0x80; lea 1(%eax), %ebx; mov $1, %eax; int $0x80\n");
   shell(0, "cd box; as --32 old.s -o old.o; ld -m elf_i386 old.o -o old");
   if (g_str_equal(shell(0, "box/old 2>/dev/null || echo $?"), "126\n"))
-    g_test_skip("This kernel runs no 32-bit program");
-  else
-    assert_runs_in_sandbox("./old");
+    rig_skip("This kernel runs no 32-bit program");
+  assert_runs_in_sandbox("./old");
 }
 #endif
 

@@ -59,11 +59,6 @@ static void test_copies_deleted_in_a_match(void)
   UNTIL(g_str_equal(property(match, "State"), "running"));
 }
 
-static uint64_t store_kibibytes(void)
-{
-  return g_ascii_strtoull(shell(0, "du -ck " DB " " DB "-wal | tail -n 1"), NULL, 10);
-}
-
 static void test_prune(void)
 {
   settings("[listener logger]\nenabled = false\n");

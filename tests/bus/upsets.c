@@ -7,12 +7,6 @@
 
 #define MERGED_GAMES 4000
 
-enum {
-  DAEMON,
-  RUNNERS,
-  BOTS
-};
-
 typedef struct {
   OxoRandom dice;
   unsigned move_time, merge_time; /* milliseconds */

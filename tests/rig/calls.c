@@ -1,4 +1,5 @@
 /* The rig's calls to the daemon. */
+#define RIG_ITSELF
 #include "oxo-interfaces.h"
 #include "rig.h"
 
@@ -40,7 +41,7 @@ static GDBusMessage *make_call(const char *path, const char *method, const char 
   if (body == NULL &&
       (body = g_variant_parse(type->str[type->len - 1] == ')' ? G_VARIANT_TYPE(type->str) : NULL,
                               text("(%s,)", arguments), NULL, NULL, &error)) == NULL)
-    g_error("%s (%s): %s", method, arguments, error->message);
+    rig_fail("%s (%s): %s", method, arguments, error->message);
   message = g_dbus_message_new_method_call(BUS_NAME, path, interface, name);
   g_dbus_message_set_body(message, body);
   return message;
@@ -157,7 +158,8 @@ GVariant *end_call(Pending *pending)
 
   await_serial(pending);
   value = read_reply(pending->reply, &error);
-  g_assert_no_error(error);
+  if (value == NULL)
+    rig_fail("wanted a reply, and got %s", error->message);
   g_object_unref(pending->reply);
   g_free(pending);
   return value;
@@ -165,8 +167,9 @@ GVariant *end_call(Pending *pending)
 
 void check_overtakes(const char *where, Pending *quick, Pending *slow)
 {
+  rig_note_place(where);
   if (await_serial(quick) > await_serial(slow))
-    g_error("%s: the quick call had to wait for the slow one", where);
+    rig_fail("the quick call had to wait for the slow one");
   end_call(quick);
   end_call(slow);
 }
@@ -177,8 +180,8 @@ GVariant *call(const char *path, const char *method, const char *arguments)
   GVariant *reply = try_call(path, method, arguments, &error);
 
   if (reply == NULL)
-    g_error("%s (%.200s) on %s: %s\n%.3000s", method, arguments, path, error->message,
-            slurp("log"));
+    rig_fail("wanted a reply to %s (%.200s) on %s, and got %s\n%.3000s", method, arguments, path,
+             error->message, slurp("log"));
   return reply;
 }
 
@@ -223,13 +226,23 @@ const char *property(const char *path, const char *name)
 
 GVariant *item(GVariant *array, size_t index)
 {
-  g_assert_cmpuint(index, <, g_variant_n_children(array));
+  if (index >= g_variant_n_children(array))
+    rig_fail("wanted an item %zu in %.4000s", index, show(array));
   return keep(g_variant_get_child_value(array, index));
 }
 
 GVariant *value_of(GVariant *dictionary, const char *key)
 {
   return keep(g_variant_lookup_value(dictionary, key, NULL));
+}
+
+GVariant *entry(GVariant *dictionary, const char *key)
+{
+  GVariant *value = value_of(dictionary, key);
+
+  if (value == NULL)
+    rig_fail("wanted the key '%s' in %.4000s", key, show(dictionary));
+  return value;
 }
 
 const char *field(GVariant *dictionary, const char *key)
@@ -239,7 +252,21 @@ const char *field(GVariant *dictionary, const char *key)
 
 uint64_t number(GVariant *dictionary, const char *key)
 {
-  return g_ascii_strtoull(field(dictionary, key), NULL, 10);
+  const char *digits = show(entry(dictionary, key));
+  guint64 value;
+
+  if (!g_ascii_string_to_unsigned(digits, 10, 0, G_MAXUINT64, &value, NULL))
+    rig_fail("wanted a count for the key '%s', and got %s", key, digits);
+  return value;
+}
+
+double double_of(GVariant *dictionary, const char *key)
+{
+  GVariant *value = entry(dictionary, key);
+
+  if (!g_variant_is_of_type(value, G_VARIANT_TYPE_DOUBLE))
+    rig_fail("wanted a double for the key '%s', and got %s", key, show(value));
+  return g_variant_get_double(value);
 }
 
 static const char *quote(const char *words)
@@ -309,11 +336,11 @@ const char *moves_of(const char *match)
 GVariant *plugin_named(const char *name)
 {
   GVariant *plugins = call(ROOT, "Manager.ListPlugins", "");
-  size_t i = 0;
 
-  while (!g_str_equal(field(item(plugins, i), "name"), name))
-    i++;
-  return item(plugins, i);
+  for (size_t i = 0; i < g_variant_n_children(plugins); i++)
+    if (g_str_equal(field(item(plugins, i), "name"), name))
+      return item(plugins, i);
+  rig_fail("wanted a plugin called '%s' in %.4000s", name, show(plugins));
 }
 
 const char *rogue(const char *options)

@@ -1,3 +1,4 @@
+#define RIG_ITSELF
 #include "rig.h"
 
 #include <glib/gstdio.h>
@@ -64,12 +65,6 @@ void install_plugin(const char *name, const char *as)
   shell(0, text("install -D '%s/tests/%s.so' data/oxod/plugins/%s.so", build_folder, name, as));
 }
 
-void check_like(const char *where, const char *actual, const char *pattern)
-{
-  if (!g_pattern_match_simple(pattern, actual))
-    g_error("%s:\n%.4000s\nis not like\n%s", where, actual, pattern);
-}
-
 static gboolean wake(G_GNUC_UNUSED void *data)
 {
   return G_SOURCE_CONTINUE;
@@ -127,7 +122,8 @@ const char *shell(int status, const char *command)
   g_subprocess_wait(process, NULL, NULL);
   output = slurp(path);
   if (!g_subprocess_get_if_exited(process) || g_subprocess_get_exit_status(process) != status)
-    g_error("`%s` did not exit with %d:\n%.4000s", command, status, output);
+    rig_fail("wanted exit status %d, and got wait status %#x, from\n%s\nwhich printed\n%.4000s",
+             status, (unsigned) g_subprocess_get_status(process), command, output);
   return output;
 }
 
@@ -167,12 +163,9 @@ GDBusConnection *rig_connect(void)
 
 void rig_init(int *argc, char ***argv)
 {
-  g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-  g_autofree char *here = g_path_get_dirname(self);
-
   g_test_init(argc, argv, NULL);
   texts = g_ptr_array_new_with_free_func(g_free);
-  build_folder = g_path_get_dirname(here);
+  build_folder = g_strdup(BUILD_FOLDER);
   source_folder = g_strdup(SOURCE_FOLDER);
   g_setenv("G_DEBUG", "fatal-criticals", TRUE);
   g_unsetenv("OXOD_PLUGIN_PATH");
@@ -243,7 +236,7 @@ unsigned count_processes(void)
   return count_descendants(rig_pid(), 0);
 }
 
-static void signal_below(int pid, int depth, int generation, int signal)
+static void signal_below(int pid, int depth, Generation generation, int signal)
 {
   g_autofree char *folder = g_strdup_printf("/proc/%d/task", pid);
   g_autoptr(GDir) tasks = g_dir_open(folder, 0, NULL);
@@ -254,11 +247,11 @@ static void signal_below(int pid, int depth, int generation, int signal)
     for (int child; (child = (int) strtol(p, &p, 10)) > 0;)
       signal_below(child, depth + 1, generation, signal);
   }
-  if (MIN(depth, 2) == generation)
+  if (MIN(depth, BOTS) == (int) generation)
     kill(pid, signal);
 }
 
-void signal_generation(int generation, int signal)
+void signal_generation(Generation generation, int signal)
 {
   signal_below(rig_pid(), 0, generation, signal);
 }
@@ -288,7 +281,16 @@ uint64_t status_of(int pid, const char *key)
 {
   const char *found = strstr(slurp(text("/proc/%d/status", pid)), text("\n%s:", key));
 
-  return found != NULL ? g_ascii_strtoull(found + strlen(key) + 2, NULL, 10) : 0;
+  if (found == NULL)
+    rig_fail("wanted '%s' in the status of process %d", key, pid);
+  return g_ascii_strtoull(found + strlen(key) + 2, NULL, 10);
+}
+
+uint64_t store_kibibytes(void)
+{
+  const char *total = shell(0, "du -ck state/oxod/oxod.db state/oxod/oxod.db-wal | tail -n 1");
+
+  return g_ascii_strtoull(total, NULL, 10);
 }
 
 void rig_kill(int signal)
@@ -296,7 +298,7 @@ void rig_kill(int signal)
   g_subprocess_send_signal(rig.daemon, signal);
   g_subprocess_wait(rig.daemon, NULL, NULL);
   if (signal == SIGTERM && !g_subprocess_get_successful(rig.daemon))
-    g_error("The daemon ended badly:\n%.6000s", slurp(text("%s/log", rig.folder)));
+    rig_fail("The daemon ended badly:\n%.6000s", slurp(text("%s/log", rig.folder)));
   g_clear_object(&rig.daemon);
   UNTIL(!name_is_owned());
 }
@@ -327,30 +329,4 @@ void rig_down(void)
   g_clear_pointer(&rig.values, g_ptr_array_unref);
   g_free(rig.folder);
   g_free(rig.address);
-}
-
-typedef struct {
-  GTestFunc func;
-  bool started;
-} Test;
-
-static void run_test(const void *data)
-{
-  const Test *test = data;
-
-  rig_up();
-  if (test->started)
-    rig_start();
-  test->func();
-  rig_down();
-}
-
-void add_test(const char *name, GTestFunc func)
-{
-  g_test_add_data_func_full(name, g_memdup2(&(Test){func, true}, sizeof(Test)), run_test, g_free);
-}
-
-void add_bare_test(const char *name, GTestFunc func)
-{
-  g_test_add_data_func_full(name, g_memdup2(&(Test){func, false}, sizeof(Test)), run_test, g_free);
 }

@@ -1,5 +1,6 @@
 /* The real programs on a private bus, with folders of their own. One rig is up at a time.
- * Arguments and replies are written in GVariant's text form, and typed by the interface XML. */
+ * Arguments and replies are written in GVariant's text form, and typed by the interface XML.
+ * Whatever fails here ends the test, and gives the test's own file and line. */
 #pragma once
 
 #include <gio/gio.h>
@@ -39,6 +40,11 @@ GDBusConnection *rig_connect(void);
 /* A test that runs on a new rig; in the second, the test starts the daemon. */
 void add_test(const char *name, GTestFunc func);
 void add_bare_test(const char *name, GTestFunc func);
+/* The same for one row of a table, as the test GROUP/NAME. `func` is given `data`. */
+void add_case(const char *group, const char *name, GTestDataFunc func, const void *data);
+void add_bare_case(const char *group, const char *name, GTestDataFunc func, const void *data);
+/* For a test that this machine cannot run at all. */
+void rig_skip(const char *reason) G_GNUC_NORETURN;
 
 /* All that these return lives until rig_down(), or rig_forget(). */
 const char *text(const char *format, ...) G_GNUC_PRINTF(1, 2);
@@ -75,9 +81,13 @@ void check_overtakes(const char *where, Pending *quick, Pending *slow);
 const char *show(GVariant *value);
 const char *property(const char *path, const char *name);
 GVariant *item(GVariant *array, size_t index);
-GVariant *value_of(GVariant *dictionary, const char *key);
-const char *field(GVariant *dictionary, const char *key); /* a string bare; "" if missing */
+/* These fail if the key is missing, or has another kind of value. */
+GVariant *entry(GVariant *dictionary, const char *key);
 uint64_t number(GVariant *dictionary, const char *key);
+double double_of(GVariant *dictionary, const char *key);
+/* For a key that may be missing: its value or NULL; and that as text, or "". */
+GVariant *value_of(GVariant *dictionary, const char *key);
+const char *field(GVariant *dictionary, const char *key);
 const char *error_of(const char *path, const char *method,
                      const char *arguments); /* "Name: message" */
 
@@ -112,8 +122,13 @@ GSubprocess *spawn_shell(const char *command); /* with a pipe from its stdout */
 /* The daemon's descendants, zombies too; and its open descriptors. */
 unsigned count_processes(void);
 unsigned count_descriptors(void);
-/* Signals the daemon (0), its runners (1), or their bots and all that those have started (2). */
-void signal_generation(int generation, int signal);
+typedef enum {
+  DAEMON,
+  RUNNERS,
+  BOTS, /* and all that those have started */
+} Generation;
+void signal_generation(Generation generation, int signal);
+uint64_t store_kibibytes(void); /* the room that the database and its log take */
 /* The start of a command that runs the rest as root of namespaces in which it may mount. */
 #define IN_NAMESPACE "unshare -rm bash -ec "
 /* The start of one whose programs have 256 MiB. A sanitizer needs far more than that for itself. */
@@ -135,16 +150,62 @@ bool keep_waiting(int64_t since);
 #define UNTIL(condition)                                                                           \
   for (int64_t since_ = g_get_monotonic_time(); !(condition);)                                     \
     if (!keep_waiting(since_))                                                                     \
-  g_error("%s: never true: %s", G_STRLOC, #condition)
+  FAIL("never true: %s", #condition)
 
 /* Stops noting signals, for what sends too many. */
 void rig_go_deaf(void);
 unsigned count_signals(const char *pattern);
 
-void check_like(const char *where, const char *actual, const char *pattern);
-/* `pattern` is a glob. */
+/* Ends the test with a message, which should say what was wanted. */
+#define FAIL(...) (rig_note_place(G_STRLOC), rig_fail(__VA_ARGS__))
+
+/* Exact values, as show() prints them. assert_field() fails if the key is missing. */
+#define assert_text(actual, wanted) check_text(G_STRLOC, #actual, actual, wanted)
+#define assert_field(dictionary, key, wanted) check_field(G_STRLOC, dictionary, key, wanted)
+#define assert_lacks(dictionary, key) check_lacks(G_STRLOC, dictionary, key)
+#define assert_property(path, name, wanted) check_text(G_STRLOC, name, property(path, name), wanted)
+/* Each `pattern` is a glob, for text with parts that vary or do not matter. */
 #define assert_like(actual, pattern) check_like(G_STRLOC, actual, pattern)
 #define assert_reply(path, method, arguments, pattern)                                             \
   assert_like(show(call(path, method, arguments)), pattern)
 #define assert_refused(path, method, arguments, pattern)                                           \
   assert_like(error_of(path, method, arguments), pattern)
+#define assert_signals(pattern, count) check_signals(G_STRLOC, pattern, count)
+
+/* What those macros call. */
+void rig_note_place(const char *where);
+void rig_fail(const char *format, ...) G_GNUC_PRINTF(1, 2) G_GNUC_NORETURN;
+void check_text(const char *where, const char *what, const char *actual, const char *wanted);
+void check_field(const char *where, GVariant *dictionary, const char *key, const char *wanted);
+void check_lacks(const char *where, GVariant *dictionary, const char *key);
+void check_like(const char *where, const char *actual, const char *pattern);
+void check_signals(const char *where, const char *pattern, unsigned wanted);
+
+/* In a test, each function that can fail first notes where it was called from. */
+#ifndef RIG_ITSELF
+#define FROM_HERE(invocation) (rig_note_place(G_STRLOC), invocation)
+#define call(...) FROM_HERE(call(__VA_ARGS__))
+#define end_call(...) FROM_HERE(end_call(__VA_ARGS__))
+#define entry(...) FROM_HERE(entry(__VA_ARGS__))
+#define error_of(...) FROM_HERE(error_of(__VA_ARGS__))
+#define double_of(...) FROM_HERE(double_of(__VA_ARGS__))
+#define fill_scoreboard(...) FROM_HERE(fill_scoreboard(__VA_ARGS__))
+#define finish_game(...) FROM_HERE(finish_game(__VA_ARGS__))
+#define finish_match(...) FROM_HERE(finish_match(__VA_ARGS__))
+#define install_plugin(...) FROM_HERE(install_plugin(__VA_ARGS__))
+#define item(...) FROM_HERE(item(__VA_ARGS__))
+#define moves_of(...) FROM_HERE(moves_of(__VA_ARGS__))
+#define new_game(...) FROM_HERE(new_game(__VA_ARGS__))
+#define new_match(...) FROM_HERE(new_match(__VA_ARGS__))
+#define number(...) FROM_HERE(number(__VA_ARGS__))
+#define play(...) FROM_HERE(play(__VA_ARGS__))
+#define plugin_named(...) FROM_HERE(plugin_named(__VA_ARGS__))
+#define property(...) FROM_HERE(property(__VA_ARGS__))
+#define rig_kill(...) FROM_HERE(rig_kill(__VA_ARGS__))
+#define rig_start(...) FROM_HERE(rig_start(__VA_ARGS__))
+#define rig_start_under(...) FROM_HERE(rig_start_under(__VA_ARGS__))
+#define rig_stop(...) FROM_HERE(rig_stop(__VA_ARGS__))
+#define script_engine(...) FROM_HERE(script_engine(__VA_ARGS__))
+#define shell(...) FROM_HERE(shell(__VA_ARGS__))
+#define status_of(...) FROM_HERE(status_of(__VA_ARGS__))
+#endif
