@@ -1,33 +1,15 @@
-# Those that take longest come first. To keep CI short, the `local` ones, which turn on processes,
-# files and words and not on the bus, are not run again on dbus-broker; nor are the `slow` ones
-# under the sanitizers.
-bus_tests = {
-  'blame': ['local'],
-  'stress': [],
-  'load': [],
-  'oxoctl': [],
-  'bots': ['local'],
-  'matches': [],
-  'merge': [],
-  'storage': ['local'],
-  'scoreboard': [],
-  'listeners': [],
-  'upsets': ['local', 'slow'],
-  'games': [],
-  'daemon': [],
-  'programs': ['local'],
-  'machines': ['local'],
-  'confinement': [],
-  'reports': ['local'],
-  'golden': ['local', 'slow'],
-  'words': ['local'],
-}
-if with_board
-  bus_tests += {'board': []}
-  helpers += board
-endif
-foreach name, suites : bus_tests
-  test(name, executable('test-' + name, name + '.c', dependencies: rig, override_options: plain),
+# Each folder lists its files, with their suites. To keep CI short, the `local` ones, which turn on
+# processes, files and words and not on the bus, are not run again on dbus-broker; nor are the
+# `slow` ones under the sanitizers.
+bus_tests = {}
+foreach folder : ['daemon', 'bots', 'matches', 'clients', 'listeners', 'games']
+  subdir(folder)
+endforeach
+bus_tests += {'golden': ['local', 'slow']}
+
+foreach file, suites : bus_tests
+  name = file.replace('/', '-')
+  test(name, executable('test-' + name, file + '.c', dependencies: rig, override_options: plain),
     suite: ['bus'] + suites, protocol: 'tap', depends: helpers, env: test_env, timeout: 600)
 endforeach
 

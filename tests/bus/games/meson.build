@@ -1,0 +1,3 @@
+bus_tests += {
+  'games/games': [],
+}

@@ -1,0 +1,4 @@
+bus_tests += {
+  'listeners/scoreboard': [],
+  'listeners/listeners': [],
+}

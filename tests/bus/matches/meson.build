@@ -1,0 +1,5 @@
+bus_tests += {
+  'matches/matches': [],
+  'matches/merge': [],
+  'matches/reports': ['local'],
+}
