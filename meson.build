@@ -70,10 +70,11 @@ subdir('clients')
 oxod = executable('oxod', 'daemon/main.c', dependencies: bus, install: true)
 runner = executable('oxod-runner', 'daemon/runner/main.c',
   dependencies: referee, install: true, install_dir: libexecdir)
-oxoctl = executable('oxoctl', oxoctl_sources,
+oxoctl = executable('oxoctl', oxoctl_sources, include_directories: clients_include,
   dependencies: [gio, json, libm, ncurses], install: true)
 if with_board
-  board = executable('oxo-board', board_sources, dependencies: [adwaita, gio], install: true)
+  board = executable('oxo-board', board_sources, include_directories: clients_include,
+    dependencies: [adwaita, gio], install: true)
 endif
 
 custom_target(input: 'data/man/oxoctl.1.in', output: 'oxoctl.1', capture: true,

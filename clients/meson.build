@@ -1,23 +1,58 @@
+# Includes are written from this folder.
+clients_include = include_directories('.')
+
 oxoctl_sources = files(
-  'oxoctl/bus.c', 'oxoctl/commands.c', 'oxoctl/complete.c', 'oxoctl/files.c', 'oxoctl/flags.c',
-  'oxoctl/main.c', 'oxoctl/players.c', 'oxoctl/print.c', 'oxoctl/private.c', 'oxoctl/programs.c',
-  'oxoctl/progress.c', 'oxoctl/report-csv.c', 'oxoctl/report-html.c', 'oxoctl/report-text.c',
-  'oxoctl/report.c', 'oxoctl/screen.c', 'oxoctl/shard-read.c', 'oxoctl/shard.c',
-  'oxoctl/verb-debug.c', 'oxoctl/verb-doctor.c', 'oxoctl/verb-export.c', 'oxoctl/verb-import.c',
-  'oxoctl/verb-match.c', 'oxoctl/verb-merge.c', 'oxoctl/verb-new.c', 'oxoctl/verb-play.c',
-  'oxoctl/verb-plugin.c', 'oxoctl/verb-plugins.c', 'oxoctl/verb-prune.c', 'oxoctl/verb-replay.c',
-  'oxoctl/verb-report.c', 'oxoctl/verb-scores.c', 'oxoctl/verb-watch.c', 'oxoctl/verbs-analysis.c',
-  'oxoctl/verbs-control.c', 'oxoctl/verbs-game.c', 'oxoctl/verbs-list.c', 'oxoctl/view.c',
+  'oxoctl/bus.c',
+  'oxoctl/commands.c',
+  'oxoctl/complete.c',
+  'oxoctl/files.c',
+  'oxoctl/flags.c',
+  'oxoctl/main.c',
+  'oxoctl/players.c',
+  'oxoctl/private.c',
+  'oxoctl/programs.c',
+  'oxoctl/shard-read.c',
+  'oxoctl/shard.c',
+  'oxoctl/report/report-csv.c',
+  'oxoctl/report/report-html.c',
+  'oxoctl/report/report-text.c',
+  'oxoctl/report/report.c',
+  'oxoctl/ui/print.c',
+  'oxoctl/ui/progress.c',
+  'oxoctl/ui/screen.c',
+  'oxoctl/ui/view.c',
+  'oxoctl/verbs/analysis.c',
+  'oxoctl/verbs/debug.c',
+  'oxoctl/verbs/doctor.c',
+  'oxoctl/verbs/export.c',
+  'oxoctl/verbs/game-actions.c',
+  'oxoctl/verbs/import.c',
+  'oxoctl/verbs/lists.c',
+  'oxoctl/verbs/match-actions.c',
+  'oxoctl/verbs/match.c',
+  'oxoctl/verbs/merge.c',
+  'oxoctl/verbs/new.c',
+  'oxoctl/verbs/play.c',
+  'oxoctl/verbs/plugin.c',
+  'oxoctl/verbs/plugins.c',
+  'oxoctl/verbs/prune.c',
+  'oxoctl/verbs/replay.c',
+  'oxoctl/verbs/report.c',
+  'oxoctl/verbs/scores.c',
+  'oxoctl/verbs/watch.c',
 )
 oxoctl_sources += gnome.compile_resources('oxoctl-resources', 'oxoctl/oxoctl.gresource.xml',
   source_dir: ['oxoctl', '../data'])
 
 if with_board
-  board_sources = [
-    files('board/dialogs.c', 'board/grid.c', 'board/main.c', 'board/session.c'),
-    gnome.compile_resources('board-resources', 'board/board.gresource.xml',
-      source_dir: ['board', '../data']),
-    gnome.gdbus_codegen('oxo-proxies', sources: interface_xml,
-      interface_prefix: 'org.oxod.Oxo1.', namespace: 'Oxo', autocleanup: 'all'),
-  ]
+  board_sources = files(
+    'board/dialogs.c',
+    'board/grid.c',
+    'board/main.c',
+    'board/session.c',
+  )
+  board_sources += gnome.compile_resources('board-resources', 'board/board.gresource.xml',
+    source_dir: ['board', '../data'])
+  board_sources += gnome.gdbus_codegen('oxo-proxies', sources: interface_xml,
+    interface_prefix: 'org.oxod.Oxo1.', namespace: 'Oxo', autocleanup: 'all')
 endif

@@ -1,4 +1,4 @@
-#include "dialogs.h"
+#include "board/dialogs.h"
 
 #define NEWEST_GAMES "{'newest-first': <true>, 'limit': <100>}"
 

@@ -1,7 +1,7 @@
 /* Each opens a dialog over the window. */
 #pragma once
 
-#include "session.h"
+#include "board/session.h"
 
 #include <adwaita.h>
 

@@ -1,4 +1,4 @@
-#include "grid.h"
+#include "board/grid.h"
 
 #define LETTERS 26
 

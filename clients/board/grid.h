@@ -1,7 +1,7 @@
 /* The board: a button for each cell, so that the keyboard and screen readers work as anywhere. */
 #pragma once
 
-#include "session.h"
+#include "board/session.h"
 
 #include <adwaita.h>
 

@@ -1,6 +1,6 @@
 /* oxo-board: a window on one of oxod's games. It holds no rules. */
-#include "dialogs.h"
-#include "grid.h"
+#include "board/dialogs.h"
+#include "board/grid.h"
 
 #define LIVE G_MAXUINT
 

@@ -1,4 +1,4 @@
-#include "session.h"
+#include "board/session.h"
 
 #define GROUP "Board"
 #define TAG "org.oxod.Board"

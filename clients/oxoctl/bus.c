@@ -1,4 +1,4 @@
-#include "print.h"
+#include "oxoctl/ui/print.h"
 
 #include <gio/gunixfdlist.h>
 

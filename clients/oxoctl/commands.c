@@ -1,4 +1,4 @@
-#include "commands.h"
+#include "oxoctl/commands.h"
 
 #define ARG "@arg="
 

@@ -2,7 +2,7 @@
  * The daemon has neither, so what they mean is written out here. */
 #pragma once
 
-#include "ctl.h"
+#include "oxoctl/ctl.h"
 
 typedef struct {
   char *target;       /* a name or a path */

@@ -1,6 +1,6 @@
 /* The shells' completion scripts all ask here, so they cannot fall behind the verbs and flags.
  * A line of ":files" tells the shell to offer files too. */
-#include "print.h"
+#include "oxoctl/ui/print.h"
 
 #define NEWEST "({'newest-first': <true>, 'limit': <20>},)"
 

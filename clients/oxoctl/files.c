@@ -1,6 +1,6 @@
-#include "files.h"
+#include "oxoctl/files.h"
 
-#include "print.h"
+#include "oxoctl/ui/print.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>

@@ -1,7 +1,7 @@
 /* Text files as people really save them. */
 #pragma once
 
-#include "ctl.h"
+#include "oxoctl/ctl.h"
 
 /* The whole of a file, or of stdin for "-", as UTF-8 with no byte-order mark. */
 char *read_text(const char *path, GError **error);

@@ -1,5 +1,5 @@
 /* Each of the daemon's options is a flag of the same name. The daemon checks the values. */
-#include "print.h"
+#include "oxoctl/ui/print.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* oxoctl: finds the verb, runs it, and turns its error into a message and an exit status. */
 #include "config.h"
-#include "print.h"
+#include "oxoctl/ui/print.h"
 
 #include <glib-unix.h>
 #include <locale.h>

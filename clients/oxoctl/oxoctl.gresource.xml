@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/oxod/oxoctl">
-    <file>report.css</file>
+    <file alias="report.css">report/report.css</file>
     <file>templates/bot.c</file>
     <file>templates/listener.c</file>
     <file>templates/meson.build.in</file>

@@ -1,5 +1,5 @@
-#include "commands.h"
-#include "print.h"
+#include "oxoctl/commands.h"
+#include "oxoctl/ui/print.h"
 
 GVariant *list_plugins(Ctl *ctl, GError **error)
 {

@@ -1,5 +1,5 @@
 /* --private: a bus and a daemon for one command. Neither outlives it, however it ends. */
-#include "print.h"
+#include "oxoctl/ui/print.h"
 
 #include <ftw.h>
 #include <pwd.h>

@@ -1,5 +1,5 @@
 #include "config.h"
-#include "ctl.h"
+#include "oxoctl/ctl.h"
 
 #include <sys/wait.h>
 

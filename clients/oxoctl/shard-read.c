@@ -1,6 +1,6 @@
 /* Reading a shard, which may be anything at all. */
-#include "print.h"
-#include "shard.h"
+#include "oxoctl/shard.h"
+#include "oxoctl/ui/print.h"
 
 #include <json-glib/json-glib.h>
 

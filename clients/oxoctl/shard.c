@@ -1,7 +1,7 @@
 /* Writing a shard. */
-#include "shard.h"
+#include "oxoctl/shard.h"
 
-#include "report.h"
+#include "oxoctl/report/report.h"
 
 #define MAX_WARNINGS 6
 

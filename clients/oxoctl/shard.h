@@ -1,7 +1,7 @@
 /* A shard's file: one line of JSON about the match, then one for each of its games. */
 #pragma once
 
-#include "files.h"
+#include "oxoctl/files.h"
 
 #define SHARD_VERSION 1
 

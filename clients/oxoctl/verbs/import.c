@@ -1,0 +1,142 @@
+#include "oxoctl/files.h"
+#include "oxoctl/ui/print.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define LARGE_TEXT (1 << 20)
+#define MAX_DESCRIBED 20 /* games of one file; past that, only those with a note */
+
+typedef struct {
+  const char *file;
+  uint64_t first, count; /* its games have consecutive ids */
+  GVariantBuilder *records;
+} Import;
+
+static bool describe_game(Ctl *ctl, GVariant *record, void *data, G_GNUC_UNUSED GError **error)
+{
+  const Import *import = data;
+  const char *note = text_of(record, "detail");
+
+  if (ctl->json) {
+    g_variant_builder_add_value(import->records, record);
+  } else if (import->count <= MAX_DESCRIBED || *note != '\0') {
+    g_autofree char *result = describe_result(record);
+
+    put(stdout, "%s: game " U64 ", %s, %s%s%.*s\n", import->file, count_of(record, "id"),
+        text_of(record, "rules"), result, *note != '\0' ? ". " : "", (int) strcspn(note, "\n"),
+        note);
+  }
+  return true;
+}
+
+static bool describe(Ctl *ctl, Import *import, GError **error)
+{
+  GVariant *filter = g_variant_new_parsed("{'after': <%t>, 'before': <%t>}", import->first - 1,
+                                          import->first + import->count);
+
+  if (!for_each(ctl, "Manager.ListGames", filter, describe_game, import, error))
+    return false;
+  if (!ctl->json && import->count > MAX_DESCRIBED)
+    put(stdout, "%s: " U64 " games\n", import->file, import->count);
+  return true;
+}
+
+/* A descriptor for a copy of the text; or -1 if the text had better go in the message itself. */
+static int put_in_memfd(const Ctl *ctl, const char *text)
+{
+  bool bus_takes_fds =
+      (g_dbus_connection_get_capabilities(ctl->bus) & G_DBUS_CAPABILITY_FLAGS_UNIX_FD_PASSING) != 0;
+  size_t size = strlen(text);
+  int fd = size > LARGE_TEXT && bus_takes_fds ? memfd_create("import", MFD_CLOEXEC) : -1;
+
+  if (fd >= 0 && write(fd, text, size) != (gssize) size) {
+    close(fd);
+    return -1;
+  }
+  return fd;
+}
+
+static bool send_in_message(Ctl *ctl, const char *text, GVariant *options, Import *import,
+                            GError **error)
+{
+  g_autoptr(GVariant) games =
+      call_one(ctl, ROOT, "Manager.Import", g_variant_new("(s@a{sv})", text, options), error);
+  const char *first;
+
+  if (games == NULL)
+    return false;
+  import->count = g_variant_n_children(games);
+  if (import->count > 0) {
+    g_variant_get_child(games, 0, "&o", &first);
+    import->first = id_of(first);
+  }
+  return true;
+}
+
+static bool send_text(Ctl *ctl, const char *text, GVariant *options, Import *import, GError **error)
+{
+  g_autoptr(GVariant) reply = NULL;
+  int fd = put_in_memfd(ctl, text);
+
+  if (fd < 0)
+    return send_in_message(ctl, text, options, import, error);
+  reply = call_with_fd(ctl, ROOT, "Manager.ImportFile", g_variant_new("(h@a{sv})", 0, options), fd,
+                       error);
+  close(fd);
+  if (reply != NULL)
+    g_variant_get(reply, "(tt)", &import->first, &import->count);
+  return reply != NULL;
+}
+
+static bool import_file(Ctl *ctl, const char *file, GVariantBuilder *records, GError **error)
+{
+  g_auto(GVariantDict) options = G_VARIANT_DICT_INIT(NULL);
+  g_autofree char *text = read_text(file, error);
+  Import import = {.file = file, .records = records};
+
+  if (text == NULL)
+    return false;
+  g_variant_dict_insert(&options, "rules", "s", flag_or(ctl, "rules", ""));
+  if (flag(ctl, "format") != NULL)
+    g_variant_dict_insert(&options, "format", "s", flag(ctl, "format"));
+  if (!send_text(ctl, text, g_variant_dict_end(&options), &import, error)) {
+    locate_error(*error, file, "Line ", NULL);
+    return false;
+  }
+  return import.count == 0 || describe(ctl, &import, error);
+}
+
+/* One bad file does not stop the others. */
+static bool run(Ctl *ctl, GError **error)
+{
+  g_auto(GVariantBuilder) records = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aa{sv}"));
+  bool good = true;
+
+  if (!call_void(ctl, ROOT, "org.freedesktop.DBus.Peer.Ping", NULL, error))
+    return false;
+  for (unsigned i = 0; i < ctl->n_args && !ctl->interrupted; i++) {
+    g_autoptr(GError) cause = NULL;
+
+    if (!import_file(ctl, ctl->args[i], &records, &cause)) {
+      put(stderr, "oxoctl: %s\n", cause->message);
+      good = false;
+    }
+  }
+  if (ctl->json)
+    put_json(stdout, g_variant_builder_end(&records));
+  return good || FAIL_QUIETLY(error);
+}
+
+static const Flag flags[] = {
+    {"format", 'f', "FORMAT", "json, sgf or psq; by default, what it looks like"}, {0}};
+
+const Verb import_verb = {"import",
+                          "FILE...",
+                          "Store the games in SGF, PSQ or JSON files",
+                          run,
+                          1,
+                          ANY_NUMBER,
+                          ARG_FILE,
+                          TAKES_JSON | TAKES_RULES,
+                          flags};

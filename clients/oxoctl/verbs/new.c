@@ -1,0 +1,12 @@
+#include "oxoctl/ui/view.h"
+
+static bool run(Ctl *ctl, GError **error)
+{
+  g_autofree char *path = start_game(ctl, ctl->n_args > 0 ? ctl->args[0] : NULL,
+                                     ctl->n_args > 1 ? ctl->args[1] : "bot:best", error);
+
+  return path != NULL && show_game(ctl, path, true, error);
+}
+
+const Verb new_verb = {"new", "[X [O]]",  "Start a game; by default, you against bot:best", run, 0,
+                       2,     ARG_PLAYER, TAKES_JSON | TAKES_RULES | TAKES_GAME_OPTIONS};
