@@ -50,14 +50,14 @@ plugindir = prefix / get_option('libdir') / 'oxod' / 'plugins'
 
 bundled_plugins = ['random', 'greedy', 'perfect', 'mcts', 'threat', 'scoreboard', 'logger', 'notify']
 
-config = configuration_data()
-config.set_quoted('OXO_VERSION', meson.project_version())
-config.set_quoted('OXO_BIN_DIR', bindir)
-config.set_quoted('OXO_LIBEXEC_DIR', libexecdir)
-config.set_quoted('OXO_INCLUDE_DIR', prefix / get_option('includedir') / 'oxod')
-config.set_quoted('OXO_PLUGIN_DIR', plugindir)
-config.set('OXO_BUNDLED_PLUGINS', '"' + '.so", "'.join(bundled_plugins) + '.so"')
-configure_file(output: 'config.h', configuration: config)
+constants = configuration_data()
+constants.set_quoted('OXO_VERSION', meson.project_version())
+constants.set_quoted('OXO_BIN_DIR', bindir)
+constants.set_quoted('OXO_LIBEXEC_DIR', libexecdir)
+constants.set_quoted('OXO_INCLUDE_DIR', prefix / get_option('includedir') / 'oxod')
+constants.set_quoted('OXO_PLUGIN_DIR', plugindir)
+constants.set('OXO_BUNDLED_PLUGINS', '"' + '.so", "'.join(bundled_plugins) + '.so"')
+configure_file(output: 'config.h', configuration: constants)
 config_include = include_directories('.')
 
 subdir('include')
@@ -68,8 +68,8 @@ subdir('clients')
 
 # The programs are built side by side, where each finds the others before they are installed.
 oxod = executable('oxod', 'daemon/main.c', dependencies: bus, install: true)
-runner = executable('oxod-runner', 'daemon/runner/main.c',
-  dependencies: referee, install: true, install_dir: libexecdir)
+oxod_runner = executable('oxod-runner', 'daemon/runner/main.c',
+  dependencies: runner, install: true, install_dir: libexecdir)
 oxoctl = executable('oxoctl', oxoctl_sources, include_directories: clients_include,
   dependencies: [gio, json, libm, ncurses], install: true)
 if with_board

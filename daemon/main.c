@@ -1,10 +1,10 @@
 /* oxod: wires the parts together, owns the bus name, and stops cleanly. */
+#include "base/error.h"
+#include "base/paths.h"
 #include "bus/bus.h"
+#include "catalogue/self-check.h"
 #include "config.h"
-#include "host/checkup.h"
-#include "host/paths.h"
 #include "matches/merge.h"
-#include "rules/error.h"
 
 #include <glib-unix.h>
 #include <locale.h>

@@ -14,14 +14,14 @@ player = declare_dependency(
   sources: files('player.c'),
   include_directories: include_directories('.'),
   compile_args: folders,
-  dependencies: referee,
+  dependencies: runner,
 )
 
 # These stand for strangers' code, so no sanitizer is built into them.
 foreign = plain + ['b_sanitize=none', 'b_coverage=false']
 frozen = declare_dependency(include_directories: include_directories('abi/v1'))
 helpers = [
-  oxod, runner, oxoctl, plugins,
+  oxod, oxod_runner, oxoctl, plugins,
   executable('engine', 'plugins/engine.c', dependencies: threads, override_options: foreign),
   executable('broker', 'broker.c', dependencies: gio, override_options: foreign),
 ]

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "rules/notation.h"
-#include "runner/strategy.h"
+#include "runner/drivers/loaded-bot.h"
 
 typedef struct {
   OxoLoaded *loaded; /* NULL if it refuses the rules */

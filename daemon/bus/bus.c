@@ -1,7 +1,7 @@
 #include "bus/private.h"
 
-#include "rules/error.h"
-#include "rules/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 #define INTROSPECTED 100
 #define PROPERTIES "org.freedesktop.DBus.Properties"

@@ -1,9 +1,9 @@
 /* D-Bus in and out. It turns calls into calls on the other parts, and their news into signals. */
 #pragma once
 
-#include "host/sweeper.h"
-#include "matches/matches.h"
-#include "tables/tables.h"
+#include "matches/match-registry.h"
+#include "store/sweeper.h"
+#include "tables/table-registry.h"
 
 #define OXO_BUS_NAME "org.oxod.Oxo1"
 

@@ -1,10 +1,10 @@
 /* The methods of a Game, and of a Seat, which is a game seen from one side. */
 #include "bus/private.h"
 
-#include "formats/formats.h"
-#include "rules/error.h"
-#include "rules/text.h"
-#include "tables/advice.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "records/formats.h"
+#include "tables/analysis.h"
 
 #define MAX_SAY 1024
 #define NEWEST_IDS 20000 /* how far back Introspect looks, past games that are hidden */

@@ -1,6 +1,6 @@
 #include "bus/identity.h"
 
-#include "host/descriptors.h"
+#include "base/spare-fds.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

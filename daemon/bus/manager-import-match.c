@@ -1,10 +1,10 @@
 /* ImportMatch: a match that was played elsewhere, and whose games are still to be handed in. */
 #include "bus/private.h"
 
-#include "host/keys.h"
+#include "base/error.h"
+#include "base/keys.h"
+#include "base/text.h"
 #include "matches/merge.h"
-#include "rules/error.h"
-#include "rules/text.h"
 
 #define MAX_SPEC 8192
 #define HASH_LENGTH 64

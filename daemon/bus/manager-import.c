@@ -2,10 +2,10 @@
  * hidden, and appear all at once; and they are announced no faster than the bus takes signals. */
 #include "bus/private.h"
 
-#include "formats/formats.h"
-#include "host/descriptors.h"
-#include "host/keys.h"
-#include "rules/error.h"
+#include "base/error.h"
+#include "base/keys.h"
+#include "base/spare-fds.h"
+#include "records/formats.h"
 
 #include <gio/gunixfdlist.h>
 #include <sys/stat.h>

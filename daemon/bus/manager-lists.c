@@ -1,10 +1,10 @@
 /* Pages of games and of matches. Few hits can mean a long search, so each is read on a thread. */
 #include "bus/private.h"
 
-#include "formats/formats.h"
-#include "host/keys.h"
+#include "base/error.h"
+#include "base/keys.h"
 #include "matches/report.h"
-#include "rules/error.h"
+#include "records/formats.h"
 
 #define DEFAULT_PAGE 100
 #define MAX_PAGE 1000

@@ -1,6 +1,6 @@
 #include "bus/private.h"
 
-#include "host/settings.h"
+#include "config/settings.h"
 
 typedef struct {
   OxoBus *bus;

@@ -1,7 +1,7 @@
 #include "bus/private.h"
 
+#include "base/error.h"
 #include "config.h"
-#include "rules/error.h"
 
 #define MAX_MOVES_TEXT (16 * OXO_MAX_CELLS)
 #define NO_REPLY_CHECK_MS 60000 /* for a caller that never meant to wait */

@@ -1,10 +1,10 @@
 /* The methods and properties of a Match. */
 #include "bus/private.h"
 
-#include "formats/formats.h"
-#include "host/keys.h"
+#include "base/keys.h"
 #include "matches/merge.h"
 #include "matches/report.h"
+#include "records/formats.h"
 
 #define DEFAULT_PAIRS 100
 #define MAX_PAIRS 1000

@@ -1,7 +1,7 @@
 #include "bus/order.h"
 
+#include "base/error.h"
 #include "bus/private.h"
-#include "rules/error.h"
 
 #define MAX_HELD_BACK 20000
 #define HOLD_KEY "oxo-order-hold"

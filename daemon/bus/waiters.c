@@ -1,6 +1,6 @@
 #include "bus/waiters.h"
 
-#include "rules/error.h"
+#include "base/error.h"
 
 #define MAX_FOR_A_CALLER 10000
 #define MAX_PENDING 20000

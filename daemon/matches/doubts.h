@@ -1,7 +1,7 @@
 /* The reasons to doubt a report's figures. */
 #pragma once
 
-#include "host/options.h"
+#include "config/options.h"
 #include "store/matches.h"
 
 /* A floating array of sentences. `distinct` is how many of its games differ. */

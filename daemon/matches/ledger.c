@@ -1,8 +1,8 @@
 #include "matches/ledger.h"
 
-#include "matches/statistics.h"
-#include "rules/packed.h"
-#include "rules/seed.h"
+#include "base/seed.h"
+#include "matches/statistics/statistics.h"
+#include "records/packed.h"
 
 #define PATH_DENSITY 64 /* points of the LLR's path for each doubling of the games */
 

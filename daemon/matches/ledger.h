@@ -2,7 +2,7 @@
  * pairs. So resuming needs one number, and an early stop does not depend on concurrency. */
 #pragma once
 
-#include "matches/schedule.h"
+#include "matches/schedules/schedule.h"
 
 typedef struct OxoLedger OxoLedger;
 

@@ -1,7 +1,7 @@
 #include "matches/private.h"
 
+#include "base/error.h"
 #include "matches/merge.h"
-#include "rules/error.h"
 
 #define COMMIT_US (10 * G_TIME_SPAN_MILLISECOND)
 #define MAX_ANNOUNCED 1000

@@ -1,8 +1,8 @@
 /* One match, and the changes of its state. Others only read it. */
 #pragma once
 
-#include "matches/lanes.h"
-#include "matches/trials.h"
+#include "matches/dispatcher.h"
+#include "matches/preflight.h"
 
 typedef struct OxoMatches OxoMatches;
 

@@ -1,9 +1,9 @@
 #include "matches/merge.h"
 
+#include "base/error.h"
+#include "base/seed.h"
 #include "matches/private.h"
-#include "rules/error.h"
-#include "rules/packed.h"
-#include "rules/seed.h"
+#include "records/packed.h"
 
 OxoMatch *oxo_merge_begin(OxoMatches *matches, OxoLineup *named, bool atomic, GError **error)
 {

@@ -7,7 +7,7 @@
  * then paused, and its owner may resume it, or cancel it to free the disk. */
 #pragma once
 
-#include "matches/matches.h"
+#include "matches/match-registry.h"
 
 #include <oxo/listener.h>
 

@@ -1,7 +1,7 @@
 /* What the files of this folder share. */
 #pragma once
 
-#include "matches/matches.h"
+#include "matches/match-registry.h"
 
 struct OxoMatches {
   OxoStore *store;

@@ -2,7 +2,7 @@
 
 #include "matches/doubts.h"
 #include "matches/private.h"
-#include "matches/statistics.h"
+#include "matches/statistics/statistics.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 /* Setting a paused match going again: its options are read, its bots are found, and it starts. */
 #include "matches/private.h"
 
-#include "host/data-files.h"
+#include "base/error.h"
+#include "catalogue/data-files.h"
 #include "matches/merge.h"
-#include "rules/error.h"
 
 typedef struct {
   OxoMatch *match;

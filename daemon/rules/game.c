@@ -1,6 +1,6 @@
 #include "rules/game.h"
 
-#include "rules/error.h"
+#include "base/error.h"
 #include "rules/notation.h"
 #include "rules/renju.h"
 

@@ -1,7 +1,7 @@
 #include "rules/notation.h"
 
-#include "rules/error.h"
-#include "rules/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 #define LETTERS 26
 #define SEPARATORS " \t\r\n,;"

@@ -1,7 +1,7 @@
 #include "rules/rules.h"
 
-#include "rules/error.h"
-#include "rules/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 #define MAX_TEXT 256
 #define DEFAULT_SIDE 3

@@ -1,8 +1,8 @@
 /* oxod-runner: every process in which a bot may run. The daemon and oxoctl start it. */
-#include "runner/sandbox.h"
-#include "runner/seat.h"
+#include "runner/drivers/driver.h"
+#include "runner/process/sandbox.h"
 #include "runner/serve.h"
-#include "runner/trial.h"
+#include "runner/tools/tool.h"
 
 #include <fcntl.h>
 #include <signal.h>

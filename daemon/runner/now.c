@@ -1,6 +1,6 @@
 #include "runner/now.h"
 
-#include "rules/uptime.h"
+#include "base/uptime.h"
 
 #include <signal.h>
 

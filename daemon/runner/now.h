@@ -2,7 +2,7 @@
  * Ctrl-Z, a job scheduler or a frozen container. All of a runner's deadlines are on it. */
 #pragma once
 
-#include "runner/bot.h"
+#include "protocol/bot.h"
 
 /* Call it before any thread is started. A child process must undo it with oxo_now_forget(). */
 void oxo_now_init(void);

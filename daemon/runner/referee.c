@@ -1,7 +1,7 @@
 #include "runner/referee.h"
 
-#include "rules/error.h"
-#include "rules/packed.h"
+#include "base/error.h"
+#include "records/packed.h"
 #include "runner/watchdog.h"
 
 #include <sched.h>

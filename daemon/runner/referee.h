@@ -1,7 +1,7 @@
 /* Plays a match's games from start to end, and sends their records to the daemon. */
 #pragma once
 
-#include "runner/seats.h"
+#include "runner/drivers/driver-cache.h"
 
 typedef struct OxoReferee OxoReferee;
 

@@ -1,7 +1,7 @@
 #include "runner/serve.h"
 
-#include "rules/error.h"
-#include "runner/blame.h"
+#include "base/error.h"
+#include "runner/process/blame.h"
 #include "runner/referee.h"
 #include "runner/watchdog.h"
 

@@ -1,6 +1,6 @@
 #include "runner/watchdog.h"
 
-#include "runner/family.h"
+#include "base/process-tree.h"
 #include "runner/now.h"
 
 #include <poll.h>

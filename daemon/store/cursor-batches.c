@@ -1,8 +1,8 @@
 #include "store/cursor.h"
 
+#include "base/seed.h"
+#include "records/packed.h"
 #include "rules/notation.h"
-#include "rules/packed.h"
-#include "rules/seed.h"
 #include "store/matches.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "store/matches.h"
 
-#include "rules/error.h"
+#include "base/error.h"
 #include "store/cursor.h"
 
 const char *const oxo_match_states[] = {"starting",  "running", "paused", "finished",

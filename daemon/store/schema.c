@@ -2,7 +2,7 @@
  * Statuses, marks and reasons are the numbers of <oxo/game.h>. A seed is stored as its 64 bits. */
 #include "store/sql.h"
 
-#include "rules/error.h"
+#include "base/error.h"
 
 #define APPLICATION_ID 0x6f786f64 /* "oxod" */
 
@@ -53,7 +53,7 @@ static const char *const migrations[] = {
     "CREATE TABLE llr_path (match INTEGER REFERENCES matches ON DELETE CASCADE,"
     "  played INTEGER, llr REAL NOT NULL, PRIMARY KEY (match, played)) WITHOUT ROWID;"
 
-    /* A run of a match's games, as in rules/packed.h, with the sequence, id and number of the
+    /* A run of a match's games, as in records/packed.h, with the sequence, id and number of the
      * last, and a bit for each reason among them. */
     "CREATE TABLE batches (sequence INTEGER PRIMARY KEY, id INTEGER NOT NULL,"
     "  match INTEGER NOT NULL, number INTEGER NOT NULL, count INTEGER NOT NULL,"
@@ -66,7 +66,7 @@ static const char *const migrations[] = {
 
     /* `handed_in` counts the games that AddGames has taken; those past `played` are waiting. An
      * `atomic` match counts none until it has them all. One made `by_name` was given no path.
-     * `warnings` is lines of text, and `files` is as in host/data-files.h. */
+     * `warnings` is lines of text, and `files` is as in catalogue/data-files.h. */
     "ALTER TABLE matches ADD COLUMN handed_in INTEGER NOT NULL DEFAULT 0;"
     "ALTER TABLE matches ADD COLUMN atomic INTEGER NOT NULL DEFAULT 0;"
     "ALTER TABLE matches ADD COLUMN by_name INTEGER NOT NULL DEFAULT 0;"

@@ -1,6 +1,6 @@
 #include "store/sql.h"
 
-#include "rules/error.h"
+#include "base/error.h"
 
 static void bind(OxoSql *sql, const char *types, va_list args)
 {

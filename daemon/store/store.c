@@ -1,6 +1,6 @@
 #include "store/sql.h"
 
-#include "rules/error.h"
+#include "base/error.h"
 
 #include <fcntl.h>
 #include <unistd.h>

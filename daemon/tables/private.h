@@ -1,8 +1,8 @@
 /* What the files of this folder share. */
 #pragma once
 
-#include "rules/uptime.h"
-#include "tables/tables.h"
+#include "base/uptime.h"
+#include "tables/table-registry.h"
 
 struct OxoTables {
   OxoStore *store;

@@ -1,6 +1,6 @@
 #include "tables/private.h"
 
-#include "rules/error.h"
+#include "base/error.h"
 #include "rules/notation.h"
 
 #include <sys/random.h>

@@ -2,8 +2,8 @@
  * it, so a table is only a view that can be dropped and loaded again. Others only read it. */
 #pragma once
 
-#include "host/lineup.h"
-#include "host/pool.h"
+#include "catalogue/lineup.h"
+#include "pool/pool.h"
 #include "store/games.h"
 
 typedef struct OxoTables OxoTables;

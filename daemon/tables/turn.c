@@ -1,7 +1,7 @@
 /* What happens by itself in a turn: a bot is asked for its move, or a person's clock runs out. */
 #include "tables/private.h"
 
-#include "rules/error.h"
+#include "base/error.h"
 
 #define FIRST_RETRY_MS 250
 #define LAST_RETRY_MS 60000

@@ -1,10 +1,10 @@
 /* libFuzzer targets for every parser. OXOD_FUZZ names the one to run. */
-#include "formats/formats.h"
-#include "host/settings.h"
+#include "config/settings.h"
+#include "protocol/wire.h"
+#include "records/formats.h"
+#include "records/packed.h"
 #include "rules/notation.h"
-#include "rules/packed.h"
-#include "runner/gomocup.h"
-#include "runner/wire.h"
+#include "runner/drivers/gomocup.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

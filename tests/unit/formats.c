@@ -1,5 +1,5 @@
-#include "formats/formats.h"
-#include "rules/error.h"
+#include "records/formats.h"
+#include "base/error.h"
 #include "rules/notation.h"
 
 #include <json-glib/json-glib.h>

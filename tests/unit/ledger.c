@@ -1,6 +1,6 @@
 /* The ledger believes no record that is not the scheduled game. */
 #include "matches/ledger.h"
-#include "rules/packed.h"
+#include "records/packed.h"
 
 static OxoStore *store;
 

@@ -1,11 +1,11 @@
 # The slow suite is searches on one thread, which a sanitizer would make take minutes.
 foreach name, uses : {
-  'rules': [rules],
+  'rules': [config],
   'statistics': [matches],
-  'formats': [formats, json],
+  'formats': [records],
   'ledger': [matches],
   'checkpoints': [store, libdl],
-  'seat': [referee],
+  'seat': [runner],
   'bots': [player],
 }
   test(name, executable('test-' + name, name + '.c', dependencies: uses),

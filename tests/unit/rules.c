@@ -1,6 +1,6 @@
-#include "rules/error.h"
+#include "base/error.h"
+#include "config/spec.h"
 #include "rules/notation.h"
-#include "rules/player.h"
 #include "rules/renju.h"
 
 static OxoGame *game_after(const char *rules_text, const char *moves)

@@ -1,5 +1,5 @@
 /* The far end of a process seat, given frames that no runner would send. */
-#include "runner/seat.h"
+#include "runner/drivers/driver.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>

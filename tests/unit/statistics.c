@@ -1,4 +1,4 @@
-#include "matches/statistics.h"
+#include "matches/statistics/statistics.h"
 
 #include <math.h>
 

@@ -1,0 +1,9 @@
+sources = files(
+  'error.c',
+  'keys.c',
+  'paths.c',
+  'process-tree.c',
+  'spare-fds.c',
+  'text.c',
+  'uptime.c',
+)

@@ -1,0 +1,17 @@
+sources = files(
+  'analysis.c',
+  'bus.c',
+  'game-signals.c',
+  'game.c',
+  'identity.c',
+  'manager-import-match.c',
+  'manager-import.c',
+  'manager-lists.c',
+  'manager-plugins.c',
+  'manager.c',
+  'match-signals.c',
+  'match.c',
+  'order.c',
+  'query.c',
+  'waiters.c',
+)

@@ -1,0 +1,171 @@
+#include "catalogue/data-files.h"
+
+#include "catalogue/plugin.h"
+
+#include <sys/stat.h>
+
+#define MAX_FILES 64         /* of one bot */
+#define MAX_LISTED 10000     /* names that are read from one folder */
+#define MAX_HASHED (1 << 20) /* a larger file is known by its size and its time */
+
+static const char *const settings_endings[] = {".toml", ".ini", ".cfg",  ".conf",
+                                               ".yaml", ".yml", ".json", NULL};
+
+/* What engines, matches and builds write, and no engine reads. */
+static const char *const output_endings[] = {".log",   ".out", ".tmp",  ".sgf", ".psq",
+                                             ".jsonl", ".csv", ".html", ".svg", ".o",
+                                             ".d",     "~",    NULL};
+
+static bool has_ending(const char *path, const char *const *endings)
+{
+  for (; *endings != NULL; endings++)
+    if (g_str_has_suffix(path, *endings))
+      return true;
+  return false;
+}
+
+OxoSurvey *oxo_survey_new(void)
+{
+  return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+}
+
+static const char *digest_of(OxoSurvey *survey, const char *path)
+{
+  char *digest = g_hash_table_lookup(survey, path);
+  struct stat info;
+
+  if (digest != NULL || stat(path, &info) != 0)
+    return digest;
+  if (info.st_size <= MAX_HASHED)
+    digest = oxo_file_hash(path, NULL);
+  else
+    digest = g_strdup_printf("%jd:%jd", (intmax_t) info.st_size, (intmax_t) info.st_mtime);
+  g_hash_table_insert(survey, g_strdup(path), digest);
+  return digest;
+}
+
+static void add_file(GPtrArray *paths, const OxoPlayer *player, const char *folder,
+                     const char *name)
+{
+  g_autofree char *path = g_canonicalize_filename(name, folder);
+  bool is_data = g_strcmp0(path, player->target) != 0 && g_strcmp0(path, player->transcript) != 0 &&
+                 !has_ending(path, output_endings);
+  bool fits_a_note = g_utf8_validate(path, -1, NULL) && strpbrk(path, "\t\n") == NULL;
+
+  if (is_data && fits_a_note && paths->len < MAX_FILES &&
+      g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+      !g_ptr_array_find_with_equal_func(paths, path, g_str_equal, NULL))
+    g_ptr_array_add(paths, g_steal_pointer(&path));
+}
+
+/* An argument may be the file, or end with it as in --weights=FILE. */
+static void add_named_files(GPtrArray *paths, const OxoPlayer *player, const char *folder,
+                            const GPtrArray *words)
+{
+  for (unsigned i = 0; i < words->len; i++) {
+    const char *word = words->pdata[i], *sign = strchr(word, '=');
+    const char *name = sign != NULL ? sign + 1 : word;
+
+    if (folder != NULL || g_path_is_absolute(name))
+      add_file(paths, player, folder, name);
+  }
+}
+
+/* Settings come first, in case there is no room for all. */
+static int compare_names(const void *a, const void *b)
+{
+  const char *first = *(char *const *) a, *second = *(char *const *) b;
+  int order = has_ending(second, settings_endings) - has_ending(first, settings_endings);
+
+  return order != 0 ? order : strcmp(first, second);
+}
+
+static void add_folder(GPtrArray *paths, const OxoPlayer *player, const char *folder)
+{
+  g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(GDir) dir = g_str_has_suffix(folder, "/bin") && g_str_has_prefix(folder, "/usr/")
+                            ? NULL
+                            : g_dir_open(folder, 0, NULL);
+  const char *name;
+
+  while (dir != NULL && names->len < MAX_LISTED && (name = g_dir_read_name(dir)) != NULL)
+    if (name[0] != '.')
+      g_ptr_array_add(names, g_strdup(name));
+  g_ptr_array_sort(names, compare_names);
+  for (unsigned i = 0; i < names->len && paths->len < MAX_FILES; i++) {
+    g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
+
+    /* Another program there is another engine, or a tool. */
+    if (has_ending(path, settings_endings) || !g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
+      add_file(paths, player, folder, path);
+  }
+}
+
+char *oxo_survey_data_files(OxoSurvey *survey, const OxoPlayer *player, unsigned place)
+{
+  g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+  g_autofree char *beside =
+      player->kind == OXO_PLAYER_ENGINE ? g_path_get_dirname(player->target) : NULL;
+  const char *folder = player->dir != NULL ? player->dir : beside;
+  GString *note = g_string_new(NULL);
+
+  add_named_files(paths, player, folder, player->options);
+  add_named_files(paths, player, folder, player->args);
+  if (beside != NULL)
+    add_folder(paths, player, folder);
+  if (beside != NULL && folder != beside)
+    add_folder(paths, player, beside);
+
+  for (unsigned i = 0; i < paths->len; i++) {
+    const char *digest = digest_of(survey, paths->pdata[i]);
+
+    if (digest != NULL)
+      g_string_append_printf(note, "%u\t%s\t%s\n", place, digest, (const char *) paths->pdata[i]);
+  }
+  return g_string_free(note, FALSE);
+}
+
+/* The digests of one bot's files, by path. */
+static GHashTable *read_note(const char *note, unsigned place)
+{
+  GHashTable *digests = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+  g_autofree char *start = g_strdup_printf("%u\t", place);
+
+  for (const char *line = note, *end; (end = strchr(line, '\n')) != NULL; line = end + 1) {
+    const char *digest = line + strlen(start), *tab;
+
+    if (strncmp(line, start, strlen(start)) != 0)
+      continue;
+    tab = memchr(digest, '\t', (size_t) (end - digest));
+    if (tab != NULL)
+      g_hash_table_insert(digests, g_strndup(tab + 1, (size_t) (end - tab - 1)),
+                          g_strndup(digest, (size_t) (tab - digest)));
+  }
+  return digests;
+}
+
+GPtrArray *oxo_data_files_compare(const char *before, const char *now, unsigned place)
+{
+  g_autoptr(GHashTable) old_digests = read_note(before, place);
+  g_autoptr(GHashTable) new_digests = read_note(now, place);
+  GPtrArray *changed = g_ptr_array_new_with_free_func(g_free);
+  GHashTableIter iter;
+  void *path, *digest;
+
+  g_hash_table_iter_init(&iter, old_digests);
+  while (g_hash_table_iter_next(&iter, &path, &digest)) {
+    const char *new_digest = g_hash_table_lookup(new_digests, path);
+
+    /* One that is missing from a full list may only have been crowded out. */
+    if (new_digest != NULL ? !g_str_equal(digest, new_digest)
+                           : g_hash_table_size(new_digests) < MAX_FILES)
+      g_ptr_array_add(changed, g_strdup(path));
+  }
+  g_hash_table_iter_init(&iter, new_digests);
+  while (g_hash_table_iter_next(&iter, &path, NULL))
+    if (!g_hash_table_contains(old_digests, path) && has_ending(path, settings_endings) &&
+        !g_str_has_suffix(path, ".json")) /* which is more often a report */
+      g_ptr_array_add(changed, g_strdup(path));
+  g_ptr_array_sort(changed, compare_names);
+  return changed;
+}

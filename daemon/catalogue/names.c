@@ -1,0 +1,165 @@
+#include "catalogue/names.h"
+
+/* Whether `path` ends with `tail`, which starts with a slash, and is another path than `own`. */
+static bool is_rival(const char *path, const char *own, const char *tail)
+{
+  return g_str_has_suffix(path, tail) && !g_str_equal(path, own);
+}
+
+/* The fewest last parts of an absolute path that none of the other paths ends with. */
+static const char *distinct_tail(const char *path, const GPtrArray *paths)
+{
+  for (const char *tail = strrchr(path, '/'); tail > path; tail--) {
+    bool shared = *tail != '/';
+
+    for (unsigned i = 0; i < paths->len && !shared; i++)
+      shared = is_rival(paths->pdata[i], path, tail);
+    if (!shared)
+      return tail + 1;
+  }
+  return path;
+}
+
+/* A group is the players that share one name, as an array of OxoPlayer. */
+static bool have_one_target(const GPtrArray *group)
+{
+  const OxoPlayer *first = group->pdata[0];
+
+  for (unsigned i = 1; i < group->len; i++) {
+    const OxoPlayer *other = group->pdata[i];
+
+    if ((oxo_player_has_path(first) || oxo_player_has_path(other)) &&
+        !g_str_equal(first->target, other->target))
+      return false;
+  }
+  return true;
+}
+
+/* A player's options and keys that have this key, which ends with its '=', joined in order. */
+static char *values_of(const OxoPlayer *player, const char *key)
+{
+  const GPtrArray *list = key[0] == '@' ? player->keys : player->options;
+  GString *values = g_string_new(NULL);
+
+  for (unsigned i = 0; i < list->len; i++)
+    if (g_str_has_prefix(list->pdata[i], key))
+      g_string_append_printf(values, "%s\n", (const char *) list->pdata[i]);
+  return g_string_free(values, FALSE);
+}
+
+static bool all_agree_on(const GPtrArray *group, const char *key)
+{
+  g_autofree char *first = values_of(group->pdata[0], key);
+
+  for (unsigned i = 1; i < group->len; i++) {
+    g_autofree char *other = values_of(group->pdata[i], key);
+
+    if (!g_str_equal(first, other))
+      return false;
+  }
+  return true;
+}
+
+/* A value that is a path is cut down to the part that differs. */
+static const char *shorten(const GPtrArray *group, const char *key, const char *value)
+{
+  g_autoptr(GPtrArray) others = g_ptr_array_new();
+
+  if (value[0] != '/')
+    return value;
+  for (unsigned i = 0; i < group->len; i++) {
+    const OxoPlayer *player = group->pdata[i];
+    const GPtrArray *list = key[0] == '@' ? player->keys : player->options;
+
+    for (unsigned j = 0; j < list->len; j++)
+      if (g_str_has_prefix(list->pdata[j], key))
+        g_ptr_array_add(others, (char *) list->pdata[j] + strlen(key));
+  }
+  return distinct_tail(value, others);
+}
+
+static void add_differences(GString *name, const GPtrArray *group, const GPtrArray *list)
+{
+  for (unsigned i = 0; i < list->len; i++) {
+    const char *value = strchr(list->pdata[i], '=') + 1;
+    g_autofree char *key = g_strndup(list->pdata[i], (size_t) (value - (char *) list->pdata[i]));
+    bool changes_play = !g_str_equal(key, "@name=") && !g_str_equal(key, "@transcript=");
+
+    if (changes_play && !all_agree_on(group, key)) {
+      g_string_append_printf(name, ",%s", key);
+      oxo_player_append_part(name, shorten(group, key, value));
+    }
+  }
+}
+
+/* Two files of one stem may differ in their folders, or else in their extensions. */
+static void add_file(GString *name, const GPtrArray *group, const OxoPlayer *player,
+                     const char *stem)
+{
+  g_autoptr(GPtrArray) paths = g_ptr_array_new();
+  g_autofree char *shown = NULL;
+  const char *tail, *file;
+
+  for (unsigned i = 0; i < group->len; i++) {
+    const OxoPlayer *other = group->pdata[i];
+
+    /* One that is installed has no path here, and keeps its plain name. */
+    g_ptr_array_add(paths,
+                    oxo_player_has_path(other) ? other->target : strrchr(player->target, '/'));
+  }
+  tail = distinct_tail(player->target, paths);
+  file = strrchr(tail, '/');
+  shown = file != NULL ? g_strdup_printf("%.*s/", (int) (file - tail), tail) : g_strdup(tail);
+  oxo_player_append_part(name, shown);
+  if (file != NULL)
+    g_string_append(name, stem);
+}
+
+/* Where the options start in a name: at its first comma that is not doubled. */
+static size_t stem_length(const char *text)
+{
+  size_t length = 0;
+
+  while (text[length] != '\0' && (text[length] != ',' || text[length + 1] == ','))
+    length += text[length] == ',' ? 2 : 1;
+  return length;
+}
+
+static char *name_in_group(const OxoMember *member, const GPtrArray *group)
+{
+  const OxoPlayer *player = member->player;
+  const char *plain = strchr(member->name, ':') + 1;
+  g_autofree char *stem = g_strndup(plain, stem_length(plain));
+  GString *name = g_string_new_len(member->name, plain - member->name);
+
+  if (oxo_player_has_path(player) && !have_one_target(group))
+    add_file(name, group, player, stem);
+  else
+    g_string_append(name, stem);
+  g_string_append(name, plain + strlen(stem));
+  if (player->alias != NULL) /* which stands in place of the options */
+    add_differences(name, group, player->options);
+  add_differences(name, group, player->keys);
+  return g_string_free(name, FALSE);
+}
+
+void oxo_names_tell_apart(OxoMember *members, unsigned n_members)
+{
+  g_autofree char **names = g_new(char *, n_members);
+
+  for (unsigned i = 0; i < n_members; i++) {
+    g_autoptr(GPtrArray) group = g_ptr_array_new();
+
+    for (unsigned j = 0; j < n_members; j++)
+      if (g_str_equal(members[i].name, members[j].name))
+        g_ptr_array_add(group, members[j].player);
+    names[i] = group->len > 1 && oxo_player_is_bot(members[i].player)
+                   ? name_in_group(&members[i], group)
+                   : g_strdup(members[i].name);
+  }
+  oxo_player_number_names(names, n_members);
+  for (unsigned i = 0; i < n_members; i++) {
+    g_free(members[i].name);
+    members[i].name = names[i];
+  }
+}

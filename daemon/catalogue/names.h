@@ -1,0 +1,11 @@
+/* Telling apart the players of one game or match that would have the same name.
+ *
+ * Scores go by name, so a name must not depend on the order in which the players were given.
+ * Those that differ are named by what differs: `engine:dev/e,@nodes=20000` and
+ * `engine:base/e,@nodes=100`. Only those that are alike in everything are numbered. */
+#pragma once
+
+#include "catalogue/lineup.h"
+
+/* Each member must have a name, which may be replaced. */
+void oxo_names_tell_apart(OxoMember *members, unsigned n_members);

@@ -1,0 +1,37 @@
+/* What is known of one plugin file, as it was at one moment. Immutable, and counted. */
+#pragma once
+
+#include "pool/link.h"
+
+typedef struct {
+  char *path;
+  char *name;    /* its file's stem, if it could not be read */
+  GError *error; /* why it cannot be used; then the rest may be empty */
+  OxoKind kind;
+  char *summary;
+  uint64_t flags;
+  GVariant *options;
+  char *hash;
+  char *copy;   /* the file to load, which no rebuild can change */
+  bool bundled; /* it came with oxod */
+} OxoPlugin;
+
+/* Blocks while it copies the file into `copies` and a runner reads it there. */
+OxoPlugin *oxo_plugin_inspect(const OxoBot *how, const char *copies, OxoWanted wanted);
+
+/* A stand-in for a file that cannot be used. `model` may be NULL. */
+OxoPlugin *oxo_plugin_new_failed(const char *path, const OxoPlugin *model, const char *cause);
+
+OxoPlugin *oxo_plugin_ref(OxoPlugin *plugin);
+void oxo_plugin_unref(OxoPlugin *plugin);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoPlugin, oxo_plugin_unref)
+
+bool oxo_plugin_path_is_bundled(const char *path);
+
+/* A file's name without its folder and its last extension, fit to be part of a player's name. */
+char *oxo_file_stem(const char *path);
+
+/* SHA-256, in hexadecimal. */
+char *oxo_file_hash(const char *path, GError **error);
+
+char *oxo_plugin_copy_path(const char *copies, const char *hash);

@@ -1,0 +1,7 @@
+sources = files(
+  'descriptor.c',
+  'options.c',
+  'settings-groups.c',
+  'settings.c',
+  'spec.c',
+)

@@ -1,0 +1,184 @@
+#include "config/options.h"
+
+#include "base/error.h"
+#include "base/keys.h"
+#include "base/text.h"
+#include "rules/rules.h"
+
+#define DEFAULT_GAMES 100
+#define DEFAULT_ERROR_RATE 0.05
+#define MAX_GAMES UINT64_C(1000000000000)
+#define MAX_RANDOM_PLIES 40
+#define MAX_ELO 2000
+#define MAX_OPENINGS_BYTES (8 << 20)
+
+#define AT(member) offsetof(OxoOptions, member)
+#define PLAY (OXO_FOR_GAME | OXO_FOR_MATCH)
+
+const char *const oxo_match_formats[] = {"round-robin", "gauntlet", NULL};
+const char *const oxo_sprt_models[] = {"normalized", "logistic", NULL};
+static const char *const isolations[] = {"shared", "process", "sandbox", NULL};
+
+static const OxoKey keys[] = {
+    {"move-time", OXO_KEY_COUNT, AT(control.move_time), .max = OXO_MAX_TIME, .unit = "ms"},
+    {"game-time", OXO_KEY_COUNT, AT(control.game_time), .max = OXO_MAX_TIME, .unit = "ms",
+     .scope = PLAY},
+    {"increment", OXO_KEY_COUNT, AT(control.increment), .max = OXO_MAX_TIME, .unit = "ms",
+     .scope = PLAY},
+    {"margin", OXO_KEY_COUNT, AT(control.margin), .max = OXO_MAX_TIME, .unit = "ms"},
+    {"start-time", OXO_KEY_COUNT, AT(start_time), .max = OXO_MAX_TIME, .unit = "ms"},
+    {"isolation", OXO_KEY_CHOICE, AT(isolation), .choices = isolations},
+    {"memory", OXO_KEY_COUNT, AT(memory), .max = OXO_MAX_MEMORY, .unit = "MiB"},
+    {"seed", OXO_KEY_COUNT, AT(seed), .max = G_MAXUINT64},
+    {"rated", OXO_KEY_FLAG, AT(rated), .scope = PLAY},
+    {"tag", OXO_KEY_TEXT, AT(tag), .max = 4 * OXO_MAX_NAME, .scope = PLAY},
+    {"moves", OXO_KEY_TEXT, AT(moves), .max = 16 * OXO_MAX_CELLS, .scope = OXO_FOR_GAME},
+    {"time-persons", OXO_KEY_FLAG, AT(time_persons), .scope = OXO_FOR_GAME},
+    {"games", OXO_KEY_COUNT, AT(games), .max = MAX_GAMES, .scope = OXO_FOR_MATCH},
+    {"format", OXO_KEY_CHOICE, AT(format), .choices = oxo_match_formats, .scope = OXO_FOR_MATCH},
+    {"concurrency", OXO_KEY_COUNT, AT(concurrency), .max = OXO_MAX_CONCURRENCY,
+     .scope = OXO_FOR_MATCH},
+    {"affinity", OXO_KEY_FLAG, AT(affinity), .scope = OXO_FOR_MATCH},
+    {"openings", OXO_KEY_LIST, AT(openings), .max = MAX_OPENINGS_BYTES, .scope = OXO_FOR_MATCH},
+    {"random-plies", OXO_KEY_COUNT, AT(random_plies), .max = MAX_RANDOM_PLIES,
+     .scope = OXO_FOR_MATCH},
+    {"sprt-elo0", OXO_KEY_FIGURE, AT(sprt.elo0), -MAX_ELO, MAX_ELO, .scope = OXO_FOR_MATCH},
+    {"sprt-elo1", OXO_KEY_FIGURE, AT(sprt.elo1), -MAX_ELO, MAX_ELO, .scope = OXO_FOR_MATCH},
+    {"sprt-alpha", OXO_KEY_FIGURE, AT(sprt.alpha), 0, 1, .scope = OXO_FOR_MATCH},
+    {"sprt-beta", OXO_KEY_FIGURE, AT(sprt.beta), 0, 1, .scope = OXO_FOR_MATCH},
+    {"sprt-model", OXO_KEY_CHOICE, AT(sprt.model), .choices = oxo_sprt_models,
+     .scope = OXO_FOR_MATCH},
+    {"exclude-bad-bots", OXO_KEY_FLAG, AT(exclude_bad_bots), .scope = OXO_FOR_MATCH},
+    {"announce", OXO_KEY_FLAG, AT(announce), .scope = OXO_FOR_MATCH},
+    {"shard", OXO_KEY_TEXT, AT(shard), .max = 32, .scope = OXO_FOR_MATCH},
+    {0},
+};
+
+static OxoOptions *options_new(void)
+{
+  OxoOptions *options = g_atomic_rc_box_new(OxoOptions);
+
+  *options = (OxoOptions){
+      .control.margin = OXO_DEFAULT_MARGIN,
+      .start_time = OXO_DEFAULT_START_TIME,
+      .memory = OXO_DEFAULT_MEMORY,
+      .rated = true,
+      .affinity = true,
+      .sprt = {.alpha = DEFAULT_ERROR_RATE, .beta = DEFAULT_ERROR_RATE},
+  };
+  return options;
+}
+
+bool oxo_options_has(const OxoOptions *options, const char *key)
+{
+  return (options->given & oxo_keys_bit(keys, key)) != 0;
+}
+
+static bool check_sprt(OxoOptions *options, GError **error)
+{
+  static const char *const names[] = {"sprt-elo0", "sprt-elo1", "sprt-alpha", "sprt-beta",
+                                      "sprt-model"};
+  const OxoSprt *sprt = &options->sprt;
+
+  for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+    options->has_sprt |= oxo_options_has(options, names[i]);
+  if (!oxo_options_has(options, "games"))
+    options->games = options->has_sprt ? 0 : DEFAULT_GAMES;
+  if (!options->has_sprt)
+    return true;
+
+  if (sprt->elo0 >= sprt->elo1)
+    return OXO_THROW(error, INVALID_ARGS,
+                     "An SPRT needs sprt-elo0 below sprt-elo1, such as 0 and 5");
+  if (sprt->alpha <= 0 || sprt->beta <= 0 || sprt->alpha + sprt->beta >= 1)
+    return OXO_THROW(
+        error, INVALID_ARGS,
+        "sprt-alpha and sprt-beta must be above 0, and together below 1, such as 0.05");
+  return true;
+}
+
+OxoOptions *oxo_options_parse(GVariant *dictionary, OxoPurpose purpose, GError **error)
+{
+  g_autoptr(OxoOptions) options = options_new();
+
+  options->seed = (uint64_t) g_random_int() << 32 | g_random_int();
+  if ((dictionary != NULL &&
+       !oxo_keys_parse(keys, purpose, dictionary, options, &options->given, error)) ||
+      (options->tag != NULL && !oxo_text_check_name("A tag", options->tag, error)) ||
+      (purpose == OXO_FOR_MATCH && !check_sprt(options, error)))
+    return NULL;
+  return g_steal_pointer(&options);
+}
+
+GVariant *oxo_options_describe(const OxoOptions *options, uint64_t seed, bool rated,
+                               const char *tag)
+{
+  g_auto(GVariantDict) out = G_VARIANT_DICT_INIT(NULL);
+
+  oxo_keys_describe(keys, options, options->given, &out);
+  g_variant_dict_remove(&out, "moves"); /* which a game that is loaded again does not have */
+  g_variant_dict_insert(&out, "seed", "t", seed);
+  g_variant_dict_insert(&out, "rated", "b", rated);
+  if (*tag != '\0')
+    g_variant_dict_insert(&out, "tag", "s", tag);
+  return g_variant_dict_end(&out);
+}
+
+char *oxo_options_write(const OxoOptions *options)
+{
+  static const char *const in_records[] = {"seed", "rated", "tag", "moves"};
+  uint64_t given = options->given;
+
+  for (size_t i = 0; i < G_N_ELEMENTS(in_records); i++)
+    given &= ~oxo_keys_bit(keys, in_records[i]);
+  return oxo_keys_write(keys, options, given);
+}
+
+OxoOptions *oxo_options_read(const char *text, GError **error)
+{
+  g_autoptr(OxoOptions) options = options_new();
+
+  options->games = DEFAULT_GAMES;
+  if (*text != '\0' &&
+      !(oxo_keys_read(keys, text, options, &options->given, error) && check_sprt(options, error)))
+    return NULL;
+  return g_steal_pointer(&options);
+}
+
+OxoOptions *oxo_options_read_briefly(const char *text, GError **error)
+{
+  const char *line = g_str_has_prefix(text, "openings=") ? text : strstr(text, "\nopenings=");
+  g_autoptr(GString) brief = NULL;
+
+  if (line == NULL)
+    return oxo_options_read(text, error);
+  line += *line == '\n';
+  brief = g_string_new_len(text, line + strcspn(line, "\t\n") - text);
+  g_string_append(brief, strchrnul(line, '\n'));
+  return oxo_options_read(brief->str, error);
+}
+
+OxoOptions *oxo_options_ref(OxoOptions *options)
+{
+  return g_atomic_rc_box_acquire(options);
+}
+
+static void clear_options(void *options)
+{
+  oxo_keys_clear(keys, options);
+}
+
+void oxo_options_unref(OxoOptions *options)
+{
+  g_atomic_rc_box_release_full(options, clear_options);
+}
+
+OxoTimeControl oxo_options_control(const OxoOptions *options, const OxoPlayer *player)
+{
+  OxoTimeControl control = oxo_control_for(options->control, player);
+
+  if (!oxo_options_has(options, "move-time") && player->limits[OXO_LIMIT_MOVE_TIME] == OXO_UNSET &&
+      control.game_time == 0)
+    control.move_time = OXO_DEFAULT_MOVE_TIME;
+  return control;
+}

@@ -1,0 +1,73 @@
+/* The options of a game, a match or an analysis. Immutable once parsed, and counted. */
+#pragma once
+
+#include "protocol/bot.h"
+
+#define OXO_MAX_CONCURRENCY 256
+
+typedef enum {
+  OXO_FOR_GAME = 1 << 0,
+  OXO_FOR_MATCH = 1 << 1,
+  OXO_FOR_ANALYSIS = 1 << 2,
+} OxoPurpose;
+
+typedef enum {
+  OXO_FORMAT_ROUND_ROBIN,
+  OXO_FORMAT_GAUNTLET,
+} OxoMatchFormat;
+
+typedef enum {
+  OXO_SPRT_NORMALIZED,
+  OXO_SPRT_LOGISTIC,
+} OxoSprtModel;
+
+extern const char *const oxo_match_formats[];
+extern const char *const oxo_sprt_models[];
+
+typedef struct {
+  double elo0, elo1, alpha, beta;
+  OxoSprtModel model;
+} OxoSprt;
+
+typedef struct {
+  OxoTimeControl control;
+  uint64_t start_time, memory, seed;
+  OxoIsolation isolation; /* if given */
+  bool rated;
+  char *tag;
+
+  char *moves;
+  bool time_persons;
+
+  uint64_t games, concurrency, random_plies;
+  OxoMatchFormat format;
+  bool affinity, exclude_bad_bots, announce;
+  char **openings; /* or NULL */
+  char *shard;     /* or NULL */
+  bool has_sprt;
+  OxoSprt sprt;
+
+  uint64_t given;
+} OxoOptions;
+
+/* `dictionary` may be NULL. The seed is random unless it is given. */
+OxoOptions *oxo_options_parse(GVariant *dictionary, OxoPurpose purpose, GError **error);
+
+/* As the store keeps them. Only what was given is written, so a default can never change. */
+char *oxo_options_write(const OxoOptions *options);
+OxoOptions *oxo_options_read(const char *text, GError **error);
+/* The same, with only the first of what may be a million openings. */
+OxoOptions *oxo_options_read_briefly(const char *text, GError **error);
+
+/* A floating a{sv} of those that were given, and of these, which are stored apart from them. */
+GVariant *oxo_options_describe(const OxoOptions *options, uint64_t seed, bool rated,
+                               const char *tag);
+
+OxoOptions *oxo_options_ref(OxoOptions *options);
+void oxo_options_unref(OxoOptions *options);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoOptions, oxo_options_unref)
+
+bool oxo_options_has(const OxoOptions *options, const char *key);
+
+/* The clocks of one player. */
+OxoTimeControl oxo_options_control(const OxoOptions *options, const OxoPlayer *player);

@@ -1,0 +1,250 @@
+#include "listeners/listener-registry.h"
+
+#include "config/settings.h"
+#include "listeners/listener-thread.h"
+
+#define CATCH_UP_US (400 * G_TIME_SPAN_MILLISECOND)
+#define STOP_US (750 * G_TIME_SPAN_MILLISECOND)
+
+typedef struct {
+  OxoPlugin *plugin;
+  OxoReader *reader; /* or NULL */
+  char *problem;     /* why not, if it should run */
+} Slot;
+
+struct OxoListeners {
+  OxoStore *store;
+  OxoCatalogue *catalogue;
+  char *state;
+  bool bundled_only;
+  GHashTable *slots; /* by name */
+  unsigned n_refreshing;
+};
+
+typedef struct {
+  OxoListeners *listeners;
+  OxoCounts origin;
+  bool patient, complete;
+  GPtrArray *plugins, *started;
+  OxoStoreFunc done;
+  void *data;
+} Refresh;
+
+static void slot_free(void *data)
+{
+  Slot *slot = data;
+
+  oxo_plugin_unref(slot->plugin);
+  g_free(slot->problem);
+  g_free(slot);
+}
+
+static GPtrArray *running(OxoListeners *self)
+{
+  GPtrArray *readers = g_ptr_array_new();
+  GHashTableIter iter;
+  void *slot;
+
+  g_hash_table_iter_init(&iter, self->slots);
+  while (g_hash_table_iter_next(&iter, NULL, &slot))
+    if (((Slot *) slot)->reader != NULL)
+      g_ptr_array_add(readers, ((Slot *) slot)->reader);
+  return readers;
+}
+
+static void on_commit(void *data)
+{
+  OxoListeners *self = data;
+  g_autoptr(GPtrArray) readers = running(self);
+  OxoCounts counts = oxo_store_counts(self->store);
+
+  for (unsigned i = 0; i < readers->len; i++)
+    oxo_reader_tell(readers->pdata[i], &counts);
+}
+
+OxoListeners *oxo_listeners_new(OxoStore *store, OxoCatalogue *catalogue, const char *state,
+                                bool bundled_only)
+{
+  OxoListeners *self = g_new0(OxoListeners, 1);
+
+  self->store = store;
+  self->catalogue = catalogue;
+  self->state = g_strdup(state);
+  self->bundled_only = bundled_only;
+  self->slots = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, slot_free);
+  oxo_store_on_commit(store, on_commit, self);
+  return self;
+}
+
+bool oxo_listeners_free(OxoListeners *listeners)
+{
+  g_autoptr(GPtrArray) readers = running(listeners);
+  int64_t now = g_get_monotonic_time();
+  bool all_ended = true;
+
+  for (unsigned i = 0; i < readers->len; i++)
+    oxo_reader_stop(readers->pdata[i], now + CATCH_UP_US);
+  for (unsigned i = 0; i < readers->len; i++)
+    all_ended &= oxo_reader_join(readers->pdata[i], now + STOP_US);
+  oxo_store_on_commit(listeners->store, NULL, NULL);
+  g_hash_table_unref(listeners->slots);
+  g_free(listeners->state);
+  g_free(listeners);
+  return all_ended;
+}
+
+static OxoReader *start(OxoListeners *self, OxoPlugin *plugin, const OxoSettings *settings,
+                        const OxoCounts *origin)
+{
+  bool enabled = (plugin->flags & OXO_LISTENER_OFF_BY_DEFAULT) == 0;
+  Slot *slot = g_hash_table_lookup(self->slots, plugin->name);
+  OxoCounts now = oxo_store_counts(self->store);
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GArray) values = NULL;
+
+  if (slot != NULL && slot->reader != NULL)
+    return NULL;
+  slot = g_new0(Slot, 1);
+  slot->plugin = oxo_plugin_ref(plugin);
+  g_hash_table_replace(self->slots, plugin->name, slot);
+
+  values = oxo_settings_listener(settings, plugin->name, plugin->options, &enabled, &error);
+  if (values == NULL) {
+    slot->problem = g_strdup(error->message);
+    g_message("The listener %s is not started: %s", plugin->name, error->message);
+  } else if (enabled) {
+    slot->reader = oxo_reader_start(plugin, g_steal_pointer(&values), self->state, origin, &now);
+  }
+  return slot->reader;
+}
+
+static void list_plugins(OxoCatalogue *catalogue, void *data)
+{
+  Refresh *refresh = data;
+
+  refresh->plugins = oxo_catalogue_list(catalogue, refresh->patient, &refresh->complete);
+}
+
+static void await_openings(G_GNUC_UNUSED OxoCatalogue *catalogue, void *data)
+{
+  int64_t since = g_get_monotonic_time();
+  Refresh *refresh = data;
+
+  for (unsigned i = 0; i < refresh->started->len; i++)
+    oxo_reader_await_open(refresh->started->pdata[i], since);
+}
+
+static void start_listeners(OxoCatalogue *catalogue, void *data);
+
+static void finish_refresh(OxoCatalogue *catalogue, void *data)
+{
+  Refresh *refresh = data;
+
+  if (refresh->done != NULL)
+    refresh->done(refresh->data);
+  g_ptr_array_unref(refresh->plugins);
+  g_ptr_array_unref(refresh->started);
+  if (refresh->complete) {
+    refresh->listeners->n_refreshing--;
+    g_free(refresh);
+    return;
+  }
+  /* Some plugin is slow to load, and may yet be a listener. */
+  *refresh = (Refresh){refresh->listeners, refresh->origin, .patient = true};
+  oxo_catalogue_run(catalogue, list_plugins, start_listeners, refresh);
+}
+
+static void start_listeners(OxoCatalogue *catalogue, void *data)
+{
+  Refresh *refresh = data;
+  OxoListeners *self = refresh->listeners;
+  g_autoptr(OxoSettings) settings = oxo_settings_load();
+
+  for (unsigned i = 0; !refresh->patient && i < settings->problems->len; i++)
+    g_message("%s", (const char *) settings->problems->pdata[i]);
+
+  refresh->started = g_ptr_array_new();
+  for (unsigned i = 0; i < refresh->plugins->len; i++) {
+    OxoPlugin *plugin = refresh->plugins->pdata[i];
+    OxoReader *reader = NULL;
+
+    if (plugin->error == NULL && plugin->kind == OXO_KIND_LISTENER &&
+        (plugin->bundled || !self->bundled_only))
+      reader = start(self, plugin, settings, &refresh->origin);
+    if (reader != NULL)
+      g_ptr_array_add(refresh->started, reader);
+  }
+  oxo_catalogue_run(catalogue, await_openings, finish_refresh, refresh);
+}
+
+void oxo_listeners_refresh(OxoListeners *listeners, OxoStoreFunc done, void *data)
+{
+  Refresh *refresh = g_new(Refresh, 1);
+
+  *refresh = (Refresh){listeners, oxo_store_counts(listeners->store), .done = done, .data = data};
+  listeners->n_refreshing++;
+  oxo_catalogue_run(listeners->catalogue, list_plugins, start_listeners, refresh);
+}
+
+OxoListenerState oxo_listeners_state(OxoListeners *listeners, const OxoPlugin *plugin)
+{
+  const Slot *slot = g_hash_table_lookup(listeners->slots, plugin->name);
+  OxoListenerState state = {0};
+  OxoCounts kept;
+
+  if (slot == NULL || slot->reader == NULL)
+    return (OxoListenerState){.problem = slot != NULL ? g_strdup(slot->problem) : NULL};
+  state.running = oxo_reader_progress(slot->reader, &kept);
+  state.sequence = kept.results;
+  state.problem = oxo_reader_problem(slot->reader);
+  if (state.problem == NULL && !g_str_equal(slot->plugin->hash, plugin->hash))
+    state.problem = g_strdup(
+        "its file has changed, and the old one runs until oxod is restarted: see man oxod");
+  return state;
+}
+
+static bool is_failing(OxoReader *reader)
+{
+  g_autofree char *problem = oxo_reader_problem(reader);
+
+  return problem != NULL;
+}
+
+/* The failing listener that is furthest behind; or NULL. */
+static OxoReader *find_straggler(const GPtrArray *readers)
+{
+  OxoReader *straggler = NULL;
+  uint64_t least = G_MAXUINT64;
+
+  for (unsigned i = 0; i < readers->len; i++) {
+    OxoCounts kept;
+
+    if (oxo_reader_progress(readers->pdata[i], &kept) && is_failing(readers->pdata[i]) &&
+        kept.results < least) {
+      straggler = readers->pdata[i];
+      least = kept.results;
+    }
+  }
+  return straggler;
+}
+
+OxoCounts oxo_listeners_passed(OxoListeners *listeners, OxoPatience patience)
+{
+  g_autoptr(GPtrArray) readers = running(listeners);
+  const OxoReader *straggler = find_straggler(readers);
+  OxoCounts passed = oxo_store_counts(listeners->store), kept;
+
+  if (listeners->n_refreshing > 0) /* one may be about to start, and who knows where */
+    return (OxoCounts){0};
+  for (unsigned i = 0; i < readers->len; i++) {
+    OxoReader *reader = readers->pdata[i];
+    bool left_out = (patience == OXO_WAIT_NOT_FOR_STRAGGLER && reader == straggler) ||
+                    (patience == OXO_WAIT_NOT_FOR_FAILING && is_failing(reader));
+
+    if (!left_out && oxo_reader_progress(reader, &kept)) {
+      passed.results = MIN(passed.results, kept.results);
+      passed.endings = MIN(passed.endings, kept.endings);
+    }
+  }
+  return passed;
+}

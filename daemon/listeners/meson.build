@@ -1,0 +1,5 @@
+sources = files(
+  'bookmark.c',
+  'listener-registry.c',
+  'listener-thread.c',
+)

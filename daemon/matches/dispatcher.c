@@ -1,0 +1,287 @@
+#include "matches/dispatcher.h"
+
+#include "base/seed.h"
+#include "base/text.h"
+#include "pool/cores.h"
+#include "pool/link.h"
+
+#define JOB_US (10 * G_TIME_SPAN_MILLISECOND)
+#define POLITE_US (2 * G_TIME_SPAN_SECOND)
+#define MAX_JOB_GAMES 2048
+#define MAX_THROTTLED_GAMES 64
+#define MAX_BACKLOG (8 << 20)
+#define MAX_DEATHS 3
+#define MAX_WARNING 400
+#define START_PAUSE_MS 1
+
+typedef struct {
+  uint64_t next, end; /* the numbers whose records are still to come */
+  uint64_t size;
+} Job;
+
+typedef struct {
+  OxoLanes *lanes;
+  unsigned index;
+  OxoLink *link;
+  Job jobs[2]; /* a second keeps a quick lane from waiting for the daemon */
+  unsigned n_jobs;
+  uint64_t job_size;
+  int64_t since; /* when the first job began */
+  unsigned deaths;
+} Lane;
+
+struct OxoLanes {
+  const OxoLineup *lineup;
+  const OxoMatchRow *match;
+  OxoSchedule *schedule;
+  OxoLedger *ledger;
+  OxoLanesObserver observer;
+
+  Lane lanes[OXO_MAX_CONCURRENCY];
+  unsigned allowed, first_core, width;
+  uint64_t next, end; /* the numbers that are not given out */
+  bool throttled, held;
+  int64_t polite_until;
+  char *trouble;
+  guint reporter;
+  guint start_pause; /* runs for a moment after each runner is started */
+};
+
+static void on_frame(const OxoFrame *frame, void *data);
+
+static gboolean report_trouble(void *data)
+{
+  OxoLanes *lanes = data;
+  g_autofree char *trouble = g_steal_pointer(&lanes->trouble);
+
+  lanes->reporter = 0;
+  lanes->observer.played(trouble, lanes->observer.data);
+  return G_SOURCE_REMOVE;
+}
+
+static void give_up(OxoLanes *lanes, const char *trouble)
+{
+  if (lanes->trouble != NULL)
+    return;
+  lanes->trouble = g_strdup(trouble);
+  lanes->reporter = g_idle_add_full(G_PRIORITY_HIGH, report_trouble, lanes, NULL);
+}
+
+static bool open_link(Lane *lane)
+{
+  const OxoLineup *lineup = lane->lanes->lineup;
+  g_auto(GVariantBuilder) bots = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" OXO_BOT_TYPE));
+  g_autoptr(OxoBot) nobody = oxo_bot_new(&(OxoBot){.path = ""}, NULL);
+  g_autoptr(GError) error = NULL;
+
+  if ((lane->link = oxo_link_open(on_frame, lane, &error)) == NULL) {
+    give_up(lane->lanes, error->message);
+    return false;
+  }
+  oxo_link_yield(lane->link);
+  for (unsigned i = 0; i < lineup->n_members; i++)
+    g_variant_builder_add_value(
+        &bots, (lineup->members[i].bot != NULL ? lineup->members[i].bot : nobody)->packed);
+  oxo_frame_add_variant(oxo_link_outbox(lane->link), OXO_FRAME_ROSTER,
+                        g_variant_new(OXO_ROSTER_TYPE, lane->lanes->match->rules_name, &bots));
+  return true;
+}
+
+static void send_job(Lane *lane, const Job *job, bool careful)
+{
+  OxoLanes *lanes = lane->lanes;
+  g_autoptr(GByteArray) body =
+      g_byte_array_sized_new((unsigned) ((job->end - job->next) * sizeof(OxoFixture)));
+  OxoJob head = {.careful = careful, .polite = g_get_monotonic_time() < lanes->polite_until};
+
+  if (lanes->lineup->options->affinity)
+    oxo_cores_pick(lanes->first_core + lane->index * lanes->width, lanes->width, &head);
+  for (uint64_t number = job->next; number < job->end; number++) {
+    OxoSlot slot = oxo_schedule_slot(lanes->schedule, number);
+    const OxoGame *opening = oxo_schedule_opening(lanes->schedule, slot.round);
+    OxoFixture fixture = {oxo_seed_derive(lanes->match->seed, number), slot.x, slot.o,
+                          opening->n_moves};
+
+    g_byte_array_append(body, (const uint8_t *) &fixture, sizeof fixture);
+    if (opening->n_moves > 0)
+      g_byte_array_append(body, (const uint8_t *) opening->moves,
+                          opening->n_moves * (unsigned) sizeof(OxoMove));
+  }
+  oxo_frame_add(oxo_link_outbox(lane->link), OXO_FRAME_JOB, &head, sizeof head, body->data,
+                body->len);
+  oxo_link_flush(lane->link);
+}
+
+static gboolean on_start_pause_over(void *data)
+{
+  OxoLanes *lanes = data;
+
+  lanes->start_pause = 0;
+  oxo_lanes_feed(lanes);
+  return G_SOURCE_REMOVE;
+}
+
+/* Starting a runner takes milliseconds, so callers get a turn between one and the next. */
+static bool connect_lane(Lane *lane)
+{
+  OxoLanes *lanes = lane->lanes;
+
+  if (lane->link != NULL)
+    return true;
+  if (lanes->start_pause != 0 || !open_link(lane))
+    return false;
+  lanes->start_pause = g_timeout_add(START_PAUSE_MS, on_start_pause_over, lanes);
+  return true;
+}
+
+static bool wants_job(const Lane *lane)
+{
+  const OxoLanes *lanes = lane->lanes;
+
+  return lane->index < lanes->allowed && lane->n_jobs < (lane->job_size > 1 ? 2 : 1) &&
+         lanes->next < lanes->end && !lanes->held && lanes->trouble == NULL &&
+         oxo_ledger_backlog(lanes->ledger) < MAX_BACKLOG;
+}
+
+static void feed(Lane *lane)
+{
+  OxoLanes *lanes = lane->lanes;
+
+  while (wants_job(lane)) {
+    uint64_t share = (lanes->end - lanes->next - 1) / lanes->allowed + 1;
+    uint64_t size = MIN(lane->job_size, share);
+
+    if (!connect_lane(lane))
+      break;
+    if (lane->n_jobs == 0)
+      lane->since = g_get_monotonic_time();
+    lane->jobs[lane->n_jobs] = (Job){lanes->next, lanes->next + size, size};
+    lanes->next += size;
+    send_job(lane, &lane->jobs[lane->n_jobs++], false);
+  }
+  if (lane->n_jobs == 0 && lane->index >= lanes->allowed)
+    g_clear_pointer(&lane->link, oxo_link_close);
+}
+
+static void finish_job(Lane *lane)
+{
+  int64_t now = g_get_monotonic_time();
+  uint64_t fitting = lane->jobs[0].size * JOB_US / (uint64_t) MAX(now - lane->since, 1);
+  uint64_t most = lane->lanes->throttled ? MAX_THROTTLED_GAMES : MAX_JOB_GAMES;
+
+  lane->job_size = CLAMP(fitting, 1, MIN(4 * lane->job_size, most));
+  lane->since = now;
+  lane->jobs[0] = lane->jobs[1];
+  lane->n_jobs--;
+}
+
+static void start_again(Lane *lane)
+{
+  g_clear_pointer(&lane->link, oxo_link_close);
+  if (lane->n_jobs == 0)
+    return;
+  if (++lane->deaths == MAX_DEATHS) {
+    g_autofree char *trouble = g_strdup_printf("The runner keeps dying in game %" G_GUINT64_FORMAT
+                                               ", and no bot is seen to be at fault",
+                                               lane->jobs[0].next);
+
+    give_up(lane->lanes, trouble);
+  } else if (open_link(lane)) {
+    for (unsigned i = 0; i < lane->n_jobs; i++)
+      send_job(lane, &lane->jobs[i], true);
+  }
+}
+
+static void on_frame(const OxoFrame *frame, void *data)
+{
+  Lane *lane = data;
+  OxoLanes *lanes = lane->lanes;
+  Job *job = &lane->jobs[0];
+  unsigned count = 0;
+
+  if (lanes->trouble != NULL && frame != NULL)
+    return;
+  if (frame != NULL && frame->type == OXO_FRAME_ERROR) {
+    g_autoptr(GError) error = oxo_frame_error(frame);
+
+    give_up(lanes, error->message);
+    return;
+  }
+  if (frame != NULL && frame->type == OXO_FRAME_WARNING) {
+    g_autofree char *warning =
+        oxo_text_printable((const char *) frame->data, frame->size, MAX_WARNING);
+
+    lanes->observer.warned(warning, lanes->observer.data);
+    return;
+  }
+  if (frame != NULL && frame->type == OXO_FRAME_RECORDS && lane->n_jobs > 0)
+    count =
+        oxo_ledger_take(lanes->ledger, job->next, frame->data, frame->size, job->end - job->next);
+  if (count == 0) {
+    start_again(lane);
+    return;
+  }
+
+  lane->deaths = 0;
+  job->next += count;
+  if (job->next == job->end)
+    finish_job(lane);
+  feed(lane);
+  lanes->observer.played(NULL, lanes->observer.data);
+}
+
+OxoLanes *oxo_lanes_new(const OxoLineup *lineup, const OxoMatchRow *match, OxoSchedule *schedule,
+                        OxoLedger *ledger, const OxoLanesObserver *observer)
+{
+  OxoLanes *lanes = g_new(OxoLanes, 1);
+
+  *lanes = (OxoLanes){lineup, match, schedule, ledger, *observer, .width = 1};
+  lanes->next = schedule->skipped + match->played + 1;
+  lanes->end = schedule->total != 0 ? schedule->skipped + schedule->total + 1 : G_MAXINT64;
+  for (unsigned i = 0; i < OXO_MAX_CONCURRENCY; i++)
+    lanes->lanes[i] = (Lane){.lanes = lanes, .index = i, .job_size = 1};
+  for (unsigned i = 0; i < lineup->n_members; i++)
+    if (lineup->members[i].bot != NULL)
+      lanes->width = MAX(lanes->width, lineup->members[i].bot->threads);
+  return lanes;
+}
+
+void oxo_lanes_free(OxoLanes *lanes)
+{
+  for (unsigned i = 0; i < OXO_MAX_CONCURRENCY; i++)
+    g_clear_pointer(&lanes->lanes[i].link, oxo_link_close);
+  g_clear_handle_id(&lanes->reporter, g_source_remove);
+  g_clear_handle_id(&lanes->start_pause, g_source_remove);
+  g_free(lanes->trouble);
+  g_free(lanes);
+}
+
+unsigned oxo_lanes_width(const OxoLanes *lanes)
+{
+  return lanes->width;
+}
+
+void oxo_lanes_feed(OxoLanes *lanes)
+{
+  for (unsigned i = 0; i < OXO_MAX_CONCURRENCY; i++)
+    feed(&lanes->lanes[i]);
+}
+
+void oxo_lanes_allow(OxoLanes *lanes, unsigned count, unsigned first_core)
+{
+  lanes->allowed = MIN(count, OXO_MAX_CONCURRENCY);
+  lanes->first_core = first_core;
+  oxo_lanes_feed(lanes);
+}
+
+void oxo_lanes_throttle(OxoLanes *lanes, bool held)
+{
+  lanes->throttled = true;
+  lanes->held = held;
+  oxo_lanes_feed(lanes);
+}
+
+void oxo_lanes_give_way(OxoLanes *lanes)
+{
+  lanes->polite_until = g_get_monotonic_time() + POLITE_US;
+}

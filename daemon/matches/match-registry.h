@@ -1,0 +1,35 @@
+/* Every match, by its id. Those that are under way share the cores; the rest live in the store. */
+#pragma once
+
+#include "matches/match.h"
+#include "work/work.h"
+
+typedef struct {
+  void (*added)(uint64_t id, void *data);
+  void (*removed)(uint64_t id, void *data);
+  void (*changed)(OxoMatch *match, void *data);    /* its state */
+  void (*progressed)(OxoMatch *match, void *data); /* games are committed */
+  void (*warned)(OxoMatch *match, void *data);     /* its warnings have grown */
+  /* The results after `sequence`, up to the store's last, are this match's and are to be
+   * announced. No more games start until oxo_match_announced(). */
+  void (*announce)(OxoMatch *match, uint64_t sequence, void *data);
+  void *data;
+} OxoMatchObserver;
+
+/* Pauses the matches that were running when the last daemon ended. */
+OxoMatches *oxo_matches_new(OxoStore *store, OxoCatalogue *catalogue, OxoWork *work);
+void oxo_matches_free(OxoMatches *matches);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoMatches, oxo_matches_free)
+void oxo_matches_observe(OxoMatches *matches, const OxoMatchObserver *observer);
+
+/* What can be refused before the bots are looked for. */
+bool oxo_matches_check(OxoMatches *matches, size_t n_players, GError **error);
+
+/* Takes the lineup, which is resolved, and whose openings have been checked. */
+OxoMatch *oxo_matches_create(OxoMatches *matches, OxoLineup *lineup, GError **error);
+
+OxoMatch *oxo_matches_get(OxoMatches *matches, uint64_t id, GError **error);
+bool oxo_matches_delete(OxoMatches *matches, OxoMatch *match, GError **error);
+
+/* Someone is playing a table game: for a while, matches trade some speed for prompt answers. */
+void oxo_matches_give_way(OxoMatches *matches);

@@ -1,0 +1,51 @@
+/* Who plays game number N of a match, and from what opening. It is computed, never stored, so a
+ * stored match can only be resumed while this gives the same answers: it may never change.
+ *
+ * Games come in pairs, one from each side of an opening. The pairings take turns, ten pairs at a
+ * time, so that an unfinished tournament is roughly even and bots are seldom started anew.
+ * If `games` is odd, each pairing's single game comes at the very end. */
+#pragma once
+
+#include "config/options.h"
+#include "store/matches.h"
+
+#define OXO_MAX_ENTRANTS 256
+
+typedef struct {
+  uint8_t x, o;   /* places in the match */
+  uint64_t round; /* games of one round have one opening */
+} OxoSlot;
+
+typedef struct {
+  GArray *pairings; /* OxoSlot, with the lower place as X */
+  uint64_t paired;  /* the games up to this number are in pairs */
+  uint64_t skipped; /* a shard's first game comes after this number */
+  uint64_t total;   /* games to play; 0 for no limit */
+
+  /*< private >*/
+  uint64_t rounds, seed, random_plies;
+  char **openings;
+  unsigned n_openings;
+  OxoGame *game;
+  uint64_t game_round;
+} OxoSchedule;
+
+/* The pairings alone, among the entrants that are not excluded. */
+GArray *oxo_schedule_pairings(const OxoMatchRow *match, const OxoOptions *options);
+
+/* Plays every opening, which can take a while. A schedule plays each only when its round comes. */
+bool oxo_schedule_check_openings(const OxoRules *rules, const OxoOptions *options, GError **error);
+
+/* It borrows the options. */
+OxoSchedule *oxo_schedule_new(const OxoMatchRow *match, const OxoOptions *options, GError **error);
+void oxo_schedule_free(OxoSchedule *schedule);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoSchedule, oxo_schedule_free)
+
+OxoSlot oxo_schedule_slot(const OxoSchedule *schedule, uint64_t number);
+
+/* The position from which a round's games start. It holds until the next call. */
+const OxoGame *oxo_schedule_opening(OxoSchedule *schedule, uint64_t round);
+
+/* Whether these moves start with that position's. */
+bool oxo_schedule_opens_with(OxoSchedule *schedule, uint64_t round, const OxoMove *moves,
+                             unsigned n_moves);

@@ -1,0 +1,5 @@
+sources = files(
+  'cores.c',
+  'link.c',
+  'pool.c',
+)

@@ -1,0 +1,4 @@
+sources = files(
+  'bot.c',
+  'wire.c',
+)

@@ -1,0 +1,206 @@
+#include "records/draft.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "config/spec.h"
+#include "rules/notation.h"
+
+#define MAX_GAMES 100000
+#define MAX_BOT_NAME 8192
+
+static const struct {
+  const char *name, *number, *modifiers;
+  uint32_t flags;
+} variants[] = {
+    {"Freestyle", "0", "", 0},
+    {"Standard", "1", ",exact", OXO_RULE_EXACT},
+    {"Renju", "4", ",renju", OXO_RULE_RENJU},
+    {"CaroExact", "9", ",caro,exact", OXO_RULE_CARO | OXO_RULE_EXACT},
+    {"Caro", "8", ",caro", OXO_RULE_CARO},
+    {"Fastgame", "0", "", 0},
+    {"Gomoku", "0", "", 0},
+    {"RIF", "4", ",renju", OXO_RULE_RENJU},
+};
+
+const char *oxo_variant_modifiers(const char *name)
+{
+  for (size_t i = 0; i < G_N_ELEMENTS(variants); i++)
+    if (g_str_equal(name, variants[i].number) ||
+        g_ascii_strncasecmp(name, variants[i].name, strlen(variants[i].name)) == 0)
+      return variants[i].modifiers;
+  return NULL;
+}
+
+const char *oxo_variant_name(const OxoRules *rules)
+{
+  for (size_t i = 0; i < G_N_ELEMENTS(variants) && rules->k == 5; i++)
+    if (rules->flags == variants[i].flags)
+      return variants[i].name;
+  return NULL;
+}
+
+static void *own(OxoDraft *draft, void *memory)
+{
+  g_ptr_array_add(draft->collection->memory, memory);
+  return memory;
+}
+
+const char *oxo_draft_keep(OxoDraft *draft, const char *text)
+{
+  return own(draft, g_strdup(text));
+}
+
+static bool gives_size(const char *rules)
+{
+  g_auto(GStrv) parts = g_strsplit(rules, ",", -1);
+
+  for (char **part = parts; *part != NULL; part++)
+    if (g_ascii_isdigit(*g_strchug(*part)))
+      return true;
+  return false;
+}
+
+/* The caller's rules win, but one that names no size, such as "renju", goes on the file's board. */
+static bool settle_rules(const OxoDraft *draft, const char *said, bool sized, OxoRules *rules,
+                         GError **error)
+{
+  OxoRules own_rules;
+
+  if (draft->given_rules == NULL)
+    return oxo_rules_parse(said, rules, error);
+  if (!oxo_rules_parse(draft->given_rules, rules, error))
+    return false;
+  if (!sized || !oxo_rules_parse(said, &own_rules, NULL))
+    return true;
+  if ((gives_size(draft->given_rules) &&
+       (rules->columns != own_rules.columns || rules->rows != own_rules.rows)) ||
+      rules->k > MAX(own_rules.columns, own_rules.rows))
+    return OXO_THROW(error, INVALID_ARGS, "The board is %ux%u, and the rules '%s' do not fit it",
+                     own_rules.columns, own_rules.rows, draft->given_rules);
+  rules->columns = own_rules.columns;
+  rules->rows = own_rules.rows;
+  return true;
+}
+
+bool oxo_draft_begin(OxoDraft *draft, const char *said, bool sized, GError **error)
+{
+  char name[OXO_RULES_NAME_SIZE];
+  OxoRules rules;
+
+  if (draft->collection->records->len == MAX_GAMES)
+    return OXO_THROW(error, LIMIT_EXCEEDED, "One import may hold at most %d games", MAX_GAMES);
+  if (!settle_rules(draft, said, sized, &rules, error))
+    return false;
+  if (draft->game == NULL || !oxo_rules_equal(&rules, &draft->game->rules)) {
+    oxo_game_free(draft->game);
+    draft->game = oxo_game_new(&rules);
+  }
+  oxo_game_reset(draft->game);
+  draft->fouled = false;
+  g_string_truncate(draft->notes, 0);
+  draft->record = (OxoRecord){.size = sizeof(OxoRecord),
+                              .x = "Black",
+                              .o = "White",
+                              .x_spec = "",
+                              .o_spec = "",
+                              .rules = own(draft, g_memdup2(&rules, sizeof rules)),
+                              .rules_name = oxo_draft_keep(draft, oxo_rules_name(&rules, name)),
+                              .started = g_get_real_time(),
+                              .tag = ""};
+  return true;
+}
+
+bool oxo_draft_play(OxoDraft *draft, int64_t row, int64_t column, uint64_t time, GError **error)
+{
+  OxoGame *game = draft->game;
+  const OxoRules *rules = &game->rules;
+
+  if (draft->fouled || oxo_outcome_is_final(&game->outcome))
+    return OXO_THROW(error, INVALID_ARGS,
+                     "Under %s the game is over after move %u, yet it goes on: give its true rules",
+                     draft->record.rules_name, game->n_moves + draft->fouled);
+  if (row < 0 || column < 0 || row >= rules->rows || column >= rules->columns)
+    return OXO_THROW(error, INVALID_ARGS, "Move %u is off the %ux%u board", game->n_moves + 1,
+                     rules->columns, rules->rows);
+  draft->fouled = oxo_game_turn(game) == OXO_MARK_X &&
+                  oxo_game_is_foul(game, (OxoMove) (row * rules->columns + column));
+  if (draft->fouled) {
+    oxo_draft_note(draft, "The last move was a foul, and is left off the board.");
+    return true;
+  }
+  draft->times[game->n_moves] = (uint32_t) MIN(time, G_MAXUINT32);
+  return oxo_point_play(game, row, column, error);
+}
+
+bool oxo_draft_set_name(OxoDraft *draft, OxoMark mark, const char *name, GError **error)
+{
+  bool bot = oxo_player_names_a_bot(name);
+  g_autofree char *clean = oxo_text_one_line(name, MAX_BOT_NAME);
+
+  if ((!bot || strnlen(name, MAX_BOT_NAME) == MAX_BOT_NAME) &&
+      !oxo_text_check_name("A player's name", clean, error))
+    return false;
+  if (clean[strspn(clean, " ")] != '\0')
+    *(mark == OXO_MARK_X ? &draft->record.x : &draft->record.o) = oxo_draft_keep(draft, clean);
+  return true;
+}
+
+void oxo_draft_note(OxoDraft *draft, const char *note)
+{
+  g_string_append_printf(draft->notes, "%s%s", draft->notes->len > 0 ? " " : "", note);
+}
+
+/* The board's word is final. Where it has none, the text's is taken, and with neither it is void.
+ */
+static bool settle_outcome(OxoDraft *draft, OxoOutcome *outcome, GError **error)
+{
+  const OxoRecord *claim = &draft->record;
+  bool claimed = claim->status == OXO_STATUS_WON || claim->status == OXO_STATUS_DRAW;
+
+  *outcome = draft->fouled ? oxo_outcome_loss(OXO_MARK_X, OXO_REASON_FOUL) : draft->game->outcome;
+  if (oxo_outcome_is_final(outcome))
+    return !claimed || claim->winner == outcome->winner ||
+           OXO_THROW(
+               error, INVALID_ARGS,
+               "The result that is given is not that of the moves under %s: give the true rules",
+               claim->rules_name);
+
+  if (claim->status == OXO_STATUS_DRAW) {
+    *outcome = (OxoOutcome){OXO_STATUS_DRAW, OXO_MARK_NONE, OXO_REASON_NONE};
+  } else if (claimed && claim->winner != OXO_MARK_NONE) {
+    *outcome =
+        (OxoOutcome){OXO_STATUS_WON, claim->winner,
+                     oxo_reason_is_forfeit(claim->reason) ? claim->reason : OXO_REASON_RESIGNED};
+  } else {
+    *outcome = (OxoOutcome){OXO_STATUS_ABORTED, OXO_MARK_NONE, OXO_REASON_ABORTED};
+    if (claim->status != OXO_STATUS_ABORTED)
+      oxo_draft_note(draft, "The game stops with no result.");
+  }
+  return true;
+}
+
+bool oxo_draft_end(OxoDraft *draft, GError **error)
+{
+  const OxoGame *game = draft->game;
+  OxoRecord *record = &draft->record;
+  OxoOutcome outcome;
+  int64_t duration = 0;
+
+  if (!settle_outcome(draft, &outcome, error))
+    return false;
+  for (unsigned i = 0; i < game->n_moves; i++)
+    duration += (int64_t) draft->times[i] * 1000;
+
+  record->status = outcome.status;
+  record->winner = outcome.winner;
+  record->reason = outcome.reason;
+  record->n_moves = game->n_moves;
+  record->opening = MIN(record->opening, game->n_moves);
+  record->moves = own(draft, g_memdup2(game->moves, game->n_moves * sizeof(OxoMove)));
+  record->times =
+      duration > 0 ? own(draft, g_memdup2(draft->times, game->n_moves * sizeof(uint32_t))) : NULL;
+  record->ended = record->ended != 0 ? record->ended : record->started;
+  record->detail = oxo_draft_keep(draft, draft->notes->str);
+  g_array_append_vals(draft->collection->records, record, 1);
+  return true;
+}

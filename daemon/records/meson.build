@@ -1,0 +1,8 @@
+sources = files(
+  'draft.c',
+  'formats.c',
+  'json.c',
+  'packed.c',
+  'psq.c',
+  'sgf.c',
+)

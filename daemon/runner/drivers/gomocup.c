@@ -1,0 +1,165 @@
+#include "runner/drivers/gomocup.h"
+
+#include "runner/process/sandbox.h"
+
+#define BLANKS " \t"
+#define UNLIMITED "2147483647"
+#define A_DAY_MS 86400000 /* for no limit on a move, since 0 would mean "at once" */
+
+enum {
+  RULE_EXACT = 1,
+  RULE_RENJU = 4,
+  RULE_CARO = 8
+};
+
+/* What follows `word`, if the line starts with it. */
+static const char *after_word(const char *line, const char *word)
+{
+  size_t length = strlen(word);
+
+  if (g_ascii_strncasecmp(line, word, length) != 0 || g_ascii_isalnum(line[length]))
+    return NULL;
+  return line + length + strspn(line + length, BLANKS);
+}
+
+static bool read_coordinate(const char **cursor, unsigned limit, unsigned *value)
+{
+  const char *p = *cursor + strspn(*cursor, BLANKS), *start = p;
+
+  for (*value = 0; g_ascii_isdigit(*p) && *value < limit; p++)
+    *value = *value * 10 + (unsigned) (*p - '0');
+  *cursor = p + strspn(p, BLANKS);
+  return p != start && *value < limit;
+}
+
+static OxoLine parse_move(const char *text, OxoLineKind kind, const OxoRules *rules)
+{
+  const char *p = text;
+  unsigned x, y;
+
+  if (read_coordinate(&p, rules->columns, &x) && *p++ == ',' &&
+      read_coordinate(&p, rules->rows, &y) && *p == '\0')
+    return (OxoLine){kind, text, (OxoMove) (y * rules->columns + x)};
+
+  p = strchr(text, ',');
+  if (p != NULL && p == strrchr(text, ',') &&
+      text[strspn(text, G_CSET_DIGITS BLANKS "+-,")] == '\0')
+    return (OxoLine){OXO_LINE_BAD_MOVE, text, OXO_NO_MOVE};
+  return (OxoLine){OXO_LINE_OTHER, text, OXO_NO_MOVE};
+}
+
+OxoLine oxo_gomocup_parse(const char *line, const OxoRules *rules)
+{
+  static const struct {
+    const char *word;
+    OxoLineKind kind;
+  } words[] = {{"OK", OXO_LINE_OK},
+               {"ERROR", OXO_LINE_ERROR},
+               {"UNKNOWN", OXO_LINE_UNKNOWN},
+               {"DEBUG", OXO_LINE_OTHER}};
+  const char *rest;
+
+  if (g_str_has_prefix(line, "\xef\xbb\xbf"))
+    line += 3;
+  line += strspn(line, BLANKS);
+  if (!g_ascii_isalpha(*line))
+    return parse_move(line, OXO_LINE_MOVE, rules);
+  if ((rest = after_word(line, "MESSAGE")) != NULL)
+    return (OxoLine){OXO_LINE_MESSAGE, rest, OXO_NO_MOVE};
+  if ((rest = after_word(line, "SUGGEST")) != NULL)
+    return parse_move(rest, OXO_LINE_SUGGEST, rules);
+  for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+    if (after_word(line, words[i].word) != NULL)
+      return (OxoLine){words[i].kind, line, OXO_NO_MOVE};
+  return (OxoLine){strstr(line, "oxo=\"1\"") != NULL ? OXO_LINE_OXO : OXO_LINE_OTHER, line,
+                   OXO_NO_MOVE};
+}
+
+void oxo_gomocup_start(GString *out, const OxoRules *rules)
+{
+  if (rules->columns == rules->rows)
+    g_string_append_printf(out, "START %u\r\n", rules->columns);
+  else
+    g_string_append_printf(out, "RECTSTART %u,%u\r\n", rules->columns, rules->rows);
+}
+
+static void add_info(GString *out, const char *key, uint64_t value)
+{
+  g_string_append_printf(out, "INFO %s %" G_GUINT64_FORMAT "\r\n", key, value);
+}
+
+static bool has_option(const OxoBot *bot, const char *start)
+{
+  for (const char **option = bot->options; *option != NULL; option++)
+    if (g_ascii_strncasecmp(*option, start, strlen(start)) == 0)
+      return true;
+  return false;
+}
+
+void oxo_gomocup_info(GString *out, const OxoBot *bot, const OxoRules *rules)
+{
+  const OxoTimeControl *control = &bot->control;
+  uint64_t turn = control->move_time != 0 ? control->move_time : control->game_time;
+
+  add_info(out, "timeout_turn", turn != 0 ? turn : A_DAY_MS);
+  add_info(out, "timeout_match", control->game_time);
+  /* Some engines give all that they are told of to their table, and need more besides. Many read
+   * the number into 32 bits. */
+  if (!has_option(bot, "max_memory="))
+    add_info(out, "max_memory", MIN((bot->memory << 20) / 4 * 3, G_MAXINT32));
+  add_info(out, "game_type", bot->in_match);
+  add_info(out, "rule",
+           ((rules->flags & OXO_RULE_EXACT) != 0 ? RULE_EXACT : 0) |
+               ((rules->flags & OXO_RULE_RENJU) != 0 ? RULE_RENJU : 0) |
+               ((rules->flags & OXO_RULE_CARO) != 0 ? RULE_CARO : 0));
+  add_info(out, "thread_num", bot->threads);
+  if (bot->nodes != 0)
+    add_info(out, "max_node", bot->nodes);
+  if (bot->isolation == OXO_ISOLATION_SANDBOX)
+    g_string_append(out, "INFO folder " OXO_SANDBOX_SCRATCH "\r\n");
+  for (const char **option = bot->options; *option != NULL; option++) {
+    int length = (int) strcspn(*option, "=");
+
+    g_string_append_printf(out, "INFO %.*s %s\r\n", length, *option, *option + length + 1);
+  }
+}
+
+void oxo_gomocup_time_left(GString *out, const OxoTimeControl *control, int64_t left)
+{
+  if (control->game_time == 0)
+    g_string_append(out, "INFO time_left " UNLIMITED "\r\n");
+  else
+    add_info(out, "time_left", (uint64_t) MIN(left / 1000, G_MAXINT32));
+}
+
+static void add_cell(GString *out, const OxoRules *rules, OxoMove move)
+{
+  char text[sizeof "65535,65535"];
+
+  g_snprintf(text, sizeof text, "%u,%u", move % rules->columns, move / rules->columns);
+  g_string_append(out, text);
+}
+
+void oxo_gomocup_cell(GString *out, const char *command, const OxoRules *rules, OxoMove move)
+{
+  g_string_append(out, command);
+  add_cell(out, rules, move);
+  g_string_append(out, "\r\n");
+}
+
+void oxo_gomocup_position(GString *out, const OxoGame *game, unsigned known)
+{
+  if (game->n_moves == 0) {
+    g_string_append(out, "BEGIN\r\n");
+  } else if (game->n_moves == known + 1) {
+    oxo_gomocup_cell(out, "TURN ", &game->rules, game->moves[known]);
+  } else {
+    /* In the order played: some engines take the first stone to be Black's. */
+    g_string_append(out, "BOARD\r\n");
+    for (unsigned i = 0; i < game->n_moves; i++) {
+      add_cell(out, &game->rules, game->moves[i]);
+      g_string_append(out, i % 2 == game->n_moves % 2 ? ",1\r\n" : ",2\r\n");
+    }
+    g_string_append(out, "DONE\r\n");
+  }
+}

@@ -1,0 +1,34 @@
+/* The words of the Gomocup protocol. No I/O. */
+#pragma once
+
+#include "protocol/bot.h"
+#include "rules/game.h"
+
+typedef enum {
+  OXO_LINE_OTHER, /* skipped, as is anything that engines print for people */
+  OXO_LINE_OK,
+  OXO_LINE_ERROR,
+  OXO_LINE_UNKNOWN,
+  OXO_LINE_MESSAGE,
+  OXO_LINE_OXO, /* an answer to ABOUT that holds oxo="1" */
+  OXO_LINE_MOVE,
+  OXO_LINE_SUGGEST,
+  OXO_LINE_BAD_MOVE, /* meant as a move, and names no cell of the board */
+} OxoLineKind;
+
+typedef struct {
+  OxoLineKind kind;
+  const char *text; /* a message; else the whole line */
+  OxoMove move;
+} OxoLine;
+
+OxoLine oxo_gomocup_parse(const char *line, const OxoRules *rules);
+
+/* These add commands to `out`. */
+void oxo_gomocup_start(GString *out, const OxoRules *rules);
+void oxo_gomocup_info(GString *out, const OxoBot *bot, const OxoRules *rules);
+void oxo_gomocup_time_left(GString *out, const OxoTimeControl *control, int64_t left);
+void oxo_gomocup_cell(GString *out, const char *command, const OxoRules *rules, OxoMove move);
+
+/* Asks for a move, from an engine that has the first `known` moves: none, or all but the last. */
+void oxo_gomocup_position(GString *out, const OxoGame *game, unsigned known);

@@ -1,0 +1,215 @@
+#include "runner/drivers/loaded-bot.h"
+
+#include "base/error.h"
+#include "base/seed.h"
+#include "base/text.h"
+#include "rules/services.h"
+
+#include <dlfcn.h>
+
+#define MAX_SUMMARY 200
+
+struct OxoLoaded {
+  OxoTurn turn;
+  OxoBot *bot;
+  OxoDescriptor descriptor;
+  OxoRules rules;
+  OxoSetup setup;
+  GArray *values;
+  int suits;
+  bool opened;
+  void *self;
+  OxoRandom random;
+  const OxoGame *position;
+  OxoGame *scratch;
+  OxoError complaint;
+};
+
+bool oxo_plugin_load(const char *path, OxoDescriptor *descriptor, GError **error)
+{
+  void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  const char *cause;
+
+  if (library != NULL)
+    return oxo_descriptor_read(descriptor, dlsym(library, OXO_DESCRIPTOR_SYMBOL), error);
+
+  cause = dlerror();
+  if (g_str_has_prefix(cause, path))
+    cause += strlen(path) + strspn(cause + strlen(path), ": ");
+  return OXO_THROW(error, BAD_BOT, "it cannot be loaded (%s): %s", cause,
+                   strstr(cause, "undefined symbol") != NULL || strstr(cause, ".so") != NULL
+                       ? "link it with the library that it needs, or install that"
+                       : "build it for this machine with cc -shared -fPIC");
+}
+
+static bool complain(OxoLoaded *loaded, const char *callback, GError **error)
+{
+  g_autofree char *complaint = oxo_plugin_complaint(&loaded->complaint, callback);
+
+  return OXO_BLAME(error, CRASH, "%s", complaint);
+}
+
+static OxoGame *scratch(const OxoTurn *turn)
+{
+  OxoLoaded *loaded = turn->host_data;
+
+  if (loaded->scratch == NULL)
+    loaded->scratch = oxo_game_new(&loaded->rules);
+  oxo_game_copy(loaded->scratch, loaded->position);
+  return loaded->scratch;
+}
+
+/* What a bot can count on for a move in the thick of a game. */
+static int64_t ordinary_move_time(const OxoTimeControl *control, const OxoRules *rules)
+{
+  if (control->game_time == 0)
+    return (int64_t) control->move_time;
+  return oxo_clock_budget(control, (int64_t) control->game_time * 1000,
+                          oxo_rules_cells(rules) / 2) /
+         1000;
+}
+
+static bool set_up(OxoLoaded *loaded, const OxoRules *rules, GError **error)
+{
+  g_autoptr(GVariant) declared = g_variant_ref_sink(oxo_descriptor_options(&loaded->descriptor));
+  g_autoptr(GPtrArray) given = g_ptr_array_new();
+  const OxoBot *bot = loaded->bot;
+
+  if (loaded->descriptor.header.kind != OXO_KIND_STRATEGY)
+    return OXO_THROW(error, BAD_BOT, "it is a listener, and cannot play");
+  for (const char **option = bot->options; *option != NULL; option++)
+    g_ptr_array_add(given, (char *) *option);
+  loaded->values = oxo_values_parse(declared, given, NULL, error);
+  if (loaded->values == NULL)
+    return false;
+
+  loaded->rules = *rules;
+  loaded->setup = (OxoSetup){
+      .size = sizeof(OxoSetup),
+      .threads = bot->threads,
+      .host = &oxo_services,
+      .rules = &loaded->rules,
+      .options = (const OxoValue *) (void *) loaded->values->data,
+      .move_time = ordinary_move_time(&bot->control, rules),
+      .memory = bot->memory << 20,
+      .nodes = bot->nodes,
+      .analysis = bot->analysis,
+  };
+  loaded->turn = (OxoTurn){
+      .size = sizeof(OxoTurn),
+      .host = &oxo_services,
+      .setup = &loaded->setup,
+      .rules = &loaded->rules,
+      .random = &loaded->random,
+      .increment = (int64_t) bot->control.increment,
+      .scratch = scratch,
+      .host_data = loaded,
+  };
+  return true;
+}
+
+static bool rate(OxoLoaded *loaded, GError **error)
+{
+  const OxoStrategy *strategy = &loaded->descriptor.strategy;
+  OxoError why = {0};
+  char name[OXO_RULES_NAME_SIZE];
+
+  loaded->suits = strategy->suits != NULL ? strategy->suits(&loaded->setup, &why) : OXO_SUITS_LEGAL;
+  loaded->suits = MIN(loaded->suits, OXO_SUITS_PERFECT);
+  return loaded->suits > OXO_SUITS_NOT ||
+         OXO_THROW(error, UNSUPPORTED, "it does not play %s%s%.*s",
+                   oxo_rules_name(&loaded->rules, name), why.message[0] != '\0' ? ": " : "",
+                   (int) sizeof why.message, why.message);
+}
+
+static bool open_player(OxoLoaded *loaded, GError **error)
+{
+  const OxoStrategy *strategy = &loaded->descriptor.strategy;
+
+  loaded->opened =
+      strategy->open == NULL || strategy->open(&loaded->setup, &loaded->self, &loaded->complaint);
+  return loaded->opened || complain(loaded, "open", error);
+}
+
+OxoLoaded *oxo_loaded_new(OxoBot *bot, const OxoRules *rules, OxoDepth depth, GError **error)
+{
+  g_autoptr(OxoLoaded) loaded = g_new0(OxoLoaded, 1);
+
+  loaded->bot = oxo_bot_ref(bot);
+  if (!oxo_plugin_load(bot->path, &loaded->descriptor, error) ||
+      (depth >= OXO_DEPTH_RATE && !(set_up(loaded, rules, error) && rate(loaded, error))) ||
+      (depth >= OXO_DEPTH_OPEN && !open_player(loaded, error)))
+    return NULL;
+  return g_steal_pointer(&loaded);
+}
+
+void oxo_loaded_free(OxoLoaded *loaded)
+{
+  if (loaded->opened && loaded->descriptor.strategy.close != NULL)
+    loaded->descriptor.strategy.close(loaded->self);
+  g_clear_pointer(&loaded->values, g_array_unref);
+  oxo_game_free(loaded->scratch);
+  oxo_bot_unref(loaded->bot);
+  g_free(loaded);
+}
+
+GVariant *oxo_loaded_profile(const OxoLoaded *loaded)
+{
+  const OxoDescriptor *descriptor = &loaded->descriptor;
+  const char *raw = descriptor->strategy.summary;
+  g_autofree char *summary = oxo_text_one_line(raw != NULL ? raw : "", MAX_SUMMARY);
+  bool listener = descriptor->header.kind == OXO_KIND_LISTENER;
+
+  return g_variant_new(
+      "(usst@" OXO_OPTIONS_TYPE "i)", descriptor->header.kind, descriptor->strategy.name, summary,
+      listener ? descriptor->listener.flags : 0, oxo_descriptor_options(descriptor), loaded->suits);
+}
+
+bool oxo_loaded_new_game(OxoLoaded *loaded, GError **error)
+{
+  const OxoStrategy *strategy = &loaded->descriptor.strategy;
+
+  loaded->complaint.message[0] = '\0';
+  return strategy->new_game == NULL || strategy->new_game(loaded->self, &loaded->complaint) ||
+         complain(loaded, "new_game", error);
+}
+
+bool oxo_loaded_choose(OxoLoaded *loaded, OxoGame *game, uint64_t seed, int64_t left,
+                       OxoReply *reply, const char **comment, GError **error)
+{
+  const OxoTimeControl *control = &loaded->bot->control;
+  OxoAnswer answer = {.size = sizeof answer, .move = OXO_NO_MOVE};
+  OxoTurn *turn = &loaded->turn;
+
+  loaded->position = game;
+  loaded->random.state = oxo_seed_derive(seed, game->n_moves);
+  loaded->complaint.message[0] = '\0';
+  turn->mark = oxo_game_turn(game);
+  turn->cells = game->board.cells;
+  turn->history = game->moves;
+  turn->n_history = game->n_moves;
+  turn->legal = oxo_game_legal(game, &turn->n_legal);
+  /* With no clock for the whole game, these never change. */
+  if (control->game_time != 0 || turn->time_limit == 0) {
+    turn->time_limit = oxo_clock_limit(control, left) / 1000;
+    turn->time_budget =
+        oxo_clock_budget(control, left, (oxo_rules_cells(&game->rules) - game->n_moves + 1) / 2) /
+        1000;
+    turn->time_left = control->game_time != 0 ? MAX(left / 1000, 1) : 0;
+  }
+
+  if (!loaded->descriptor.strategy.choose(loaded->self, turn, &answer, &loaded->complaint))
+    return complain(loaded, "choose", error);
+
+  *reply = (OxoReply){
+      .score = answer.score,
+      .nodes = answer.nodes,
+      .plies = answer.plies,
+      .move = answer.move,
+      .has_score = answer.has_score,
+      .proof = (uint8_t) answer.proof,
+      .reason = answer.resign ? OXO_REASON_RESIGNED : OXO_REASON_NONE,
+  };
+  *comment = answer.comment;
+  return true;
+}

@@ -1,0 +1,322 @@
+/* Tries a bot or an engine, in a process of its own, on each set of rules that it takes. */
+#include "runner/tools/tool.h"
+
+#include "base/error.h"
+#include "rules/notation.h"
+
+#define QUICK_MS 20
+#define STRICT_MS 200
+#define SEEDED_NODES 2000
+#define GAME_PLIES 24
+#define GROWTH_US G_TIME_SPAN_SECOND
+#define GROWTH_MOVES 2000
+#define GROWTH_BYTES (1 << 20)
+#define CLOSE_US (450 * G_TIME_SPAN_MILLISECOND)
+
+static const char *const usual_rules[] = {
+    "3x3",           "4x4,k=3",     "5x3,k=3", "3x5,k=3",  "1x6,k=3", "4x4,k=3,misere",
+    "6x6,k=4,exact", "connect4",    "gomoku",  "standard", "renju",   "caro",
+    "20x20,k=5",     "100x100,k=5", NULL,
+};
+
+typedef struct {
+  const OxoTrial *trial;
+  OxoRandom random;
+  OxoSeat *seat;
+  OxoGame *game; /* if a check fails, the position at fault */
+  OxoReply reply;
+  bool garbled;
+  unsigned n_moves;
+  const char *note;
+} Bench;
+
+static void on_said(const char *text, void *bench)
+{
+  ((Bench *) bench)->garbled |= strstr(text, "\xef\xbf\xbd") != NULL;
+}
+
+static bool start(Bench *bench, const OxoBot *model, GError **error)
+{
+  g_autoptr(OxoBot) bot = oxo_bot_new(model, bench->trial->player);
+
+  g_clear_pointer(&bench->seat, oxo_seat_free);
+  if ((bench->seat = oxo_seat_new(bot, &bench->game->rules, true, error)) == NULL)
+    return false;
+  bench->seat->said = on_said;
+  bench->seat->listener = bench;
+  return true;
+}
+
+/* Asks for a move, and leaves the position as it was. */
+static bool ask(Bench *bench, bool new_game, GError **error)
+{
+  OxoRequest request = {bench->game, bench->trial->seed,
+                        (int64_t) bench->seat->bot->control.game_time * 1000};
+
+  bench->n_moves++;
+  if (!oxo_seat_prepare(bench->seat, bench->game, new_game, error))
+    return false;
+  request.asked = oxo_now();
+  if (!oxo_seat_move(bench->seat, &request, &bench->reply, error))
+    return false;
+  if (bench->reply.reason == OXO_REASON_NONE)
+    oxo_game_undo(bench->game);
+  return !bench->garbled || bench->seat->bot->kind == OXO_PLAYER_ENGINE ||
+         OXO_BLAME(error, CRASH, "its comment is not UTF-8, or holds control characters");
+}
+
+/* Adds up to `plies` random moves that do not end the game. */
+static void wander(Bench *bench, unsigned plies)
+{
+  for (unsigned misses = 0; plies > 0 && misses < 50;) {
+    uint32_t n_legal;
+    const OxoMove *legal = oxo_game_legal(bench->game, &n_legal);
+
+    oxo_game_play(bench->game, legal[oxo_random_below(&bench->random, n_legal)]);
+    misses =
+        oxo_outcome_is_final(&bench->game->outcome) && oxo_game_undo(bench->game) ? misses + 1 : 0;
+    plies -= misses == 0;
+  }
+}
+
+static void set_up(Bench *bench, unsigned plies)
+{
+  oxo_game_reset(bench->game);
+  wander(bench, plies);
+}
+
+static bool check_games(Bench *bench, GError **error)
+{
+  OxoGame *game = bench->game;
+
+  for (unsigned side = 0; side < 2; side++) {
+    set_up(bench, side);
+    for (unsigned ply = 0; ply < GAME_PLIES / 2 && oxo_game_turn(game) != OXO_MARK_NONE; ply += 2) {
+      if (!ask(bench, ply == 0, error))
+        return false;
+      if (bench->reply.reason == OXO_REASON_NONE && oxo_game_play(game, bench->reply.move) &&
+          oxo_game_turn(game) != OXO_MARK_NONE)
+        wander(bench, 1);
+    }
+  }
+  return true;
+}
+
+static bool check_full(Bench *bench, GError **error)
+{
+  unsigned cells = oxo_rules_cells(&bench->game->rules);
+
+  for (unsigned empty = 1; empty <= 4; empty++) {
+    set_up(bench, cells - MIN(empty, cells));
+    if (!ask(bench, true, error))
+      return false;
+  }
+  return true;
+}
+
+static bool check_jumps(Bench *bench, GError **error)
+{
+  for (int i = 0; i < 6; i++) {
+    set_up(bench, oxo_random_below(&bench->random, MIN(oxo_rules_cells(&bench->game->rules), 60)));
+    if (!ask(bench, false, error))
+      return false;
+  }
+  return true;
+}
+
+static bool check_time(Bench *bench, GError **error)
+{
+  OxoBot model = oxo_trial_model(bench->trial, STRICT_MS);
+
+  model.control.margin = OXO_DEFAULT_MARGIN;
+  set_up(bench, 2);
+  return start(bench, &model, error) && ask(bench, true, error);
+}
+
+static bool check_seed(Bench *bench, GError **error)
+{
+  OxoBot model = oxo_trial_model(bench->trial, STRICT_MS);
+  OxoRandom origin = bench->random;
+  OxoReply first[4];
+
+  if (bench->trial->player->kind == OXO_PLAYER_ENGINE) {
+    bench->note = "the protocol gives an engine no seed";
+    return true;
+  }
+  model.nodes = SEEDED_NODES;
+  for (int run = 0; run < 2; run++) {
+    bench->random = origin;
+    if (!start(bench, &model, error))
+      return false;
+    for (unsigned i = 0; i < G_N_ELEMENTS(first); i++) {
+      set_up(bench, i);
+      if (!ask(bench, true, error))
+        return false;
+      if (run == 0)
+        first[i] = bench->reply;
+      if (MAX(first[i].used, bench->reply.used) > STRICT_MS * 1000 / 4) {
+        bench->note =
+            "it thinks by the clock, so its games will not repeat; it could heed setup->nodes";
+        return true;
+      }
+      if (first[i].move != bench->reply.move)
+        return OXO_BLAME(error, CRASH,
+                         "it chose differently the second time: draw from turn->random alone");
+    }
+  }
+  return true;
+}
+
+/* One position again and again, so that a table which fills up is not taken for a leak. */
+static bool check_memory(Bench *bench, GError **error)
+{
+  uint64_t resident[3];
+
+  set_up(bench, 2);
+  for (size_t stage = 0; stage < G_N_ELEMENTS(resident); stage++) {
+    int64_t deadline = g_get_monotonic_time() + GROWTH_US / 3;
+
+    for (int i = 0; i < GROWTH_MOVES && (i < 3 || g_get_monotonic_time() < deadline); i++)
+      if (!ask(bench, true, error))
+        return false;
+    resident[stage] = oxo_child_resident(bench->seat->child);
+  }
+  return resident[1] < resident[0] + GROWTH_BYTES || resident[2] < resident[1] + GROWTH_BYTES ||
+         OXO_BLAME(
+             error, MEMORY,
+             "it grew from %.1f to %.1f to %.1f MiB on one position: free what each move allocates",
+             (double) resident[0] / (1 << 20), (double) resident[1] / (1 << 20),
+             (double) resident[2] / (1 << 20));
+}
+
+static bool check_close(Bench *bench, GError **error)
+{
+  int64_t began = g_get_monotonic_time();
+
+  g_clear_pointer(&bench->seat, oxo_seat_free);
+  return g_get_monotonic_time() - began < CLOSE_US ||
+         OXO_BLAME(error, TIME,
+                   "it had not ended half a second after it was told to, and was killed");
+}
+
+static const struct {
+  const char *name;
+  bool (*run)(Bench *bench, GError **error);
+  bool once; /* on the last rules alone, since it is slow */
+} checks[] = {
+    {"legal moves", check_games, false},
+    {"nearly full boards", check_full, false},
+    {"positions that it has not seen built up", check_jumps, false},
+    {"time limits", check_time, false},
+    {"the same moves from the same seed", check_seed, true},
+    {"growing memory", check_memory, true},
+    {"stopping", check_close, true},
+};
+
+static void report_failure(const Bench *bench, const char *check, const GError *error)
+{
+  const OxoGame *game = bench->game;
+  g_autofree char *moves = oxo_moves_format(&game->rules, game->moves, game->n_moves);
+  g_autofree char *spec = g_shell_quote(bench->trial->spec);
+  char rules[OXO_RULES_NAME_SIZE];
+
+  oxo_rules_name(&game->rules, rules);
+  oxo_verdict("FAIL", check,
+              "%s\nposition: %s, %s%s\nrepeat: oxoctl debug --bot %s --rules %s --moves '%s' "
+              "--seed %" G_GUINT64_FORMAT "%s",
+              error->message, rules, game->n_moves > 0 ? "after " : "the empty board", moves, spec,
+              rules, moves, bench->trial->seed,
+              bench->trial->isolation == OXO_ISOLATION_SANDBOX ? " --isolation sandbox" : "");
+}
+
+static bool start_on(Bench *bench, const char *text, GError **error)
+{
+  OxoBot model = oxo_trial_model(bench->trial, QUICK_MS);
+  OxoRules rules;
+
+  oxo_rules_parse(text, &rules, NULL);
+  g_clear_pointer(&bench->seat, oxo_seat_free);
+  oxo_game_free(bench->game);
+  bench->game = oxo_game_new(&rules);
+  bench->garbled = false;
+  return start(bench, &model, error);
+}
+
+static bool is_refusal(const GError *error)
+{
+  return g_error_matches(error, OXO_ERROR, OXO_ERROR_UNSUPPORTED) ||
+         g_str_has_prefix(error->message, "it refused");
+}
+
+static GPtrArray *find_rules(Bench *bench)
+{
+  const char *given[] = {bench->trial->rules, NULL};
+  g_autoptr(GPtrArray) taken = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+  g_autoptr(GError) error = NULL;
+  g_autofree char *list = NULL;
+
+  for (const char *const *rules = given[0] != NULL ? given : usual_rules; *rules != NULL; rules++) {
+    g_clear_error(&error);
+    if (start_on(bench, *rules, &error)) {
+      bench->seat->broken = true; /* its end is checked later, and once */
+      g_ptr_array_add(taken, (char *) *rules);
+    } else if (!is_refusal(error)) {
+      report_failure(bench, "starts", error);
+      return NULL;
+    }
+  }
+  if (taken->len == 0) {
+    oxo_verdict("FAIL", "starts", "%s\nname rules that it plays with --rules", error->message);
+    return NULL;
+  }
+  list = g_strjoinv("  ", (char **) taken->pdata);
+  oxo_verdict("ok", "starts", "on %s", list);
+  return g_steal_pointer(&taken);
+}
+
+static bool run_check(Bench *bench, size_t index, const GPtrArray *rules)
+{
+  g_autoptr(GError) error = NULL;
+  unsigned first = 0, last = rules->len - 1;
+
+  if (checks[index].once)
+    first = last -= last > 0 && g_str_has_prefix(rules->pdata[last], "100");
+  bench->n_moves = 0;
+  bench->note = NULL;
+  for (unsigned i = first; i <= last; i++) {
+    if (!start_on(bench, rules->pdata[i], &error) ||
+        (!checks[index].run(bench, &error) && !is_refusal(error))) {
+      report_failure(bench, checks[index].name, error);
+      return false;
+    }
+    g_clear_error(&error);
+    if (bench->seat != NULL)
+      bench->seat->broken = true;
+  }
+  if (bench->note != NULL)
+    oxo_verdict("note", checks[index].name, "%s", bench->note);
+  else if (bench->n_moves > 0)
+    oxo_verdict("ok", checks[index].name, "%u moves", bench->n_moves);
+  else
+    oxo_verdict("ok", checks[index].name, "in time");
+  return true;
+}
+
+int oxo_check_strategy(const OxoTrial *trial)
+{
+  Bench bench = {trial, {trial->seed}};
+  g_autoptr(GPtrArray) rules = NULL;
+  bool good;
+
+  /* The bot is in a process of its own, and waiting for it reads the clock often enough. */
+  oxo_now_init();
+  oxo_now_watch(true);
+  rules = find_rules(&bench);
+  good = rules != NULL;
+  /* A bot that cannot play a plain game would fail every check in the same way. */
+  for (size_t i = 0; rules != NULL && i < G_N_ELEMENTS(checks) && (good || i > 1); i++)
+    good &= run_check(&bench, i, rules);
+  g_clear_pointer(&bench.seat, oxo_seat_free);
+  oxo_game_free(bench.game);
+  return good ? EXIT_SUCCESS : EXIT_FAILURE;
+}

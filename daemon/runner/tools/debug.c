@@ -1,0 +1,157 @@
+/* One position for one bot, in the foreground. It is told its time, and never held to it. */
+#include "runner/tools/tool.h"
+
+#include "base/error.h"
+#include "rules/notation.h"
+#include "runner/process/launch.h"
+
+#include <unistd.h>
+
+#define VARIABLES_ARE_SET "OXOD_DEBUG_VARIABLES_ARE_SET"
+
+/* Gives this process the plugin's @env, and says whether that changed anything. It is done only
+ * once, since a wrapper such as valgrind may add to a variable. */
+static bool set_variables(const OxoPlayer *player)
+{
+  g_auto(GStrv) before = g_get_environ();
+  g_auto(GStrv) after = NULL;
+
+  if (g_getenv(VARIABLES_ARE_SET) != NULL) {
+    g_unsetenv(VARIABLES_ARE_SET);
+    return false;
+  }
+  for (unsigned i = 0; i < player->variables->len; i++)
+    putenv(player->variables->pdata[i]);
+  after = g_get_environ();
+  return !g_strv_equal((const char *const *) before, (const char *const *) after);
+}
+
+/* Outside the sandbox, a plugin runs in this very process. A wrapper, a sanitizer or a variable
+ * that the loader reads must have that started again. */
+static bool start_again_if_needed(const OxoTrial *trial, char **wrapper, GError **error)
+{
+  g_autofree char *preload =
+      g_getenv("LD_PRELOAD") == NULL ? oxo_launch_preload(trial->player->target) : NULL;
+  g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+  g_autofree char *seed = g_strdup_printf("seed=%" G_GUINT64_FORMAT, trial->seed);
+  g_autofree char *time = g_strdup_printf("move-time=%" G_GUINT64_FORMAT, trial->move_time);
+  g_autofree char *rules = g_strconcat("rules=", trial->rules, NULL);
+  g_autofree char *moves = g_strconcat("moves=", trial->moves, NULL);
+  g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+  bool has_new_variables = set_variables(trial->player);
+  g_auto(GStrv) argv = NULL;
+
+  if (wrapper == NULL && preload == NULL && !has_new_variables)
+    return true;
+  if (wrapper != NULL) {
+    g_strv_builder_addv(command, (const char **) wrapper);
+  } else if (preload != NULL) {
+    g_setenv("LD_PRELOAD", preload, TRUE);
+    g_setenv("ASAN_OPTIONS", "detect_leaks=0", FALSE);
+  }
+  g_strv_builder_add_many(command, self, "debug", trial->spec, rules, moves, seed, time, NULL);
+  argv = g_strv_builder_end(command);
+  g_setenv(VARIABLES_ARE_SET, "1", TRUE);
+  execvp(argv[0], argv);
+  return OXO_THROW(error, FAILED, "cannot run %s: %s", argv[0], g_strerror(errno));
+}
+
+/* An engine is run by its wrapper, and all that it says is shown. */
+static OxoBot *make_bot(const OxoTrial *trial, char **wrapper)
+{
+  OxoBot model = oxo_trial_model(trial, trial->move_time);
+  g_autoptr(OxoBot) plain = oxo_bot_new(&model, trial->player);
+  g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+  g_autofree char *folder = g_path_get_dirname(plain->path);
+  g_autofree char *program = NULL;
+  g_auto(GStrv) args = NULL;
+
+  model = *plain;
+  model.control.margin = OXO_MAX_TIME;
+  model.start_time = 0;
+  if (model.isolation != OXO_ISOLATION_SANDBOX) {
+    model.isolation = OXO_ISOLATION_SHARED;
+    model.memory = 0;
+  }
+  oxo_child_echo_errors();
+  if (model.kind == OXO_PLAYER_ENGINE) {
+    model.name = "engine";
+    model.transcript = "/dev/stdout";
+  }
+  if (model.kind == OXO_PLAYER_ENGINE && wrapper != NULL) {
+    g_strv_builder_addv(words, (const char **) wrapper + 1);
+    g_strv_builder_add(words, plain->path);
+    g_strv_builder_addv(words, plain->args);
+    model.args = (const char **) (args = g_strv_builder_end(words));
+    model.path = (program = g_find_program_in_path(wrapper[0])) != NULL ? program : wrapper[0];
+    model.dir = plain->dir[0] != '\0' ? plain->dir : folder;
+  }
+  return oxo_bot_new(&model, NULL);
+}
+
+static void on_said(const char *text, G_GNUC_UNUSED void *data)
+{
+  printf("It says: %s\n", text);
+}
+
+static OxoSeat *start(const OxoTrial *trial, const OxoRules *rules, GError **error)
+{
+  bool boxed = trial->isolation == OXO_ISOLATION_SANDBOX;
+  bool runs_here = trial->player->kind == OXO_PLAYER_BOT && !boxed;
+  g_auto(GStrv) wrapper = NULL;
+  g_autoptr(OxoBot) bot = NULL;
+
+  if (trial->wrapper != NULL && boxed)
+    return OXO_THROW_NULL(error, INVALID_ARGS, "a wrapper cannot run in the sandbox");
+  if (trial->wrapper != NULL && !g_shell_parse_argv(trial->wrapper, NULL, &wrapper, error))
+    return NULL;
+  if (runs_here && !start_again_if_needed(trial, wrapper, error))
+    return NULL;
+
+  bot = make_bot(trial, wrapper);
+  if (!runs_here)
+    return oxo_seat_new(bot, rules, true, error);
+  if (bot->dir[0] != '\0' && chdir(bot->dir) != 0)
+    return OXO_THROW_NULL(error, BAD_BOT, "its @dir, %s: %s", bot->dir, g_strerror(errno));
+  return oxo_shared_seat_new(bot, rules, error);
+}
+
+static bool ask(const OxoTrial *trial, GError **error)
+{
+  g_autoptr(OxoGame) game = NULL;
+  g_autoptr(OxoSeat) seat = NULL;
+  const OxoBot *bot;
+  char name[OXO_CELL_NAME_SIZE] = "";
+  OxoRules rules;
+  OxoReply reply;
+
+  oxo_rules_parse(trial->rules != NULL ? trial->rules : "", &rules, NULL);
+  game = oxo_game_new(&rules);
+  if (!oxo_opening_play(game, trial->moves != NULL ? trial->moves : "", error))
+    return false;
+  seat = start(trial, &rules, error);
+  if (seat == NULL || !oxo_seat_prepare(seat, game, true, error))
+    return false;
+  bot = seat->bot;
+  seat->said = bot->kind == OXO_PLAYER_BOT ? on_said : NULL;
+  if (!oxo_seat_move(
+          seat,
+          &(OxoRequest){game, trial->seed, (int64_t) bot->control.game_time * 1000, oxo_now()},
+          &reply, error))
+    return false;
+  if (reply.reason == OXO_REASON_NONE)
+    oxo_cell_name(&rules, reply.move, name);
+  printf("It %s%s, after %.1f ms\n", *name != '\0' ? "plays " : "resigns", name,
+         (double) reply.used / 1000);
+  return true;
+}
+
+int oxo_debug(const OxoTrial *trial)
+{
+  g_autoptr(GError) error = NULL;
+
+  if (ask(trial, &error))
+    return EXIT_SUCCESS;
+  printf("It fails: %s\n", error->message);
+  return EXIT_FAILURE;
+}

@@ -1,0 +1,16 @@
+sources = files(
+  'checkpoints.c',
+  'cursor-batches.c',
+  'cursor-tables.c',
+  'files.c',
+  'games.c',
+  'matches.c',
+  'schema.c',
+  'sql.c',
+  'store.c',
+  'sweep.c',
+  'sweeper.c',
+  'tally.c',
+  'visit.c',
+  'waiting.c',
+)

@@ -1,0 +1,6 @@
+sources = files(
+  'analysis.c',
+  'table-registry.c',
+  'table.c',
+  'turn.c',
+)
