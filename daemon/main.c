@@ -117,14 +117,15 @@ static bool serve(Daemon *daemon, OxoStore *store, bool bundled_only, GError **e
   g_autoptr(GHashTable) needed = oxo_store_needed_hashes(store, error);
   g_autoptr(OxoWork) work = oxo_work_new(store, daemon->state);
   g_autoptr(OxoPool) pool = oxo_pool_new();
-  OxoListeners *listeners = oxo_listeners_new(store, catalogue, daemon->state, bundled_only);
+  OxoListenerRegistry *listeners =
+      oxo_listener_registry_new(store, catalogue, daemon->state, bundled_only);
   OxoParts parts = {.store = store,
                     .catalogue = catalogue,
                     .work = work,
                     .listeners = listeners,
                     .sweeper = oxo_sweeper_new(store, listeners),
-                    .tables = oxo_tables_new(store, catalogue, pool),
-                    .matches = oxo_matches_new(store, catalogue, work)};
+                    .tables = oxo_table_registry_new(store, catalogue, pool),
+                    .matches = oxo_match_registry_new(store, catalogue, work)};
   bool tidy;
 
   if (needed != NULL)
@@ -132,10 +133,10 @@ static bool serve(Daemon *daemon, OxoStore *store, bool bundled_only, GError **e
   if (daemon->bus != NULL) {
     oxo_link_keep_runner();
     oxo_catalogue_tidy(catalogue, needed);
-    oxo_listeners_refresh(listeners, on_listeners_open, daemon);
+    oxo_listener_registry_refresh(listeners, on_listeners_open, daemon);
     oxo_merge_recover(parts.matches);
     oxo_sweeper_wake(parts.sweeper);
-    daemon->stopping = !oxo_tables_wake(parts.tables, error);
+    daemon->stopping = !oxo_table_registry_wake(parts.tables, error);
     while (!daemon->stopping && !g_dbus_connection_is_closed(daemon->connection))
       g_main_context_iteration(NULL, TRUE);
 
@@ -144,10 +145,10 @@ static bool serve(Daemon *daemon, OxoStore *store, bool bundled_only, GError **e
     finish_background_work(&parts);
     oxo_bus_detach(daemon->bus);
   }
-  oxo_matches_free(parts.matches);
-  oxo_tables_free(parts.tables);
+  oxo_match_registry_free(parts.matches);
+  oxo_table_registry_free(parts.tables);
   oxo_sweeper_free(parts.sweeper);
-  tidy = oxo_listeners_free(listeners);
+  tidy = oxo_listener_registry_free(listeners);
   g_dbus_connection_flush_sync(daemon->connection, NULL, NULL);
   if (!tidy) {
     g_message("A listener would not stop; it will catch up at the next start");
@@ -211,7 +212,7 @@ int main(int argc, char **argv)
 
   daemon.state = state = given != NULL ? g_canonicalize_filename(given, NULL) : oxo_path_state();
   if (check)
-    return oxo_checkup(state) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return oxo_self_check(state) ? EXIT_SUCCESS : EXIT_FAILURE;
   if (!run(&daemon, bundled_only, &error)) {
     g_message("%s", error->message);
     daemon.status = EXIT_FAILURE;

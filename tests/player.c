@@ -11,12 +11,12 @@ Player player_open(const char *name, const char *rules_text, OxoBot model, const
   model.options = options;
   bot = oxo_bot_new(&model, NULL);
   g_assert_true(oxo_rules_parse(rules_text, &rules, NULL));
-  return (Player){oxo_loaded_new(bot, &rules, OXO_DEPTH_OPEN, NULL), oxo_game_new(&rules)};
+  return (Player){oxo_loaded_bot_new(bot, &rules, OXO_DEPTH_OPEN, NULL), oxo_game_new(&rules)};
 }
 
 void player_close(Player *player)
 {
-  g_clear_pointer(&player->loaded, oxo_loaded_free);
+  g_clear_pointer(&player->loaded, oxo_loaded_bot_free);
   oxo_game_free(player->game);
 }
 
@@ -25,6 +25,6 @@ OxoReply player_ask(const Player *player, OxoGame *game, uint64_t seed)
   const char *comment;
   OxoReply reply;
 
-  g_assert_true(oxo_loaded_choose(player->loaded, game, seed, 0, &reply, &comment, NULL));
+  g_assert_true(oxo_loaded_bot_choose(player->loaded, game, seed, 0, &reply, &comment, NULL));
   return reply;
 }

@@ -5,7 +5,7 @@
 #include "runner/drivers/loaded-bot.h"
 
 typedef struct {
-  OxoLoaded *loaded; /* NULL if it refuses the rules */
+  OxoLoadedBot *loaded; /* NULL if it refuses the rules */
   OxoGame *game;
 } Player;
 

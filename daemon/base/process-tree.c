@@ -48,7 +48,7 @@ uint64_t oxo_process_resident(pid_t pid)
   return g_ascii_strtoull(text + strcspn(text, " "), NULL, 10) * (uint64_t) sysconf(_SC_PAGESIZE);
 }
 
-OxoFootprint oxo_family_measure(pid_t pid, uint64_t limit)
+OxoFootprint oxo_process_tree_measure(pid_t pid, uint64_t limit)
 {
   g_autoptr(GArray) pids = g_array_new(FALSE, FALSE, sizeof(pid_t));
   OxoFootprint footprint = {0};
@@ -111,7 +111,7 @@ static bool note_family(pid_t pid, GString *notes)
 }
 
 /* One look can miss work that a thread hands to another meanwhile. Two that agree cannot. */
-bool oxo_family_is_busy(pid_t pid)
+bool oxo_process_tree_is_busy(pid_t pid)
 {
   g_autoptr(GString) first = g_string_new(NULL);
   g_autoptr(GString) second = g_string_new(NULL);
@@ -127,7 +127,7 @@ static bool is_among(pid_t pid, const GArray *pids)
   return false;
 }
 
-void oxo_family_kill(const GArray *spared)
+void oxo_process_tree_kill(const GArray *spared)
 {
   /* Each death hands its orphans to this process, so go round until a round finds none. */
   for (bool found = true; found;) {
@@ -147,7 +147,7 @@ void oxo_family_kill(const GArray *spared)
   }
 }
 
-char *oxo_family_mark(pid_t runner)
+char *oxo_process_tree_mark(pid_t runner)
 {
   return g_strdup_printf("OXOD_RUNNER=%d", runner);
 }
@@ -176,10 +176,10 @@ static bool shares_pids(pid_t pid)
   return g_strcmp0(theirs, ours) == 0;
 }
 
-void oxo_family_kill_orphans(pid_t runner)
+void oxo_process_tree_kill_orphans(pid_t runner)
 {
   g_autoptr(GDir) proc = g_dir_open("/proc", 0, NULL);
-  g_autofree char *mark = oxo_family_mark(runner);
+  g_autofree char *mark = oxo_process_tree_mark(runner);
   const char *name;
 
   while (proc != NULL && (name = g_dir_read_name(proc)) != NULL) {

@@ -17,17 +17,17 @@ typedef struct {
 uint64_t oxo_process_resident(pid_t pid);
 
 /* Past `limit` bytes, if that is not 0, it takes the trouble to count shared pages only once. */
-OxoFootprint oxo_family_measure(pid_t pid, uint64_t limit);
+OxoFootprint oxo_process_tree_measure(pid_t pid, uint64_t limit);
 
 /* Whether any of their threads is running, or waits only for a core or the disk. */
-bool oxo_family_is_busy(pid_t pid);
+bool oxo_process_tree_is_busy(pid_t pid);
 
 /* Kills and reaps this process's children but for those in `spared`, an array of pid_t or NULL.
  * In a subreaper that reaches their descendants too, whatever group or session they fled to. */
-void oxo_family_kill(const GArray *spared);
+void oxo_process_tree_kill(const GArray *spared);
 
 /* The variable, as NAME=VALUE, that a runner's bots are started with, and hand down. */
-char *oxo_family_mark(pid_t runner);
+char *oxo_process_tree_mark(pid_t runner);
 
 /* Kills what a dead runner has left: all that is in its session, or has its mark. */
-void oxo_family_kill_orphans(pid_t runner);
+void oxo_process_tree_kill_orphans(pid_t runner);

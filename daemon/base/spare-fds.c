@@ -7,7 +7,7 @@
 
 #define WANTED 8 /* enough to start a runner, or a listener */
 
-bool oxo_descriptors_check(GError **error)
+bool oxo_spare_fds_check(GError **error)
 {
   int fds[WANTED], n_open = 0, cause = 0;
 

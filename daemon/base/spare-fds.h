@@ -6,4 +6,4 @@
 #include <stdbool.h>
 
 /* Fails with FAILED unless a few more could be opened now. */
-bool oxo_descriptors_check(GError **error);
+bool oxo_spare_fds_check(GError **error);

@@ -221,7 +221,7 @@ static bool dispatch(OxoCall *call, GError **error)
   if (g_strcmp0(g_dbus_method_invocation_get_interface_name(call->invocation), PROPERTIES) == 0)
     return get_properties(call, kind, name);
   if (call->table != NULL)
-    oxo_matches_give_way(call->bus->parts.matches);
+    oxo_match_registry_give_way(call->bus->parts.matches);
   for (const OxoMethod *method = kind->methods; method->name != NULL; method++)
     if (g_str_equal(method->name, name))
       return call_method(call, method, error);

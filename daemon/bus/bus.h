@@ -13,10 +13,10 @@ typedef struct {
   OxoStore *store;
   OxoCatalogue *catalogue;
   OxoWork *work;
-  OxoListeners *listeners;
+  OxoListenerRegistry *listeners;
   OxoSweeper *sweeper;
-  OxoTables *tables;
-  OxoMatches *matches;
+  OxoTableRegistry *tables;
+  OxoMatchRegistry *matches;
 } OxoParts;
 
 /* Exports the objects. Owning the name is the caller's job. */

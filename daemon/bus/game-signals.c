@@ -204,6 +204,7 @@ static void on_removed(uint64_t id, void *bus)
 
 void oxo_games_observe(OxoBus *bus)
 {
-  oxo_tables_observe(bus->parts.tables,
-                     &(OxoTableObserver){on_added, on_removed, on_changed, oxo_game_on_said, bus});
+  oxo_table_registry_observe(
+      bus->parts.tables,
+      &(OxoTableObserver){on_added, on_removed, on_changed, oxo_game_on_said, bus});
 }

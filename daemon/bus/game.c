@@ -109,7 +109,7 @@ static bool abort_game(OxoCall *call, GError **error)
 static bool delete_game(OxoCall *call, GError **error)
 {
   if (!check_may_meddle(call, "delete a game with a joined seat", error) ||
-      !oxo_tables_delete(call->bus->parts.tables, call->table, error))
+      !oxo_table_registry_delete(call->bus->parts.tables, call->table, error))
     return false;
   oxo_sweeper_wake(call->bus->parts.sweeper);
   return oxo_reply(call->invocation, NULL);
@@ -137,7 +137,8 @@ static bool hint(OxoCall *call, GError **error)
       !check_may_meddle(call, "ask for a hint in a game with a joined seat", error) ||
       !oxo_catalogue_has_room(call->bus->parts.catalogue, error))
     return false;
-  return oxo_search(call, oxo_advice_hinter(call->table), call->table->game, answer_hint, error);
+  return oxo_call_analyze(call, oxo_analysis_hinter(call->table), call->table->game, answer_hint,
+                          error);
 }
 
 static bool list_moves(OxoCall *call, G_GNUC_UNUSED GError **error)
@@ -199,13 +200,13 @@ static bool find_game(OxoCall *call, const char *node, GError **error)
   uint64_t id;
 
   return oxo_parse_id(node, &id, error) &&
-         (call->table = oxo_tables_get(call->bus->parts.tables, id, error)) != NULL;
+         (call->table = oxo_table_registry_get(call->bus->parts.tables, id, error)) != NULL;
 }
 
 static bool find_seat(OxoCall *call, const char *node, GError **error)
 {
-  return (call->table = oxo_tables_get_seat(call->bus->parts.tables, node, &call->seat, error)) !=
-         NULL;
+  return (call->table = oxo_table_registry_get_seat(call->bus->parts.tables, node, &call->seat,
+                                                    error)) != NULL;
 }
 
 typedef struct {

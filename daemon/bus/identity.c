@@ -120,7 +120,7 @@ static void on_credentials(GObject *connection, GAsyncResult *result, void *data
   g_autoptr(GError) error = NULL;
 
   /* With no descriptor to look at it, any caller would seem to be confined. */
-  if (identity.environment == NULL && !oxo_descriptors_check(&error))
+  if (identity.environment == NULL && !oxo_spare_fds_check(&error))
     inquiry->func(NULL, error, inquiry->data);
   else
     inquiry->func(&identity, NULL, inquiry->data);

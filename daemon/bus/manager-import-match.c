@@ -116,10 +116,10 @@ static void on_merger_gone(G_GNUC_UNUSED GDBusConnection *connection,
   const Merger merger = *(Merger *) data;
   const OxoParts *parts = &merger.bus->parts;
   g_autoptr(GError) error = NULL;
-  g_autoptr(OxoMatch) match = oxo_matches_get(parts->matches, merger.match, &error);
+  g_autoptr(OxoMatch) match = oxo_match_registry_get(parts->matches, merger.match, &error);
 
   if (match != NULL && oxo_merge_is_incomplete(match))
-    oxo_matches_delete(parts->matches, match, &error);
+    oxo_match_registry_delete(parts->matches, match, &error);
   if (error != NULL)
     g_message("A merge whose caller has left is not deleted yet: %s", error->message);
   g_hash_table_remove(merger.bus->mergers, &merger.match);
@@ -163,7 +163,7 @@ bool oxo_manager_import_match(OxoCall *call, GError **error)
   const OxoParts *parts = &call->bus->parts;
   MatchImport *import;
 
-  if (!oxo_matches_check(parts->matches, g_variant_n_children(players), error) ||
+  if (!oxo_match_registry_check(parts->matches, g_variant_n_children(players), error) ||
       !oxo_check_trust(call->identity,
                        "import a match, whose hashes could name any bot that has run here",
                        error) ||

@@ -205,7 +205,7 @@ bool oxo_manager_import_file(OxoCall *call, GError **error)
   int32_t index;
 
   g_variant_get_child(call->arguments, 0, "h", &index);
-  if (!oxo_descriptors_check(error))
+  if (!oxo_spare_fds_check(error))
     return false;
   if (list == NULL || index < 0 || index >= g_unix_fd_list_get_length(list))
     return OXO_THROW(error, INVALID_ARGS, "No file descriptor came with the call");

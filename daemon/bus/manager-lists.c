@@ -224,8 +224,8 @@ static OxoStep describe_match(void *data, G_GNUC_UNUSED OxoTask *task, GError **
 
   if (listing->next == listing->ids->len)
     return OXO_STEP_DONE;
-  match = oxo_matches_get(listing->parts->matches,
-                          g_array_index(listing->ids, uint64_t, listing->next++), error);
+  match = oxo_match_registry_get(listing->parts->matches,
+                                 g_array_index(listing->ids, uint64_t, listing->next++), error);
   if (match != NULL)
     return add(&listing->page, oxo_match_summary(match->row)) ? OXO_STEP_AGAIN : OXO_STEP_DONE;
   if (!g_error_matches(*error, OXO_ERROR, OXO_ERROR_UNKNOWN_OBJECT))

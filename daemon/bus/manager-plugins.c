@@ -57,7 +57,7 @@ static GVariant *describe_plugin(OxoBus *bus, const OxoPlugin *plugin)
            : plugin->kind == OXO_KIND_LISTENER ? "listener"
                                                : "");
   if (plugin->kind == OXO_KIND_LISTENER && plugin->error == NULL) {
-    OxoListenerState state = oxo_listeners_state(bus->parts.listeners, plugin);
+    OxoListenerState state = oxo_listener_registry_state(bus->parts.listeners, plugin);
     g_autofree char *problem = state.problem;
 
     g_variant_dict_insert(&out, "enabled", "b", state.running);
@@ -118,6 +118,6 @@ bool oxo_manager_reload_plugins(OxoCall *call, GError **error)
   if (!oxo_catalogue_has_room(call->bus->parts.catalogue, error))
     return false;
   oxo_catalogue_forget(call->bus->parts.catalogue);
-  oxo_listeners_refresh(call->bus->parts.listeners, on_refreshed, call->invocation);
+  oxo_listener_registry_refresh(call->bus->parts.listeners, on_refreshed, call->invocation);
   return true;
 }

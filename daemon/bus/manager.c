@@ -105,9 +105,9 @@ static void on_resolved(OxoLineup *lineup, void *data)
   g_autoptr(GError) error = NULL;
 
   if (lineup->purpose == OXO_FOR_GAME)
-    table = oxo_tables_create(parts->tables, lineup, &error);
+    table = oxo_table_registry_create(parts->tables, lineup, &error);
   else
-    match = oxo_matches_create(parts->matches, g_steal_pointer(&request->lineup), &error);
+    match = oxo_match_registry_create(parts->matches, g_steal_pointer(&request->lineup), &error);
 
   if (table != NULL)
     oxo_reply(request->invocation, "(@o)", oxo_path_of(OXO_GAMES, table->id));
@@ -197,7 +197,7 @@ static bool new_match(OxoCall *call, GError **error)
   g_autoptr(GVariant) players = g_variant_get_child_value(call->arguments, 0);
   const OxoParts *parts = &call->bus->parts;
 
-  if (!oxo_matches_check(parts->matches, g_variant_n_children(players), error) ||
+  if (!oxo_match_registry_check(parts->matches, g_variant_n_children(players), error) ||
       !oxo_work_has_room(parts->work, error))
     return false;
   oxo_work_start(parts->work, &class, request_new(call), NULL);
@@ -247,7 +247,7 @@ static bool analyze(OxoCall *call, GError **error)
     return false;
   if (oxo_outcome_is_final(&game->outcome))
     return OXO_THROW(error, GAME_OVER, "Move %u ends the game: stop before it", game->n_moves);
-  return oxo_search(call, g_steal_pointer(&lineup), game, answer_analysis, error);
+  return oxo_call_analyze(call, g_steal_pointer(&lineup), game, answer_analysis, error);
 }
 
 static GVariant *get_version(G_GNUC_UNUSED const OxoCall *call, G_GNUC_UNUSED const char *name)

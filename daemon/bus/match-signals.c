@@ -126,8 +126,8 @@ static void on_flushed(GObject *connection, GAsyncResult *result, void *data)
 
   g_dbus_connection_flush_finish(G_DBUS_CONNECTION(connection), result, NULL);
   if (!g_cancellable_is_cancelled(closed) &&
-      (match = oxo_matches_get(announcement->bus->parts.matches, announcement->match, &error)) !=
-          NULL)
+      (match = oxo_match_registry_get(announcement->bus->parts.matches, announcement->match,
+                                      &error)) != NULL)
     oxo_match_announced(match);
 }
 
@@ -166,7 +166,7 @@ static void on_removed(uint64_t id, void *data)
   oxo_waiters_wake(bus->match_waiters, id, ENDED,
                    g_variant_new("(s)", oxo_match_states[OXO_MATCH_CANCELLED]));
   g_hash_table_remove(bus->mergers, &id);
-  oxo_tables_forget_match(bus->parts.tables, id);
+  oxo_table_registry_forget_match(bus->parts.tables, id);
   oxo_sweeper_wake(bus->parts.sweeper);
   oxo_emit(bus, OXO_ROOT, 0, &oxo_manager_interface, "MatchRemoved",
            g_variant_new("(@o)", oxo_path_of(OXO_MATCHES, id)));
@@ -174,11 +174,11 @@ static void on_removed(uint64_t id, void *data)
 
 void oxo_match_objects_observe(OxoBus *bus)
 {
-  oxo_matches_observe(bus->parts.matches, &(OxoMatchObserver){.added = on_added,
-                                                              .removed = on_removed,
-                                                              .changed = on_changed,
-                                                              .progressed = on_progressed,
-                                                              .warned = on_warned,
-                                                              .announce = on_announce,
-                                                              .data = bus});
+  oxo_match_registry_observe(bus->parts.matches, &(OxoMatchObserver){.added = on_added,
+                                                                     .removed = on_removed,
+                                                                     .changed = on_changed,
+                                                                     .progressed = on_progressed,
+                                                                     .warned = on_warned,
+                                                                     .announce = on_announce,
+                                                                     .data = bus});
 }

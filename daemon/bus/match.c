@@ -33,7 +33,7 @@ static bool cancel(OxoCall *call, GError **error)
 }
 
 typedef struct {
-  OxoMatches *matches;
+  OxoMatchRegistry *matches;
   OxoMatch *match;
   GDBusMethodInvocation *invocation;
 } Deletion;
@@ -45,7 +45,7 @@ static void finish_deletion(void *data, const GError *error)
   g_autoptr(GError) failure = NULL;
 
   if (error == NULL && !match->deleted)
-    oxo_matches_delete(deletion->matches, match, &failure);
+    oxo_match_registry_delete(deletion->matches, match, &failure);
   oxo_reply_when_done(error != NULL ? error : failure, deletion->invocation);
 }
 
@@ -70,7 +70,7 @@ static bool delete_match(OxoCall *call, GError **error)
 {
   if (g_hash_table_contains(call->bus->concluding, &call->match->row->id))
     return delete_later(call, error);
-  if (!oxo_matches_delete(call->bus->parts.matches, call->match, error))
+  if (!oxo_match_registry_delete(call->bus->parts.matches, call->match, error))
     return false;
   return oxo_reply(call->invocation, NULL);
 }
@@ -206,7 +206,7 @@ static bool find_match(OxoCall *call, const char *node, GError **error)
   uint64_t id;
 
   return oxo_parse_id(node, &id, error) &&
-         (call->match = oxo_matches_get(call->bus->parts.matches, id, error)) != NULL;
+         (call->match = oxo_match_registry_get(call->bus->parts.matches, id, error)) != NULL;
 }
 
 static GArray *newest_matches(OxoBus *bus, unsigned count, GError **error)

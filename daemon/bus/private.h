@@ -20,7 +20,7 @@ struct OxoBus {
   OxoOrder *order;
   OxoCallers *callers;
   OxoWaiters *game_waiters, *match_waiters;
-  unsigned n_searches;
+  unsigned n_analyses;
   GPtrArray *progressed; /* matches whose Played is not announced yet */
   guint progress_timer;
   GHashTable *concluding; /* the ids of matches that have ended, and whose MatchOver is still due */
@@ -101,10 +101,10 @@ OxoLineup *oxo_parse_lineup(const char *const *specs, const char *rules, GVarian
                             OxoPurpose purpose, GError **error);
 
 /* Takes the lineup. `answer` replies, or fails. */
-typedef bool (*OxoAdviceAnswer)(OxoCall *call, const OxoRules *rules, const OxoReply *reply,
-                                const char *bot, GError **error);
-bool oxo_search(const OxoCall *call, OxoLineup *lineup, const OxoGame *game, OxoAdviceAnswer answer,
-                GError **error);
+typedef bool (*OxoAnalysisAnswer)(OxoCall *call, const OxoRules *rules, const OxoReply *reply,
+                                  const char *bot, GError **error);
+bool oxo_call_analyze(const OxoCall *call, OxoLineup *lineup, const OxoGame *game,
+                      OxoAnalysisAnswer answer, GError **error);
 
 /* Parts of the Manager, the Game and the Match that have files of their own. */
 bool oxo_manager_list_games(OxoCall *call, GError **error);

@@ -131,7 +131,7 @@ bool oxo_catalogue_has_room(OxoCatalogue *catalogue, GError **error)
   if (catalogue->n_jobs >= MAX_WAITING)
     return OXO_THROW(error, LIMIT_EXCEEDED,
                      "%d calls are waiting for bots to load: try again later", MAX_WAITING);
-  return oxo_descriptors_check(error);
+  return oxo_spare_fds_check(error);
 }
 
 OxoCatalogue *oxo_catalogue_new(const char *state)

@@ -330,7 +330,7 @@ static void excuse_shortage(OxoMember *member)
 {
   GError *shortage = NULL;
 
-  if (member->error == NULL || oxo_descriptors_check(&shortage))
+  if (member->error == NULL || oxo_spare_fds_check(&shortage))
     return;
   g_error_free(member->error);
   member->error = shortage;

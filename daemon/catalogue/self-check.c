@@ -93,7 +93,7 @@ static bool check_sandbox(void)
   return tell("sandbox", profile != NULL ? NULL : error->message, "bubblewrap and seccomp work");
 }
 
-bool oxo_checkup(const char *state)
+bool oxo_self_check(const char *state)
 {
   g_autoptr(OxoCatalogue) catalogue = oxo_catalogue_new(state);
   g_autoptr(GPtrArray) plugins = oxo_catalogue_list(catalogue, true, NULL);

@@ -4,4 +4,4 @@
 #include <stdbool.h>
 
 /* Prints a line for each check, starting "ok: " or "problem: ". True if there is no problem. */
-bool oxo_checkup(const char *state);
+bool oxo_self_check(const char *state);

@@ -8,11 +8,11 @@
 
 typedef struct {
   OxoPlugin *plugin;
-  OxoReader *reader; /* or NULL */
-  char *problem;     /* why not, if it should run */
+  OxoListenerThread *thread; /* or NULL */
+  char *problem;             /* why not, if it should run */
 } Slot;
 
-struct OxoListeners {
+struct OxoListenerRegistry {
   OxoStore *store;
   OxoCatalogue *catalogue;
   char *state;
@@ -22,7 +22,7 @@ struct OxoListeners {
 };
 
 typedef struct {
-  OxoListeners *listeners;
+  OxoListenerRegistry *listeners;
   OxoCounts origin;
   bool patient, complete;
   GPtrArray *plugins, *started;
@@ -39,33 +39,33 @@ static void slot_free(void *data)
   g_free(slot);
 }
 
-static GPtrArray *running(OxoListeners *self)
+static GPtrArray *running(OxoListenerRegistry *self)
 {
-  GPtrArray *readers = g_ptr_array_new();
+  GPtrArray *threads = g_ptr_array_new();
   GHashTableIter iter;
   void *slot;
 
   g_hash_table_iter_init(&iter, self->slots);
   while (g_hash_table_iter_next(&iter, NULL, &slot))
-    if (((Slot *) slot)->reader != NULL)
-      g_ptr_array_add(readers, ((Slot *) slot)->reader);
-  return readers;
+    if (((Slot *) slot)->thread != NULL)
+      g_ptr_array_add(threads, ((Slot *) slot)->thread);
+  return threads;
 }
 
 static void on_commit(void *data)
 {
-  OxoListeners *self = data;
-  g_autoptr(GPtrArray) readers = running(self);
+  OxoListenerRegistry *self = data;
+  g_autoptr(GPtrArray) threads = running(self);
   OxoCounts counts = oxo_store_counts(self->store);
 
-  for (unsigned i = 0; i < readers->len; i++)
-    oxo_reader_tell(readers->pdata[i], &counts);
+  for (unsigned i = 0; i < threads->len; i++)
+    oxo_listener_thread_tell(threads->pdata[i], &counts);
 }
 
-OxoListeners *oxo_listeners_new(OxoStore *store, OxoCatalogue *catalogue, const char *state,
-                                bool bundled_only)
+OxoListenerRegistry *oxo_listener_registry_new(OxoStore *store, OxoCatalogue *catalogue,
+                                               const char *state, bool bundled_only)
 {
-  OxoListeners *self = g_new0(OxoListeners, 1);
+  OxoListenerRegistry *self = g_new0(OxoListenerRegistry, 1);
 
   self->store = store;
   self->catalogue = catalogue;
@@ -76,16 +76,16 @@ OxoListeners *oxo_listeners_new(OxoStore *store, OxoCatalogue *catalogue, const 
   return self;
 }
 
-bool oxo_listeners_free(OxoListeners *listeners)
+bool oxo_listener_registry_free(OxoListenerRegistry *listeners)
 {
-  g_autoptr(GPtrArray) readers = running(listeners);
+  g_autoptr(GPtrArray) threads = running(listeners);
   int64_t now = g_get_monotonic_time();
   bool all_ended = true;
 
-  for (unsigned i = 0; i < readers->len; i++)
-    oxo_reader_stop(readers->pdata[i], now + CATCH_UP_US);
-  for (unsigned i = 0; i < readers->len; i++)
-    all_ended &= oxo_reader_join(readers->pdata[i], now + STOP_US);
+  for (unsigned i = 0; i < threads->len; i++)
+    oxo_listener_thread_stop(threads->pdata[i], now + CATCH_UP_US);
+  for (unsigned i = 0; i < threads->len; i++)
+    all_ended &= oxo_listener_thread_join(threads->pdata[i], now + STOP_US);
   oxo_store_on_commit(listeners->store, NULL, NULL);
   g_hash_table_unref(listeners->slots);
   g_free(listeners->state);
@@ -93,8 +93,8 @@ bool oxo_listeners_free(OxoListeners *listeners)
   return all_ended;
 }
 
-static OxoReader *start(OxoListeners *self, OxoPlugin *plugin, const OxoSettings *settings,
-                        const OxoCounts *origin)
+static OxoListenerThread *start(OxoListenerRegistry *self, OxoPlugin *plugin,
+                                const OxoSettings *settings, const OxoCounts *origin)
 {
   bool enabled = (plugin->flags & OXO_LISTENER_OFF_BY_DEFAULT) == 0;
   Slot *slot = g_hash_table_lookup(self->slots, plugin->name);
@@ -102,7 +102,7 @@ static OxoReader *start(OxoListeners *self, OxoPlugin *plugin, const OxoSettings
   g_autoptr(GError) error = NULL;
   g_autoptr(GArray) values = NULL;
 
-  if (slot != NULL && slot->reader != NULL)
+  if (slot != NULL && slot->thread != NULL)
     return NULL;
   slot = g_new0(Slot, 1);
   slot->plugin = oxo_plugin_ref(plugin);
@@ -113,9 +113,10 @@ static OxoReader *start(OxoListeners *self, OxoPlugin *plugin, const OxoSettings
     slot->problem = g_strdup(error->message);
     g_message("The listener %s is not started: %s", plugin->name, error->message);
   } else if (enabled) {
-    slot->reader = oxo_reader_start(plugin, g_steal_pointer(&values), self->state, origin, &now);
+    slot->thread =
+        oxo_listener_thread_start(plugin, g_steal_pointer(&values), self->state, origin, &now);
   }
-  return slot->reader;
+  return slot->thread;
 }
 
 static void list_plugins(OxoCatalogue *catalogue, void *data)
@@ -131,7 +132,7 @@ static void await_openings(G_GNUC_UNUSED OxoCatalogue *catalogue, void *data)
   Refresh *refresh = data;
 
   for (unsigned i = 0; i < refresh->started->len; i++)
-    oxo_reader_await_open(refresh->started->pdata[i], since);
+    oxo_listener_thread_await_open(refresh->started->pdata[i], since);
 }
 
 static void start_listeners(OxoCatalogue *catalogue, void *data);
@@ -157,7 +158,7 @@ static void finish_refresh(OxoCatalogue *catalogue, void *data)
 static void start_listeners(OxoCatalogue *catalogue, void *data)
 {
   Refresh *refresh = data;
-  OxoListeners *self = refresh->listeners;
+  OxoListenerRegistry *self = refresh->listeners;
   g_autoptr(OxoSettings) settings = oxo_settings_load();
 
   for (unsigned i = 0; !refresh->patient && i < settings->problems->len; i++)
@@ -166,18 +167,18 @@ static void start_listeners(OxoCatalogue *catalogue, void *data)
   refresh->started = g_ptr_array_new();
   for (unsigned i = 0; i < refresh->plugins->len; i++) {
     OxoPlugin *plugin = refresh->plugins->pdata[i];
-    OxoReader *reader = NULL;
+    OxoListenerThread *thread = NULL;
 
     if (plugin->error == NULL && plugin->kind == OXO_KIND_LISTENER &&
         (plugin->bundled || !self->bundled_only))
-      reader = start(self, plugin, settings, &refresh->origin);
-    if (reader != NULL)
-      g_ptr_array_add(refresh->started, reader);
+      thread = start(self, plugin, settings, &refresh->origin);
+    if (thread != NULL)
+      g_ptr_array_add(refresh->started, thread);
   }
   oxo_catalogue_run(catalogue, await_openings, finish_refresh, refresh);
 }
 
-void oxo_listeners_refresh(OxoListeners *listeners, OxoStoreFunc done, void *data)
+void oxo_listener_registry_refresh(OxoListenerRegistry *listeners, OxoStoreFunc done, void *data)
 {
   Refresh *refresh = g_new(Refresh, 1);
 
@@ -186,62 +187,63 @@ void oxo_listeners_refresh(OxoListeners *listeners, OxoStoreFunc done, void *dat
   oxo_catalogue_run(listeners->catalogue, list_plugins, start_listeners, refresh);
 }
 
-OxoListenerState oxo_listeners_state(OxoListeners *listeners, const OxoPlugin *plugin)
+OxoListenerState oxo_listener_registry_state(OxoListenerRegistry *listeners,
+                                             const OxoPlugin *plugin)
 {
   const Slot *slot = g_hash_table_lookup(listeners->slots, plugin->name);
   OxoListenerState state = {0};
   OxoCounts kept;
 
-  if (slot == NULL || slot->reader == NULL)
+  if (slot == NULL || slot->thread == NULL)
     return (OxoListenerState){.problem = slot != NULL ? g_strdup(slot->problem) : NULL};
-  state.running = oxo_reader_progress(slot->reader, &kept);
+  state.running = oxo_listener_thread_progress(slot->thread, &kept);
   state.sequence = kept.results;
-  state.problem = oxo_reader_problem(slot->reader);
+  state.problem = oxo_listener_thread_problem(slot->thread);
   if (state.problem == NULL && !g_str_equal(slot->plugin->hash, plugin->hash))
     state.problem = g_strdup(
         "its file has changed, and the old one runs until oxod is restarted: see man oxod");
   return state;
 }
 
-static bool is_failing(OxoReader *reader)
+static bool is_failing(OxoListenerThread *thread)
 {
-  g_autofree char *problem = oxo_reader_problem(reader);
+  g_autofree char *problem = oxo_listener_thread_problem(thread);
 
   return problem != NULL;
 }
 
 /* The failing listener that is furthest behind; or NULL. */
-static OxoReader *find_straggler(const GPtrArray *readers)
+static OxoListenerThread *find_straggler(const GPtrArray *threads)
 {
-  OxoReader *straggler = NULL;
+  OxoListenerThread *straggler = NULL;
   uint64_t least = G_MAXUINT64;
 
-  for (unsigned i = 0; i < readers->len; i++) {
+  for (unsigned i = 0; i < threads->len; i++) {
     OxoCounts kept;
 
-    if (oxo_reader_progress(readers->pdata[i], &kept) && is_failing(readers->pdata[i]) &&
+    if (oxo_listener_thread_progress(threads->pdata[i], &kept) && is_failing(threads->pdata[i]) &&
         kept.results < least) {
-      straggler = readers->pdata[i];
+      straggler = threads->pdata[i];
       least = kept.results;
     }
   }
   return straggler;
 }
 
-OxoCounts oxo_listeners_passed(OxoListeners *listeners, OxoPatience patience)
+OxoCounts oxo_listener_registry_passed(OxoListenerRegistry *listeners, OxoPatience patience)
 {
-  g_autoptr(GPtrArray) readers = running(listeners);
-  const OxoReader *straggler = find_straggler(readers);
+  g_autoptr(GPtrArray) threads = running(listeners);
+  const OxoListenerThread *straggler = find_straggler(threads);
   OxoCounts passed = oxo_store_counts(listeners->store), kept;
 
   if (listeners->n_refreshing > 0) /* one may be about to start, and who knows where */
     return (OxoCounts){0};
-  for (unsigned i = 0; i < readers->len; i++) {
-    OxoReader *reader = readers->pdata[i];
-    bool left_out = (patience == OXO_WAIT_NOT_FOR_STRAGGLER && reader == straggler) ||
-                    (patience == OXO_WAIT_NOT_FOR_FAILING && is_failing(reader));
+  for (unsigned i = 0; i < threads->len; i++) {
+    OxoListenerThread *thread = threads->pdata[i];
+    bool left_out = (patience == OXO_WAIT_NOT_FOR_STRAGGLER && thread == straggler) ||
+                    (patience == OXO_WAIT_NOT_FOR_FAILING && is_failing(thread));
 
-    if (!left_out && oxo_reader_progress(reader, &kept)) {
+    if (!left_out && oxo_listener_thread_progress(thread, &kept)) {
       passed.results = MIN(passed.results, kept.results);
       passed.endings = MIN(passed.endings, kept.endings);
     }

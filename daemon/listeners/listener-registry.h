@@ -4,7 +4,7 @@
 #include "catalogue/catalogue.h"
 #include "store/store.h"
 
-typedef struct OxoListeners OxoListeners;
+typedef struct OxoListenerRegistry OxoListenerRegistry;
 
 typedef struct {
   bool running;
@@ -12,17 +12,18 @@ typedef struct {
   char *problem;     /* to be freed; or NULL */
 } OxoListenerState;
 
-OxoListeners *oxo_listeners_new(OxoStore *store, OxoCatalogue *catalogue, const char *state,
-                                bool bundled_only);
+OxoListenerRegistry *oxo_listener_registry_new(OxoStore *store, OxoCatalogue *catalogue,
+                                               const char *state, bool bundled_only);
 
 /* Stops them, within a second. If it is false one is stuck, and exit() may never return. */
-bool oxo_listeners_free(OxoListeners *listeners);
+bool oxo_listener_registry_free(OxoListenerRegistry *listeners);
 
 /* Reads the settings, and starts those that should run and do not. `done` comes when they have
  * opened, or after a short wait. */
-void oxo_listeners_refresh(OxoListeners *listeners, OxoStoreFunc done, void *data);
+void oxo_listener_registry_refresh(OxoListenerRegistry *listeners, OxoStoreFunc done, void *data);
 
-OxoListenerState oxo_listeners_state(OxoListeners *listeners, const OxoPlugin *plugin);
+OxoListenerState oxo_listener_registry_state(OxoListenerRegistry *listeners,
+                                             const OxoPlugin *plugin);
 
 typedef enum {
   OXO_WAIT_FOR_ALL,
@@ -31,4 +32,4 @@ typedef enum {
 } OxoPatience;
 
 /* How far the running listeners have all come, and so what may be removed from the store. */
-OxoCounts oxo_listeners_passed(OxoListeners *listeners, OxoPatience patience);
+OxoCounts oxo_listener_registry_passed(OxoListenerRegistry *listeners, OxoPatience patience);

@@ -4,26 +4,26 @@
 #include "catalogue/plugin.h"
 #include "store/store.h"
 
-typedef struct OxoReader OxoReader;
+typedef struct OxoListenerThread OxoListenerThread;
 
 /* Takes `values`. If the listener is new, it starts after `origin`. */
-OxoReader *oxo_reader_start(OxoPlugin *plugin, GArray *values, const char *state,
-                            const OxoCounts *origin, const OxoCounts *now);
+OxoListenerThread *oxo_listener_thread_start(OxoPlugin *plugin, GArray *values, const char *state,
+                                             const OxoCounts *origin, const OxoCounts *now);
 
 /* Says how far the store has come. */
-void oxo_reader_tell(OxoReader *reader, const OxoCounts *counts);
+void oxo_listener_thread_tell(OxoListenerThread *thread, const OxoCounts *counts);
 
 /* Waits for its first attempt to open, but only for a moment after the monotonic time `since`. */
-void oxo_reader_await_open(OxoReader *reader, int64_t since);
+void oxo_listener_thread_await_open(OxoListenerThread *thread, int64_t since);
 
 /* How far it has kept results. False if it has been given up, and will read no more. */
-bool oxo_reader_progress(OxoReader *reader, OxoCounts *counts);
+bool oxo_listener_thread_progress(OxoListenerThread *thread, OxoCounts *counts);
 
 /* What is wrong with it now; or NULL. */
-char *oxo_reader_problem(OxoReader *reader);
+char *oxo_listener_thread_problem(OxoListenerThread *thread);
 
 /* Asks it to catch up as far as it can by the deadline, and to close. */
-void oxo_reader_stop(OxoReader *reader, int64_t deadline);
+void oxo_listener_thread_stop(OxoListenerThread *thread, int64_t deadline);
 
 /* Frees it if its thread ends by the deadline. If not, returns false and lets it be. */
-bool oxo_reader_join(OxoReader *reader, int64_t deadline);
+bool oxo_listener_thread_join(OxoListenerThread *thread, int64_t deadline);

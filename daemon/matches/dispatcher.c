@@ -20,7 +20,7 @@ typedef struct {
 } Job;
 
 typedef struct {
-  OxoLanes *lanes;
+  OxoDispatcher *dispatcher;
   unsigned index;
   OxoLink *link;
   Job jobs[2]; /* a second keeps a quick lane from waiting for the daemon */
@@ -30,12 +30,12 @@ typedef struct {
   unsigned deaths;
 } Lane;
 
-struct OxoLanes {
+struct OxoDispatcher {
   const OxoLineup *lineup;
   const OxoMatchRow *match;
   OxoSchedule *schedule;
   OxoLedger *ledger;
-  OxoLanesObserver observer;
+  OxoDispatcherObserver observer;
 
   Lane lanes[OXO_MAX_CONCURRENCY];
   unsigned allowed, first_core, width;
@@ -51,31 +51,31 @@ static void on_frame(const OxoFrame *frame, void *data);
 
 static gboolean report_trouble(void *data)
 {
-  OxoLanes *lanes = data;
-  g_autofree char *trouble = g_steal_pointer(&lanes->trouble);
+  OxoDispatcher *dispatcher = data;
+  g_autofree char *trouble = g_steal_pointer(&dispatcher->trouble);
 
-  lanes->reporter = 0;
-  lanes->observer.played(trouble, lanes->observer.data);
+  dispatcher->reporter = 0;
+  dispatcher->observer.played(trouble, dispatcher->observer.data);
   return G_SOURCE_REMOVE;
 }
 
-static void give_up(OxoLanes *lanes, const char *trouble)
+static void give_up(OxoDispatcher *dispatcher, const char *trouble)
 {
-  if (lanes->trouble != NULL)
+  if (dispatcher->trouble != NULL)
     return;
-  lanes->trouble = g_strdup(trouble);
-  lanes->reporter = g_idle_add_full(G_PRIORITY_HIGH, report_trouble, lanes, NULL);
+  dispatcher->trouble = g_strdup(trouble);
+  dispatcher->reporter = g_idle_add_full(G_PRIORITY_HIGH, report_trouble, dispatcher, NULL);
 }
 
 static bool open_link(Lane *lane)
 {
-  const OxoLineup *lineup = lane->lanes->lineup;
+  const OxoLineup *lineup = lane->dispatcher->lineup;
   g_auto(GVariantBuilder) bots = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" OXO_BOT_TYPE));
   g_autoptr(OxoBot) nobody = oxo_bot_new(&(OxoBot){.path = ""}, NULL);
   g_autoptr(GError) error = NULL;
 
   if ((lane->link = oxo_link_open(on_frame, lane, &error)) == NULL) {
-    give_up(lane->lanes, error->message);
+    give_up(lane->dispatcher, error->message);
     return false;
   }
   oxo_link_yield(lane->link);
@@ -83,23 +83,24 @@ static bool open_link(Lane *lane)
     g_variant_builder_add_value(
         &bots, (lineup->members[i].bot != NULL ? lineup->members[i].bot : nobody)->packed);
   oxo_frame_add_variant(oxo_link_outbox(lane->link), OXO_FRAME_ROSTER,
-                        g_variant_new(OXO_ROSTER_TYPE, lane->lanes->match->rules_name, &bots));
+                        g_variant_new(OXO_ROSTER_TYPE, lane->dispatcher->match->rules_name, &bots));
   return true;
 }
 
 static void send_job(Lane *lane, const Job *job, bool careful)
 {
-  OxoLanes *lanes = lane->lanes;
+  OxoDispatcher *dispatcher = lane->dispatcher;
   g_autoptr(GByteArray) body =
       g_byte_array_sized_new((unsigned) ((job->end - job->next) * sizeof(OxoFixture)));
-  OxoJob head = {.careful = careful, .polite = g_get_monotonic_time() < lanes->polite_until};
+  OxoJob head = {.careful = careful, .polite = g_get_monotonic_time() < dispatcher->polite_until};
 
-  if (lanes->lineup->options->affinity)
-    oxo_cores_pick(lanes->first_core + lane->index * lanes->width, lanes->width, &head);
+  if (dispatcher->lineup->options->affinity)
+    oxo_cores_pick(dispatcher->first_core + lane->index * dispatcher->width, dispatcher->width,
+                   &head);
   for (uint64_t number = job->next; number < job->end; number++) {
-    OxoSlot slot = oxo_schedule_slot(lanes->schedule, number);
-    const OxoGame *opening = oxo_schedule_opening(lanes->schedule, slot.round);
-    OxoFixture fixture = {oxo_seed_derive(lanes->match->seed, number), slot.x, slot.o,
+    OxoSlot slot = oxo_schedule_slot(dispatcher->schedule, number);
+    const OxoGame *opening = oxo_schedule_opening(dispatcher->schedule, slot.round);
+    OxoFixture fixture = {oxo_seed_derive(dispatcher->match->seed, number), slot.x, slot.o,
                           opening->n_moves};
 
     g_byte_array_append(body, (const uint8_t *) &fixture, sizeof fixture);
@@ -114,52 +115,52 @@ static void send_job(Lane *lane, const Job *job, bool careful)
 
 static gboolean on_start_pause_over(void *data)
 {
-  OxoLanes *lanes = data;
+  OxoDispatcher *dispatcher = data;
 
-  lanes->start_pause = 0;
-  oxo_lanes_feed(lanes);
+  dispatcher->start_pause = 0;
+  oxo_dispatcher_feed(dispatcher);
   return G_SOURCE_REMOVE;
 }
 
 /* Starting a runner takes milliseconds, so callers get a turn between one and the next. */
 static bool connect_lane(Lane *lane)
 {
-  OxoLanes *lanes = lane->lanes;
+  OxoDispatcher *dispatcher = lane->dispatcher;
 
   if (lane->link != NULL)
     return true;
-  if (lanes->start_pause != 0 || !open_link(lane))
+  if (dispatcher->start_pause != 0 || !open_link(lane))
     return false;
-  lanes->start_pause = g_timeout_add(START_PAUSE_MS, on_start_pause_over, lanes);
+  dispatcher->start_pause = g_timeout_add(START_PAUSE_MS, on_start_pause_over, dispatcher);
   return true;
 }
 
 static bool wants_job(const Lane *lane)
 {
-  const OxoLanes *lanes = lane->lanes;
+  const OxoDispatcher *dispatcher = lane->dispatcher;
 
-  return lane->index < lanes->allowed && lane->n_jobs < (lane->job_size > 1 ? 2 : 1) &&
-         lanes->next < lanes->end && !lanes->held && lanes->trouble == NULL &&
-         oxo_ledger_backlog(lanes->ledger) < MAX_BACKLOG;
+  return lane->index < dispatcher->allowed && lane->n_jobs < (lane->job_size > 1 ? 2 : 1) &&
+         dispatcher->next < dispatcher->end && !dispatcher->held && dispatcher->trouble == NULL &&
+         oxo_ledger_backlog(dispatcher->ledger) < MAX_BACKLOG;
 }
 
 static void feed(Lane *lane)
 {
-  OxoLanes *lanes = lane->lanes;
+  OxoDispatcher *dispatcher = lane->dispatcher;
 
   while (wants_job(lane)) {
-    uint64_t share = (lanes->end - lanes->next - 1) / lanes->allowed + 1;
+    uint64_t share = (dispatcher->end - dispatcher->next - 1) / dispatcher->allowed + 1;
     uint64_t size = MIN(lane->job_size, share);
 
     if (!connect_lane(lane))
       break;
     if (lane->n_jobs == 0)
       lane->since = g_get_monotonic_time();
-    lane->jobs[lane->n_jobs] = (Job){lanes->next, lanes->next + size, size};
-    lanes->next += size;
+    lane->jobs[lane->n_jobs] = (Job){dispatcher->next, dispatcher->next + size, size};
+    dispatcher->next += size;
     send_job(lane, &lane->jobs[lane->n_jobs++], false);
   }
-  if (lane->n_jobs == 0 && lane->index >= lanes->allowed)
+  if (lane->n_jobs == 0 && lane->index >= dispatcher->allowed)
     g_clear_pointer(&lane->link, oxo_link_close);
 }
 
@@ -167,7 +168,7 @@ static void finish_job(Lane *lane)
 {
   int64_t now = g_get_monotonic_time();
   uint64_t fitting = lane->jobs[0].size * JOB_US / (uint64_t) MAX(now - lane->since, 1);
-  uint64_t most = lane->lanes->throttled ? MAX_THROTTLED_GAMES : MAX_JOB_GAMES;
+  uint64_t most = lane->dispatcher->throttled ? MAX_THROTTLED_GAMES : MAX_JOB_GAMES;
 
   lane->job_size = CLAMP(fitting, 1, MIN(4 * lane->job_size, most));
   lane->since = now;
@@ -185,7 +186,7 @@ static void start_again(Lane *lane)
                                                ", and no bot is seen to be at fault",
                                                lane->jobs[0].next);
 
-    give_up(lane->lanes, trouble);
+    give_up(lane->dispatcher, trouble);
   } else if (open_link(lane)) {
     for (unsigned i = 0; i < lane->n_jobs; i++)
       send_job(lane, &lane->jobs[i], true);
@@ -195,28 +196,28 @@ static void start_again(Lane *lane)
 static void on_frame(const OxoFrame *frame, void *data)
 {
   Lane *lane = data;
-  OxoLanes *lanes = lane->lanes;
+  OxoDispatcher *dispatcher = lane->dispatcher;
   Job *job = &lane->jobs[0];
   unsigned count = 0;
 
-  if (lanes->trouble != NULL && frame != NULL)
+  if (dispatcher->trouble != NULL && frame != NULL)
     return;
   if (frame != NULL && frame->type == OXO_FRAME_ERROR) {
     g_autoptr(GError) error = oxo_frame_error(frame);
 
-    give_up(lanes, error->message);
+    give_up(dispatcher, error->message);
     return;
   }
   if (frame != NULL && frame->type == OXO_FRAME_WARNING) {
     g_autofree char *warning =
         oxo_text_printable((const char *) frame->data, frame->size, MAX_WARNING);
 
-    lanes->observer.warned(warning, lanes->observer.data);
+    dispatcher->observer.warned(warning, dispatcher->observer.data);
     return;
   }
   if (frame != NULL && frame->type == OXO_FRAME_RECORDS && lane->n_jobs > 0)
-    count =
-        oxo_ledger_take(lanes->ledger, job->next, frame->data, frame->size, job->end - job->next);
+    count = oxo_ledger_take(dispatcher->ledger, job->next, frame->data, frame->size,
+                            job->end - job->next);
   if (count == 0) {
     start_again(lane);
     return;
@@ -227,61 +228,62 @@ static void on_frame(const OxoFrame *frame, void *data)
   if (job->next == job->end)
     finish_job(lane);
   feed(lane);
-  lanes->observer.played(NULL, lanes->observer.data);
+  dispatcher->observer.played(NULL, dispatcher->observer.data);
 }
 
-OxoLanes *oxo_lanes_new(const OxoLineup *lineup, const OxoMatchRow *match, OxoSchedule *schedule,
-                        OxoLedger *ledger, const OxoLanesObserver *observer)
+OxoDispatcher *oxo_dispatcher_new(const OxoLineup *lineup, const OxoMatchRow *match,
+                                  OxoSchedule *schedule, OxoLedger *ledger,
+                                  const OxoDispatcherObserver *observer)
 {
-  OxoLanes *lanes = g_new(OxoLanes, 1);
+  OxoDispatcher *dispatcher = g_new(OxoDispatcher, 1);
 
-  *lanes = (OxoLanes){lineup, match, schedule, ledger, *observer, .width = 1};
-  lanes->next = schedule->skipped + match->played + 1;
-  lanes->end = schedule->total != 0 ? schedule->skipped + schedule->total + 1 : G_MAXINT64;
+  *dispatcher = (OxoDispatcher){lineup, match, schedule, ledger, *observer, .width = 1};
+  dispatcher->next = schedule->skipped + match->played + 1;
+  dispatcher->end = schedule->total != 0 ? schedule->skipped + schedule->total + 1 : G_MAXINT64;
   for (unsigned i = 0; i < OXO_MAX_CONCURRENCY; i++)
-    lanes->lanes[i] = (Lane){.lanes = lanes, .index = i, .job_size = 1};
+    dispatcher->lanes[i] = (Lane){.dispatcher = dispatcher, .index = i, .job_size = 1};
   for (unsigned i = 0; i < lineup->n_members; i++)
     if (lineup->members[i].bot != NULL)
-      lanes->width = MAX(lanes->width, lineup->members[i].bot->threads);
-  return lanes;
+      dispatcher->width = MAX(dispatcher->width, lineup->members[i].bot->threads);
+  return dispatcher;
 }
 
-void oxo_lanes_free(OxoLanes *lanes)
+void oxo_dispatcher_free(OxoDispatcher *dispatcher)
 {
   for (unsigned i = 0; i < OXO_MAX_CONCURRENCY; i++)
-    g_clear_pointer(&lanes->lanes[i].link, oxo_link_close);
-  g_clear_handle_id(&lanes->reporter, g_source_remove);
-  g_clear_handle_id(&lanes->start_pause, g_source_remove);
-  g_free(lanes->trouble);
-  g_free(lanes);
+    g_clear_pointer(&dispatcher->lanes[i].link, oxo_link_close);
+  g_clear_handle_id(&dispatcher->reporter, g_source_remove);
+  g_clear_handle_id(&dispatcher->start_pause, g_source_remove);
+  g_free(dispatcher->trouble);
+  g_free(dispatcher);
 }
 
-unsigned oxo_lanes_width(const OxoLanes *lanes)
+unsigned oxo_dispatcher_width(const OxoDispatcher *dispatcher)
 {
-  return lanes->width;
+  return dispatcher->width;
 }
 
-void oxo_lanes_feed(OxoLanes *lanes)
+void oxo_dispatcher_feed(OxoDispatcher *dispatcher)
 {
   for (unsigned i = 0; i < OXO_MAX_CONCURRENCY; i++)
-    feed(&lanes->lanes[i]);
+    feed(&dispatcher->lanes[i]);
 }
 
-void oxo_lanes_allow(OxoLanes *lanes, unsigned count, unsigned first_core)
+void oxo_dispatcher_allow(OxoDispatcher *dispatcher, unsigned count, unsigned first_core)
 {
-  lanes->allowed = MIN(count, OXO_MAX_CONCURRENCY);
-  lanes->first_core = first_core;
-  oxo_lanes_feed(lanes);
+  dispatcher->allowed = MIN(count, OXO_MAX_CONCURRENCY);
+  dispatcher->first_core = first_core;
+  oxo_dispatcher_feed(dispatcher);
 }
 
-void oxo_lanes_throttle(OxoLanes *lanes, bool held)
+void oxo_dispatcher_throttle(OxoDispatcher *dispatcher, bool held)
 {
-  lanes->throttled = true;
-  lanes->held = held;
-  oxo_lanes_feed(lanes);
+  dispatcher->throttled = true;
+  dispatcher->held = held;
+  oxo_dispatcher_feed(dispatcher);
 }
 
-void oxo_lanes_give_way(OxoLanes *lanes)
+void oxo_dispatcher_give_way(OxoDispatcher *dispatcher)
 {
-  lanes->polite_until = g_get_monotonic_time() + POLITE_US;
+  dispatcher->polite_until = g_get_monotonic_time() + POLITE_US;
 }

@@ -5,31 +5,32 @@
 #include "catalogue/lineup.h"
 #include "matches/ledger.h"
 
-typedef struct OxoLanes OxoLanes;
+typedef struct OxoDispatcher OxoDispatcher;
 
 typedef struct {
   /* Games have reached the ledger; or, with `trouble`, the lanes cannot go on. It may free them. */
   void (*played)(const char *trouble, void *data);
   void (*warned)(const char *warning, void *data);
   void *data;
-} OxoLanesObserver;
+} OxoDispatcherObserver;
 
-/* It borrows these. No game starts before oxo_lanes_allow(). */
-OxoLanes *oxo_lanes_new(const OxoLineup *lineup, const OxoMatchRow *match, OxoSchedule *schedule,
-                        OxoLedger *ledger, const OxoLanesObserver *observer);
-void oxo_lanes_free(OxoLanes *lanes);
+/* It borrows these. No game starts before oxo_dispatcher_allow(). */
+OxoDispatcher *oxo_dispatcher_new(const OxoLineup *lineup, const OxoMatchRow *match,
+                                  OxoSchedule *schedule, OxoLedger *ledger,
+                                  const OxoDispatcherObserver *observer);
+void oxo_dispatcher_free(OxoDispatcher *dispatcher);
 
 /* The cores that one game needs. */
-unsigned oxo_lanes_width(const OxoLanes *lanes);
+unsigned oxo_dispatcher_width(const OxoDispatcher *dispatcher);
 
 /* From their next jobs on, `count` lanes may play, on the cores from `first_core`. */
-void oxo_lanes_allow(OxoLanes *lanes, unsigned count, unsigned first_core);
+void oxo_dispatcher_allow(OxoDispatcher *dispatcher, unsigned count, unsigned first_core);
 
 /* Makes jobs small, and while `held` gives out none. */
-void oxo_lanes_throttle(OxoLanes *lanes, bool held);
+void oxo_dispatcher_throttle(OxoDispatcher *dispatcher, bool held);
 
 /* For a few seconds, its runners leave gaps for other work. */
-void oxo_lanes_give_way(OxoLanes *lanes);
+void oxo_dispatcher_give_way(OxoDispatcher *dispatcher);
 
 /* Gives out jobs, if the ledger's backlog had stopped that. */
-void oxo_lanes_feed(OxoLanes *lanes);
+void oxo_dispatcher_feed(OxoDispatcher *dispatcher);

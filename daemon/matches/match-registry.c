@@ -25,7 +25,7 @@ void oxo_match_unref(OxoMatch *match)
   g_free(match);
 }
 
-static OxoMatch *match_new(OxoMatches *matches, OxoMatchRow *row)
+static OxoMatch *match_new(OxoMatchRegistry *matches, OxoMatchRow *row)
 {
   OxoMatch *match = g_new(OxoMatch, 1);
 
@@ -34,7 +34,7 @@ static OxoMatch *match_new(OxoMatches *matches, OxoMatchRow *row)
   return match;
 }
 
-void oxo_matches_hold(OxoMatches *matches, OxoMatch *match, bool held)
+void oxo_match_registry_hold(OxoMatchRegistry *matches, OxoMatch *match, bool held)
 {
   if (!held)
     g_ptr_array_remove(matches->held, match);
@@ -47,12 +47,12 @@ static unsigned wish_of(const OxoMatch *match)
   uint64_t concurrency = match->lineup->options->concurrency;
 
   return concurrency != 0 ? (unsigned) concurrency
-                          : MAX(oxo_cores_count() / oxo_lanes_width(match->lanes), 1);
+                          : MAX(oxo_cores_count() / oxo_dispatcher_width(match->dispatcher), 1);
 }
 
 /* Each match has one lane at least, and the rest of the cores go round. One that asks for more
  * than the machine has must mean it, and gets what it asks for, as far as the runners go. */
-void oxo_matches_share_cores(OxoMatches *matches)
+void oxo_match_registry_share_cores(OxoMatchRegistry *matches)
 {
   const GPtrArray *held = matches->held;
   g_autofree unsigned *counts = g_new0(unsigned, held->len);
@@ -62,7 +62,7 @@ void oxo_matches_share_cores(OxoMatches *matches)
     gave = false;
     for (unsigned i = 0; i < held->len; i++) {
       const OxoMatch *match = held->pdata[i];
-      unsigned width = match->lanes != NULL ? oxo_lanes_width(match->lanes) : 0;
+      unsigned width = match->dispatcher != NULL ? oxo_dispatcher_width(match->dispatcher) : 0;
 
       if (width > 0 && counts[i] < wish_of(match) && runners < MAX_RUNNERS &&
           (counts[i] == 0 || used + width <= oxo_cores_count() ||
@@ -79,13 +79,13 @@ void oxo_matches_share_cores(OxoMatches *matches)
     const OxoMatch *match = held->pdata[i];
 
     if (counts[i] > 0) {
-      oxo_lanes_allow(match->lanes, counts[i], used);
-      used += counts[i] * oxo_lanes_width(match->lanes);
+      oxo_dispatcher_allow(match->dispatcher, counts[i], used);
+      used += counts[i] * oxo_dispatcher_width(match->dispatcher);
     }
   }
 }
 
-bool oxo_matches_check(OxoMatches *matches, size_t n_players, GError **error)
+bool oxo_match_registry_check(OxoMatchRegistry *matches, size_t n_players, GError **error)
 {
   if (n_players < 2)
     return OXO_THROW(error, INVALID_ARGS, "A match needs at least two bots");
@@ -140,8 +140,8 @@ OxoOptions *oxo_match_read_options(OxoStore *reader, uint64_t id, GError **error
   return text != NULL ? oxo_options_read(text, error) : NULL;
 }
 
-OxoMatch *oxo_matches_add(OxoMatches *matches, OxoMatchRow *new_row, const OxoLineup *lineup,
-                          GError **error)
+OxoMatch *oxo_match_registry_add(OxoMatchRegistry *matches, OxoMatchRow *new_row,
+                                 const OxoLineup *lineup, GError **error)
 {
   const OxoOptions *options = lineup->options;
   g_autofree char *files = join_data_files(lineup);
@@ -181,13 +181,14 @@ static bool check_members(const OxoLineup *lineup, GError **error)
                    "A shard needs a seed, the same for every shard of the match");
 }
 
-OxoMatch *oxo_matches_create(OxoMatches *matches, OxoLineup *resolved, GError **error)
+OxoMatch *oxo_match_registry_create(OxoMatchRegistry *matches, OxoLineup *resolved, GError **error)
 {
   g_autoptr(OxoLineup) lineup = resolved;
   OxoMatch *match;
 
-  if (!oxo_matches_check(matches, lineup->n_members, error) || !check_members(lineup, error) ||
-      (match = oxo_matches_add(matches, oxo_match_row_new(lineup), lineup, error)) == NULL)
+  if (!oxo_match_registry_check(matches, lineup->n_members, error) ||
+      !check_members(lineup, error) ||
+      (match = oxo_match_registry_add(matches, oxo_match_row_new(lineup), lineup, error)) == NULL)
     return NULL;
   oxo_match_start(match, g_steal_pointer(&lineup));
   return match;
@@ -195,7 +196,7 @@ OxoMatch *oxo_matches_create(OxoMatches *matches, OxoLineup *resolved, GError **
 
 #define STOPPED "oxod stopped while the match was running: resume it to go on"
 
-OxoMatch *oxo_matches_get(OxoMatches *matches, uint64_t id, GError **error)
+OxoMatch *oxo_match_registry_get(OxoMatchRegistry *matches, uint64_t id, GError **error)
 {
   OxoMatch *match = g_hash_table_lookup(matches->by_id, &id);
   OxoMatchRow *row;
@@ -212,7 +213,7 @@ OxoMatch *oxo_matches_get(OxoMatches *matches, uint64_t id, GError **error)
   return match_new(matches, row);
 }
 
-bool oxo_matches_delete(OxoMatches *matches, OxoMatch *match, GError **error)
+bool oxo_match_registry_delete(OxoMatchRegistry *matches, OxoMatch *match, GError **error)
 {
   if (!oxo_match_state_is_final(match->row->state) && !oxo_merge_is_incomplete(match))
     return OXO_THROW(error, WRONG_STATE, "Match %" G_GUINT64_FORMAT " %s: cancel it first",
@@ -224,25 +225,25 @@ bool oxo_matches_delete(OxoMatches *matches, OxoMatch *match, GError **error)
   return true;
 }
 
-OxoMatches *oxo_matches_new(OxoStore *store, OxoCatalogue *catalogue, OxoWork *work)
+OxoMatchRegistry *oxo_match_registry_new(OxoStore *store, OxoCatalogue *catalogue, OxoWork *work)
 {
-  OxoMatches *matches = g_new(OxoMatches, 1);
+  OxoMatchRegistry *matches = g_new(OxoMatchRegistry, 1);
   g_autoptr(GError) error = NULL;
 
-  *matches =
-      (OxoMatches){store, catalogue, work, .by_id = g_hash_table_new(g_int64_hash, g_int64_equal),
-                   .held = g_ptr_array_new_with_free_func((GDestroyNotify) oxo_match_unref)};
+  *matches = (OxoMatchRegistry){
+      store, catalogue, work, .by_id = g_hash_table_new(g_int64_hash, g_int64_equal),
+      .held = g_ptr_array_new_with_free_func((GDestroyNotify) oxo_match_unref)};
   if (!oxo_store_pause_matches(store, STOPPED, &error))
     g_message("%s", error->message);
   return matches;
 }
 
-void oxo_matches_observe(OxoMatches *matches, const OxoMatchObserver *observer)
+void oxo_match_registry_observe(OxoMatchRegistry *matches, const OxoMatchObserver *observer)
 {
   matches->observer = *observer;
 }
 
-void oxo_matches_free(OxoMatches *matches)
+void oxo_match_registry_free(OxoMatchRegistry *matches)
 {
   for (unsigned i = 0; i < matches->held->len; i++)
     oxo_match_stop(matches->held->pdata[i]);
@@ -251,12 +252,12 @@ void oxo_matches_free(OxoMatches *matches)
   g_free(matches);
 }
 
-void oxo_matches_give_way(OxoMatches *matches)
+void oxo_match_registry_give_way(OxoMatchRegistry *matches)
 {
   for (unsigned i = 0; i < matches->held->len; i++) {
     const OxoMatch *match = matches->held->pdata[i];
 
-    if (match->lanes != NULL)
-      oxo_lanes_give_way(match->lanes);
+    if (match->dispatcher != NULL)
+      oxo_dispatcher_give_way(match->dispatcher);
   }
 }

@@ -17,19 +17,19 @@ typedef struct {
 } OxoMatchObserver;
 
 /* Pauses the matches that were running when the last daemon ended. */
-OxoMatches *oxo_matches_new(OxoStore *store, OxoCatalogue *catalogue, OxoWork *work);
-void oxo_matches_free(OxoMatches *matches);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoMatches, oxo_matches_free)
-void oxo_matches_observe(OxoMatches *matches, const OxoMatchObserver *observer);
+OxoMatchRegistry *oxo_match_registry_new(OxoStore *store, OxoCatalogue *catalogue, OxoWork *work);
+void oxo_match_registry_free(OxoMatchRegistry *matches);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoMatchRegistry, oxo_match_registry_free)
+void oxo_match_registry_observe(OxoMatchRegistry *matches, const OxoMatchObserver *observer);
 
 /* What can be refused before the bots are looked for. */
-bool oxo_matches_check(OxoMatches *matches, size_t n_players, GError **error);
+bool oxo_match_registry_check(OxoMatchRegistry *matches, size_t n_players, GError **error);
 
 /* Takes the lineup, which is resolved, and whose openings have been checked. */
-OxoMatch *oxo_matches_create(OxoMatches *matches, OxoLineup *lineup, GError **error);
+OxoMatch *oxo_match_registry_create(OxoMatchRegistry *matches, OxoLineup *lineup, GError **error);
 
-OxoMatch *oxo_matches_get(OxoMatches *matches, uint64_t id, GError **error);
-bool oxo_matches_delete(OxoMatches *matches, OxoMatch *match, GError **error);
+OxoMatch *oxo_match_registry_get(OxoMatchRegistry *matches, uint64_t id, GError **error);
+bool oxo_match_registry_delete(OxoMatchRegistry *matches, OxoMatch *match, GError **error);
 
 /* Someone is playing a table game: for a while, matches trade some speed for prompt answers. */
-void oxo_matches_give_way(OxoMatches *matches);
+void oxo_match_registry_give_way(OxoMatchRegistry *matches);

@@ -10,22 +10,22 @@
 void oxo_match_stop(OxoMatch *match)
 {
   g_clear_handle_id(&match->timer, g_source_remove);
-  g_clear_pointer(&match->lanes, oxo_lanes_free);
+  g_clear_pointer(&match->dispatcher, oxo_dispatcher_free);
   g_clear_pointer(&match->ledger, oxo_ledger_free);
   g_clear_pointer(&match->schedule, oxo_schedule_free);
-  g_clear_pointer(&match->trials, oxo_trials_free);
+  g_clear_pointer(&match->preflight, oxo_preflight_free);
   g_clear_pointer(&match->lineup, oxo_lineup_free);
 }
 
 static void settle(OxoMatch *match, bool saved)
 {
-  OxoMatches *matches = match->matches;
+  OxoMatchRegistry *matches = match->matches;
   bool under_way = match->row->state <= OXO_MATCH_RUNNING;
 
   if (!under_way)
     oxo_match_stop(match);
-  oxo_matches_hold(matches, match, under_way || !saved);
-  oxo_matches_share_cores(matches);
+  oxo_match_registry_hold(matches, match, under_way || !saved);
+  oxo_match_registry_share_cores(matches);
   matches->observer.changed(match, matches->observer.data);
 }
 
@@ -76,14 +76,14 @@ static void commit(OxoMatch *match)
     match->committed = g_get_monotonic_time();
     observer->progressed(match, observer->data);
     if (match->announces) {
-      oxo_lanes_throttle(match->lanes, true);
+      oxo_dispatcher_throttle(match->dispatcher, true);
       observer->announce(match, sequence, observer->data);
     }
   }
   if (oxo_ledger_is_closed(match->ledger))
     oxo_match_fall_into(match, OXO_MATCH_FINISHED, "");
   else
-    oxo_lanes_feed(match->lanes);
+    oxo_dispatcher_feed(match->dispatcher);
 }
 
 static gboolean on_commit_due(void *data)
@@ -95,7 +95,7 @@ static gboolean on_commit_due(void *data)
   return G_SOURCE_REMOVE;
 }
 
-static void on_lanes(const char *trouble, void *data)
+static void on_played(const char *trouble, void *data)
 {
   g_autoptr(OxoMatch) match = oxo_match_ref(data);
   int64_t wait = match->committed + COMMIT_US - g_get_monotonic_time();
@@ -115,8 +115,8 @@ static void on_warning(const char *warning, void *match)
 
 void oxo_match_announced(OxoMatch *match)
 {
-  if (match->lanes != NULL)
-    oxo_lanes_throttle(match->lanes, false);
+  if (match->dispatcher != NULL)
+    oxo_dispatcher_throttle(match->dispatcher, false);
 }
 
 /* Excludes the bots that could not start, if that is allowed. False if the match cannot go on. */
@@ -149,7 +149,7 @@ static void on_tried(void *data)
   OxoMatchRow *row = match->row;
   g_autoptr(GError) error = NULL;
 
-  g_clear_pointer(&match->trials, oxo_trials_free);
+  g_clear_pointer(&match->preflight, oxo_preflight_free);
   if (!weed(match))
     return;
   if ((match->schedule = oxo_schedule_new(row, options, &error)) == NULL ||
@@ -168,11 +168,11 @@ static void on_tried(void *data)
   match->announces = oxo_options_has(options, "announce")
                          ? options->announce
                          : row->total > 0 && row->total <= MAX_ANNOUNCED;
-  match->lanes =
-      oxo_lanes_new(match->lineup, row, match->schedule, match->ledger,
-                    &(OxoLanesObserver){.played = on_lanes, .warned = on_warning, .data = match});
+  match->dispatcher = oxo_dispatcher_new(
+      match->lineup, row, match->schedule, match->ledger,
+      &(OxoDispatcherObserver){.played = on_played, .warned = on_warning, .data = match});
   if (match->announces)
-    oxo_lanes_throttle(match->lanes, false);
+    oxo_dispatcher_throttle(match->dispatcher, false);
   oxo_match_fall_into(
       match, oxo_ledger_is_closed(match->ledger) ? OXO_MATCH_FINISHED : OXO_MATCH_RUNNING, "");
 }
@@ -180,8 +180,8 @@ static void on_tried(void *data)
 void oxo_match_start(OxoMatch *match, OxoLineup *lineup)
 {
   match->lineup = lineup;
-  match->trials = oxo_trials_new(lineup, on_tried, match);
-  oxo_matches_hold(match->matches, match, true);
+  match->preflight = oxo_preflight_new(lineup, on_tried, match);
+  oxo_match_registry_hold(match->matches, match, true);
 }
 
 bool oxo_match_check_state(const OxoMatch *match, bool right, const char *verb, GError **error)
@@ -204,7 +204,7 @@ bool oxo_match_pause(OxoMatch *match, GError **error)
 {
   if (!oxo_match_check_state(match, match->row->state <= OXO_MATCH_RUNNING, "paused", error))
     return false;
-  if (match->lanes != NULL)
+  if (match->dispatcher != NULL)
     commit(match);
   return match->row->state > OXO_MATCH_RUNNING ||
          oxo_match_enter(match, OXO_MATCH_PAUSED, "", error);
@@ -216,8 +216,8 @@ bool oxo_match_cancel(OxoMatch *match, GError **error)
                              error))
     return false;
   if (oxo_merge_is_incomplete(match))
-    return oxo_matches_delete(match->matches, match, error);
-  if (match->lanes != NULL)
+    return oxo_match_registry_delete(match->matches, match, error);
+  if (match->dispatcher != NULL)
     commit(match);
   return oxo_match_state_is_final(match->row->state) ||
          oxo_match_enter(match, OXO_MATCH_CANCELLED, "", error);

@@ -4,10 +4,10 @@
 #include "matches/dispatcher.h"
 #include "matches/preflight.h"
 
-typedef struct OxoMatches OxoMatches;
+typedef struct OxoMatchRegistry OxoMatchRegistry;
 
 typedef struct {
-  OxoMatches *matches;
+  OxoMatchRegistry *matches;
   unsigned refs;
   OxoMatchRow *row;
   bool deleted;
@@ -15,10 +15,10 @@ typedef struct {
 
   /* While it is starting or running. */
   OxoLineup *lineup;
-  OxoTrials *trials;
+  OxoPreflight *preflight;
   OxoSchedule *schedule;
   OxoLedger *ledger;
-  OxoLanes *lanes;
+  OxoDispatcher *dispatcher;
   guint timer;
   int64_t committed; /* when it last did */
   bool announces;

@@ -5,7 +5,7 @@
 #include "matches/private.h"
 #include "records/packed.h"
 
-OxoMatch *oxo_merge_begin(OxoMatches *matches, OxoLineup *named, bool atomic, GError **error)
+OxoMatch *oxo_merge_begin(OxoMatchRegistry *matches, OxoLineup *named, bool atomic, GError **error)
 {
   g_autoptr(OxoLineup) lineup = named;
   const OxoOptions *options = lineup->options;
@@ -23,7 +23,7 @@ OxoMatch *oxo_merge_begin(OxoMatches *matches, OxoLineup *named, bool atomic, GE
   row = oxo_match_row_new(lineup);
   row->state = OXO_MATCH_PAUSED;
   row->atomic = atomic;
-  return oxo_matches_add(matches, row, lineup, error);
+  return oxo_match_registry_add(matches, row, lineup, error);
 }
 
 bool oxo_merge_is_incomplete(const OxoMatch *match)
@@ -290,19 +290,19 @@ void oxo_merge_go_on(OxoMatch *match, OxoMatchDoneFunc done, void *data)
   oxo_merge_add(match, NULL, done, data);
 }
 
-static bool recover(OxoMatches *matches, uint64_t id, GError **error)
+static bool recover(OxoMatchRegistry *matches, uint64_t id, GError **error)
 {
-  g_autoptr(OxoMatch) match = oxo_matches_get(matches, id, error);
+  g_autoptr(OxoMatch) match = oxo_match_registry_get(matches, id, error);
 
   if (match == NULL)
     return false;
   if (oxo_merge_is_incomplete(match))
-    return oxo_matches_delete(matches, match, error);
+    return oxo_match_registry_delete(matches, match, error);
   oxo_merge_go_on(match, NULL, NULL);
   return true;
 }
 
-void oxo_merge_recover(OxoMatches *matches)
+void oxo_merge_recover(OxoMatchRegistry *matches)
 {
   g_autoptr(GError) error = NULL;
   g_autoptr(GArray) ids = oxo_store_unfinished_merges(matches->store, &error);

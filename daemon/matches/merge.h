@@ -13,7 +13,8 @@
 
 /* Takes a lineup that is not resolved, with its members' names and hashes set and its openings
  * checked, and stores it as a paused match with no games. */
-OxoMatch *oxo_merge_begin(OxoMatches *matches, OxoLineup *lineup, bool atomic, GError **error);
+OxoMatch *oxo_merge_begin(OxoMatchRegistry *matches, OxoLineup *lineup, bool atomic,
+                          GError **error);
 
 /* Gives an array of OxoRecord, which must last until the delivery is done. It is called on another
  * thread. */
@@ -30,4 +31,4 @@ bool oxo_merge_was_cut_short(const OxoMatch *match);
 void oxo_merge_go_on(OxoMatch *match, OxoMatchDoneFunc done, void *data);
 
 /* At start-up: deletes the incomplete ones, and goes on with those that were cut short. */
-void oxo_merge_recover(OxoMatches *matches);
+void oxo_merge_recover(OxoMatchRegistry *matches);

@@ -6,14 +6,14 @@
 #include "rules/rules.h"
 
 typedef struct {
-  OxoTrials *trials;
+  OxoPreflight *preflight;
   OxoMember *member;
   OxoLink *link;
 } Trial;
 
-struct OxoTrials {
+struct OxoPreflight {
   OxoLineup *lineup;
-  OxoTrialsFunc done;
+  OxoPreflightFunc done;
   void *data;
   Trial *each;
   unsigned next, n_running;
@@ -25,7 +25,7 @@ static gboolean go_on(void *data);
 static void on_frame(const OxoFrame *frame, void *data)
 {
   Trial *trial = data;
-  OxoTrials *trials = trial->trials;
+  OxoPreflight *preflight = trial->preflight;
   g_autoptr(GError) cause =
       frame != NULL && frame->type != OXO_FRAME_PROFILE ? oxo_frame_error(frame) : NULL;
 
@@ -37,49 +37,49 @@ static void on_frame(const OxoFrame *frame, void *data)
                   "%s cannot start: %s", trial->member->name,
                   cause != NULL ? cause->message : "its runner died");
   g_clear_pointer(&trial->link, oxo_link_close);
-  trials->n_running--;
-  if (trials->idle == 0)
-    trials->idle = g_timeout_add(0, go_on, trials);
+  preflight->n_running--;
+  if (preflight->idle == 0)
+    preflight->idle = g_timeout_add(0, go_on, preflight);
 }
 
 static gboolean go_on(void *data)
 {
-  OxoTrials *trials = data;
-  OxoLineup *lineup = trials->lineup;
+  OxoPreflight *preflight = data;
+  OxoLineup *lineup = preflight->lineup;
   char rules[OXO_RULES_NAME_SIZE];
 
-  trials->idle = 0;
-  for (; trials->next < lineup->n_members && trials->n_running < oxo_cores_count();
-       trials->next++) {
-    Trial *trial = &trials->each[trials->next];
+  preflight->idle = 0;
+  for (; preflight->next < lineup->n_members && preflight->n_running < oxo_cores_count();
+       preflight->next++) {
+    Trial *trial = &preflight->each[preflight->next];
 
-    *trial = (Trial){trials, &lineup->members[trials->next], NULL};
+    *trial = (Trial){preflight, &lineup->members[preflight->next], NULL};
     if (trial->member->bot == NULL ||
         (trial->link = oxo_link_open(on_frame, trial, &trial->member->error)) == NULL)
       continue;
     oxo_link_send_probe(trial->link, trial->member->bot, oxo_rules_name(&lineup->rules, rules),
                         OXO_DEPTH_OPEN);
-    trials->n_running++;
+    preflight->n_running++;
   }
-  if (trials->n_running == 0)
-    trials->done(trials->data);
+  if (preflight->n_running == 0)
+    preflight->done(preflight->data);
   return G_SOURCE_REMOVE;
 }
 
-OxoTrials *oxo_trials_new(OxoLineup *lineup, OxoTrialsFunc done, void *data)
+OxoPreflight *oxo_preflight_new(OxoLineup *lineup, OxoPreflightFunc done, void *data)
 {
-  OxoTrials *trials = g_new(OxoTrials, 1);
+  OxoPreflight *preflight = g_new(OxoPreflight, 1);
 
-  *trials = (OxoTrials){lineup, done, data, g_new0(Trial, lineup->n_members),
-                        .idle = g_timeout_add(0, go_on, trials)};
-  return trials;
+  *preflight = (OxoPreflight){lineup, done, data, g_new0(Trial, lineup->n_members),
+                              .idle = g_timeout_add(0, go_on, preflight)};
+  return preflight;
 }
 
-void oxo_trials_free(OxoTrials *trials)
+void oxo_preflight_free(OxoPreflight *preflight)
 {
-  for (unsigned i = 0; i < trials->next; i++)
-    g_clear_pointer(&trials->each[i].link, oxo_link_close);
-  g_clear_handle_id(&trials->idle, g_source_remove);
-  g_free(trials->each);
-  g_free(trials);
+  for (unsigned i = 0; i < preflight->next; i++)
+    g_clear_pointer(&preflight->each[i].link, oxo_link_close);
+  g_clear_handle_id(&preflight->idle, g_source_remove);
+  g_free(preflight->each);
+  g_free(preflight);
 }

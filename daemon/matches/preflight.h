@@ -3,11 +3,11 @@
 
 #include "catalogue/lineup.h"
 
-typedef struct OxoTrials OxoTrials;
+typedef struct OxoPreflight OxoPreflight;
 
 /* By then each member whose bot did not start has an error: a BAD_BOT if that is its own fault.
  * It comes from the main loop, and may free the trials. */
-typedef void (*OxoTrialsFunc)(void *data);
+typedef void (*OxoPreflightFunc)(void *data);
 
-OxoTrials *oxo_trials_new(OxoLineup *lineup, OxoTrialsFunc done, void *data);
-void oxo_trials_free(OxoTrials *trials);
+OxoPreflight *oxo_preflight_new(OxoLineup *lineup, OxoPreflightFunc done, void *data);
+void oxo_preflight_free(OxoPreflight *preflight);

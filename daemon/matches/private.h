@@ -3,7 +3,7 @@
 
 #include "matches/match-registry.h"
 
-struct OxoMatches {
+struct OxoMatchRegistry {
   OxoStore *store;
   OxoCatalogue *catalogue;
   OxoWork *work;
@@ -12,15 +12,15 @@ struct OxoMatches {
   GPtrArray *held;   /* those under way, and those whose state the store could not take */
 };
 
-void oxo_matches_hold(OxoMatches *matches, OxoMatch *match, bool held);
-void oxo_matches_share_cores(OxoMatches *matches);
+void oxo_match_registry_hold(OxoMatchRegistry *matches, OxoMatch *match, bool held);
+void oxo_match_registry_share_cores(OxoMatchRegistry *matches);
 
 /* A row for a resolved lineup, not yet stored. */
 OxoMatchRow *oxo_match_row_new(const OxoLineup *lineup);
 
 /* Stores a new match, and takes the row. */
-OxoMatch *oxo_matches_add(OxoMatches *matches, OxoMatchRow *row, const OxoLineup *lineup,
-                          GError **error);
+OxoMatch *oxo_match_registry_add(OxoMatchRegistry *matches, OxoMatchRow *row,
+                                 const OxoLineup *lineup, GError **error);
 
 /* Takes the lineup, and tries its bots. The state must be `starting`. */
 void oxo_match_start(OxoMatch *match, OxoLineup *lineup);

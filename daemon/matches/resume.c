@@ -57,7 +57,7 @@ static bool start(const Resuming *resuming, OxoLineup **lineup, GError **error)
   OxoMatch *match = resuming->match;
 
   if (!check_paused(match, error) || !oxo_lineup_check(*lineup, error) ||
-      !oxo_matches_check(match->matches, (*lineup)->n_members, error))
+      !oxo_match_registry_check(match->matches, (*lineup)->n_members, error))
     return false;
   if (match->row->handed_in > match->row->played)
     return OXO_THROW(error, WRONG_STATE, "Games were handed in meanwhile: resume it again");

@@ -45,7 +45,7 @@ void oxo_link_flush(OxoLink *link)
 /* It looks at every process on the machine, which can take a while. */
 static void *kill_orphans(void *runner)
 {
-  oxo_family_kill_orphans(GPOINTER_TO_INT(runner));
+  oxo_process_tree_kill_orphans(GPOINTER_TO_INT(runner));
   return NULL;
 }
 
@@ -56,7 +56,7 @@ static void clear_up_after(int runner)
   if (thread != NULL)
     g_thread_unref(thread);
   else /* the orphans may be what has used up the threads */
-    oxo_family_kill_orphans(runner);
+    oxo_process_tree_kill_orphans(runner);
 }
 
 static gboolean dispatch(GSource *source, G_GNUC_UNUSED GSourceFunc callback,

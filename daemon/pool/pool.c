@@ -191,19 +191,19 @@ static unsigned count_busy(const OxoPool *pool)
 /* More than two thinkers to a core would lose on time for want of it. But games with long clocks
  * must not shut out the rest, so after a while a thinker no longer counts; and advice may
  * have only half of the workers. */
-static bool has_room(const OxoPool *pool, bool for_advice)
+static bool has_room(const OxoPool *pool, bool for_analysis)
 {
-  unsigned most = most_workers(), counted = 0, advising = 0;
+  unsigned most = most_workers(), counted = 0, analysing = 0;
   int64_t now = g_get_monotonic_time();
 
   for (unsigned i = 0; i < pool->workers->len; i++) {
     const Worker *worker = pool->workers->pdata[i];
 
-    advising += worker->question != NULL && worker->question->ask.id == 0;
+    analysing += worker->question != NULL && worker->question->ask.id == 0;
     counted += worker->question != NULL && now - worker->since < LONG_THINK_US;
   }
   return counted < most - SPARE_WORKERS && count_busy(pool) < most &&
-         (!for_advice || advising < most / 2);
+         (!for_analysis || analysing < most / 2);
 }
 
 static void hand_over(OxoPool *pool, OxoQuestion *question)

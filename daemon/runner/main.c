@@ -25,7 +25,7 @@ static void tell_runner(uint8_t status)
 }
 
 /* confine MAX_TASKS [NAME=VALUE…] -- [PROGRAM ARG…]: the first program in a sandbox.
- * With no program, it is a plugin's seat. */
+ * With no program, it is a plugin's driver. */
 static int confine(char **words)
 {
   unsigned max_tasks = (unsigned) g_ascii_strtoull(*words++, NULL, 10);
@@ -43,7 +43,7 @@ static int confine(char **words)
   tell_runner(0);
   if (*command == NULL) {
     close(OXO_SANDBOX_STATUS_FD);
-    return oxo_seat_serve(OXO_SANDBOX_PLUGIN);
+    return oxo_driver_serve(OXO_SANDBOX_PLUGIN);
   }
   fcntl(OXO_SANDBOX_STATUS_FD, F_SETFD, FD_CLOEXEC);
   execvp(command[0], command);
@@ -56,12 +56,12 @@ int main(int argc, char **argv)
   const char *role = argc > 1 ? argv[1] : "";
 
   prctl(PR_SET_NAME, "oxod-runner");
-  if (g_str_equal(role, "seat"))
-    return oxo_seat_serve(NULL);
+  if (g_str_equal(role, "plugin"))
+    return oxo_driver_serve(NULL);
   if (g_str_equal(role, "confine") && argc > 2)
     return confine(argv + 2);
 
   (void) signal(SIGPIPE, SIG_IGN);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
-  return argc > 1 ? oxo_trial_main(argc - 1, argv + 1) : oxo_serve();
+  return argc > 1 ? oxo_tool_main(argc - 1, argv + 1) : oxo_serve();
 }

@@ -11,7 +11,7 @@
 #define SEND_US (50 * G_TIME_SPAN_MILLISECOND)
 
 struct OxoReferee {
-  OxoSeats *seats;
+  OxoDriverCache *cache;
   GPtrArray *bots;
   OxoGame *game;
   OxoJob job;
@@ -21,13 +21,13 @@ struct OxoReferee {
 
   /* The game in hand. */
   OxoPacked record;
-  OxoSeat *players[2];
+  OxoDriver *players[2];
   OxoRequest request;
   int64_t began;
   uint32_t *times;
 };
 
-OxoReferee *oxo_referee_new(OxoSeats *seats, const OxoFrame *roster, GError **error)
+OxoReferee *oxo_referee_new(OxoDriverCache *cache, const OxoFrame *roster, GError **error)
 {
   g_autoptr(GVariant) body = oxo_frame_variant(roster, OXO_ROSTER_TYPE);
   g_autoptr(GVariantIter) bots = NULL;
@@ -41,7 +41,7 @@ OxoReferee *oxo_referee_new(OxoSeats *seats, const OxoFrame *roster, GError **er
     return NULL;
 
   referee = g_new0(OxoReferee, 1);
-  referee->seats = seats;
+  referee->cache = cache;
   referee->bots = g_ptr_array_new_with_free_func((GDestroyNotify) oxo_bot_unref);
   while (g_variant_iter_loop(bots, "@" OXO_BOT_TYPE, &packed))
     g_ptr_array_add(referee->bots, oxo_bot_unpack(packed));
@@ -107,24 +107,24 @@ static void on_overrun(void *data)
 {
   OxoReferee *referee = data;
   OxoMark mark = oxo_game_turn(referee->game);
-  g_autoptr(GError) fault = oxo_seat_overrun(
+  g_autoptr(GError) fault = oxo_driver_overrun(
       referee->players[oxo_side(mark)], referee->request.left, oxo_now() - referee->request.asked);
 
   keep_forfeit(referee, mark, fault);
   send_records(referee);
 }
 
-/* Ends the game that a seat's failure has broken off. */
+/* Ends the game that a driver's failure has broken off. */
 static bool settle(OxoReferee *referee, OxoMark mark, GError *cause, GError **error)
 {
   g_autoptr(GError) fault = cause;
-  OxoSeat *rival = referee->players[oxo_side(oxo_opponent(mark))];
+  OxoDriver *rival = referee->players[oxo_side(oxo_opponent(mark))];
 
   if (g_error_matches(fault, OXO_FAULT, OXO_REASON_ABORTED)) {
     oxo_child_add_tail(rival->child, rival->child->fault);
     keep_forfeit(referee, oxo_opponent(mark), rival->child->fault);
     rival->broken = true;
-    oxo_seats_drop(referee->seats, rival);
+    oxo_driver_cache_drop(referee->cache, rival);
   } else if (fault->domain == OXO_FAULT) {
     keep_forfeit(referee, mark, fault);
   } else {
@@ -133,7 +133,7 @@ static bool settle(OxoReferee *referee, OxoMark mark, GError *cause, GError **er
 
     g_propagate_prefixed_error(error, g_steal_pointer(&fault), "%s: ", bot->name);
   }
-  oxo_seats_drop(referee->seats, referee->players[oxo_side(mark)]);
+  oxo_driver_cache_drop(referee->cache, referee->players[oxo_side(mark)]);
   return fault != NULL;
 }
 
@@ -144,21 +144,21 @@ static bool play_moves(OxoReferee *referee, int64_t left[2], GError **error)
   OxoMark mark;
 
   while ((mark = oxo_game_turn(game)) != OXO_MARK_NONE) {
-    OxoSeat *seat = referee->players[oxo_side(mark)];
+    OxoDriver *driver = referee->players[oxo_side(mark)];
     OxoChild *rival = referee->players[!oxo_side(mark)]->child;
     GError *fault = NULL;
     OxoReply reply;
     bool moved;
 
     /* A bot that computes out of turn would eat its opponent's time, on their one core. */
-    if (rival != NULL && !seat->quick)
+    if (rival != NULL && !driver->quick)
       oxo_child_stop(rival);
-    if (seat->child != NULL)
-      seat->child->rival = rival;
+    if (driver->child != NULL)
+      driver->child->rival = rival;
     request->left = left[oxo_side(mark)];
-    moved = oxo_seat_move(seat, request, &reply, &fault);
-    if (seat->child != NULL)
-      seat->child->rival = NULL;
+    moved = oxo_driver_move(driver, request, &reply, &fault);
+    if (driver->child != NULL)
+      driver->child->rival = NULL;
 
     if (!moved)
       return settle(referee, mark, fault, error);
@@ -166,7 +166,7 @@ static bool play_moves(OxoReferee *referee, int64_t left[2], GError **error)
       keep_record(referee, oxo_outcome_loss(mark, OXO_REASON_RESIGNED), NULL);
       return true;
     }
-    left[oxo_side(mark)] = oxo_clock_charge(&seat->bot->control, request->left, reply.used);
+    left[oxo_side(mark)] = oxo_clock_charge(&driver->bot->control, request->left, reply.used);
     referee->times[game->n_moves - 1] = (uint32_t) (reply.used / 1000);
     if (reply.used >= 1000)
       referee->record.times = referee->times;
@@ -177,7 +177,7 @@ static bool play_moves(OxoReferee *referee, int64_t left[2], GError **error)
 
 static bool play_game(OxoReferee *referee, const OxoFixture *fixture, GError **error)
 {
-  OxoSeats *seats = referee->seats;
+  OxoDriverCache *cache = referee->cache;
   int64_t left[2];
 
   memset(referee->times, 0, fixture->n_opening * sizeof *referee->times);
@@ -194,15 +194,15 @@ static bool play_game(OxoReferee *referee, const OxoFixture *fixture, GError **e
 
     left[oxo_side(mark)] = (int64_t) bot->control.game_time * 1000;
     referee->players[oxo_side(mark)] =
-        oxo_seats_ready(seats, bot, referee->game, 0, referee->job.careful, &fault);
+        oxo_driver_cache_ready(cache, bot, referee->game, 0, referee->job.careful, &fault);
     if (referee->players[oxo_side(mark)] == NULL)
       return settle(referee, mark, fault, error);
     referee->players[oxo_side(mark)]->warned = on_warning;
     referee->players[oxo_side(mark)]->listener = referee;
   }
-  for (unsigned i = 2; i < seats->n_seats; i++)
-    if (seats->seats[i]->child != NULL)
-      oxo_child_stop(seats->seats[i]->child);
+  for (unsigned i = 2; i < cache->n_drivers; i++)
+    if (cache->drivers[i]->child != NULL)
+      oxo_child_stop(cache->drivers[i]->child);
 
   referee->request = (OxoRequest){.game = referee->game, .seed = fixture->seed, .asked = oxo_now()};
   return play_moves(referee, left, error);
@@ -217,7 +217,7 @@ static void take_job(OxoReferee *referee, const OxoJob *job)
   if (memcmp(job, &referee->job, sizeof *job) == 0)
     return;
   referee->job = *job;
-  oxo_seats_clear(referee->seats);
+  oxo_driver_cache_clear(referee->cache);
 
   CPU_ZERO(&cpus);
   for (size_t cpu = 0; cpu < OXO_MAX_CPUS; cpu++)

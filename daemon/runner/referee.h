@@ -6,7 +6,7 @@
 typedef struct OxoReferee OxoReferee;
 
 /* `roster` is an OXO_FRAME_ROSTER. */
-OxoReferee *oxo_referee_new(OxoSeats *seats, const OxoFrame *roster, GError **error);
+OxoReferee *oxo_referee_new(OxoDriverCache *cache, const OxoFrame *roster, GError **error);
 void oxo_referee_free(OxoReferee *referee);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoReferee, oxo_referee_free)
 

@@ -13,12 +13,12 @@
 #define IDLE_CHECK_MS 20
 
 typedef struct {
-  OxoSeats seats;
+  OxoDriverCache cache;
   OxoReferee *referee;
   GByteArray *out;
 
   /* The one move that is being asked for. */
-  OxoSeat *seat;
+  OxoDriver *driver;
   OxoRequest request;
   unsigned n_said;
 } Server;
@@ -36,7 +36,7 @@ static void on_said(const char *text, void *data)
 static void add_forfeit(Server *server, const GError *fault, int64_t used)
 {
   const OxoReply reply = {
-      .used = used, .reason = (uint32_t) fault->code, .starting = server->seat == NULL};
+      .used = used, .reason = (uint32_t) fault->code, .starting = server->driver == NULL};
 
   oxo_frame_add_reply(server->out, &reply, fault->message);
 }
@@ -45,7 +45,7 @@ static void on_overrun(void *data)
 {
   Server *server = data;
   int64_t used = oxo_now() - server->request.asked;
-  g_autoptr(GError) fault = oxo_seat_overrun(server->seat, server->request.left, used);
+  g_autoptr(GError) fault = oxo_driver_overrun(server->driver, server->request.left, used);
 
   add_forfeit(server, fault, used);
   oxo_frames_flush(server->out, OXO_WIRE_FD);
@@ -54,33 +54,34 @@ static void on_overrun(void *data)
 /* Nobody would hold them to their limits while this one starts and thinks. */
 static void stop_others(Server *server, uint64_t id)
 {
-  for (unsigned i = 0; i < server->seats.n_seats; i++) {
-    const OxoSeat *seat = server->seats.seats[i];
+  for (unsigned i = 0; i < server->cache.n_drivers; i++) {
+    const OxoDriver *driver = server->cache.drivers[i];
     bool is_asked =
-        id != 0 && seat->game == id && seat->mark == oxo_game_turn(server->request.game);
+        id != 0 && driver->game == id && driver->mark == oxo_game_turn(server->request.game);
 
-    if (seat->child != NULL && !is_asked)
-      oxo_child_stop(seat->child);
+    if (driver->child != NULL && !is_asked)
+      oxo_child_stop(driver->child);
   }
 }
 
-static bool ask_seat(Server *server, OxoBot *bot, uint64_t id, GError **error)
+static bool ask_driver(Server *server, OxoBot *bot, uint64_t id, GError **error)
 {
   g_autoptr(GError) fault = NULL;
   OxoReply reply = {0};
 
   stop_others(server, id);
-  server->seat = oxo_seats_ready(&server->seats, bot, server->request.game, id, false, &fault);
-  if (server->seat != NULL) {
-    server->seat->said = server->seat->warned = on_said;
-    server->seat->listener = server;
+  server->driver =
+      oxo_driver_cache_ready(&server->cache, bot, server->request.game, id, false, &fault);
+  if (server->driver != NULL) {
+    server->driver->said = server->driver->warned = on_said;
+    server->driver->listener = server;
     server->n_said = 0;
     server->request.asked = oxo_now();
     oxo_watchdog_on_overrun(on_overrun, server);
-    if (!oxo_seat_move(server->seat, &server->request, &reply, &fault))
-      oxo_seats_drop(&server->seats, server->seat);
+    if (!oxo_driver_move(server->driver, &server->request, &reply, &fault))
+      oxo_driver_cache_drop(&server->cache, server->driver);
     else if (oxo_outcome_is_final(&server->request.game->outcome))
-      server->seat->game = 0;
+      server->driver->game = 0;
   }
 
   if (fault == NULL)
@@ -114,7 +115,7 @@ static bool serve_ask(Server *server, const OxoFrame *frame, GError **error)
   if (!oxo_game_replay(game, moves, (unsigned) n_moves) || oxo_game_turn(game) == OXO_MARK_NONE)
     return OXO_THROW(error, FAILED, "There is no move to make in that position");
   bot = oxo_bot_unpack(packed);
-  return ask_seat(server, bot, id, error);
+  return ask_driver(server, bot, id, error);
 }
 
 static bool serve_probe(Server *server, const OxoFrame *frame, GError **error)
@@ -122,7 +123,7 @@ static bool serve_probe(Server *server, const OxoFrame *frame, GError **error)
   g_autofree char *rules = NULL;
   OxoDepth depth;
   g_autoptr(OxoBot) bot = oxo_frame_probe(frame, &rules, &depth);
-  g_autoptr(GVariant) profile = oxo_seat_probe(bot, rules, depth, error);
+  g_autoptr(GVariant) profile = oxo_driver_probe(bot, rules, depth, error);
 
   if (profile != NULL)
     oxo_frame_add_variant(server->out, OXO_FRAME_PROFILE, profile);
@@ -136,59 +137,59 @@ static bool serve_frame(Server *server, const OxoFrame *frame, GError **error)
   if (frame->type == OXO_FRAME_PROBE)
     return serve_probe(server, frame, error);
   if (frame->type == OXO_FRAME_ROSTER && server->referee == NULL)
-    return (server->referee = oxo_referee_new(&server->seats, frame, error)) != NULL;
+    return (server->referee = oxo_referee_new(&server->cache, frame, error)) != NULL;
   if (frame->type == OXO_FRAME_JOB && server->referee != NULL)
     return oxo_referee_run(server->referee, frame, error);
   return OXO_THROW(error, FAILED, "The runner cannot read what the daemon sent: restart oxod");
 }
 
 /* Ends a bot that has failed between its turns, and tells the daemon if it was in a game. */
-static void drop_seat(Server *server, OxoSeat *seat, GError *fault)
+static void drop_driver(Server *server, OxoDriver *driver, GError *fault)
 {
-  if (seat->game != 0) {
-    oxo_child_add_tail(seat->child, fault);
+  if (driver->game != 0) {
+    oxo_child_add_tail(driver->child, fault);
     oxo_frame_add_variant(
         server->out, OXO_FRAME_DIED,
-        g_variant_new(OXO_DIED_TYPE, seat->game, seat->mark, fault->code, fault->message));
+        g_variant_new(OXO_DIED_TYPE, driver->game, driver->mark, fault->code, fault->message));
     oxo_frames_flush(server->out, OXO_WIRE_FD);
   }
-  seat->broken = true;
-  oxo_seats_drop(&server->seats, seat);
+  driver->broken = true;
+  oxo_driver_cache_drop(&server->cache, driver);
 }
 
-static void check_seat(Server *server, OxoSeat *seat, bool hung_up, bool limits_are_due)
+static void check_driver(Server *server, OxoDriver *driver, bool hung_up, bool limits_are_due)
 {
   g_autoptr(GError) fault = NULL;
 
   if (hung_up)
-    fault = oxo_child_autopsy(seat->child);
-  else if (limits_are_due && seat->child != NULL && oxo_child_needs_watching(seat->child))
-    oxo_child_check_limits(seat->child, &fault);
+    fault = oxo_child_autopsy(driver->child);
+  else if (limits_are_due && driver->child != NULL && oxo_child_needs_watching(driver->child))
+    oxo_child_check_limits(driver->child, &fault);
   if (fault != NULL)
-    drop_seat(server, seat, fault);
+    drop_driver(server, driver, fault);
 }
 
 /* Waits for the daemon. Meanwhile a bot may go on thinking, and so die or outgrow its limits. */
 static void idle(Server *server)
 {
-  struct pollfd fds[1 + OXO_MAX_SEATS] = {{OXO_WIRE_FD, POLLIN, 0}};
+  struct pollfd fds[1 + OXO_MAX_DRIVERS] = {{OXO_WIRE_FD, POLLIN, 0}};
 
   do {
-    unsigned n_seats = server->seats.n_seats;
+    unsigned n_drivers = server->cache.n_drivers;
     int timeout = -1;
     bool timed_out;
 
-    for (unsigned i = 0; i < n_seats; i++) {
-      const OxoSeat *seat = server->seats.seats[i];
+    for (unsigned i = 0; i < n_drivers; i++) {
+      const OxoDriver *driver = server->cache.drivers[i];
 
-      fds[1 + i] =
-          (struct pollfd){seat->child != NULL && seat->game != 0 ? seat->child->output : -1, 0, 0};
-      if (seat->child != NULL && oxo_child_needs_watching(seat->child))
+      fds[1 + i] = (struct pollfd){
+          driver->child != NULL && driver->game != 0 ? driver->child->output : -1, 0, 0};
+      if (driver->child != NULL && oxo_child_needs_watching(driver->child))
         timeout = IDLE_CHECK_MS;
     }
-    timed_out = poll(fds, 1 + n_seats, timeout) == 0;
-    for (unsigned i = n_seats; i-- > 0;)
-      check_seat(server, server->seats.seats[i], fds[1 + i].revents != 0, timed_out);
+    timed_out = poll(fds, 1 + n_drivers, timeout) == 0;
+    for (unsigned i = n_drivers; i-- > 0;)
+      check_driver(server, server->cache.drivers[i], fds[1 + i].revents != 0, timed_out);
   } while (fds[0].revents == 0);
 }
 
@@ -233,7 +234,7 @@ int oxo_serve(void)
     idle(&server);
   } while (oxo_inbox_fill(&inbox, OXO_WIRE_FD) > 0);
 
-  oxo_seats_clear(&server.seats);
+  oxo_driver_cache_clear(&server.cache);
   g_clear_pointer(&server.referee, oxo_referee_free);
   return EXIT_SUCCESS;
 }

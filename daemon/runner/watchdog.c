@@ -55,7 +55,7 @@ static void *patrol(G_GNUC_UNUSED void *data)
     watchdog.overrun(watchdog.data);
   if (!atomic_load(&watchdog.busy))
     g_usleep(TIDY_END_US);
-  oxo_family_kill(NULL);
+  oxo_process_tree_kill(NULL);
   _exit(overrun ? EXIT_FAILURE : EXIT_SUCCESS);
 }
 

@@ -8,7 +8,7 @@
 
 struct OxoSweeper {
   OxoStore *store;
-  OxoListeners *listeners;
+  OxoListenerRegistry *listeners;
   guint timer;
   unsigned delay;
   OxoPatience patience;
@@ -29,7 +29,7 @@ static void lose_patience(OxoSweeper *self)
 static gboolean sweep(void *data)
 {
   OxoSweeper *self = data;
-  OxoCounts passed = oxo_listeners_passed(self->listeners, self->patience);
+  OxoCounts passed = oxo_listener_registry_passed(self->listeners, self->patience);
   g_autoptr(GError) error = NULL;
   OxoSweepResult result = oxo_store_sweep(self->store, &passed, &error);
 
@@ -53,7 +53,7 @@ void oxo_sweeper_wake(OxoSweeper *sweeper)
   sweeper->timer = g_timeout_add(sweeper->delay, sweep, sweeper);
 }
 
-OxoSweeper *oxo_sweeper_new(OxoStore *store, OxoListeners *listeners)
+OxoSweeper *oxo_sweeper_new(OxoStore *store, OxoListenerRegistry *listeners)
 {
   OxoSweeper *sweeper = g_new(OxoSweeper, 1);
 

@@ -8,7 +8,7 @@
 
 typedef struct OxoSweeper OxoSweeper;
 
-OxoSweeper *oxo_sweeper_new(OxoStore *store, OxoListeners *listeners);
+OxoSweeper *oxo_sweeper_new(OxoStore *store, OxoListenerRegistry *listeners);
 void oxo_sweeper_free(OxoSweeper *sweeper);
 
 /* Says that something has been deleted. */

@@ -4,84 +4,85 @@
 #include "tables/private.h"
 
 typedef struct {
-  OxoTables *tables;
+  OxoTableRegistry *tables;
   OxoLineup *lineup;
   OxoGame *game;
   OxoQuestion *question;
   GCancellable *cancellable;
   gulong handler;
-  OxoAdviceFunc done;
+  OxoAnalysisFunc done;
   void *data;
-} Advice;
+} Analysis;
 
 /* Takes `error`. */
-static void finish(Advice *advice, const OxoReply *reply, GError *error)
+static void finish(Analysis *analysis, const OxoReply *reply, GError *error)
 {
-  g_clear_signal_handler(&advice->handler, advice->cancellable);
-  advice->done(error == NULL ? reply : NULL, advice->lineup->members[0].name, error, advice->data);
+  g_clear_signal_handler(&analysis->handler, analysis->cancellable);
+  analysis->done(error == NULL ? reply : NULL, analysis->lineup->members[0].name, error,
+                 analysis->data);
   g_clear_error(&error);
-  g_object_unref(advice->cancellable);
-  oxo_lineup_free(advice->lineup);
-  oxo_game_free(advice->game);
-  g_free(advice);
+  g_object_unref(analysis->cancellable);
+  oxo_lineup_free(analysis->lineup);
+  oxo_game_free(analysis->game);
+  g_free(analysis);
 }
 
 static void on_answered(const OxoReply *reply, const char *text, void *data)
 {
-  Advice *advice = data;
-  const char *name = advice->lineup->members[0].name;
+  Analysis *analysis = data;
+  const char *name = analysis->lineup->members[0].name;
   GError *error = NULL;
 
   if (reply == NULL)
     oxo_error_set(&error, OXO_ERROR_FAILED, "%s cannot be asked: %s", name, text);
-  else if (reply->reason != OXO_REASON_NONE || !oxo_game_play(advice->game, reply->move))
+  else if (reply->reason != OXO_REASON_NONE || !oxo_game_play(analysis->game, reply->move))
     oxo_error_set(&error, OXO_ERROR_BAD_BOT, "%s gave no move: %s", name,
                   text != NULL ? text : "it resigned");
-  finish(advice, reply, error);
+  finish(analysis, reply, error);
 }
 
 static void on_cancelled(G_GNUC_UNUSED GCancellable *cancellable, void *data)
 {
-  Advice *advice = data;
+  Analysis *analysis = data;
 
-  g_clear_pointer(&advice->question, oxo_question_withdraw);
-  finish(advice, NULL, g_error_new(OXO_ERROR, OXO_ERROR_FAILED, "The search was stopped"));
+  g_clear_pointer(&analysis->question, oxo_question_withdraw);
+  finish(analysis, NULL, g_error_new(OXO_ERROR, OXO_ERROR_FAILED, "The search was stopped"));
 }
 
 static void on_resolved(OxoLineup *lineup, void *data)
 {
   OxoBot *bot = lineup->members[0].bot;
-  Advice *advice = data;
+  Analysis *analysis = data;
   GError *error = NULL;
 
   if (!oxo_lineup_check(lineup, &error)) {
-    finish(advice, NULL, error);
-  } else if (g_cancellable_is_cancelled(advice->cancellable)) {
-    on_cancelled(NULL, advice);
+    finish(analysis, NULL, error);
+  } else if (g_cancellable_is_cancelled(analysis->cancellable)) {
+    on_cancelled(NULL, analysis);
   } else {
-    advice->question =
-        oxo_pool_ask(advice->tables->pool,
-                     &(OxoAsk){bot, advice->game, 0, lineup->options->seed,
-                               (int64_t) bot->control.game_time * 1000, NULL, on_answered, advice});
-    advice->handler =
-        g_signal_connect(advice->cancellable, "cancelled", G_CALLBACK(on_cancelled), advice);
+    analysis->question = oxo_pool_ask(analysis->tables->pool,
+                                      &(OxoAsk){bot, analysis->game, 0, lineup->options->seed,
+                                                (int64_t) bot->control.game_time * 1000, NULL,
+                                                on_answered, analysis});
+    analysis->handler =
+        g_signal_connect(analysis->cancellable, "cancelled", G_CALLBACK(on_cancelled), analysis);
   }
 }
 
-void oxo_advice_ask(OxoTables *tables, OxoLineup *lineup, const OxoGame *game,
-                    GCancellable *cancellable, OxoAdviceFunc done, void *data)
+void oxo_analysis_ask(OxoTableRegistry *tables, OxoLineup *lineup, const OxoGame *game,
+                      GCancellable *cancellable, OxoAnalysisFunc done, void *data)
 {
-  Advice *advice = g_new(Advice, 1);
+  Analysis *analysis = g_new(Analysis, 1);
 
-  *advice = (Advice){tables, lineup, oxo_game_new(&game->rules), NULL, g_object_ref(cancellable), 0,
-                     done,   data};
-  oxo_game_copy(advice->game, game);
+  *analysis = (Analysis){
+      tables, lineup, oxo_game_new(&game->rules), NULL, g_object_ref(cancellable), 0, done, data};
+  oxo_game_copy(analysis->game, game);
   lineup->abandoned = g_object_ref(cancellable);
-  oxo_lineup_resolve(lineup, tables->catalogue, on_resolved, advice);
+  oxo_lineup_resolve(lineup, tables->catalogue, on_resolved, analysis);
 }
 
 /* It thinks as long as the game's bots do, but never longer than they would by default. */
-OxoLineup *oxo_advice_hinter(const OxoTable *table)
+OxoLineup *oxo_analysis_hinter(const OxoTable *table)
 {
   uint64_t given = table->options->control.move_time;
   g_autofree char *text =

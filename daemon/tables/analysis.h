@@ -4,12 +4,12 @@
 #include "tables/table-registry.h"
 
 /* `reply` is NULL with an error. `bot` is the name of the one that was asked. */
-typedef void (*OxoAdviceFunc)(const OxoReply *reply, const char *bot, const GError *error,
-                              void *data);
+typedef void (*OxoAnalysisFunc)(const OxoReply *reply, const char *bot, const GError *error,
+                                void *data);
 
 /* Takes the lineup, of one bot, and copies the game. `done` comes once, cancelled or not. */
-void oxo_advice_ask(OxoTables *tables, OxoLineup *lineup, const OxoGame *game,
-                    GCancellable *cancellable, OxoAdviceFunc done, void *data);
+void oxo_analysis_ask(OxoTableRegistry *tables, OxoLineup *lineup, const OxoGame *game,
+                      GCancellable *cancellable, OxoAnalysisFunc done, void *data);
 
 /* The lineup for a hint in this game. */
-OxoLineup *oxo_advice_hinter(const OxoTable *table);
+OxoLineup *oxo_analysis_hinter(const OxoTable *table);

@@ -4,7 +4,7 @@
 #include "base/uptime.h"
 #include "tables/table-registry.h"
 
-struct OxoTables {
+struct OxoTableRegistry {
   OxoStore *store;
   OxoCatalogue *catalogue;
   OxoPool *pool;
@@ -42,7 +42,7 @@ bool oxo_table_end(OxoTable *table, OxoOutcome outcome, const char *detail, GErr
 void oxo_turn_begin(OxoTable *table);
 void oxo_turn_stop(OxoTable *table);
 
-void oxo_turn_init_clock(OxoTables *tables);
+void oxo_turn_init_clock(OxoTableRegistry *tables);
 
 /* An OxoDiedFunc for the tables. */
 void oxo_turn_on_died(uint64_t id, OxoMark mark, OxoReason reason, const char *detail, void *data);

@@ -32,7 +32,7 @@ void oxo_table_unref(OxoTable *table)
   g_free(table);
 }
 
-static void drop(OxoTables *tables, OxoTable *table)
+static void drop(OxoTableRegistry *tables, OxoTable *table)
 {
   if (table->recent.data == NULL)
     return;
@@ -41,7 +41,7 @@ static void drop(OxoTables *tables, OxoTable *table)
   oxo_table_unref(table);
 }
 
-static void touch(OxoTables *tables, OxoTable *table)
+static void touch(OxoTableRegistry *tables, OxoTable *table)
 {
   oxo_table_ref(table);
   drop(tables, table);
@@ -66,7 +66,7 @@ static void set_side(OxoTable *table, int index, const char *name, const char *s
 }
 
 /* Takes `options`. NULL if the moves are not legal. */
-static OxoTable *table_new(OxoTables *tables, const OxoRow *row, OxoOptions *options)
+static OxoTable *table_new(OxoTableRegistry *tables, const OxoRow *row, OxoOptions *options)
 {
   const OxoRecord *r = &row->record;
   g_autoptr(OxoTable) table = g_new(OxoTable, 1);
@@ -108,7 +108,7 @@ static OxoTable *table_new(OxoTables *tables, const OxoRow *row, OxoOptions *opt
   return g_steal_pointer(&table);
 }
 
-static void admit(OxoTables *tables, OxoTable *table)
+static void admit(OxoTableRegistry *tables, OxoTable *table)
 {
   g_hash_table_insert(tables->by_id, &table->id, table);
   touch(tables, table);
@@ -140,7 +140,8 @@ static OxoRow first_row(const OxoLineup *lineup, const OxoGame *game, const char
                   }};
 }
 
-OxoTable *oxo_tables_create(OxoTables *tables, const OxoLineup *lineup, GError **error)
+OxoTable *oxo_table_registry_create(OxoTableRegistry *tables, const OxoLineup *lineup,
+                                    GError **error)
 {
   const OxoPlayer *x = lineup->members[0].player, *o = lineup->members[1].player;
   g_autoptr(OxoGame) game = oxo_game_new(&lineup->rules);
@@ -179,7 +180,7 @@ OxoTable *oxo_tables_create(OxoTables *tables, const OxoLineup *lineup, GError *
 }
 
 typedef struct {
-  OxoTables *tables;
+  OxoTableRegistry *tables;
   OxoTable *table;
   bool found;
 } Loading;
@@ -204,7 +205,7 @@ static void backdate_turn(OxoTable *table)
     table->turn_began -= MAX(idle, 0);
 }
 
-OxoTable *oxo_tables_get(OxoTables *tables, uint64_t id, GError **error)
+OxoTable *oxo_table_registry_get(OxoTableRegistry *tables, uint64_t id, GError **error)
 {
   Loading loading = {tables, g_hash_table_lookup(tables->by_id, &id), false};
 
@@ -229,7 +230,8 @@ OxoTable *oxo_tables_get(OxoTables *tables, uint64_t id, GError **error)
   return loading.table;
 }
 
-OxoTable *oxo_tables_get_seat(OxoTables *tables, const char *secret, OxoMark *mark, GError **error)
+OxoTable *oxo_table_registry_get_seat(OxoTableRegistry *tables, const char *secret, OxoMark *mark,
+                                      GError **error)
 {
   OxoTable *table;
   uint64_t id;
@@ -239,12 +241,12 @@ OxoTable *oxo_tables_get_seat(OxoTables *tables, const char *secret, OxoMark *ma
   if (id == 0)
     return OXO_THROW_NULL(error, UNKNOWN_OBJECT,
                           "There is no such seat: use the path that Join returned");
-  if ((table = oxo_tables_get(tables, id, error)) != NULL)
+  if ((table = oxo_table_registry_get(tables, id, error)) != NULL)
     *mark = g_strcmp0(table->sides[0].secret, secret) == 0 ? OXO_MARK_X : OXO_MARK_O;
   return table;
 }
 
-bool oxo_tables_delete(OxoTables *tables, OxoTable *table, GError **error)
+bool oxo_table_registry_delete(OxoTableRegistry *tables, OxoTable *table, GError **error)
 {
   if (table->match != 0)
     return OXO_THROW(error, WRONG_STATE,
@@ -262,7 +264,7 @@ bool oxo_tables_delete(OxoTables *tables, OxoTable *table, GError **error)
   return true;
 }
 
-void oxo_tables_forget_match(OxoTables *tables, uint64_t match)
+void oxo_table_registry_forget_match(OxoTableRegistry *tables, uint64_t match)
 {
   for (GList *link = tables->recent.head, *next; link != NULL; link = next) {
     next = link->next;
@@ -271,13 +273,14 @@ void oxo_tables_forget_match(OxoTables *tables, uint64_t match)
   }
 }
 
-bool oxo_tables_wake(OxoTables *tables, GError **error)
+bool oxo_table_registry_wake(OxoTableRegistry *tables, GError **error)
 {
   g_autoptr(GArray) ids = oxo_store_active_games(tables->store, error);
 
   for (unsigned i = 0; ids != NULL && i < ids->len; i++) {
     g_autoptr(GError) cause = NULL;
-    g_autoptr(OxoTable) table = oxo_tables_get(tables, g_array_index(ids, uint64_t, i), &cause);
+    g_autoptr(OxoTable) table =
+        oxo_table_registry_get(tables, g_array_index(ids, uint64_t, i), &cause);
 
     if (table == NULL)
       g_message("%s", cause->message);
@@ -285,23 +288,23 @@ bool oxo_tables_wake(OxoTables *tables, GError **error)
   return ids != NULL;
 }
 
-OxoTables *oxo_tables_new(OxoStore *store, OxoCatalogue *catalogue, OxoPool *pool)
+OxoTableRegistry *oxo_table_registry_new(OxoStore *store, OxoCatalogue *catalogue, OxoPool *pool)
 {
-  OxoTables *tables = g_new(OxoTables, 1);
+  OxoTableRegistry *tables = g_new(OxoTableRegistry, 1);
 
-  *tables =
-      (OxoTables){store, catalogue, pool, .by_id = g_hash_table_new(g_int64_hash, g_int64_equal)};
+  *tables = (OxoTableRegistry){store, catalogue, pool,
+                               .by_id = g_hash_table_new(g_int64_hash, g_int64_equal)};
   oxo_turn_init_clock(tables);
   oxo_pool_on_died(pool, oxo_turn_on_died, tables);
   return tables;
 }
 
-void oxo_tables_observe(OxoTables *tables, const OxoTableObserver *observer)
+void oxo_table_registry_observe(OxoTableRegistry *tables, const OxoTableObserver *observer)
 {
   tables->observer = *observer;
 }
 
-void oxo_tables_free(OxoTables *tables)
+void oxo_table_registry_free(OxoTableRegistry *tables)
 {
   g_autoptr(GList) all = g_hash_table_get_values(tables->by_id);
 

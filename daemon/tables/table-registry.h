@@ -12,20 +12,22 @@ typedef struct {
   void *data;
 } OxoTableObserver;
 
-OxoTables *oxo_tables_new(OxoStore *store, OxoCatalogue *catalogue, OxoPool *pool);
-void oxo_tables_free(OxoTables *tables);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoTables, oxo_tables_free)
-void oxo_tables_observe(OxoTables *tables, const OxoTableObserver *observer);
+OxoTableRegistry *oxo_table_registry_new(OxoStore *store, OxoCatalogue *catalogue, OxoPool *pool);
+void oxo_table_registry_free(OxoTableRegistry *tables);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoTableRegistry, oxo_table_registry_free)
+void oxo_table_registry_observe(OxoTableRegistry *tables, const OxoTableObserver *observer);
 
 /* Sets going again the games in which a bot is to move, or a clock runs. */
-bool oxo_tables_wake(OxoTables *tables, GError **error);
+bool oxo_table_registry_wake(OxoTableRegistry *tables, GError **error);
 
 /* The lineup is resolved. */
-OxoTable *oxo_tables_create(OxoTables *tables, const OxoLineup *lineup, GError **error);
+OxoTable *oxo_table_registry_create(OxoTableRegistry *tables, const OxoLineup *lineup,
+                                    GError **error);
 
-OxoTable *oxo_tables_get(OxoTables *tables, uint64_t id, GError **error);
-OxoTable *oxo_tables_get_seat(OxoTables *tables, const char *secret, OxoMark *mark, GError **error);
-bool oxo_tables_delete(OxoTables *tables, OxoTable *table, GError **error);
+OxoTable *oxo_table_registry_get(OxoTableRegistry *tables, uint64_t id, GError **error);
+OxoTable *oxo_table_registry_get_seat(OxoTableRegistry *tables, const char *secret, OxoMark *mark,
+                                      GError **error);
+bool oxo_table_registry_delete(OxoTableRegistry *tables, OxoTable *table, GError **error);
 
 /* Drops a deleted match's games from the cache. */
-void oxo_tables_forget_match(OxoTables *tables, uint64_t match);
+void oxo_table_registry_forget_match(OxoTableRegistry *tables, uint64_t match);

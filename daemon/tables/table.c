@@ -95,7 +95,7 @@ static void roll_back(OxoTable *table, const OxoTableState *before)
 
 static bool commit(OxoTable *table, const OxoTableState *before, GError **error)
 {
-  const OxoTables *tables = table->tables;
+  const OxoTableRegistry *tables = table->tables;
   OxoTableState *state = &table->state;
   bool only_moves = state->outcome.status == before->outcome.status &&
                     state->n_open_seats == before->n_open_seats;

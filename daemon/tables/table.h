@@ -6,7 +6,7 @@
 #include "pool/pool.h"
 #include "store/games.h"
 
-typedef struct OxoTables OxoTables;
+typedef struct OxoTableRegistry OxoTableRegistry;
 
 typedef struct {
   OxoPlayerKind kind;
@@ -28,7 +28,7 @@ typedef struct {
 } OxoTableState;
 
 typedef struct {
-  OxoTables *tables;
+  OxoTableRegistry *tables;
   unsigned refs;
   GList recent;
 

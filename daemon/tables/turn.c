@@ -22,7 +22,7 @@ static int64_t time_left(const OxoTable *table)
   return table->state.left[oxo_side(oxo_table_state_turn(&table->state))];
 }
 
-void oxo_turn_init_clock(OxoTables *tables)
+void oxo_turn_init_clock(OxoTableRegistry *tables)
 {
   tables->uptime.slack = LATE_PULSE_US;
 }
@@ -34,7 +34,7 @@ int64_t oxo_turn_elapsed(const OxoTable *table)
 
 static gboolean on_pulse(void *data)
 {
-  OxoTables *tables = data;
+  OxoTableRegistry *tables = data;
 
   oxo_uptime_beat(&tables->uptime);
   return G_SOURCE_CONTINUE;
@@ -44,7 +44,7 @@ static gboolean on_pulse(void *data)
 static void update_pulse(OxoTable *table)
 {
   bool on_clock = table->timer != 0 && mover(table)->kind == OXO_PLAYER_PERSON;
-  OxoTables *tables = table->tables;
+  OxoTableRegistry *tables = table->tables;
 
   if (on_clock == table->on_clock)
     return;
@@ -173,7 +173,7 @@ static void on_answered(const OxoReply *reply, const char *text, void *data)
 void oxo_turn_on_died(uint64_t id, OxoMark mark, OxoReason reason, const char *detail, void *data)
 {
   g_autoptr(GError) error = NULL;
-  g_autoptr(OxoTable) table = oxo_tables_get(data, id, &error);
+  g_autoptr(OxoTable) table = oxo_table_registry_get(data, id, &error);
 
   if (table != NULL && !oxo_table_is_over(table))
     forfeit(table, mark, reason, detail, &error);

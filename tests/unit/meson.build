@@ -5,7 +5,7 @@ foreach name, uses : {
   'formats': [records],
   'ledger': [matches],
   'checkpoints': [store, libdl],
-  'seat': [runner],
+  'driver': [runner],
   'bots': [player],
 }
   test(name, executable('test-' + name, name + '.c', dependencies: uses),

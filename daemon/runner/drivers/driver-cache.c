@@ -1,72 +1,74 @@
 #include "runner/drivers/driver-cache.h"
 
-static OxoSeat *take_out(OxoSeats *seats, unsigned index)
+static OxoDriver *take_out(OxoDriverCache *cache, unsigned index)
 {
-  OxoSeat *seat = seats->seats[index];
+  OxoDriver *driver = cache->drivers[index];
 
-  for (seats->n_seats--; index < seats->n_seats; index++)
-    seats->seats[index] = seats->seats[index + 1];
-  return seat;
+  for (cache->n_drivers--; index < cache->n_drivers; index++)
+    cache->drivers[index] = cache->drivers[index + 1];
+  return driver;
 }
 
-void oxo_seats_clear(OxoSeats *seats)
+void oxo_driver_cache_clear(OxoDriverCache *cache)
 {
-  while (seats->n_seats > 0)
-    oxo_seat_free(take_out(seats, 0));
+  while (cache->n_drivers > 0)
+    oxo_driver_free(take_out(cache, 0));
 }
 
-void oxo_seats_drop(OxoSeats *seats, OxoSeat *seat)
+void oxo_driver_cache_drop(OxoDriverCache *cache, OxoDriver *driver)
 {
-  for (unsigned i = 0; i < seats->n_seats; i++) {
-    if (seats->seats[i] == seat) {
-      oxo_seat_free(take_out(seats, i));
+  for (unsigned i = 0; i < cache->n_drivers; i++) {
+    if (cache->drivers[i] == driver) {
+      oxo_driver_free(take_out(cache, i));
       return;
     }
   }
 }
 
-static OxoSeat *take_match(OxoSeats *seats, const OxoBot *bot, const OxoRules *rules, bool careful)
+static OxoDriver *take_match(OxoDriverCache *cache, const OxoBot *bot, const OxoRules *rules,
+                             bool careful)
 {
-  for (unsigned i = 0; i < seats->n_seats; i++) {
-    const OxoSeat *seat = seats->seats[i];
+  for (unsigned i = 0; i < cache->n_drivers; i++) {
+    const OxoDriver *driver = cache->drivers[i];
     bool apart = careful || bot->isolation != OXO_ISOLATION_SHARED;
 
     /* A match's bots are each one object, and a table's come anew with each request. */
-    if ((seat->bot == bot || (!bot->in_match && g_variant_equal(seat->bot->packed, bot->packed))) &&
-        oxo_rules_equal(&seat->rules, rules) && (seat->child != NULL || !apart))
-      return take_out(seats, i);
+    if ((driver->bot == bot ||
+         (!bot->in_match && g_variant_equal(driver->bot->packed, bot->packed))) &&
+        oxo_rules_equal(&driver->rules, rules) && (driver->child != NULL || !apart))
+      return take_out(cache, i);
   }
   return NULL;
 }
 
-static OxoSeat *start(OxoBot *bot, const OxoGame *game, bool careful, GError **error)
+static OxoDriver *start(OxoBot *bot, const OxoGame *game, bool careful, GError **error)
 {
-  g_autoptr(OxoSeat) seat = oxo_seat_new(bot, &game->rules, careful, error);
+  g_autoptr(OxoDriver) driver = oxo_driver_new(bot, &game->rules, careful, error);
 
-  if (seat != NULL && oxo_seat_prepare(seat, game, true, error))
-    return g_steal_pointer(&seat);
+  if (driver != NULL && oxo_driver_prepare(driver, game, true, error))
+    return g_steal_pointer(&driver);
   g_prefix_error(error, "%s", (*error)->domain == OXO_FAULT ? "while starting, " : "");
   return NULL;
 }
 
-OxoSeat *oxo_seats_ready(OxoSeats *seats, OxoBot *bot, const OxoGame *game, uint64_t id,
-                         bool careful, GError **error)
+OxoDriver *oxo_driver_cache_ready(OxoDriverCache *cache, OxoBot *bot, const OxoGame *game,
+                                  uint64_t id, bool careful, GError **error)
 {
-  OxoSeat *seat = take_match(seats, bot, &game->rules, careful);
+  OxoDriver *driver = take_match(cache, bot, &game->rules, careful);
 
-  if (seat != NULL && !oxo_seat_prepare(seat, game, id == 0 || seat->game != id, error)) {
+  if (driver != NULL && !oxo_driver_prepare(driver, game, id == 0 || driver->game != id, error)) {
     g_clear_error(error);
-    g_clear_pointer(&seat, oxo_seat_free);
+    g_clear_pointer(&driver, oxo_driver_free);
   }
-  if (seat == NULL && seats->n_seats == OXO_MAX_SEATS)
-    oxo_seat_free(take_out(seats, OXO_MAX_SEATS - 1));
-  if (seat == NULL && (seat = start(bot, game, careful, error)) == NULL)
+  if (driver == NULL && cache->n_drivers == OXO_MAX_DRIVERS)
+    oxo_driver_free(take_out(cache, OXO_MAX_DRIVERS - 1));
+  if (driver == NULL && (driver = start(bot, game, careful, error)) == NULL)
     return NULL;
 
-  for (unsigned i = seats->n_seats++; i > 0; i--)
-    seats->seats[i] = seats->seats[i - 1];
-  seats->seats[0] = seat;
-  seat->game = id;
-  seat->mark = oxo_game_turn(game);
-  return seat;
+  for (unsigned i = cache->n_drivers++; i > 0; i--)
+    cache->drivers[i] = cache->drivers[i - 1];
+  cache->drivers[0] = driver;
+  driver->game = id;
+  driver->mark = oxo_game_turn(game);
+  return driver;
 }

@@ -3,18 +3,18 @@
 
 #include "runner/drivers/driver.h"
 
-#define OXO_MAX_SEATS 4
+#define OXO_MAX_DRIVERS 4
 
 typedef struct {
-  OxoSeat *seats[OXO_MAX_SEATS];
-  unsigned n_seats;
-} OxoSeats;
+  OxoDriver *drivers[OXO_MAX_DRIVERS];
+  unsigned n_drivers;
+} OxoDriverCache;
 
-void oxo_seats_clear(OxoSeats *seats);
+void oxo_driver_cache_clear(OxoDriverCache *cache);
 
-/* A seat that is ready for this position. `id` names the game, and 0 is always a new one.
+/* A driver that is ready for this position. `id` names the game, and 0 is always a new one.
  * A kept bot that turns out to have died meanwhile is started again, and not blamed. */
-OxoSeat *oxo_seats_ready(OxoSeats *seats, OxoBot *bot, const OxoGame *game, uint64_t id,
-                         bool careful, GError **error);
+OxoDriver *oxo_driver_cache_ready(OxoDriverCache *cache, OxoBot *bot, const OxoGame *game,
+                                  uint64_t id, bool careful, GError **error);
 
-void oxo_seats_drop(OxoSeats *seats, OxoSeat *seat);
+void oxo_driver_cache_drop(OxoDriverCache *cache, OxoDriver *driver);

@@ -9,47 +9,48 @@
 #define MAX_SAID 1024
 #define QUICK_US 2000
 
-void oxo_seat_init(OxoSeat *seat, const OxoSeatClass *class, OxoBot *bot, const OxoRules *rules)
+void oxo_driver_init(OxoDriver *driver, const OxoDriverClass *class, OxoBot *bot,
+                     const OxoRules *rules)
 {
-  *seat = (OxoSeat){.class = class, .bot = oxo_bot_ref(bot), .rules = *rules};
+  *driver = (OxoDriver){.class = class, .bot = oxo_bot_ref(bot), .rules = *rules};
 }
 
-void oxo_seat_say(OxoSeat *seat, const char *text)
+void oxo_driver_say(OxoDriver *driver, const char *text)
 {
   g_autofree char *printable = NULL;
 
-  if (seat->said == NULL || text == NULL || *text == '\0')
+  if (driver->said == NULL || text == NULL || *text == '\0')
     return;
   printable = oxo_text_printable(text, -1, MAX_SAID);
-  seat->said(printable, seat->listener);
+  driver->said(printable, driver->listener);
 }
 
-static bool fail(OxoSeat *seat, GError **error)
+static bool fail(OxoDriver *driver, GError **error)
 {
-  seat->broken = true;
-  if (seat->child != NULL)
-    oxo_child_add_tail(seat->child, *error);
+  driver->broken = true;
+  if (driver->child != NULL)
+    oxo_child_add_tail(driver->child, *error);
   return false;
 }
 
-OxoSeat *oxo_seat_give_up(OxoSeat *seat, GError **error)
+OxoDriver *oxo_driver_give_up(OxoDriver *driver, GError **error)
 {
-  bool boxed = seat->bot->isolation == OXO_ISOLATION_SANDBOX;
+  bool boxed = driver->bot->isolation == OXO_ISOLATION_SANDBOX;
   g_autoptr(GError) no_sandbox = NULL;
 
   if (g_error_matches(*error, OXO_FAULT, OXO_REASON_TIME)) {
     g_clear_error(error);
     oxo_fault_set(error, OXO_REASON_TIME,
                   "it was not ready within its start-time of %" G_GUINT64_FORMAT " ms",
-                  seat->bot->start_time);
+                  driver->bot->start_time);
   }
-  if (seat->advice != NULL && (*error)->domain == OXO_FAULT) {
+  if (driver->advice != NULL && (*error)->domain == OXO_FAULT) {
     g_autofree char *plain = (*error)->message;
 
-    (*error)->message = g_strconcat(plain, ". ", seat->advice, NULL);
+    (*error)->message = g_strconcat(plain, ". ", driver->advice, NULL);
   }
-  fail(seat, error);
-  oxo_seat_free(seat);
+  fail(driver, error);
+  oxo_driver_free(driver);
 
   if (boxed && !g_error_matches(*error, OXO_ERROR, OXO_ERROR_UNSUPPORTED) &&
       !oxo_sandbox_check(&no_sandbox)) {
@@ -70,49 +71,49 @@ static void explain_missing_copy(const OxoBot *bot, GError **error)
               "oxod's copy of it, %s, has been deleted: trying again makes another", bot->path);
 }
 
-static OxoSeat *open_seat(OxoBot *bot, const OxoRules *rules, bool careful, GError **error)
+static OxoDriver *open_driver(OxoBot *bot, const OxoRules *rules, bool careful, GError **error)
 {
-  OxoSeat *seat;
+  OxoDriver *driver;
 
   if (bot->kind == OXO_PLAYER_ENGINE)
-    return oxo_engine_seat_new(bot, rules, error);
+    return oxo_engine_driver_new(bot, rules, error);
   if (bot->isolation == OXO_ISOLATION_SHARED && !careful && oxo_launch_may_share(bot->path))
-    seat = oxo_shared_seat_new(bot, rules, error);
+    driver = oxo_shared_driver_new(bot, rules, error);
   else
-    seat = oxo_process_seat_new(bot, rules, error);
-  if (seat == NULL)
+    driver = oxo_process_driver_new(bot, rules, error);
+  if (driver == NULL)
     explain_missing_copy(bot, error);
-  return seat;
+  return driver;
 }
 
-OxoSeat *oxo_seat_new(OxoBot *bot, const OxoRules *rules, bool careful, GError **error)
+OxoDriver *oxo_driver_new(OxoBot *bot, const OxoRules *rules, bool careful, GError **error)
 {
   bool mounts_runner = bot->isolation == OXO_ISOLATION_SANDBOX && !oxo_sandbox_runner_is_gone();
-  OxoSeat *seat = open_seat(bot, rules, careful, error);
+  OxoDriver *driver = open_driver(bot, rules, careful, error);
 
   /* An upgrade came just as the sandbox was being made. The next one gets a copy of the runner. */
-  if (seat == NULL && mounts_runner && oxo_sandbox_runner_is_gone()) {
+  if (driver == NULL && mounts_runner && oxo_sandbox_runner_is_gone()) {
     g_clear_error(error);
-    seat = open_seat(bot, rules, careful, error);
+    driver = open_driver(bot, rules, careful, error);
   }
-  return seat;
+  return driver;
 }
 
-void oxo_seat_free(OxoSeat *seat)
+void oxo_driver_free(OxoDriver *driver)
 {
-  seat->class->close(seat);
-  oxo_bot_unref(seat->bot);
-  g_free(seat->advice);
-  g_free(seat);
+  driver->class->close(driver);
+  oxo_bot_unref(driver->bot);
+  g_free(driver->advice);
+  g_free(driver);
 }
 
-GVariant *oxo_seat_probe(OxoBot *bot, const char *rules, OxoDepth depth, GError **error)
+GVariant *oxo_driver_probe(OxoBot *bot, const char *rules, OxoDepth depth, GError **error)
 {
-  g_autoptr(OxoSeat) seat = NULL;
+  g_autoptr(OxoDriver) driver = NULL;
   OxoRules parsed;
 
   if (bot->kind != OXO_PLAYER_ENGINE) {
-    GVariant *profile = oxo_process_seat_probe(bot, rules, depth, error);
+    GVariant *profile = oxo_process_driver_probe(bot, rules, depth, error);
 
     if (profile == NULL)
       explain_missing_copy(bot, error);
@@ -122,7 +123,7 @@ GVariant *oxo_seat_probe(OxoBot *bot, const char *rules, OxoDepth depth, GError 
   if (!oxo_rules_parse(rules, &parsed, error))
     return NULL;
   if (depth == OXO_DEPTH_OPEN || (!bot->oxo && !oxo_rules_suit_gomocup(&parsed))) {
-    if ((seat = oxo_engine_seat_new(bot, &parsed, error)) == NULL)
+    if ((driver = oxo_engine_driver_new(bot, &parsed, error)) == NULL)
       return NULL;
   } else if (bot->isolation == OXO_ISOLATION_SANDBOX && !oxo_sandbox_check(error)) {
     return NULL;
@@ -131,14 +132,14 @@ GVariant *oxo_seat_probe(OxoBot *bot, const char *rules, OxoDepth depth, GError 
                                           NULL, OXO_SUITS_LEGAL));
 }
 
-bool oxo_seat_prepare(OxoSeat *seat, const OxoGame *game, bool new_game, GError **error)
+bool oxo_driver_prepare(OxoDriver *driver, const OxoGame *game, bool new_game, GError **error)
 {
-  return seat->class->prepare(seat, game, new_game, error) || fail(seat, error);
+  return driver->class->prepare(driver, game, new_game, error) || fail(driver, error);
 }
 
-GError *oxo_seat_overrun(const OxoSeat *seat, int64_t left, int64_t used)
+GError *oxo_driver_overrun(const OxoDriver *driver, int64_t left, int64_t used)
 {
-  const OxoTimeControl *control = &seat->bot->control;
+  const OxoTimeControl *control = &driver->bot->control;
 
   return g_error_new(OXO_FAULT, OXO_REASON_TIME,
                      "it had no move after %" G_GINT64_FORMAT " ms; its limit was %" G_GINT64_FORMAT
@@ -164,29 +165,29 @@ static bool blame_move(OxoGame *game, OxoMove move, GError **error)
   return OXO_BLAME(error, ILLEGAL_MOVE, "it played %s, which has nothing under it", name);
 }
 
-bool oxo_seat_move(OxoSeat *seat, OxoRequest *request, OxoReply *reply, GError **error)
+bool oxo_driver_move(OxoDriver *driver, OxoRequest *request, OxoReply *reply, GError **error)
 {
-  int64_t allowance = oxo_clock_allowance(&seat->bot->control, request->left);
+  int64_t allowance = oxo_clock_allowance(&driver->bot->control, request->left);
   int64_t start = request->asked;
   bool answered;
 
   request->deadline = allowance != 0 ? start + allowance : 0;
-  answered = seat->class->choose(seat, request, reply, error);
+  answered = driver->class->choose(driver, request, reply, error);
   request->asked = oxo_now();
   reply->used = MAX(request->asked - start, 0);
-  seat->quick = reply->used < QUICK_US;
-  if (answered && seat->bot->kind == OXO_PLAYER_ENGINE && oxo_child_settle(seat->child))
+  driver->quick = reply->used < QUICK_US;
+  if (answered && driver->bot->kind == OXO_PLAYER_ENGINE && oxo_child_settle(driver->child))
     request->asked = oxo_now(); /* that was on nobody's clock */
 
   if (answered ? allowance != 0 && reply->used > allowance
                : g_error_matches(*error, OXO_FAULT, OXO_REASON_TIME)) {
     g_clear_error(error);
-    *error = oxo_seat_overrun(seat, request->left, reply->used);
-    return fail(seat, error);
+    *error = oxo_driver_overrun(driver, request->left, reply->used);
+    return fail(driver, error);
   }
   if (answered &&
       (reply->reason == OXO_REASON_RESIGNED || oxo_game_play(request->game, reply->move) ||
        blame_move(request->game, reply->move, error)))
     return true;
-  return fail(seat, error);
+  return fail(driver, error);
 }

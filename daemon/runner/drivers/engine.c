@@ -19,7 +19,7 @@
 #define SECOND_THOUGHT_US (200 * G_TIME_SPAN_MILLISECOND)
 
 typedef struct {
-  OxoSeat seat;
+  OxoDriver driver;
   GString *out;
   GArray *known; /* the moves that it has on its board */
   int transcript;
@@ -36,23 +36,23 @@ typedef struct {
   GPtrArray *complaints;
   unsigned n_told;
   bool probing;
-} EngineSeat;
+} EngineDriver;
 
-static void transcribe(EngineSeat *self, char direction, const char *text)
+static void transcribe(EngineDriver *self, char direction, const char *text)
 {
   g_auto(GStrv) lines = g_strsplit(text, "\r\n", -1);
   g_autoptr(GString) entry = g_string_new(NULL);
 
   for (char **line = lines; *line != NULL; line++) {
     /* A transcript may be going to the terminal, which a stranger's engine may not drive. */
-    g_autofree char *shown = self->seat.bot->isolation == OXO_ISOLATION_SANDBOX
+    g_autofree char *shown = self->driver.bot->isolation == OXO_ISOLATION_SANDBOX
                                  ? oxo_text_printable(*line, -1, strlen(*line))
                                  : g_strdup(*line);
 
     if (*shown != '\0')
       g_string_append_printf(entry, "%.6f %d %s %c %s\n",
                              (double) g_get_real_time() / G_USEC_PER_SEC, getpid(),
-                             self->seat.bot->name, direction, shown);
+                             self->driver.bot->name, direction, shown);
   }
   if (write(self->transcript, entry->str, entry->len) < 0) {
     close(self->transcript);
@@ -60,18 +60,18 @@ static void transcribe(EngineSeat *self, char direction, const char *text)
   }
 }
 
-static bool flush(EngineSeat *self, int64_t deadline, GError **error)
+static bool flush(EngineDriver *self, int64_t deadline, GError **error)
 {
   bool sent;
 
   if (self->transcript >= 0)
     transcribe(self, '<', self->out->str);
-  sent = oxo_child_send(self->seat.child, self->out->str, self->out->len, deadline, error);
+  sent = oxo_child_send(self->driver.child, self->out->str, self->out->len, deadline, error);
   g_string_truncate(self->out, 0);
   return sent;
 }
 
-static void note_complaint(EngineSeat *self, const char *text)
+static void note_complaint(EngineDriver *self, const char *text)
 {
   g_autofree char *line = NULL;
 
@@ -83,25 +83,25 @@ static void note_complaint(EngineSeat *self, const char *text)
 }
 
 /* It has moved, so these will not be told as the reason for a forfeit. */
-static void tell_complaints(EngineSeat *self)
+static void tell_complaints(EngineDriver *self)
 {
-  const OxoSeat *seat = &self->seat;
+  const OxoDriver *driver = &self->driver;
 
   for (; self->n_told < self->complaints->len; self->n_told++) {
     g_autofree char *warning =
         g_strdup_printf("%s answered '%s' and played on: it may not have the rules or the options "
                         "that it was given",
-                        seat->bot->name, (const char *) self->complaints->pdata[self->n_told]);
+                        driver->bot->name, (const char *) self->complaints->pdata[self->n_told]);
 
-    if (seat->warned != NULL)
-      seat->warned(warning, seat->listener);
+    if (driver->warned != NULL)
+      driver->warned(warning, driver->listener);
   }
 }
 
 /* Takes the next line that means something from those that have come. */
-static bool take_line(EngineSeat *self, OxoLine *line)
+static bool take_line(EngineDriver *self, OxoLine *line)
 {
-  OxoChild *child = self->seat.child;
+  OxoChild *child = self->driver.child;
   const char *text;
 
   while ((text = oxo_inbox_line(&child->inbox)) != NULL) {
@@ -109,7 +109,7 @@ static bool take_line(EngineSeat *self, OxoLine *line)
       continue;
     if (self->transcript >= 0)
       transcribe(self, '>', text);
-    *line = oxo_gomocup_parse(text, &self->seat.rules);
+    *line = oxo_gomocup_parse(text, &self->driver.rules);
     self->heard = true;
     if (line->kind == OXO_LINE_ERROR || line->kind == OXO_LINE_UNKNOWN)
       note_complaint(self, text);
@@ -118,7 +118,7 @@ static bool take_line(EngineSeat *self, OxoLine *line)
       oxo_child_note(child, "\n", 1);
     }
     if (line->kind == OXO_LINE_MESSAGE)
-      oxo_seat_say(&self->seat, line->text);
+      oxo_driver_say(&self->driver, line->text);
     else if (line->kind == OXO_LINE_MOVE && self->echoing && line->move == self->suggested)
       self->echoing = false;
     else if (line->kind != OXO_LINE_OTHER)
@@ -127,29 +127,29 @@ static bool take_line(EngineSeat *self, OxoLine *line)
   return false;
 }
 
-static bool read_line(EngineSeat *self, int64_t deadline, OxoLine *line, GError **error)
+static bool read_line(EngineDriver *self, int64_t deadline, OxoLine *line, GError **error)
 {
   while (!take_line(self, line))
-    if (!oxo_child_receive(self->seat.child, deadline, error))
+    if (!oxo_child_receive(self->driver.child, deadline, error))
       return false;
   return true;
 }
 
-static void end_process(EngineSeat *self, bool tidily)
+static void end_process(EngineDriver *self, bool tidily)
 {
-  if (self->seat.child == NULL)
+  if (self->driver.child == NULL)
     return;
   g_string_assign(self->out, "END\r\n");
   if (tidily)
     flush(self, oxo_now() + END_US, NULL);
   g_string_truncate(self->out, 0);
-  oxo_child_end(g_steal_pointer(&self->seat.child), tidily ? END_US : 0);
+  oxo_child_end(g_steal_pointer(&self->driver.child), tidily ? END_US : 0);
 }
 
 /* Reads up to the answer to START, or to an ABOUT that says oxo="1" if `asking`. */
-static bool await_start(EngineSeat *self, bool asking, OxoLine *line, GError **error)
+static bool await_start(EngineDriver *self, bool asking, OxoLine *line, GError **error)
 {
-  int64_t deadline = oxo_bot_start_deadline(self->seat.bot);
+  int64_t deadline = oxo_bot_start_deadline(self->driver.bot);
   OxoLineKind refusal = OXO_LINE_OTHER;
   bool answered = false;
 
@@ -170,9 +170,9 @@ static bool await_start(EngineSeat *self, bool asking, OxoLine *line, GError **e
   return refusal != OXO_LINE_OTHER;
 }
 
-static bool spawn(EngineSeat *self, GError **error)
+static bool spawn(EngineDriver *self, GError **error)
 {
-  const OxoBot *bot = self->seat.bot;
+  const OxoBot *bot = self->driver.bot;
 
   g_free(self->stamp);
   self->stamp = oxo_file_stamp(bot->path);
@@ -180,18 +180,18 @@ static bool spawn(EngineSeat *self, GError **error)
     return OXO_THROW(error, WRONG_STATE, "%s has changed since the match began", bot->path);
   g_array_set_size(self->known, 0);
   self->echoing = false;
-  self->seat.child = oxo_child_spawn(bot, error);
-  return self->seat.child != NULL;
+  self->driver.child = oxo_child_spawn(bot, error);
+  return self->driver.child != NULL;
 }
 
 /* INFO has no answer, and may take seconds: an engine fills its table when it hears max_memory.
  * That belongs to starting up, and not to the first move. */
-static bool send_info(EngineSeat *self, GError **error)
+static bool send_info(EngineDriver *self, GError **error)
 {
-  int64_t sent = oxo_now(), deadline = oxo_bot_start_deadline(self->seat.bot);
+  int64_t sent = oxo_now(), deadline = oxo_bot_start_deadline(self->driver.bot);
   g_autoptr(GError) fault = NULL;
 
-  oxo_gomocup_info(self->out, self->seat.bot, &self->seat.rules);
+  oxo_gomocup_info(self->out, self->driver.bot, &self->driver.rules);
   if (!flush(self, deadline, error))
     return false;
   if (self->no_set_up)
@@ -199,7 +199,7 @@ static bool send_info(EngineSeat *self, GError **error)
 
   if (deadline == 0)
     deadline = sent + OXO_DEFAULT_START_TIME * G_TIME_SPAN_MILLISECOND;
-  self->no_set_up = !oxo_child_await_rest(self->seat.child, QUIET_US, deadline, &fault) ||
+  self->no_set_up = !oxo_child_await_rest(self->driver.child, QUIET_US, deadline, &fault) ||
                     oxo_now() - sent < QUIET_US + QUIET_US / 4;
   if (fault == NULL || fault->code == OXO_REASON_TIME) /* it may just be one that polls */
     return true;
@@ -209,10 +209,10 @@ static bool send_info(EngineSeat *self, GError **error)
 
 /* Some engines never answer ABOUT, so START goes right after it and its answer ends the wait.
  * One that turns out to take oxo_rules is then started afresh, to hear those first. */
-static bool start(EngineSeat *self, GError **error)
+static bool start(EngineDriver *self, GError **error)
 {
   static const OxoRules gomoku = {.columns = 15, .rows = 15};
-  const OxoRules *rules = &self->seat.rules;
+  const OxoRules *rules = &self->driver.rules;
   char name[OXO_RULES_NAME_SIZE];
   OxoLine line = {.kind = OXO_LINE_OXO};
 
@@ -247,9 +247,9 @@ static bool start(EngineSeat *self, GError **error)
 }
 
 /* A file that is being replaced fails through no fault of the engine's. */
-static bool start_or_explain(EngineSeat *self, GError **error)
+static bool start_or_explain(EngineDriver *self, GError **error)
 {
-  const OxoBot *bot = self->seat.bot;
+  const OxoBot *bot = self->driver.bot;
 
   if (start(self, error))
     return true;
@@ -260,13 +260,13 @@ static bool start_or_explain(EngineSeat *self, GError **error)
     return OXO_THROW(error, FAILED, "%s is empty, or was being written while it started",
                      bot->path);
   }
-  g_free(self->seat.advice);
-  self->seat.advice =
+  g_free(self->driver.advice);
+  self->driver.advice =
       oxo_engine_file_advice(bot, !self->heard && (*error)->code == OXO_REASON_TIME);
   return false;
 }
 
-static bool restart(EngineSeat *self)
+static bool restart(EngineDriver *self)
 {
   int64_t deadline = oxo_now() + RESTART_US;
   OxoLine line = {0};
@@ -284,9 +284,9 @@ static bool restart(EngineSeat *self)
   return true;
 }
 
-static bool prepare(OxoSeat *seat, const OxoGame *game, bool new_game, GError **error)
+static bool prepare(OxoDriver *driver, const OxoGame *game, bool new_game, GError **error)
 {
-  EngineSeat *self = (EngineSeat *) seat;
+  EngineDriver *self = (EngineDriver *) driver;
   const GArray *known = self->known;
 
   if (known->len == 0 || (!new_game && game->n_moves == known->len + 1 &&
@@ -299,16 +299,16 @@ static bool prepare(OxoSeat *seat, const OxoGame *game, bool new_game, GError **
   return start_or_explain(self, error);
 }
 
-static bool choose(OxoSeat *seat, const OxoRequest *request, OxoReply *reply, GError **error)
+static bool choose(OxoDriver *driver, const OxoRequest *request, OxoReply *reply, GError **error)
 {
-  EngineSeat *self = (EngineSeat *) seat;
+  EngineDriver *self = (EngineDriver *) driver;
   const OxoGame *game = request->game;
   bool complained = false;
   OxoLine line = {0};
 
   while (take_line(self, &line)) /* what it said out of turn is no answer */
     ;
-  oxo_gomocup_time_left(self->out, &seat->bot->control, request->left);
+  oxo_gomocup_time_left(self->out, &driver->bot->control, request->left);
   oxo_gomocup_position(self->out, game, self->known->len);
   if (!flush(self, request->deadline, error))
     return false;
@@ -341,11 +341,11 @@ static bool choose(OxoSeat *seat, const OxoRequest *request, OxoReply *reply, GE
   return true;
 }
 
-static void close_seat(OxoSeat *seat)
+static void close_driver(OxoDriver *driver)
 {
-  EngineSeat *self = (EngineSeat *) seat;
+  EngineDriver *self = (EngineDriver *) driver;
 
-  end_process(self, !seat->broken);
+  end_process(self, !driver->broken);
   if (self->transcript >= 0)
     close(self->transcript);
   g_string_free(self->out, TRUE);
@@ -354,7 +354,7 @@ static void close_seat(OxoSeat *seat)
   g_free(self->stamp);
 }
 
-static bool open_transcript(EngineSeat *self, const char *path, GError **error)
+static bool open_transcript(EngineDriver *self, const char *path, GError **error)
 {
   self->transcript =
       *path == '\0' ? -1 : open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NONBLOCK, 0666);
@@ -363,17 +363,17 @@ static bool open_transcript(EngineSeat *self, const char *path, GError **error)
                    g_strerror(errno));
 }
 
-OxoSeat *oxo_engine_seat_new(OxoBot *bot, const OxoRules *rules, GError **error)
+OxoDriver *oxo_engine_driver_new(OxoBot *bot, const OxoRules *rules, GError **error)
 {
-  static const OxoSeatClass class = {prepare, choose, close_seat};
-  EngineSeat *self = g_new0(EngineSeat, 1);
+  static const OxoDriverClass class = {prepare, choose, close_driver};
+  EngineDriver *self = g_new0(EngineDriver, 1);
 
-  oxo_seat_init(&self->seat, &class, bot, rules);
+  oxo_driver_init(&self->driver, &class, bot, rules);
   self->out = g_string_new(NULL);
   self->known = g_array_new(FALSE, FALSE, sizeof(OxoMove));
   self->complaints = g_ptr_array_new_with_free_func(g_free);
   self->oxo = bot->oxo;
   if (open_transcript(self, bot->transcript, error) && start_or_explain(self, error))
-    return &self->seat;
-  return oxo_seat_give_up(&self->seat, error);
+    return &self->driver;
+  return oxo_driver_give_up(&self->driver, error);
 }

@@ -9,7 +9,7 @@
 
 #define MAX_SUMMARY 200
 
-struct OxoLoaded {
+struct OxoLoadedBot {
   OxoTurn turn;
   OxoBot *bot;
   OxoDescriptor descriptor;
@@ -42,7 +42,7 @@ bool oxo_plugin_load(const char *path, OxoDescriptor *descriptor, GError **error
                        : "build it for this machine with cc -shared -fPIC");
 }
 
-static bool complain(OxoLoaded *loaded, const char *callback, GError **error)
+static bool complain(OxoLoadedBot *loaded, const char *callback, GError **error)
 {
   g_autofree char *complaint = oxo_plugin_complaint(&loaded->complaint, callback);
 
@@ -51,7 +51,7 @@ static bool complain(OxoLoaded *loaded, const char *callback, GError **error)
 
 static OxoGame *scratch(const OxoTurn *turn)
 {
-  OxoLoaded *loaded = turn->host_data;
+  OxoLoadedBot *loaded = turn->host_data;
 
   if (loaded->scratch == NULL)
     loaded->scratch = oxo_game_new(&loaded->rules);
@@ -69,7 +69,7 @@ static int64_t ordinary_move_time(const OxoTimeControl *control, const OxoRules 
          1000;
 }
 
-static bool set_up(OxoLoaded *loaded, const OxoRules *rules, GError **error)
+static bool set_up(OxoLoadedBot *loaded, const OxoRules *rules, GError **error)
 {
   g_autoptr(GVariant) declared = g_variant_ref_sink(oxo_descriptor_options(&loaded->descriptor));
   g_autoptr(GPtrArray) given = g_ptr_array_new();
@@ -108,7 +108,7 @@ static bool set_up(OxoLoaded *loaded, const OxoRules *rules, GError **error)
   return true;
 }
 
-static bool rate(OxoLoaded *loaded, GError **error)
+static bool rate(OxoLoadedBot *loaded, GError **error)
 {
   const OxoStrategy *strategy = &loaded->descriptor.strategy;
   OxoError why = {0};
@@ -122,7 +122,7 @@ static bool rate(OxoLoaded *loaded, GError **error)
                    (int) sizeof why.message, why.message);
 }
 
-static bool open_player(OxoLoaded *loaded, GError **error)
+static bool open_player(OxoLoadedBot *loaded, GError **error)
 {
   const OxoStrategy *strategy = &loaded->descriptor.strategy;
 
@@ -131,9 +131,9 @@ static bool open_player(OxoLoaded *loaded, GError **error)
   return loaded->opened || complain(loaded, "open", error);
 }
 
-OxoLoaded *oxo_loaded_new(OxoBot *bot, const OxoRules *rules, OxoDepth depth, GError **error)
+OxoLoadedBot *oxo_loaded_bot_new(OxoBot *bot, const OxoRules *rules, OxoDepth depth, GError **error)
 {
-  g_autoptr(OxoLoaded) loaded = g_new0(OxoLoaded, 1);
+  g_autoptr(OxoLoadedBot) loaded = g_new0(OxoLoadedBot, 1);
 
   loaded->bot = oxo_bot_ref(bot);
   if (!oxo_plugin_load(bot->path, &loaded->descriptor, error) ||
@@ -143,7 +143,7 @@ OxoLoaded *oxo_loaded_new(OxoBot *bot, const OxoRules *rules, OxoDepth depth, GE
   return g_steal_pointer(&loaded);
 }
 
-void oxo_loaded_free(OxoLoaded *loaded)
+void oxo_loaded_bot_free(OxoLoadedBot *loaded)
 {
   if (loaded->opened && loaded->descriptor.strategy.close != NULL)
     loaded->descriptor.strategy.close(loaded->self);
@@ -153,7 +153,7 @@ void oxo_loaded_free(OxoLoaded *loaded)
   g_free(loaded);
 }
 
-GVariant *oxo_loaded_profile(const OxoLoaded *loaded)
+GVariant *oxo_loaded_bot_profile(const OxoLoadedBot *loaded)
 {
   const OxoDescriptor *descriptor = &loaded->descriptor;
   const char *raw = descriptor->strategy.summary;
@@ -165,7 +165,7 @@ GVariant *oxo_loaded_profile(const OxoLoaded *loaded)
       listener ? descriptor->listener.flags : 0, oxo_descriptor_options(descriptor), loaded->suits);
 }
 
-bool oxo_loaded_new_game(OxoLoaded *loaded, GError **error)
+bool oxo_loaded_bot_new_game(OxoLoadedBot *loaded, GError **error)
 {
   const OxoStrategy *strategy = &loaded->descriptor.strategy;
 
@@ -174,8 +174,8 @@ bool oxo_loaded_new_game(OxoLoaded *loaded, GError **error)
          complain(loaded, "new_game", error);
 }
 
-bool oxo_loaded_choose(OxoLoaded *loaded, OxoGame *game, uint64_t seed, int64_t left,
-                       OxoReply *reply, const char **comment, GError **error)
+bool oxo_loaded_bot_choose(OxoLoadedBot *loaded, OxoGame *game, uint64_t seed, int64_t left,
+                           OxoReply *reply, const char **comment, GError **error)
 {
   const OxoTimeControl *control = &loaded->bot->control;
   OxoAnswer answer = {.size = sizeof answer, .move = OXO_NO_MOVE};

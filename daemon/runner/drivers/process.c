@@ -1,5 +1,5 @@
 /* isolation=process or sandbox, for a plugin: the near end sends it each turn's new moves, and
- * the far end, `oxod-runner seat`, keeps a game of its own for the plugin to look at. */
+ * the far end, `oxod-runner plugin`, keeps a game of its own for the plugin to look at. */
 #include "runner/drivers/driver.h"
 
 #include "base/error.h"
@@ -10,16 +10,16 @@
 #define CLOSE_US (500 * G_TIME_SPAN_MILLISECOND)
 
 typedef struct {
-  OxoSeat seat;
+  OxoDriver driver;
   GByteArray *out;
   unsigned seen; /* moves of the game in hand that the far end has */
-} ProcessSeat;
+} ProcessDriver;
 
 /* Sends what is in `out`, and waits for a frame of the `wanted` type. */
-static bool exchange(ProcessSeat *self, OxoFrameType wanted, int64_t deadline, OxoFrame *frame,
+static bool exchange(ProcessDriver *self, OxoFrameType wanted, int64_t deadline, OxoFrame *frame,
                      GError **error)
 {
-  OxoChild *child = self->seat.child;
+  OxoChild *child = self->driver.child;
   bool sent = oxo_child_send(child, self->out->data, self->out->len, deadline, error);
 
   g_byte_array_set_size(self->out, 0);
@@ -44,22 +44,23 @@ static bool blame(GError **error, const OxoFrame *frame)
   return false;
 }
 
-static bool prepare(OxoSeat *seat, G_GNUC_UNUSED const OxoGame *game, bool new_game, GError **error)
+static bool prepare(OxoDriver *driver, G_GNUC_UNUSED const OxoGame *game, bool new_game,
+                    GError **error)
 {
-  ProcessSeat *self = (ProcessSeat *) seat;
+  ProcessDriver *self = (ProcessDriver *) driver;
   OxoFrame frame = {0};
 
   self->seen = 0;
   if (!new_game)
     return true;
   oxo_frame_add(self->out, OXO_FRAME_NEW_GAME, NULL, 0, NULL, 0);
-  return exchange(self, OXO_FRAME_NEW_GAME, oxo_bot_start_deadline(seat->bot), &frame, error) ||
+  return exchange(self, OXO_FRAME_NEW_GAME, oxo_bot_start_deadline(driver->bot), &frame, error) ||
          blame(error, &frame);
 }
 
-static bool choose(OxoSeat *seat, const OxoRequest *request, OxoReply *reply, GError **error)
+static bool choose(OxoDriver *driver, const OxoRequest *request, OxoReply *reply, GError **error)
 {
-  ProcessSeat *self = (ProcessSeat *) seat;
+  ProcessDriver *self = (ProcessDriver *) driver;
   const OxoGame *game = request->game;
   const OxoTurnHead head = {request->seed, request->left, self->seen};
   g_autofree char *comment = NULL;
@@ -74,59 +75,59 @@ static bool choose(OxoSeat *seat, const OxoRequest *request, OxoReply *reply, GE
       (reply->reason != OXO_REASON_NONE && reply->reason != OXO_REASON_RESIGNED))
     return OXO_BLAME(error, CRASH, "it wrote nonsense to its channel");
   reply->starting = false; /* only the runner may say so */
-  oxo_seat_say(seat, comment);
+  oxo_driver_say(driver, comment);
   return true;
 }
 
-static void close_seat(OxoSeat *seat)
+static void close_driver(OxoDriver *driver)
 {
-  if (seat->child != NULL)
-    oxo_child_end(seat->child, seat->broken ? 0 : CLOSE_US);
-  g_byte_array_unref(((ProcessSeat *) seat)->out);
+  if (driver->child != NULL)
+    oxo_child_end(driver->child, driver->broken ? 0 : CLOSE_US);
+  g_byte_array_unref(((ProcessDriver *) driver)->out);
 }
 
-static OxoSeat *start(OxoBot *bot, const OxoRules *rules, OxoDepth depth, GVariant **profile,
-                      GError **error)
+static OxoDriver *start(OxoBot *bot, const OxoRules *rules, OxoDepth depth, GVariant **profile,
+                        GError **error)
 {
-  static const OxoSeatClass class = {prepare, choose, close_seat};
-  ProcessSeat *self = g_new0(ProcessSeat, 1);
+  static const OxoDriverClass class = {prepare, choose, close_driver};
+  ProcessDriver *self = g_new0(ProcessDriver, 1);
   char name[OXO_RULES_NAME_SIZE];
   OxoFrame frame;
 
-  oxo_seat_init(&self->seat, &class, bot, rules);
+  oxo_driver_init(&self->driver, &class, bot, rules);
   self->out = g_byte_array_new();
   oxo_frame_add_probe(self->out, bot, oxo_rules_name(rules, name), depth);
-  self->seat.child = oxo_child_spawn(bot, error);
-  if (self->seat.child == NULL ||
+  self->driver.child = oxo_child_spawn(bot, error);
+  if (self->driver.child == NULL ||
       !exchange(self, OXO_FRAME_PROFILE, oxo_bot_start_deadline(bot), &frame, error))
-    return oxo_seat_give_up(&self->seat, error);
+    return oxo_driver_give_up(&self->driver, error);
   if (profile != NULL)
     *profile = oxo_frame_variant(&frame, OXO_PROFILE_TYPE);
-  return &self->seat;
+  return &self->driver;
 }
 
-OxoSeat *oxo_process_seat_new(OxoBot *bot, const OxoRules *rules, GError **error)
+OxoDriver *oxo_process_driver_new(OxoBot *bot, const OxoRules *rules, GError **error)
 {
   return start(bot, rules, OXO_DEPTH_OPEN, NULL, error);
 }
 
-GVariant *oxo_process_seat_probe(OxoBot *bot, const char *rules, OxoDepth depth, GError **error)
+GVariant *oxo_process_driver_probe(OxoBot *bot, const char *rules, OxoDepth depth, GError **error)
 {
-  g_autoptr(OxoSeat) seat = NULL;
+  g_autoptr(OxoDriver) driver = NULL;
   GVariant *profile = NULL;
   OxoRules parsed;
 
   if (oxo_rules_parse(rules, &parsed, error))
-    seat = start(bot, &parsed, depth, &profile, error);
-  if (seat != NULL)
-    seat->broken = depth < OXO_DEPTH_OPEN; /* nothing is open, so nothing needs time to close */
+    driver = start(bot, &parsed, depth, &profile, error);
+  if (driver != NULL)
+    driver->broken = depth < OXO_DEPTH_OPEN; /* nothing is open, so nothing needs time to close */
   return profile;
 }
 
 /* The far end. */
 
-static OxoLoaded *serve_probe(const OxoFrame *frame, const char *path, OxoRules *rules,
-                              GError **error)
+static OxoLoadedBot *serve_probe(const OxoFrame *frame, const char *path, OxoRules *rules,
+                                 GError **error)
 {
   g_autofree char *name = NULL;
   OxoDepth depth;
@@ -134,10 +135,10 @@ static OxoLoaded *serve_probe(const OxoFrame *frame, const char *path, OxoRules 
 
   if (path != NULL)
     bot->path = path;
-  return oxo_rules_parse(name, rules, error) ? oxo_loaded_new(bot, rules, depth, error) : NULL;
+  return oxo_rules_parse(name, rules, error) ? oxo_loaded_bot_new(bot, rules, depth, error) : NULL;
 }
 
-static bool serve_turn(OxoLoaded *loaded, OxoGame *game, const OxoFrame *frame, GByteArray *out,
+static bool serve_turn(OxoLoadedBot *loaded, OxoGame *game, const OxoFrame *frame, GByteArray *out,
                        GError **error)
 {
   const char *comment;
@@ -155,16 +156,16 @@ static bool serve_turn(OxoLoaded *loaded, OxoGame *game, const OxoFrame *frame, 
     if (!oxo_game_play(game, move))
       return OXO_BLAME(error, CRASH, "it wrote over the position that it was shown");
   }
-  if (!oxo_loaded_choose(loaded, game, head.seed, head.left, &reply, &comment, error))
+  if (!oxo_loaded_bot_choose(loaded, game, head.seed, head.left, &reply, &comment, error))
     return false;
   oxo_frame_add_reply(out, &reply, comment);
   return true;
 }
 
-int oxo_seat_serve(const char *path)
+int oxo_driver_serve(const char *path)
 {
   g_autoptr(GByteArray) out = g_byte_array_new();
-  g_autoptr(OxoLoaded) loaded = NULL;
+  g_autoptr(OxoLoadedBot) loaded = NULL;
   g_autoptr(OxoGame) game = NULL;
   g_auto(OxoInbox) inbox = {0};
   OxoFrame frame;
@@ -178,11 +179,11 @@ int oxo_seat_serve(const char *path)
     if (loaded == NULL) {
       if ((loaded = serve_probe(&frame, path, &rules, &error)) != NULL) {
         game = oxo_game_new(&rules);
-        oxo_frame_add_variant(out, OXO_FRAME_PROFILE, oxo_loaded_profile(loaded));
+        oxo_frame_add_variant(out, OXO_FRAME_PROFILE, oxo_loaded_bot_profile(loaded));
       }
     } else if (frame.type == OXO_FRAME_TURN) {
       serve_turn(loaded, game, &frame, out, &error);
-    } else if (oxo_loaded_new_game(loaded, &error)) {
+    } else if (oxo_loaded_bot_new_game(loaded, &error)) {
       oxo_frame_add(out, OXO_FRAME_NEW_GAME, NULL, 0, NULL, 0);
     }
     if (error != NULL)

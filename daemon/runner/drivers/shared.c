@@ -7,51 +7,52 @@
 #define CLOSE_US (500 * G_TIME_SPAN_MILLISECOND)
 
 typedef struct {
-  OxoSeat seat;
-  OxoLoaded *loaded;
-} SharedSeat;
+  OxoDriver driver;
+  OxoLoadedBot *loaded;
+} SharedDriver;
 
-static bool prepare(OxoSeat *seat, G_GNUC_UNUSED const OxoGame *game, bool new_game, GError **error)
+static bool prepare(OxoDriver *driver, G_GNUC_UNUSED const OxoGame *game, bool new_game,
+                    GError **error)
 {
   bool ready;
 
   if (!new_game)
     return true;
-  oxo_watchdog_arm(oxo_bot_start_deadline(seat->bot), false);
-  ready = oxo_loaded_new_game(((SharedSeat *) seat)->loaded, error);
+  oxo_watchdog_arm(oxo_bot_start_deadline(driver->bot), false);
+  ready = oxo_loaded_bot_new_game(((SharedDriver *) driver)->loaded, error);
   oxo_watchdog_disarm();
   return ready;
 }
 
-static bool choose(OxoSeat *seat, const OxoRequest *request, OxoReply *reply, GError **error)
+static bool choose(OxoDriver *driver, const OxoRequest *request, OxoReply *reply, GError **error)
 {
   const char *comment = NULL;
   bool answered;
 
   oxo_watchdog_arm(request->deadline, true);
-  answered = oxo_loaded_choose(((SharedSeat *) seat)->loaded, request->game, request->seed,
-                               request->left, reply, &comment, error);
+  answered = oxo_loaded_bot_choose(((SharedDriver *) driver)->loaded, request->game, request->seed,
+                                   request->left, reply, &comment, error);
   oxo_watchdog_disarm();
   if (comment != NULL)
-    oxo_seat_say(seat, comment);
+    oxo_driver_say(driver, comment);
   return answered;
 }
 
-static void close_seat(OxoSeat *seat)
+static void close_driver(OxoDriver *driver)
 {
   oxo_watchdog_arm(oxo_now() + CLOSE_US, false);
-  g_clear_pointer(&((SharedSeat *) seat)->loaded, oxo_loaded_free);
+  g_clear_pointer(&((SharedDriver *) driver)->loaded, oxo_loaded_bot_free);
   oxo_watchdog_disarm();
 }
 
-OxoSeat *oxo_shared_seat_new(OxoBot *bot, const OxoRules *rules, GError **error)
+OxoDriver *oxo_shared_driver_new(OxoBot *bot, const OxoRules *rules, GError **error)
 {
-  static const OxoSeatClass class = {prepare, choose, close_seat};
-  SharedSeat *self = g_new0(SharedSeat, 1);
+  static const OxoDriverClass class = {prepare, choose, close_driver};
+  SharedDriver *self = g_new0(SharedDriver, 1);
 
-  oxo_seat_init(&self->seat, &class, bot, rules);
+  oxo_driver_init(&self->driver, &class, bot, rules);
   oxo_watchdog_arm(oxo_bot_start_deadline(bot), false);
-  self->loaded = oxo_loaded_new(bot, rules, OXO_DEPTH_OPEN, error);
+  self->loaded = oxo_loaded_bot_new(bot, rules, OXO_DEPTH_OPEN, error);
   oxo_watchdog_disarm();
-  return self->loaded != NULL ? &self->seat : oxo_seat_give_up(&self->seat, error);
+  return self->loaded != NULL ? &self->driver : oxo_driver_give_up(&self->driver, error);
 }

@@ -170,7 +170,7 @@ void oxo_child_end(OxoChild *child, int64_t grace)
     for (unsigned i = living->len; i-- > 0;)
       if (g_array_index(living, pid_t, i) == child->pid)
         g_array_remove_index_fast(living, i);
-    oxo_family_kill(living);
+    oxo_process_tree_kill(living);
   }
   close_fd(&child->output);
   close_fd(&child->errors);
@@ -207,7 +207,7 @@ GError *oxo_child_autopsy(OxoChild *child)
 
 uint64_t oxo_child_resident(const OxoChild *child)
 {
-  return oxo_family_measure(child->pid, 0).resident;
+  return oxo_process_tree_measure(child->pid, 0).resident;
 }
 
 static bool is_check_due(OxoChild *child, int64_t now)
@@ -228,7 +228,7 @@ bool oxo_child_needs_watching(const OxoChild *child)
 bool oxo_child_check_limits(OxoChild *child, GError **error)
 {
   const OxoBot *bot = child->bot;
-  OxoFootprint footprint = oxo_family_measure(child->pid, bot->memory << 20);
+  OxoFootprint footprint = oxo_process_tree_measure(child->pid, bot->memory << 20);
 
   child->threaded |= footprint.threaded;
   if (bot->memory != 0 && footprint.resident > bot->memory << 20)
@@ -323,7 +323,7 @@ bool oxo_child_await_rest(OxoChild *child, int64_t quiet, int64_t deadline, GErr
   int64_t since = oxo_now();
 
   for (gulong pause = 50;; pause = MIN(pause + pause / 2, 2000)) {
-    bool busy = oxo_family_is_busy(child->pid);
+    bool busy = oxo_process_tree_is_busy(child->pid);
     int64_t now = oxo_now();
 
     if (busy)
@@ -343,7 +343,7 @@ bool oxo_child_settle(OxoChild *child)
 {
   if (child->patience == 0) {
     child->patience = SETTLE_US;
-    child->threaded |= oxo_family_measure(child->pid, 0).threaded;
+    child->threaded |= oxo_process_tree_measure(child->pid, 0).threaded;
   } else if (!child->threaded) {
     return false;
   }

@@ -53,7 +53,7 @@ static char **add_variables(char **environment, const char *const *variables)
 /* A sandbox is emptied of all this, and is given its variables in its command. */
 static char **make_environment(const OxoBot *bot, const char *preload)
 {
-  g_autofree char *mark = oxo_family_mark(getpid());
+  g_autofree char *mark = oxo_process_tree_mark(getpid());
   char **environment;
 
   if (bot->isolation == OXO_ISOLATION_SANDBOX)
@@ -88,7 +88,7 @@ static char **make_command(const OxoBot *bot, const char *preload, bool copy_run
     g_strv_builder_add(command, bot->path);
     g_strv_builder_addv(command, bot->args);
   } else if (bot->isolation != OXO_ISOLATION_SANDBOX) {
-    g_strv_builder_add_many(command, "/proc/self/exe", "seat", NULL);
+    g_strv_builder_add_many(command, "/proc/self/exe", "plugin", NULL);
   }
   return g_strv_builder_end(command);
 }

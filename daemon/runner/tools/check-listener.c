@@ -118,7 +118,7 @@ static bool check_memory(Bench *bench)
       if (!give(bench, "alice", oxo_outcome_loss(OXO_MARK_O, OXO_REASON_LINE), 5) ||
           (i % BATCH == 0 && !flush(bench)))
         return false;
-    resident[stage] = oxo_family_measure(getpid(), 0).resident;
+    resident[stage] = oxo_process_tree_measure(getpid(), 0).resident;
   }
   bench->callback = NULL;
   if (resident[1] >= resident[0] + GROWTH_BYTES && resident[2] >= resident[1] + GROWTH_BYTES)
@@ -158,7 +158,7 @@ static const struct {
     {"closes", "in time", check_close},
 };
 
-static int try_listener(const OxoTrial *trial, const char *folder, size_t *stage)
+static int try_listener(const OxoTool *tool, const char *folder, size_t *stage)
 {
   Bench bench = {
       .context = {sizeof(OxoContext), &oxo_services, NULL, folder, resume_after, catch_up}};
@@ -169,11 +169,11 @@ static int try_listener(const OxoTrial *trial, const char *folder, size_t *stage
   g_setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", TRUE);
   oxo_rules_parse("", &bench.rules, NULL);
   alarm(STAGE_S);
-  if (!oxo_plugin_load(trial->player->target, &bench.descriptor, &error) ||
+  if (!oxo_plugin_load(tool->player->target, &bench.descriptor, &error) ||
       (values = oxo_values_parse(declared =
                                      g_variant_ref_sink(oxo_descriptor_options(&bench.descriptor)),
-                                 trial->player->options, NULL, &error)) == NULL) {
-    oxo_verdict("FAIL", checks[0].name, "%s", error->message);
+                                 tool->player->options, NULL, &error)) == NULL) {
+    oxo_tool_report("FAIL", checks[0].name, "%s", error->message);
     *stage = G_N_ELEMENTS(checks);
     return EXIT_FAILURE;
   }
@@ -186,11 +186,11 @@ static int try_listener(const OxoTrial *trial, const char *folder, size_t *stage
                                  ? oxo_plugin_complaint(&bench.error, bench.callback)
                                  : g_strdup(bench.error.message);
 
-      oxo_verdict("FAIL", checks[*stage].name, "%s", why);
+      oxo_tool_report("FAIL", checks[*stage].name, "%s", why);
       *stage = G_N_ELEMENTS(checks);
       return EXIT_FAILURE;
     }
-    oxo_verdict("ok", checks[*stage].name, "%s", checks[*stage].passed);
+    oxo_tool_report("ok", checks[*stage].name, "%s", checks[*stage].passed);
   }
   return EXIT_SUCCESS;
 }
@@ -201,29 +201,29 @@ static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *info,
   return remove(path);
 }
 
-int oxo_check_listener(const OxoTrial *trial)
+int oxo_check_listener(const OxoTool *tool)
 {
   size_t *stage =
       mmap(NULL, sizeof *stage, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   g_autofree char *folder = g_dir_make_tmp("oxod-check-XXXXXX", NULL);
-  pid_t child = folder != NULL && stage != MAP_FAILED && trial->isolation != OXO_ISOLATION_SANDBOX
+  pid_t child = folder != NULL && stage != MAP_FAILED && tool->isolation != OXO_ISOLATION_SANDBOX
                     ? fork()
                     : -1;
   int status = -1;
 
   if (child == 0)
-    _exit(try_listener(trial, folder, stage));
+    _exit(try_listener(tool, folder, stage));
   if (child < 0)
-    oxo_verdict("FAIL", checks[0].name, "%s",
-                trial->isolation == OXO_ISOLATION_SANDBOX
-                    ? "a listener runs inside the daemon, and has no sandbox"
-                    : g_strerror(errno));
+    oxo_tool_report("FAIL", checks[0].name, "%s",
+                    tool->isolation == OXO_ISOLATION_SANDBOX
+                        ? "a listener runs inside the daemon, and has no sandbox"
+                        : g_strerror(errno));
   else if (waitpid(child, &status, 0) == child && *stage < G_N_ELEMENTS(checks))
-    oxo_verdict("FAIL", checks[*stage].name,
-                "it %s, which would take the daemon down or leave it behind",
-                WIFEXITED(status)             ? "called exit()"
-                : WTERMSIG(status) == SIGALRM ? "hung"
-                                              : "crashed");
+    oxo_tool_report("FAIL", checks[*stage].name,
+                    "it %s, which would take the daemon down or leave it behind",
+                    WIFEXITED(status)             ? "called exit()"
+                    : WTERMSIG(status) == SIGALRM ? "hung"
+                                                  : "crashed");
   if (folder != NULL)
     nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
   return status == 0 && *stage == G_N_ELEMENTS(checks) ? EXIT_SUCCESS : EXIT_FAILURE;

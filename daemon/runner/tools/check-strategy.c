@@ -20,9 +20,9 @@ static const char *const usual_rules[] = {
 };
 
 typedef struct {
-  const OxoTrial *trial;
+  const OxoTool *tool;
   OxoRandom random;
-  OxoSeat *seat;
+  OxoDriver *driver;
   OxoGame *game; /* if a check fails, the position at fault */
   OxoReply reply;
   bool garbled;
@@ -37,31 +37,31 @@ static void on_said(const char *text, void *bench)
 
 static bool start(Bench *bench, const OxoBot *model, GError **error)
 {
-  g_autoptr(OxoBot) bot = oxo_bot_new(model, bench->trial->player);
+  g_autoptr(OxoBot) bot = oxo_bot_new(model, bench->tool->player);
 
-  g_clear_pointer(&bench->seat, oxo_seat_free);
-  if ((bench->seat = oxo_seat_new(bot, &bench->game->rules, true, error)) == NULL)
+  g_clear_pointer(&bench->driver, oxo_driver_free);
+  if ((bench->driver = oxo_driver_new(bot, &bench->game->rules, true, error)) == NULL)
     return false;
-  bench->seat->said = on_said;
-  bench->seat->listener = bench;
+  bench->driver->said = on_said;
+  bench->driver->listener = bench;
   return true;
 }
 
 /* Asks for a move, and leaves the position as it was. */
 static bool ask(Bench *bench, bool new_game, GError **error)
 {
-  OxoRequest request = {bench->game, bench->trial->seed,
-                        (int64_t) bench->seat->bot->control.game_time * 1000};
+  OxoRequest request = {bench->game, bench->tool->seed,
+                        (int64_t) bench->driver->bot->control.game_time * 1000};
 
   bench->n_moves++;
-  if (!oxo_seat_prepare(bench->seat, bench->game, new_game, error))
+  if (!oxo_driver_prepare(bench->driver, bench->game, new_game, error))
     return false;
   request.asked = oxo_now();
-  if (!oxo_seat_move(bench->seat, &request, &bench->reply, error))
+  if (!oxo_driver_move(bench->driver, &request, &bench->reply, error))
     return false;
   if (bench->reply.reason == OXO_REASON_NONE)
     oxo_game_undo(bench->game);
-  return !bench->garbled || bench->seat->bot->kind == OXO_PLAYER_ENGINE ||
+  return !bench->garbled || bench->driver->bot->kind == OXO_PLAYER_ENGINE ||
          OXO_BLAME(error, CRASH, "its comment is not UTF-8, or holds control characters");
 }
 
@@ -126,7 +126,7 @@ static bool check_jumps(Bench *bench, GError **error)
 
 static bool check_time(Bench *bench, GError **error)
 {
-  OxoBot model = oxo_trial_model(bench->trial, STRICT_MS);
+  OxoBot model = oxo_tool_model(bench->tool, STRICT_MS);
 
   model.control.margin = OXO_DEFAULT_MARGIN;
   set_up(bench, 2);
@@ -135,11 +135,11 @@ static bool check_time(Bench *bench, GError **error)
 
 static bool check_seed(Bench *bench, GError **error)
 {
-  OxoBot model = oxo_trial_model(bench->trial, STRICT_MS);
+  OxoBot model = oxo_tool_model(bench->tool, STRICT_MS);
   OxoRandom origin = bench->random;
   OxoReply first[4];
 
-  if (bench->trial->player->kind == OXO_PLAYER_ENGINE) {
+  if (bench->tool->player->kind == OXO_PLAYER_ENGINE) {
     bench->note = "the protocol gives an engine no seed";
     return true;
   }
@@ -179,7 +179,7 @@ static bool check_memory(Bench *bench, GError **error)
     for (int i = 0; i < GROWTH_MOVES && (i < 3 || g_get_monotonic_time() < deadline); i++)
       if (!ask(bench, true, error))
         return false;
-    resident[stage] = oxo_child_resident(bench->seat->child);
+    resident[stage] = oxo_child_resident(bench->driver->child);
   }
   return resident[1] < resident[0] + GROWTH_BYTES || resident[2] < resident[1] + GROWTH_BYTES ||
          OXO_BLAME(
@@ -193,7 +193,7 @@ static bool check_close(Bench *bench, GError **error)
 {
   int64_t began = g_get_monotonic_time();
 
-  g_clear_pointer(&bench->seat, oxo_seat_free);
+  g_clear_pointer(&bench->driver, oxo_driver_free);
   return g_get_monotonic_time() - began < CLOSE_US ||
          OXO_BLAME(error, TIME,
                    "it had not ended half a second after it was told to, and was killed");
@@ -217,25 +217,25 @@ static void report_failure(const Bench *bench, const char *check, const GError *
 {
   const OxoGame *game = bench->game;
   g_autofree char *moves = oxo_moves_format(&game->rules, game->moves, game->n_moves);
-  g_autofree char *spec = g_shell_quote(bench->trial->spec);
+  g_autofree char *spec = g_shell_quote(bench->tool->spec);
   char rules[OXO_RULES_NAME_SIZE];
 
   oxo_rules_name(&game->rules, rules);
-  oxo_verdict("FAIL", check,
-              "%s\nposition: %s, %s%s\nrepeat: oxoctl debug --bot %s --rules %s --moves '%s' "
-              "--seed %" G_GUINT64_FORMAT "%s",
-              error->message, rules, game->n_moves > 0 ? "after " : "the empty board", moves, spec,
-              rules, moves, bench->trial->seed,
-              bench->trial->isolation == OXO_ISOLATION_SANDBOX ? " --isolation sandbox" : "");
+  oxo_tool_report("FAIL", check,
+                  "%s\nposition: %s, %s%s\nrepeat: oxoctl debug --bot %s --rules %s --moves '%s' "
+                  "--seed %" G_GUINT64_FORMAT "%s",
+                  error->message, rules, game->n_moves > 0 ? "after " : "the empty board", moves,
+                  spec, rules, moves, bench->tool->seed,
+                  bench->tool->isolation == OXO_ISOLATION_SANDBOX ? " --isolation sandbox" : "");
 }
 
 static bool start_on(Bench *bench, const char *text, GError **error)
 {
-  OxoBot model = oxo_trial_model(bench->trial, QUICK_MS);
+  OxoBot model = oxo_tool_model(bench->tool, QUICK_MS);
   OxoRules rules;
 
   oxo_rules_parse(text, &rules, NULL);
-  g_clear_pointer(&bench->seat, oxo_seat_free);
+  g_clear_pointer(&bench->driver, oxo_driver_free);
   oxo_game_free(bench->game);
   bench->game = oxo_game_new(&rules);
   bench->garbled = false;
@@ -250,7 +250,7 @@ static bool is_refusal(const GError *error)
 
 static GPtrArray *find_rules(Bench *bench)
 {
-  const char *given[] = {bench->trial->rules, NULL};
+  const char *given[] = {bench->tool->rules, NULL};
   g_autoptr(GPtrArray) taken = g_ptr_array_new_null_terminated(1, NULL, TRUE);
   g_autoptr(GError) error = NULL;
   g_autofree char *list = NULL;
@@ -258,7 +258,7 @@ static GPtrArray *find_rules(Bench *bench)
   for (const char *const *rules = given[0] != NULL ? given : usual_rules; *rules != NULL; rules++) {
     g_clear_error(&error);
     if (start_on(bench, *rules, &error)) {
-      bench->seat->broken = true; /* its end is checked later, and once */
+      bench->driver->broken = true; /* its end is checked later, and once */
       g_ptr_array_add(taken, (char *) *rules);
     } else if (!is_refusal(error)) {
       report_failure(bench, "starts", error);
@@ -266,11 +266,11 @@ static GPtrArray *find_rules(Bench *bench)
     }
   }
   if (taken->len == 0) {
-    oxo_verdict("FAIL", "starts", "%s\nname rules that it plays with --rules", error->message);
+    oxo_tool_report("FAIL", "starts", "%s\nname rules that it plays with --rules", error->message);
     return NULL;
   }
   list = g_strjoinv("  ", (char **) taken->pdata);
-  oxo_verdict("ok", "starts", "on %s", list);
+  oxo_tool_report("ok", "starts", "on %s", list);
   return g_steal_pointer(&taken);
 }
 
@@ -290,21 +290,21 @@ static bool run_check(Bench *bench, size_t index, const GPtrArray *rules)
       return false;
     }
     g_clear_error(&error);
-    if (bench->seat != NULL)
-      bench->seat->broken = true;
+    if (bench->driver != NULL)
+      bench->driver->broken = true;
   }
   if (bench->note != NULL)
-    oxo_verdict("note", checks[index].name, "%s", bench->note);
+    oxo_tool_report("note", checks[index].name, "%s", bench->note);
   else if (bench->n_moves > 0)
-    oxo_verdict("ok", checks[index].name, "%u moves", bench->n_moves);
+    oxo_tool_report("ok", checks[index].name, "%u moves", bench->n_moves);
   else
-    oxo_verdict("ok", checks[index].name, "in time");
+    oxo_tool_report("ok", checks[index].name, "in time");
   return true;
 }
 
-int oxo_check_strategy(const OxoTrial *trial)
+int oxo_check_strategy(const OxoTool *tool)
 {
-  Bench bench = {trial, {trial->seed}};
+  Bench bench = {tool, {tool->seed}};
   g_autoptr(GPtrArray) rules = NULL;
   bool good;
 
@@ -316,7 +316,7 @@ int oxo_check_strategy(const OxoTrial *trial)
   /* A bot that cannot play a plain game would fail every check in the same way. */
   for (size_t i = 0; rules != NULL && i < G_N_ELEMENTS(checks) && (good || i > 1); i++)
     good &= run_check(&bench, i, rules);
-  g_clear_pointer(&bench.seat, oxo_seat_free);
+  g_clear_pointer(&bench.driver, oxo_driver_free);
   oxo_game_free(bench.game);
   return good ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -28,17 +28,17 @@ static bool set_variables(const OxoPlayer *player)
 
 /* Outside the sandbox, a plugin runs in this very process. A wrapper, a sanitizer or a variable
  * that the loader reads must have that started again. */
-static bool start_again_if_needed(const OxoTrial *trial, char **wrapper, GError **error)
+static bool start_again_if_needed(const OxoTool *tool, char **wrapper, GError **error)
 {
   g_autofree char *preload =
-      g_getenv("LD_PRELOAD") == NULL ? oxo_launch_preload(trial->player->target) : NULL;
+      g_getenv("LD_PRELOAD") == NULL ? oxo_launch_preload(tool->player->target) : NULL;
   g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-  g_autofree char *seed = g_strdup_printf("seed=%" G_GUINT64_FORMAT, trial->seed);
-  g_autofree char *time = g_strdup_printf("move-time=%" G_GUINT64_FORMAT, trial->move_time);
-  g_autofree char *rules = g_strconcat("rules=", trial->rules, NULL);
-  g_autofree char *moves = g_strconcat("moves=", trial->moves, NULL);
+  g_autofree char *seed = g_strdup_printf("seed=%" G_GUINT64_FORMAT, tool->seed);
+  g_autofree char *time = g_strdup_printf("move-time=%" G_GUINT64_FORMAT, tool->move_time);
+  g_autofree char *rules = g_strconcat("rules=", tool->rules, NULL);
+  g_autofree char *moves = g_strconcat("moves=", tool->moves, NULL);
   g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-  bool has_new_variables = set_variables(trial->player);
+  bool has_new_variables = set_variables(tool->player);
   g_auto(GStrv) argv = NULL;
 
   if (wrapper == NULL && preload == NULL && !has_new_variables)
@@ -49,7 +49,7 @@ static bool start_again_if_needed(const OxoTrial *trial, char **wrapper, GError 
     g_setenv("LD_PRELOAD", preload, TRUE);
     g_setenv("ASAN_OPTIONS", "detect_leaks=0", FALSE);
   }
-  g_strv_builder_add_many(command, self, "debug", trial->spec, rules, moves, seed, time, NULL);
+  g_strv_builder_add_many(command, self, "debug", tool->spec, rules, moves, seed, time, NULL);
   argv = g_strv_builder_end(command);
   g_setenv(VARIABLES_ARE_SET, "1", TRUE);
   execvp(argv[0], argv);
@@ -57,10 +57,10 @@ static bool start_again_if_needed(const OxoTrial *trial, char **wrapper, GError 
 }
 
 /* An engine is run by its wrapper, and all that it says is shown. */
-static OxoBot *make_bot(const OxoTrial *trial, char **wrapper)
+static OxoBot *make_bot(const OxoTool *tool, char **wrapper)
 {
-  OxoBot model = oxo_trial_model(trial, trial->move_time);
-  g_autoptr(OxoBot) plain = oxo_bot_new(&model, trial->player);
+  OxoBot model = oxo_tool_model(tool, tool->move_time);
+  g_autoptr(OxoBot) plain = oxo_bot_new(&model, tool->player);
   g_autoptr(GStrvBuilder) words = g_strv_builder_new();
   g_autofree char *folder = g_path_get_dirname(plain->path);
   g_autofree char *program = NULL;
@@ -94,49 +94,49 @@ static void on_said(const char *text, G_GNUC_UNUSED void *data)
   printf("It says: %s\n", text);
 }
 
-static OxoSeat *start(const OxoTrial *trial, const OxoRules *rules, GError **error)
+static OxoDriver *start(const OxoTool *tool, const OxoRules *rules, GError **error)
 {
-  bool boxed = trial->isolation == OXO_ISOLATION_SANDBOX;
-  bool runs_here = trial->player->kind == OXO_PLAYER_BOT && !boxed;
+  bool boxed = tool->isolation == OXO_ISOLATION_SANDBOX;
+  bool runs_here = tool->player->kind == OXO_PLAYER_BOT && !boxed;
   g_auto(GStrv) wrapper = NULL;
   g_autoptr(OxoBot) bot = NULL;
 
-  if (trial->wrapper != NULL && boxed)
+  if (tool->wrapper != NULL && boxed)
     return OXO_THROW_NULL(error, INVALID_ARGS, "a wrapper cannot run in the sandbox");
-  if (trial->wrapper != NULL && !g_shell_parse_argv(trial->wrapper, NULL, &wrapper, error))
+  if (tool->wrapper != NULL && !g_shell_parse_argv(tool->wrapper, NULL, &wrapper, error))
     return NULL;
-  if (runs_here && !start_again_if_needed(trial, wrapper, error))
+  if (runs_here && !start_again_if_needed(tool, wrapper, error))
     return NULL;
 
-  bot = make_bot(trial, wrapper);
+  bot = make_bot(tool, wrapper);
   if (!runs_here)
-    return oxo_seat_new(bot, rules, true, error);
+    return oxo_driver_new(bot, rules, true, error);
   if (bot->dir[0] != '\0' && chdir(bot->dir) != 0)
     return OXO_THROW_NULL(error, BAD_BOT, "its @dir, %s: %s", bot->dir, g_strerror(errno));
-  return oxo_shared_seat_new(bot, rules, error);
+  return oxo_shared_driver_new(bot, rules, error);
 }
 
-static bool ask(const OxoTrial *trial, GError **error)
+static bool ask(const OxoTool *tool, GError **error)
 {
   g_autoptr(OxoGame) game = NULL;
-  g_autoptr(OxoSeat) seat = NULL;
+  g_autoptr(OxoDriver) driver = NULL;
   const OxoBot *bot;
   char name[OXO_CELL_NAME_SIZE] = "";
   OxoRules rules;
   OxoReply reply;
 
-  oxo_rules_parse(trial->rules != NULL ? trial->rules : "", &rules, NULL);
+  oxo_rules_parse(tool->rules != NULL ? tool->rules : "", &rules, NULL);
   game = oxo_game_new(&rules);
-  if (!oxo_opening_play(game, trial->moves != NULL ? trial->moves : "", error))
+  if (!oxo_opening_play(game, tool->moves != NULL ? tool->moves : "", error))
     return false;
-  seat = start(trial, &rules, error);
-  if (seat == NULL || !oxo_seat_prepare(seat, game, true, error))
+  driver = start(tool, &rules, error);
+  if (driver == NULL || !oxo_driver_prepare(driver, game, true, error))
     return false;
-  bot = seat->bot;
-  seat->said = bot->kind == OXO_PLAYER_BOT ? on_said : NULL;
-  if (!oxo_seat_move(
-          seat,
-          &(OxoRequest){game, trial->seed, (int64_t) bot->control.game_time * 1000, oxo_now()},
+  bot = driver->bot;
+  driver->said = bot->kind == OXO_PLAYER_BOT ? on_said : NULL;
+  if (!oxo_driver_move(
+          driver,
+          &(OxoRequest){game, tool->seed, (int64_t) bot->control.game_time * 1000, oxo_now()},
           &reply, error))
     return false;
   if (reply.reason == OXO_REASON_NONE)
@@ -146,11 +146,11 @@ static bool ask(const OxoTrial *trial, GError **error)
   return true;
 }
 
-int oxo_debug(const OxoTrial *trial)
+int oxo_debug(const OxoTool *tool)
 {
   g_autoptr(GError) error = NULL;
 
-  if (ask(trial, &error))
+  if (ask(tool, &error))
     return EXIT_SUCCESS;
   printf("It fails: %s\n", error->message);
   return EXIT_FAILURE;

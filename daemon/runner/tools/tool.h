@@ -9,17 +9,17 @@ typedef struct {
   const char *rules, *moves, *wrapper; /* or NULL */
   uint64_t seed, move_time, memory;
   OxoIsolation isolation;
-} OxoTrial;
+} OxoTool;
 
 /* The bot, with a margin that forgives it up to two seconds more than `move_time`. */
-OxoBot oxo_trial_model(const OxoTrial *trial, uint64_t move_time);
+OxoBot oxo_tool_model(const OxoTool *tool, uint64_t move_time);
 
 /* Each returns an exit status. */
-int oxo_trial_main(int argc, char **argv);
-int oxo_check_strategy(const OxoTrial *trial);
-int oxo_check_listener(const OxoTrial *trial);
-int oxo_debug(const OxoTrial *trial);
+int oxo_tool_main(int argc, char **argv);
+int oxo_check_strategy(const OxoTool *tool);
+int oxo_check_listener(const OxoTool *tool);
+int oxo_debug(const OxoTool *tool);
 
 /* Prints "ok", "note" or "FAIL", the check's name and the text; more lines are indented. */
-void oxo_verdict(const char *verdict, const char *check, const char *format, ...)
+void oxo_tool_report(const char *verdict, const char *check, const char *format, ...)
     G_GNUC_PRINTF(3, 4);

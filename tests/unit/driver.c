@@ -30,7 +30,7 @@ static void answer_short_turn(void)
   lseek(input, 0, SEEK_SET);
   dup2(input, OXO_WIRE_FD);
   dup2(output, OXO_WIRE_FD + 1);
-  g_assert_cmpint(oxo_seat_serve(NULL), ==, EXIT_SUCCESS);
+  g_assert_cmpint(oxo_driver_serve(NULL), ==, EXIT_SUCCESS);
 
   lseek(output, 0, SEEK_SET);
   g_assert_true(oxo_inbox_receive(&inbox, output, &frame));
@@ -54,6 +54,6 @@ static void test_short_turn(void)
 int main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
-  g_test_add_func("/seat/a-turn-shorter-than-its-header-is-refused", test_short_turn);
+  g_test_add_func("/driver/a-turn-shorter-than-its-header-is-refused", test_short_turn);
   return g_test_run();
 }
