@@ -49,7 +49,7 @@ static GVariant *get_time_left(const OxoTable *table)
   g_auto(GVariantBuilder) clocks = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a{st}"));
 
   for (OxoMark mark = OXO_MARK_X; mark <= OXO_MARK_O; mark++)
-    if (table->sides[oxo_side(mark)].control.game_time != 0 && table->match == 0)
+    if (table->players[oxo_side(mark)].control.game_time != 0 && table->match == 0)
       g_variant_builder_add(&clocks, "{st}", oxo_mark_name(mark),
                             (uint64_t) table->state.left[oxo_side(mark)] / 1000);
   return g_variant_builder_end(&clocks);
@@ -70,8 +70,8 @@ GVariant *oxo_game_property(const OxoCall *call, const char *name)
       {"Winner", oxo_mark_name(state->outcome.winner), 0},
       {"Reason", oxo_reason_name(state->outcome.reason), 0},
       {"Rules", table->rules_name, 0},
-      {"PlayerX", table->sides[0].name, 0},
-      {"PlayerO", table->sides[1].name, 0},
+      {"PlayerX", table->players[0].name, 0},
+      {"PlayerO", table->players[1].name, 0},
       {"Rows", NULL, rules->rows},
       {"Columns", NULL, rules->columns},
       {"WinLength", NULL, rules->k},
@@ -95,7 +95,7 @@ static unsigned events_of(const OxoTable *table)
   if (turn == OXO_MARK_NONE)
     return oxo_table_is_over(table) ? OVER : 0;
   return (turn == OXO_MARK_X ? TURN_X : TURN_O) |
-         (table->sides[oxo_side(turn)].kind == OXO_PLAYER_PERSON ? TURN_PERSON : 0);
+         (table->players[oxo_side(turn)].kind == OXO_PLAYER_PERSON ? TURN_PERSON : 0);
 }
 
 static GVariant *wait_reply(const OxoTable *table)

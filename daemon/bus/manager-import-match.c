@@ -33,7 +33,7 @@ static bool parse_entrant(GVariant *players, size_t index, Entrant *entrant, GEr
   if (!oxo_keys_parse(entrant_keys, 0, player, entrant, NULL, error))
     return false;
   printable = oxo_text_one_line(entrant->name != NULL ? entrant->name : "", MAX_SPEC);
-  return (g_strcmp0(printable, entrant->name) == 0 && oxo_player_names_a_bot(printable) &&
+  return (g_strcmp0(printable, entrant->name) == 0 && oxo_spec_names_a_bot(printable) &&
           entrant->spec != NULL && entrant->hash != NULL &&
           strspn(entrant->hash, G_CSET_DIGITS "abcdef") == HASH_LENGTH) ||
          OXO_THROW(error, INVALID_ARGS,
@@ -98,9 +98,9 @@ static bool parse(void *data, G_GNUC_UNUSED OxoStore *reader, GError **error)
   for (unsigned i = 0; i < entrants->len; i++) {
     Entrant *entrant = &g_array_index(entrants, Entrant, i);
 
-    import->lineup->members[i].name = g_steal_pointer(&entrant->name);
-    import->lineup->members[i].spec = g_steal_pointer(&entrant->spec);
-    import->lineup->members[i].hash = g_steal_pointer(&entrant->hash);
+    import->lineup->players[i].name = g_steal_pointer(&entrant->name);
+    import->lineup->players[i].spec_text = g_steal_pointer(&entrant->spec);
+    import->lineup->players[i].hash = g_steal_pointer(&entrant->hash);
   }
   return true;
 }

@@ -72,7 +72,7 @@ static GVariant *describe_engine(const OxoSettings *settings, const OxoGroup *gr
 {
   g_auto(GVariantDict) out = G_VARIANT_DICT_INIT(NULL);
   g_autoptr(GError) error = NULL;
-  g_autoptr(OxoPlayer) engine = oxo_settings_engine_named(settings, group->name, &error);
+  g_autoptr(OxoSpec) engine = oxo_settings_engine_named(settings, group->name, &error);
 
   describe(&out, &(OxoPlugin){engine != NULL ? engine->target : NULL, group->name, .error = error},
            "engine");

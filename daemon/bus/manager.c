@@ -26,11 +26,11 @@ static bool holds_program(GVariant *value)
   bool found = false;
 
   if (g_variant_is_of_type(value, G_VARIANT_TYPE_STRING))
-    return oxo_player_may_name_a_program(g_variant_get_string(value, NULL));
+    return oxo_spec_may_name_a_program(g_variant_get_string(value, NULL));
   if (!g_variant_is_of_type(value, G_VARIANT_TYPE_TUPLE) &&
       !g_variant_is_of_type(value, G_VARIANT_TYPE_STRING_ARRAY))
     return false;
-  for (size_t i = 0; i < MIN(g_variant_n_children(value), OXO_MAX_ENTRANTS) && !found; i++) {
+  for (size_t i = 0; i < MIN(g_variant_n_children(value), OXO_MAX_PLAYERS) && !found; i++) {
     g_autoptr(GVariant) child = g_variant_get_child_value(value, i);
 
     found = holds_program(child);
@@ -45,8 +45,8 @@ static bool names_a_program(const OxoCall *call)
 
 static bool has_bots(const OxoLineup *lineup)
 {
-  for (unsigned i = 0; i < lineup->n_members; i++)
-    if (oxo_player_is_bot(lineup->members[i].player))
+  for (unsigned i = 0; i < lineup->n_players; i++)
+    if (oxo_spec_is_bot(lineup->players[i].spec))
       return true;
   return false;
 }
@@ -235,8 +235,8 @@ static bool analyze(OxoCall *call, GError **error)
   const char *rules, *moves, *bot;
 
   g_variant_get(call->arguments, "(&s&s&s@a{sv})", &rules, &moves, &bot, &options);
-  spec = oxo_player_names_a_bot(bot) ? g_strdup(bot)
-                                     : g_strconcat("bot:", *bot != '\0' ? bot : "best", NULL);
+  spec = oxo_spec_names_a_bot(bot) ? g_strdup(bot)
+                                   : g_strconcat("bot:", *bot != '\0' ? bot : "best", NULL);
   if (strnlen(moves, MAX_MOVES_TEXT + 1) > MAX_MOVES_TEXT)
     return OXO_THROW(error, LIMIT_EXCEEDED, "The moves may be at most %d bytes", MAX_MOVES_TEXT);
   lineup = oxo_parse_lineup((const char *[]){spec, NULL}, rules, options, OXO_FOR_ANALYSIS, error);

@@ -86,7 +86,7 @@ static void conclude(OxoBus *bus, OxoMatch *match)
 
   *conclusion = (Conclusion){.bus = bus, .match = oxo_match_ref(match)};
   g_hash_table_remove(bus->mergers, &match->row->id);
-  if (match->row->n_entrants <= FEW_ENTRANTS) {
+  if (match->row->n_players <= FEW_ENTRANTS) {
     make_report(conclusion, bus->parts.store, &error);
     emit_over(conclusion, error);
   } else {

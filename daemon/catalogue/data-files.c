@@ -44,11 +44,10 @@ static const char *digest_of(OxoSurvey *survey, const char *path)
   return digest;
 }
 
-static void add_file(GPtrArray *paths, const OxoPlayer *player, const char *folder,
-                     const char *name)
+static void add_file(GPtrArray *paths, const OxoSpec *spec, const char *folder, const char *name)
 {
   g_autofree char *path = g_canonicalize_filename(name, folder);
-  bool is_data = g_strcmp0(path, player->target) != 0 && g_strcmp0(path, player->transcript) != 0 &&
+  bool is_data = g_strcmp0(path, spec->target) != 0 && g_strcmp0(path, spec->transcript) != 0 &&
                  !has_ending(path, output_endings);
   bool fits_a_note = g_utf8_validate(path, -1, NULL) && strpbrk(path, "\t\n") == NULL;
 
@@ -59,7 +58,7 @@ static void add_file(GPtrArray *paths, const OxoPlayer *player, const char *fold
 }
 
 /* An argument may be the file, or end with it as in --weights=FILE. */
-static void add_named_files(GPtrArray *paths, const OxoPlayer *player, const char *folder,
+static void add_named_files(GPtrArray *paths, const OxoSpec *spec, const char *folder,
                             const GPtrArray *words)
 {
   for (unsigned i = 0; i < words->len; i++) {
@@ -67,7 +66,7 @@ static void add_named_files(GPtrArray *paths, const OxoPlayer *player, const cha
     const char *name = sign != NULL ? sign + 1 : word;
 
     if (folder != NULL || g_path_is_absolute(name))
-      add_file(paths, player, folder, name);
+      add_file(paths, spec, folder, name);
   }
 }
 
@@ -80,7 +79,7 @@ static int compare_names(const void *a, const void *b)
   return order != 0 ? order : strcmp(first, second);
 }
 
-static void add_folder(GPtrArray *paths, const OxoPlayer *player, const char *folder)
+static void add_folder(GPtrArray *paths, const OxoSpec *spec, const char *folder)
 {
   g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GDir) dir = g_str_has_suffix(folder, "/bin") && g_str_has_prefix(folder, "/usr/")
@@ -97,24 +96,24 @@ static void add_folder(GPtrArray *paths, const OxoPlayer *player, const char *fo
 
     /* Another program there is another engine, or a tool. */
     if (has_ending(path, settings_endings) || !g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
-      add_file(paths, player, folder, path);
+      add_file(paths, spec, folder, path);
   }
 }
 
-char *oxo_survey_data_files(OxoSurvey *survey, const OxoPlayer *player, unsigned place)
+char *oxo_survey_data_files(OxoSurvey *survey, const OxoSpec *spec, unsigned place)
 {
   g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
   g_autofree char *beside =
-      player->kind == OXO_PLAYER_ENGINE ? g_path_get_dirname(player->target) : NULL;
-  const char *folder = player->dir != NULL ? player->dir : beside;
+      spec->kind == OXO_PLAYER_ENGINE ? g_path_get_dirname(spec->target) : NULL;
+  const char *folder = spec->dir != NULL ? spec->dir : beside;
   GString *note = g_string_new(NULL);
 
-  add_named_files(paths, player, folder, player->options);
-  add_named_files(paths, player, folder, player->args);
+  add_named_files(paths, spec, folder, spec->options);
+  add_named_files(paths, spec, folder, spec->args);
   if (beside != NULL)
-    add_folder(paths, player, folder);
+    add_folder(paths, spec, folder);
   if (beside != NULL && folder != beside)
-    add_folder(paths, player, beside);
+    add_folder(paths, spec, beside);
 
   for (unsigned i = 0; i < paths->len; i++) {
     const char *digest = digest_of(survey, paths->pdata[i]);

@@ -13,7 +13,7 @@ OxoSurvey *oxo_survey_new(void);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoSurvey, g_hash_table_unref)
 
 /* The note for one bot. It reads the disk, so it does not belong on the main thread. */
-char *oxo_survey_data_files(OxoSurvey *survey, const OxoPlayer *player, unsigned place);
+char *oxo_survey_data_files(OxoSurvey *survey, const OxoSpec *spec, unsigned place);
 
 /* The paths that have changed or gone between a note for all the bots and a later one for the bot
  * in `place`; and those of new files that look like settings. */

@@ -16,34 +16,34 @@ OxoLineup *oxo_lineup_new(const char *const *specs, const OxoRules *rules, OxoOp
   unsigned n = g_strv_length((char **) specs);
 
   *lineup =
-      (OxoLineup){*rules, oxo_options_ref(options), purpose, g_new0(OxoMember, n), .n_members = n};
+      (OxoLineup){*rules, oxo_options_ref(options), purpose, g_new0(OxoPlayer, n), .n_players = n};
   for (unsigned i = 0; i < n; i++) {
-    const OxoPlayer *player = lineup->members[i].player = oxo_player_parse(specs[i], error);
+    const OxoSpec *spec = lineup->players[i].spec = oxo_spec_parse(specs[i], error);
 
-    if (player == NULL)
+    if (spec == NULL)
       return NULL;
-    if (purpose != OXO_FOR_GAME && !oxo_player_is_bot(player))
+    if (purpose != OXO_FOR_GAME && !oxo_spec_is_bot(spec))
       return OXO_THROW_NULL(
           error, INVALID_ARGS,
           "'%s' is a person, and only a bot will do here: write bot:NAME or engine:PATH", specs[i]);
-    lineup->needs_trust |= oxo_player_needs_trust(player);
+    lineup->needs_trust |= oxo_spec_needs_trust(spec);
   }
   return g_steal_pointer(&lineup);
 }
 
 void oxo_lineup_free(OxoLineup *lineup)
 {
-  for (OxoMember *member = lineup->members; member < lineup->members + lineup->n_members;
-       member++) {
-    oxo_player_free(member->player);
-    g_free(member->name);
-    g_free(member->hash);
-    g_free(member->spec);
-    g_free(member->files);
-    g_clear_pointer(&member->bot, oxo_bot_unref);
-    g_clear_error(&member->error);
+  for (OxoPlayer *player = lineup->players; player < lineup->players + lineup->n_players;
+       player++) {
+    oxo_spec_free(player->spec);
+    g_free(player->name);
+    g_free(player->hash);
+    g_free(player->spec_text);
+    g_free(player->files);
+    g_clear_pointer(&player->bot, oxo_bot_unref);
+    g_clear_error(&player->error);
   }
-  g_free(lineup->members);
+  g_free(lineup->players);
   g_strfreev(lineup->environment);
   g_clear_object(&lineup->abandoned);
   oxo_options_unref(lineup->options);
@@ -52,9 +52,9 @@ void oxo_lineup_free(OxoLineup *lineup)
 
 bool oxo_lineup_check(const OxoLineup *lineup, GError **error)
 {
-  for (unsigned i = 0; i < lineup->n_members; i++) {
-    if (lineup->members[i].error != NULL) {
-      g_propagate_error(error, g_error_copy(lineup->members[i].error));
+  for (unsigned i = 0; i < lineup->n_players; i++) {
+    if (lineup->players[i].error != NULL) {
+      g_propagate_error(error, g_error_copy(lineup->players[i].error));
       return false;
     }
   }
@@ -62,28 +62,28 @@ bool oxo_lineup_check(const OxoLineup *lineup, GError **error)
 }
 
 /* An engine is a program, and a folder and variables are a whole process's. */
-static bool needs_own_process(const OxoPlayer *player)
+static bool needs_own_process(const OxoSpec *spec)
 {
-  return player->kind == OXO_PLAYER_ENGINE || player->dir != NULL || player->variables->len > 0;
+  return spec->kind == OXO_PLAYER_ENGINE || spec->dir != NULL || spec->variables->len > 0;
 }
 
 /* What the options ask for. */
-static OxoBot model_for(const OxoLineup *lineup, const OxoPlayer *player, const char *path,
+static OxoBot model_for(const OxoLineup *lineup, const OxoSpec *spec, const char *path,
                         bool bundled)
 {
   const OxoOptions *options = lineup->options;
   OxoIsolation usual = bundled ? OXO_ISOLATION_SHARED : OXO_ISOLATION_PROCESS;
   OxoIsolation isolation = oxo_options_has(options, "isolation") ? options->isolation : usual;
-  bool is_callers = player->kind == OXO_PLAYER_ENGINE || oxo_player_has_path(player);
+  bool is_callers = spec->kind == OXO_PLAYER_ENGINE || oxo_spec_has_path(spec);
 
   return (OxoBot){
-      .kind = player->kind,
-      .isolation = needs_own_process(player) ? MAX(isolation, OXO_ISOLATION_PROCESS) : isolation,
+      .kind = spec->kind,
+      .isolation = needs_own_process(spec) ? MAX(isolation, OXO_ISOLATION_PROCESS) : isolation,
       .environment = is_callers && isolation != OXO_ISOLATION_SANDBOX
                          ? (const char **) lineup->environment
                          : NULL,
       .path = path,
-      .control = oxo_options_control(options, player),
+      .control = oxo_options_control(options, spec),
       .start_time = options->start_time,
       .memory = options->memory,
       .threads = 1,
@@ -108,29 +108,29 @@ static int rate(OxoCatalogue *catalogue, const OxoLineup *lineup, const OxoBot *
 }
 
 /* Makes `member` this plugin, if it takes its options and the rules. Returns suits(), or -1. */
-static int try_plugin(OxoCatalogue *catalogue, const OxoLineup *lineup, OxoMember *member,
+static int try_plugin(OxoCatalogue *catalogue, const OxoLineup *lineup, OxoPlayer *player,
                       const OxoPlugin *plugin, GError **error)
 {
-  const OxoPlayer *player = member->player;
-  bool by_path = oxo_player_has_path(player);
-  g_autofree char *stem = by_path ? oxo_file_stem(player->target) : g_strdup(plugin->name);
+  const OxoSpec *spec = player->spec;
+  bool by_path = oxo_spec_has_path(spec);
+  g_autofree char *stem = by_path ? oxo_file_stem(spec->target) : g_strdup(plugin->name);
   g_autoptr(GPtrArray) changed = g_ptr_array_new_with_free_func(g_free);
-  OxoBot model = model_for(lineup, player, plugin->copy, plugin->bundled);
+  OxoBot model = model_for(lineup, spec, plugin->copy, plugin->bundled);
   g_autoptr(GArray) values = NULL;
   int suits = -1;
 
   if (plugin->kind != OXO_KIND_STRATEGY)
     oxo_error_set(error, OXO_ERROR_BAD_BOT, "it is a listener, and cannot play");
-  else if ((values = oxo_values_parse(plugin->options, player->options, changed, error)) == NULL)
-    member->absent = true;
+  else if ((values = oxo_values_parse(plugin->options, spec->options, changed, error)) == NULL)
+    player->absent = true;
   else
-    suits = rate(catalogue, lineup, member->bot = oxo_bot_new(&model, player), error);
+    suits = rate(catalogue, lineup, player->bot = oxo_bot_new(&model, spec), error);
 
-  if (member->name == NULL)
-    member->name = oxo_player_name(player, stem, changed);
-  member->spec = oxo_player_format(player, by_path ? player->target : plugin->name);
-  member->hash = g_strdup(plugin->hash);
-  member->bundled = plugin->bundled;
+  if (player->name == NULL)
+    player->name = oxo_spec_name(spec, stem, changed);
+  player->spec_text = oxo_spec_format(spec, by_path ? spec->target : plugin->name);
+  player->hash = g_strdup(plugin->hash);
+  player->bundled = plugin->bundled;
   if (suits < 0)
     g_prefix_error(error, "bot:%s: ", stem);
   return suits;
@@ -153,8 +153,8 @@ static bool can_start(OxoCatalogue *catalogue, const OxoLineup *lineup, const Ox
                             OXO_DEPTH_OPEN, lineup->abandoned, NULL) > 0;
 }
 
-static OxoPlugin *find_best(OxoCatalogue *catalogue, const OxoLineup *lineup,
-                            const OxoPlayer *player, GError **error)
+static OxoPlugin *find_best(OxoCatalogue *catalogue, const OxoLineup *lineup, const OxoSpec *spec,
+                            GError **error)
 {
   g_autoptr(GPtrArray) plugins = oxo_catalogue_list(catalogue, false, NULL);
   g_autoptr(GError) complaint = NULL;
@@ -163,7 +163,7 @@ static OxoPlugin *find_best(OxoCatalogue *catalogue, const OxoLineup *lineup,
 
   for (unsigned i = 0; i < plugins->len; i++) {
     OxoPlugin *plugin = plugins->pdata[i];
-    OxoBot model = model_for(lineup, player, plugin->copy, plugin->bundled);
+    OxoBot model = model_for(lineup, spec, plugin->copy, plugin->bundled);
     g_autoptr(GArray) values = NULL;
     g_autoptr(GError) cause = NULL;
     g_autoptr(OxoBot) bot = NULL;
@@ -171,8 +171,8 @@ static OxoPlugin *find_best(OxoCatalogue *catalogue, const OxoLineup *lineup,
 
     if (plugin->error != NULL || plugin->kind != OXO_KIND_STRATEGY)
       continue;
-    if ((values = oxo_values_parse(plugin->options, player->options, NULL, &cause)) != NULL)
-      suits = rate(catalogue, lineup, bot = oxo_bot_new(&model, player), &cause);
+    if ((values = oxo_values_parse(plugin->options, spec->options, NULL, &cause)) != NULL)
+      suits = rate(catalogue, lineup, bot = oxo_bot_new(&model, spec), &cause);
     if (suits > best_suits && can_start(catalogue, lineup, plugin, bot)) {
       best = plugin;
       best_suits = suits;
@@ -193,147 +193,146 @@ static OxoPlugin *find_best(OxoCatalogue *catalogue, const OxoLineup *lineup,
   return NULL;
 }
 
-static OxoPlugin *find_plugin(OxoCatalogue *catalogue, const OxoLineup *lineup, OxoMember *member,
+static OxoPlugin *find_plugin(OxoCatalogue *catalogue, const OxoLineup *lineup, OxoPlayer *player,
                               GError **error)
 {
-  const OxoPlayer *player = member->player;
-  OxoBot how = model_for(lineup, player, player->target, false);
+  const OxoSpec *spec = player->spec;
+  OxoBot how = model_for(lineup, spec, spec->target, false);
   OxoPlugin *plugin;
 
-  if (oxo_player_has_path(player)) {
+  if (oxo_spec_has_path(spec)) {
     g_autoptr(OxoBot) apart = NULL;
 
     how.isolation = MAX(how.isolation, OXO_ISOLATION_PROCESS);
-    apart = oxo_bot_new(&how, player);
+    apart = oxo_bot_new(&how, spec);
     plugin = oxo_catalogue_inspect(catalogue, apart, lineup->abandoned, error);
-    member->absent = !g_file_test(player->target, G_FILE_TEST_EXISTS);
+    player->absent = !g_file_test(spec->target, G_FILE_TEST_EXISTS);
     return plugin;
   }
-  plugin = g_str_equal(player->target, "best")
-               ? find_best(catalogue, lineup, player, error)
-               : oxo_catalogue_find(catalogue, player->target, error);
-  member->absent = plugin == NULL;
+  plugin = g_str_equal(spec->target, "best") ? find_best(catalogue, lineup, spec, error)
+                                             : oxo_catalogue_find(catalogue, spec->target, error);
+  player->absent = plugin == NULL;
   return plugin;
 }
 
-static void resolve_plugin(OxoCatalogue *catalogue, const OxoLineup *lineup, OxoMember *member)
+static void resolve_plugin(OxoCatalogue *catalogue, const OxoLineup *lineup, OxoPlayer *player)
 {
-  g_autofree char *wanted = g_steal_pointer(&member->hash);
+  g_autofree char *wanted = g_steal_pointer(&player->hash);
   g_autoptr(OxoPlugin) plugin = NULL;
 
   if (wanted != NULL) {
     g_autofree char *copy = oxo_plugin_copy_path(oxo_catalogue_copies(catalogue), wanted);
     g_autofree char *found = oxo_file_hash(copy, NULL);
-    OxoBot model = model_for(lineup, member->player, copy, member->bundled);
+    OxoBot model = model_for(lineup, player->spec, copy, player->bundled);
 
     if (g_strcmp0(found, wanted) == 0) {
-      member->bot = oxo_bot_new(&model, member->player);
+      player->bot = oxo_bot_new(&model, player->spec);
       return;
     }
   }
-  if ((plugin = find_plugin(catalogue, lineup, member, &member->error)) != NULL &&
-      try_plugin(catalogue, lineup, member, plugin, &member->error) >= 0 && wanted != NULL &&
+  if ((plugin = find_plugin(catalogue, lineup, player, &player->error)) != NULL &&
+      try_plugin(catalogue, lineup, player, plugin, &player->error) >= 0 && wanted != NULL &&
       !g_str_equal(wanted, plugin->hash))
     oxo_error_set(
-        &member->error, OXO_ERROR_BAD_BOT,
+        &player->error, OXO_ERROR_BAD_BOT,
         "%s has changed since the match began: put the old one back, or start a new match",
         plugin->path);
 }
 
-static bool check_engine(const OxoLineup *lineup, OxoMember *member, GError **error)
+static bool check_engine(const OxoLineup *lineup, OxoPlayer *player, GError **error)
 {
-  const OxoPlayer *player = member->player;
-  g_autofree char *wanted = g_steal_pointer(&member->hash);
+  const OxoSpec *spec = player->spec;
+  g_autofree char *wanted = g_steal_pointer(&player->hash);
 
-  if (!g_file_test(player->target, G_FILE_TEST_IS_REGULAR)) {
-    member->absent = true;
+  if (!g_file_test(spec->target, G_FILE_TEST_IS_REGULAR)) {
+    player->absent = true;
     return OXO_THROW(error, BAD_BOT, "there is no such file: check the path");
   }
-  if (access(player->target, X_OK) != 0)
+  if (access(spec->target, X_OK) != 0)
     return OXO_THROW(error, BAD_BOT,
                      "it may not be run: compile it, or make it executable with chmod +x");
-  if (player->dir != NULL && !g_file_test(player->dir, G_FILE_TEST_IS_DIR))
-    return OXO_THROW(error, BAD_BOT, "its @dir, %s, is not a folder", player->dir);
+  if (spec->dir != NULL && !g_file_test(spec->dir, G_FILE_TEST_IS_DIR))
+    return OXO_THROW(error, BAD_BOT, "its @dir, %s, is not a folder", spec->dir);
   if (lineup->purpose == OXO_FOR_MATCH &&
-      (member->hash = oxo_file_hash(player->target, error)) == NULL)
+      (player->hash = oxo_file_hash(spec->target, error)) == NULL)
     return false;
-  return wanted == NULL || g_strcmp0(wanted, member->hash) == 0 ||
+  return wanted == NULL || g_strcmp0(wanted, player->hash) == 0 ||
          OXO_THROW(
              error, BAD_BOT,
              "it has changed since the match began: put the old one back, or start a new match");
 }
 
-static void resolve_engine(OxoCatalogue *catalogue, const OxoLineup *lineup, OxoMember *member)
+static void resolve_engine(OxoCatalogue *catalogue, const OxoLineup *lineup, OxoPlayer *player)
 {
-  bool by_path = oxo_player_has_path(member->player);
+  bool by_path = oxo_spec_has_path(player->spec);
   g_autofree char *stem =
-      by_path ? oxo_file_stem(member->player->target) : g_strdup(member->player->target);
+      by_path ? oxo_file_stem(player->spec->target) : g_strdup(player->spec->target);
   g_autofree char *stamp = NULL;
   OxoBot model;
 
-  if (member->name == NULL)
-    member->name = oxo_player_name(member->player, stem, member->player->options);
+  if (player->name == NULL)
+    player->name = oxo_spec_name(player->spec, stem, player->spec->options);
   if (!by_path) {
     g_autoptr(OxoSettings) settings = oxo_settings_load();
-    OxoPlayer *whole = oxo_settings_engine(settings, member->player, &member->error);
+    OxoSpec *whole = oxo_settings_engine(settings, player->spec, &player->error);
 
-    if ((member->absent = whole == NULL))
+    if ((player->absent = whole == NULL))
       return;
-    oxo_player_free(member->player);
-    member->player = whole;
+    oxo_spec_free(player->spec);
+    player->spec = whole;
   }
 
-  model = model_for(lineup, member->player, member->player->target, false);
+  model = model_for(lineup, player->spec, player->spec->target, false);
   model.stamp = stamp = oxo_file_stamp(model.path);
-  if (check_engine(lineup, member, &member->error)) {
-    member->bot = oxo_bot_new(&model, member->player);
+  if (check_engine(lineup, player, &player->error)) {
+    player->bot = oxo_bot_new(&model, player->spec);
     if (model.isolation == OXO_ISOLATION_SANDBOX ||
-        !(member->bot->oxo || oxo_rules_suit_gomocup(&lineup->rules)))
-      rate(catalogue, lineup, member->bot, &member->error);
+        !(player->bot->oxo || oxo_rules_suit_gomocup(&lineup->rules)))
+      rate(catalogue, lineup, player->bot, &player->error);
   }
-  g_prefix_error(&member->error, "%s: ", model.path);
+  g_prefix_error(&player->error, "%s: ", model.path);
 }
 
 /* Gives the members their final names, and their bots those names. */
-static void name_members(OxoLineup *lineup)
+static void name_players(OxoLineup *lineup)
 {
-  for (unsigned i = 0; i < lineup->n_members; i++) {
-    OxoMember *member = &lineup->members[i];
-    const OxoPlayer *player = member->player;
-    g_autofree char *stem = oxo_player_is_bot(player) ? oxo_file_stem(player->target) : NULL;
+  for (unsigned i = 0; i < lineup->n_players; i++) {
+    OxoPlayer *player = &lineup->players[i];
+    const OxoSpec *spec = player->spec;
+    g_autofree char *stem = oxo_spec_is_bot(spec) ? oxo_file_stem(spec->target) : NULL;
 
-    if (member->name == NULL)
-      member->name =
-          stem != NULL ? oxo_player_name(player, stem, player->options) : g_strdup(player->target);
-    if (member->spec == NULL && stem != NULL)
-      member->spec = oxo_player_format(player, player->target);
+    if (player->name == NULL)
+      player->name =
+          stem != NULL ? oxo_spec_name(spec, stem, spec->options) : g_strdup(spec->target);
+    if (player->spec_text == NULL && stem != NULL)
+      player->spec_text = oxo_spec_format(spec, spec->target);
   }
   if (!lineup->has_names)
-    oxo_names_tell_apart(lineup->members, lineup->n_members);
+    oxo_names_tell_apart(lineup->players, lineup->n_players);
 
-  for (unsigned i = 0; i < lineup->n_members; i++) {
-    OxoMember *member = &lineup->members[i];
-    g_autoptr(OxoBot) unnamed = g_steal_pointer(&member->bot);
+  for (unsigned i = 0; i < lineup->n_players; i++) {
+    OxoPlayer *player = &lineup->players[i];
+    g_autoptr(OxoBot) unnamed = g_steal_pointer(&player->bot);
 
-    if (unnamed != NULL && member->error == NULL) {
+    if (unnamed != NULL && player->error == NULL) {
       OxoBot model = *unnamed;
 
-      model.name = member->name;
+      model.name = player->name;
       model.stamp = lineup->purpose == OXO_FOR_MATCH ? model.stamp : NULL;
-      member->bot = oxo_bot_new(&model, NULL);
+      player->bot = oxo_bot_new(&model, NULL);
     }
   }
 }
 
 /* With no descriptor to open it, a good bot looks like one that is missing. */
-static void excuse_shortage(OxoMember *member)
+static void excuse_shortage(OxoPlayer *player)
 {
   GError *shortage = NULL;
 
-  if (member->error == NULL || oxo_spare_fds_check(&shortage))
+  if (player->error == NULL || oxo_spare_fds_check(&shortage))
     return;
-  g_error_free(member->error);
-  member->error = shortage;
+  g_error_free(player->error);
+  player->error = shortage;
 }
 
 static void work(OxoCatalogue *catalogue, void *data)
@@ -341,20 +340,20 @@ static void work(OxoCatalogue *catalogue, void *data)
   g_autoptr(OxoSurvey) survey = oxo_survey_new();
   OxoLineup *lineup = data;
 
-  for (OxoMember *member = lineup->members; member < lineup->members + lineup->n_members;
-       member++) {
-    if (member->absent)
+  for (OxoPlayer *player = lineup->players; player < lineup->players + lineup->n_players;
+       player++) {
+    if (player->absent)
       continue;
-    if (member->player->kind == OXO_PLAYER_BOT)
-      resolve_plugin(catalogue, lineup, member);
-    else if (member->player->kind == OXO_PLAYER_ENGINE)
-      resolve_engine(catalogue, lineup, member);
-    excuse_shortage(member);
-    if (lineup->purpose == OXO_FOR_MATCH && member->error == NULL)
-      member->files =
-          oxo_survey_data_files(survey, member->player, (unsigned) (member - lineup->members));
+    if (player->spec->kind == OXO_PLAYER_BOT)
+      resolve_plugin(catalogue, lineup, player);
+    else if (player->spec->kind == OXO_PLAYER_ENGINE)
+      resolve_engine(catalogue, lineup, player);
+    excuse_shortage(player);
+    if (lineup->purpose == OXO_FOR_MATCH && player->error == NULL)
+      player->files =
+          oxo_survey_data_files(survey, player->spec, (unsigned) (player - lineup->players));
   }
-  name_members(lineup);
+  name_players(lineup);
 }
 
 static void finish(G_GNUC_UNUSED OxoCatalogue *catalogue, void *data)
@@ -366,15 +365,15 @@ static void finish(G_GNUC_UNUSED OxoCatalogue *catalogue, void *data)
 
 void oxo_lineup_resolve(OxoLineup *lineup, OxoCatalogue *catalogue, OxoLineupFunc done, void *data)
 {
-  lineup->has_names = lineup->members[0].name != NULL;
+  lineup->has_names = lineup->players[0].name != NULL;
   lineup->done = done;
   lineup->data = data;
-  for (unsigned i = 0; i < lineup->n_members; i++) {
-    if (oxo_player_is_bot(lineup->members[i].player)) {
+  for (unsigned i = 0; i < lineup->n_players; i++) {
+    if (oxo_spec_is_bot(lineup->players[i].spec)) {
       oxo_catalogue_run(catalogue, work, finish, lineup);
       return;
     }
   }
-  name_members(lineup);
+  name_players(lineup);
   finish(catalogue, lineup);
 }

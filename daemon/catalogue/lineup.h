@@ -5,16 +5,16 @@
 #include "config/options.h"
 
 typedef struct {
-  OxoPlayer *player;
+  OxoSpec *spec;
   char *name; /* may be set beforehand */
   char *hash; /* may be set beforehand, with `bundled`, to have the very same bot again */
   bool bundled;
-  char *spec;  /* what gives this bot again; NULL for a person */
-  OxoBot *bot; /* NULL for a person, or with `error` */
-  char *files; /* for a match: its data files, as in data-files.h; or NULL */
+  char *spec_text; /* what gives this bot again; NULL for a person */
+  OxoBot *bot;     /* NULL for a person, or with `error` */
+  char *files;     /* for a match: its data files, as in data-files.h; or NULL */
   GError *error;
   bool absent; /* it is to be left alone, or its error is the caller's mistake and not its own */
-} OxoMember;
+} OxoPlayer;
 
 typedef struct OxoLineup OxoLineup;
 
@@ -25,8 +25,8 @@ struct OxoLineup {
   OxoRules rules;
   OxoOptions *options;
   OxoPurpose purpose;
-  OxoMember *members;
-  unsigned n_members;
+  OxoPlayer *players;
+  unsigned n_players;
   bool needs_trust; /* some player was given with a path, or the like */
 
   /* These may be set before it is resolved, and are its own. */

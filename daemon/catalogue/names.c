@@ -20,15 +20,15 @@ static const char *distinct_tail(const char *path, const GPtrArray *paths)
   return path;
 }
 
-/* A group is the players that share one name, as an array of OxoPlayer. */
+/* A group is the players that share one name, as an array of OxoSpec. */
 static bool have_one_target(const GPtrArray *group)
 {
-  const OxoPlayer *first = group->pdata[0];
+  const OxoSpec *first = group->pdata[0];
 
   for (unsigned i = 1; i < group->len; i++) {
-    const OxoPlayer *other = group->pdata[i];
+    const OxoSpec *other = group->pdata[i];
 
-    if ((oxo_player_has_path(first) || oxo_player_has_path(other)) &&
+    if ((oxo_spec_has_path(first) || oxo_spec_has_path(other)) &&
         !g_str_equal(first->target, other->target))
       return false;
   }
@@ -36,9 +36,9 @@ static bool have_one_target(const GPtrArray *group)
 }
 
 /* A player's options and keys that have this key, which ends with its '=', joined in order. */
-static char *values_of(const OxoPlayer *player, const char *key)
+static char *values_of(const OxoSpec *spec, const char *key)
 {
-  const GPtrArray *list = key[0] == '@' ? player->keys : player->options;
+  const GPtrArray *list = key[0] == '@' ? spec->keys : spec->options;
   GString *values = g_string_new(NULL);
 
   for (unsigned i = 0; i < list->len; i++)
@@ -68,8 +68,8 @@ static const char *shorten(const GPtrArray *group, const char *key, const char *
   if (value[0] != '/')
     return value;
   for (unsigned i = 0; i < group->len; i++) {
-    const OxoPlayer *player = group->pdata[i];
-    const GPtrArray *list = key[0] == '@' ? player->keys : player->options;
+    const OxoSpec *spec = group->pdata[i];
+    const GPtrArray *list = key[0] == '@' ? spec->keys : spec->options;
 
     for (unsigned j = 0; j < list->len; j++)
       if (g_str_has_prefix(list->pdata[j], key))
@@ -87,30 +87,28 @@ static void add_differences(GString *name, const GPtrArray *group, const GPtrArr
 
     if (changes_play && !all_agree_on(group, key)) {
       g_string_append_printf(name, ",%s", key);
-      oxo_player_append_part(name, shorten(group, key, value));
+      oxo_spec_append_part(name, shorten(group, key, value));
     }
   }
 }
 
 /* Two files of one stem may differ in their folders, or else in their extensions. */
-static void add_file(GString *name, const GPtrArray *group, const OxoPlayer *player,
-                     const char *stem)
+static void add_file(GString *name, const GPtrArray *group, const OxoSpec *spec, const char *stem)
 {
   g_autoptr(GPtrArray) paths = g_ptr_array_new();
   g_autofree char *shown = NULL;
   const char *tail, *file;
 
   for (unsigned i = 0; i < group->len; i++) {
-    const OxoPlayer *other = group->pdata[i];
+    const OxoSpec *other = group->pdata[i];
 
     /* One that is installed has no path here, and keeps its plain name. */
-    g_ptr_array_add(paths,
-                    oxo_player_has_path(other) ? other->target : strrchr(player->target, '/'));
+    g_ptr_array_add(paths, oxo_spec_has_path(other) ? other->target : strrchr(spec->target, '/'));
   }
-  tail = distinct_tail(player->target, paths);
+  tail = distinct_tail(spec->target, paths);
   file = strrchr(tail, '/');
   shown = file != NULL ? g_strdup_printf("%.*s/", (int) (file - tail), tail) : g_strdup(tail);
-  oxo_player_append_part(name, shown);
+  oxo_spec_append_part(name, shown);
   if (file != NULL)
     g_string_append(name, stem);
 }
@@ -125,41 +123,41 @@ static size_t stem_length(const char *text)
   return length;
 }
 
-static char *name_in_group(const OxoMember *member, const GPtrArray *group)
+static char *name_in_group(const OxoPlayer *player, const GPtrArray *group)
 {
-  const OxoPlayer *player = member->player;
-  const char *plain = strchr(member->name, ':') + 1;
+  const OxoSpec *spec = player->spec;
+  const char *plain = strchr(player->name, ':') + 1;
   g_autofree char *stem = g_strndup(plain, stem_length(plain));
-  GString *name = g_string_new_len(member->name, plain - member->name);
+  GString *name = g_string_new_len(player->name, plain - player->name);
 
-  if (oxo_player_has_path(player) && !have_one_target(group))
-    add_file(name, group, player, stem);
+  if (oxo_spec_has_path(spec) && !have_one_target(group))
+    add_file(name, group, spec, stem);
   else
     g_string_append(name, stem);
   g_string_append(name, plain + strlen(stem));
-  if (player->alias != NULL) /* which stands in place of the options */
-    add_differences(name, group, player->options);
-  add_differences(name, group, player->keys);
+  if (spec->alias != NULL) /* which stands in place of the options */
+    add_differences(name, group, spec->options);
+  add_differences(name, group, spec->keys);
   return g_string_free(name, FALSE);
 }
 
-void oxo_names_tell_apart(OxoMember *members, unsigned n_members)
+void oxo_names_tell_apart(OxoPlayer *players, unsigned n_players)
 {
-  g_autofree char **names = g_new(char *, n_members);
+  g_autofree char **names = g_new(char *, n_players);
 
-  for (unsigned i = 0; i < n_members; i++) {
+  for (unsigned i = 0; i < n_players; i++) {
     g_autoptr(GPtrArray) group = g_ptr_array_new();
 
-    for (unsigned j = 0; j < n_members; j++)
-      if (g_str_equal(members[i].name, members[j].name))
-        g_ptr_array_add(group, members[j].player);
-    names[i] = group->len > 1 && oxo_player_is_bot(members[i].player)
-                   ? name_in_group(&members[i], group)
-                   : g_strdup(members[i].name);
+    for (unsigned j = 0; j < n_players; j++)
+      if (g_str_equal(players[i].name, players[j].name))
+        g_ptr_array_add(group, players[j].spec);
+    names[i] = group->len > 1 && oxo_spec_is_bot(players[i].spec)
+                   ? name_in_group(&players[i], group)
+                   : g_strdup(players[i].name);
   }
-  oxo_player_number_names(names, n_members);
-  for (unsigned i = 0; i < n_members; i++) {
-    g_free(members[i].name);
-    members[i].name = names[i];
+  oxo_names_number(names, n_players);
+  for (unsigned i = 0; i < n_players; i++) {
+    g_free(players[i].name);
+    players[i].name = names[i];
   }
 }

@@ -8,4 +8,4 @@
 #include "catalogue/lineup.h"
 
 /* Each member must have a name, which may be replaced. */
-void oxo_names_tell_apart(OxoMember *members, unsigned n_members);
+void oxo_names_tell_apart(OxoPlayer *players, unsigned n_players);

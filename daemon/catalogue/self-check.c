@@ -32,7 +32,7 @@ static bool check_group(const OxoSettings *settings, const OxoGroup *group,
   g_autoptr(GError) error = NULL;
 
   if (group->engine) {
-    g_autoptr(OxoPlayer) engine = oxo_settings_engine_named(settings, group->name, &error);
+    g_autoptr(OxoSpec) engine = oxo_settings_engine_named(settings, group->name, &error);
 
     if (engine != NULL && access(engine->target, X_OK) != 0)
       problem = g_strdup_printf("%s cannot be run: %s", engine->target, g_strerror(errno));

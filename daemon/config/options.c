@@ -173,11 +173,11 @@ void oxo_options_unref(OxoOptions *options)
   g_atomic_rc_box_release_full(options, clear_options);
 }
 
-OxoTimeControl oxo_options_control(const OxoOptions *options, const OxoPlayer *player)
+OxoTimeControl oxo_options_control(const OxoOptions *options, const OxoSpec *spec)
 {
-  OxoTimeControl control = oxo_control_for(options->control, player);
+  OxoTimeControl control = oxo_control_for(options->control, spec);
 
-  if (!oxo_options_has(options, "move-time") && player->limits[OXO_LIMIT_MOVE_TIME] == OXO_UNSET &&
+  if (!oxo_options_has(options, "move-time") && spec->limits[OXO_LIMIT_MOVE_TIME] == OXO_UNSET &&
       control.game_time == 0)
     control.move_time = OXO_DEFAULT_MOVE_TIME;
   return control;

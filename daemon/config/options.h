@@ -70,4 +70,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoOptions, oxo_options_unref)
 bool oxo_options_has(const OxoOptions *options, const char *key);
 
 /* The clocks of one player. */
-OxoTimeControl oxo_options_control(const OxoOptions *options, const OxoPlayer *player);
+OxoTimeControl oxo_options_control(const OxoOptions *options, const OxoSpec *spec);

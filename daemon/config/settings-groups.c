@@ -22,8 +22,7 @@ static char *expand_home(const char *path)
                                       : g_strdup(path);
 }
 
-static bool apply(OxoPlayer *draft, const OxoPlayer *player, const OxoSetting *setting,
-                  GError **error)
+static bool apply(OxoSpec *draft, const OxoSpec *spec, const OxoSetting *setting, GError **error)
 {
   static const char *const host_keys[] = {"dir",       "name",       "oxo",       "nodes",
                                           "threads",   "memory",     "move-time", "game-time",
@@ -32,43 +31,42 @@ static bool apply(OxoPlayer *draft, const OxoPlayer *player, const OxoSetting *s
   g_autofree char *host_key = g_strconcat("@", key, NULL);
   g_autofree char *value = expand_home(setting->value);
   g_autofree char *text = NULL;
-  g_autoptr(OxoPlayer) trial = NULL;
+  g_autoptr(OxoSpec) trial = NULL;
   g_auto(GStrv) args = NULL;
 
   if (g_str_equal(key, "path")) {
     g_free(draft->target);
     draft->target = g_steal_pointer(&value);
-    if (!oxo_player_has_path(draft))
+    if (!oxo_spec_has_path(draft))
       return OXO_THROW(error, BAD_BOT, "it must start with / or ~/");
   } else if (g_str_equal(key, "args")) {
     if (*value != '\0' && !g_shell_parse_argv(setting->value, NULL, &args, error))
       return false;
     for (char **arg = args; arg != NULL && *arg != NULL; arg++)
-      add_default(draft->keys, player->keys->len, "@arg", *arg);
+      add_default(draft->keys, spec->keys->len, "@arg", *arg);
   } else if (g_str_has_prefix(key, "env.")) {
     g_autofree char *variable = g_strconcat("@env=", setting->key + strlen("env."), NULL);
 
-    add_default(draft->keys, player->keys->len, variable, value);
+    add_default(draft->keys, spec->keys->len, variable, value);
   } else if (g_str_has_prefix(key, "info.")) {
-    add_default(draft->options, player->options->len, setting->key + strlen("info."),
-                setting->value);
+    add_default(draft->options, spec->options->len, setting->key + strlen("info."), setting->value);
   } else if (g_strv_contains(host_keys, key)) {
-    add_default(draft->keys, player->keys->len, host_key, value);
+    add_default(draft->keys, spec->keys->len, host_key, value);
   } else {
     g_autofree char *known = g_strjoinv(", ", (char **) host_keys);
 
     return OXO_THROW(error, BAD_BOT, "an engine's keys are path, args, info.KEY, env.NAME, %s",
                      known);
   }
-  text = oxo_player_format(draft, draft->target);
-  return (trial = oxo_player_parse(text, error)) != NULL;
+  text = oxo_spec_format(draft, draft->target);
+  return (trial = oxo_spec_parse(text, error)) != NULL;
 }
 
-OxoPlayer *oxo_settings_engine(const OxoSettings *settings, const OxoPlayer *player, GError **error)
+OxoSpec *oxo_settings_engine(const OxoSettings *settings, const OxoSpec *spec, GError **error)
 {
-  const OxoGroup *group = oxo_settings_find(settings, true, player->target);
-  g_autofree char *given = oxo_player_format(player, player->target);
-  g_autoptr(OxoPlayer) draft = oxo_player_parse(given, error);
+  const OxoGroup *group = oxo_settings_find(settings, true, spec->target);
+  g_autofree char *given = oxo_spec_format(spec, spec->target);
+  g_autoptr(OxoSpec) draft = oxo_spec_parse(given, error);
   g_autofree char *whole = NULL;
 
   if (draft == NULL)
@@ -76,28 +74,28 @@ OxoPlayer *oxo_settings_engine(const OxoSettings *settings, const OxoPlayer *pla
   if (group == NULL)
     return OXO_THROW_NULL(
         error, BAD_BOT, "There is no engine '%s': give its absolute path, or add [engine %s] to %s",
-        player->target, player->target, settings->path);
+        spec->target, spec->target, settings->path);
   for (unsigned i = 0; i < group->settings->len; i++) {
     const OxoSetting *setting = &g_array_index(group->settings, OxoSetting, i);
     g_autoptr(GError) cause = NULL;
 
-    if (!apply(draft, player, setting, &cause))
+    if (!apply(draft, spec, setting, &cause))
       return OXO_THROW_NULL(error, BAD_BOT, "%s:%u: %s: %s", settings->path, setting->line,
                             setting->key, cause->message);
   }
-  if (!oxo_player_has_path(draft))
+  if (!oxo_spec_has_path(draft))
     return OXO_THROW_NULL(error, BAD_BOT, "%s:%u: [engine %s] needs a path", settings->path,
                           group->line, group->name);
-  whole = oxo_player_format(draft, draft->target);
-  return oxo_player_parse(whole, error);
+  whole = oxo_spec_format(draft, draft->target);
+  return oxo_spec_parse(whole, error);
 }
 
-OxoPlayer *oxo_settings_engine_named(const OxoSettings *settings, const char *name, GError **error)
+OxoSpec *oxo_settings_engine_named(const OxoSettings *settings, const char *name, GError **error)
 {
-  g_autofree char *spec = g_strconcat("engine:", name, NULL);
-  g_autoptr(OxoPlayer) player = oxo_player_parse(spec, error);
+  g_autofree char *text = g_strconcat("engine:", name, NULL);
+  g_autoptr(OxoSpec) spec = oxo_spec_parse(text, error);
 
-  return player != NULL ? oxo_settings_engine(settings, player, error) : NULL;
+  return spec != NULL ? oxo_settings_engine(settings, spec, error) : NULL;
 }
 
 /* "key=value", with the key spelt as the plugin declares it. */

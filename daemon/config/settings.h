@@ -31,9 +31,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoSettings, oxo_settings_free)
 const OxoGroup *oxo_settings_find(const OxoSettings *settings, bool engine, const char *name);
 
 /* The engine that `player` names, by path, with the player's own keys over those of its group. */
-OxoPlayer *oxo_settings_engine(const OxoSettings *settings, const OxoPlayer *player,
-                               GError **error);
-OxoPlayer *oxo_settings_engine_named(const OxoSettings *settings, const char *name, GError **error);
+OxoSpec *oxo_settings_engine(const OxoSettings *settings, const OxoSpec *spec, GError **error);
+OxoSpec *oxo_settings_engine_named(const OxoSettings *settings, const char *name, GError **error);
 
 /* A listener's OxoValues. `*enabled` is changed only if its group says so. */
 GArray *oxo_settings_listener(const OxoSettings *settings, const char *name, GVariant *declared,

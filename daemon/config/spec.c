@@ -39,43 +39,43 @@ static bool set_path(const char *key, const char *value, const char **path, GErr
          OXO_THROW(error, INVALID_ARGS, "%s must be an absolute path, not '%s'", key, value);
 }
 
-static bool add_variable(OxoPlayer *player, const char *value, GError **error)
+static bool add_variable(OxoSpec *spec, const char *value, GError **error)
 {
   size_t length = strspn(value, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
 
   if (length == 0 || value[length] != '=')
     return OXO_THROW(error, INVALID_ARGS, "@env takes NAME=VALUE, as in @env=OMP_NUM_THREADS=1");
-  g_ptr_array_add(player->variables, (char *) value);
+  g_ptr_array_add(spec->variables, (char *) value);
   return true;
 }
 
 /* `value` lives as long as the player. */
-static bool set_host_key(OxoPlayer *player, const char *key, const char *value, GError **error)
+static bool set_host_key(OxoSpec *spec, const char *key, const char *value, GError **error)
 {
-  bool engine = player->kind == OXO_PLAYER_ENGINE;
+  bool engine = spec->kind == OXO_PLAYER_ENGINE;
 
   for (int i = 0; i < OXO_N_LIMITS; i++)
     if (g_str_equal(key, limits[i].key))
       return oxo_text_parse_count(key, limits[i].unit, value, limits[i].min, limits[i].max,
-                                  &player->limits[i], error);
+                                  &spec->limits[i], error);
 
   if (g_str_equal(key, "@name")) {
-    player->alias = value;
+    spec->alias = value;
     return *value != '\0' ? oxo_text_check_name(key, value, error)
                           : OXO_THROW(error, INVALID_ARGS, "@name may not be empty");
   }
   if (engine && g_str_equal(key, "@arg")) {
-    g_ptr_array_add(player->args, (char *) value);
+    g_ptr_array_add(spec->args, (char *) value);
     return true;
   }
   if (g_str_equal(key, "@env"))
-    return add_variable(player, value, error);
+    return add_variable(spec, value, error);
   if (g_str_equal(key, "@dir"))
-    return set_path(key, value, &player->dir, error);
+    return set_path(key, value, &spec->dir, error);
   if (engine && g_str_equal(key, "@transcript"))
-    return set_path(key, value, &player->transcript, error);
+    return set_path(key, value, &spec->transcript, error);
   if (engine && g_str_equal(key, "@oxo"))
-    return oxo_text_parse_boolean(value, &player->oxo) ||
+    return oxo_text_parse_boolean(value, &spec->oxo) ||
            OXO_THROW(error, INVALID_ARGS, "@oxo must be 1 or 0, not '%s'", OXO_EXCERPT(value));
 
   return OXO_THROW(
@@ -85,9 +85,9 @@ static bool set_host_key(OxoPlayer *player, const char *key, const char *value, 
       OXO_EXCERPT(key));
 }
 
-static bool add_option(OxoPlayer *player, char *part, GError **error)
+static bool add_option(OxoSpec *spec, char *part, GError **error)
 {
-  GPtrArray *list = part[0] == '@' ? player->keys : player->options;
+  GPtrArray *list = part[0] == '@' ? spec->keys : spec->options;
   size_t length = strcspn(part, "=");
   g_autofree char *key = g_strndup(part, length);
   bool may_repeat = g_str_equal(key, "@arg") || g_str_equal(key, "@env");
@@ -101,12 +101,12 @@ static bool add_option(OxoPlayer *player, char *part, GError **error)
     if (strncmp(list->pdata[i], part, length + 1) == 0 && !may_repeat)
       return OXO_THROW(error, INVALID_ARGS, "The option '%s' is given twice", key);
 
-  return list == player->options || set_host_key(player, key, part + length + 1, error);
+  return list == spec->options || set_host_key(spec, key, part + length + 1, error);
 }
 
-static bool parse_bot(OxoPlayer *player, const char *text, GError **error)
+static bool parse_bot(OxoSpec *spec, const char *text, GError **error)
 {
-  const char *cursor = text + strlen(prefixes[player->kind]);
+  const char *cursor = text + strlen(prefixes[spec->kind]);
 
   if (strnlen(text, MAX_SPEC + 1) > MAX_SPEC)
     return OXO_THROW(error, LIMIT_EXCEEDED, "A bot and its options may be at most %d bytes",
@@ -118,17 +118,17 @@ static bool parse_bot(OxoPlayer *player, const char *text, GError **error)
       return OXO_THROW(error, INVALID_ARGS,
                        "A bot's name and options may not hold control characters");
 
-  player->target = next_part(&cursor);
-  if (!oxo_player_has_path(player) && !oxo_text_is_word(player->target))
+  spec->target = next_part(&cursor);
+  if (!oxo_spec_has_path(spec) && !oxo_text_is_word(spec->target))
     return OXO_THROW(error, INVALID_ARGS, "'%.200s' is neither a bot's name nor an absolute path",
-                     player->target);
+                     spec->target);
   while (cursor != NULL)
-    if (!add_option(player, g_strchug(next_part(&cursor)), error))
+    if (!add_option(spec, g_strchug(next_part(&cursor)), error))
       return false;
   return true;
 }
 
-OxoPlayerKind oxo_player_kind(const char *text)
+OxoPlayerKind oxo_spec_kind(const char *text)
 {
   for (OxoPlayerKind kind = OXO_PLAYER_BOT; kind <= OXO_PLAYER_ENGINE; kind++)
     if (g_str_has_prefix(text, prefixes[kind]))
@@ -136,74 +136,74 @@ OxoPlayerKind oxo_player_kind(const char *text)
   return *text == '\0' ? OXO_PLAYER_OPEN : OXO_PLAYER_PERSON;
 }
 
-OxoPlayer *oxo_player_parse(const char *text, GError **error)
+OxoSpec *oxo_spec_parse(const char *text, GError **error)
 {
-  g_autoptr(OxoPlayer) player = g_new0(OxoPlayer, 1);
+  g_autoptr(OxoSpec) spec = g_new0(OxoSpec, 1);
 
-  player->options = g_ptr_array_new_with_free_func(g_free);
-  player->keys = g_ptr_array_new_with_free_func(g_free);
-  player->args = g_ptr_array_new();
-  player->variables = g_ptr_array_new();
+  spec->options = g_ptr_array_new_with_free_func(g_free);
+  spec->keys = g_ptr_array_new_with_free_func(g_free);
+  spec->args = g_ptr_array_new();
+  spec->variables = g_ptr_array_new();
   for (int i = 0; i < OXO_N_LIMITS; i++)
-    player->limits[i] = OXO_UNSET;
+    spec->limits[i] = OXO_UNSET;
 
-  player->kind = oxo_player_kind(text);
-  if (oxo_player_is_bot(player))
-    return parse_bot(player, text, error) ? g_steal_pointer(&player) : NULL;
+  spec->kind = oxo_spec_kind(text);
+  if (oxo_spec_is_bot(spec))
+    return parse_bot(spec, text, error) ? g_steal_pointer(&spec) : NULL;
 
   if (!oxo_text_check_name("A player's name", text, error))
     return NULL;
-  player->target = g_strdup(text);
-  return g_steal_pointer(&player);
+  spec->target = g_strdup(text);
+  return g_steal_pointer(&spec);
 }
 
-void oxo_player_free(OxoPlayer *player)
+void oxo_spec_free(OxoSpec *spec)
 {
-  if (player == NULL)
+  if (spec == NULL)
     return;
-  g_free(player->target);
-  g_ptr_array_unref(player->options);
-  g_ptr_array_unref(player->keys);
-  g_ptr_array_unref(player->args);
-  g_ptr_array_unref(player->variables);
-  g_free(player);
+  g_free(spec->target);
+  g_ptr_array_unref(spec->options);
+  g_ptr_array_unref(spec->keys);
+  g_ptr_array_unref(spec->args);
+  g_ptr_array_unref(spec->variables);
+  g_free(spec);
 }
 
-void oxo_player_append_part(GString *text, const char *part)
+void oxo_spec_append_part(GString *text, const char *part)
 {
   for (const char *p = part; *p != '\0'; p++)
     g_string_append_len(text, *p == ',' ? ",," : p, *p == ',' ? 2 : 1);
 }
 
-static GString *format(const OxoPlayer *player, const char *target, const GPtrArray *first,
+static GString *format(const OxoSpec *spec, const char *target, const GPtrArray *first,
                        const GPtrArray *second)
 {
   const GPtrArray *lists[] = {first, second};
-  GString *text = g_string_new(prefixes[player->kind]);
+  GString *text = g_string_new(prefixes[spec->kind]);
 
-  oxo_player_append_part(text, target);
+  oxo_spec_append_part(text, target);
   for (size_t l = 0; l < G_N_ELEMENTS(lists); l++) {
     for (unsigned i = 0; lists[l] != NULL && i < lists[l]->len; i++) {
       g_string_append_c(text, ',');
-      oxo_player_append_part(text, lists[l]->pdata[i]);
+      oxo_spec_append_part(text, lists[l]->pdata[i]);
     }
   }
   return text;
 }
 
-char *oxo_player_format(const OxoPlayer *player, const char *target)
+char *oxo_spec_format(const OxoSpec *spec, const char *target)
 {
-  return g_string_free(format(player, target, player->options, player->keys), FALSE);
+  return g_string_free(format(spec, target, spec->options, spec->keys), FALSE);
 }
 
-char *oxo_player_name(const OxoPlayer *player, const char *stem, const GPtrArray *options)
+char *oxo_spec_name(const OxoSpec *spec, const char *stem, const GPtrArray *options)
 {
-  if (player->alias != NULL)
-    return g_strconcat(prefixes[player->kind], player->alias, NULL);
-  return g_string_free(format(player, stem, options, NULL), FALSE);
+  if (spec->alias != NULL)
+    return g_strconcat(prefixes[spec->kind], spec->alias, NULL);
+  return g_string_free(format(spec, stem, options, NULL), FALSE);
 }
 
-void oxo_player_number_names(char **names, size_t n_names)
+void oxo_names_number(char **names, size_t n_names)
 {
   g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
 
@@ -218,12 +218,12 @@ void oxo_player_number_names(char **names, size_t n_names)
   }
 }
 
-bool oxo_player_needs_trust(const OxoPlayer *player)
+bool oxo_spec_needs_trust(const OxoSpec *spec)
 {
   /* An engine writes where INFO folder tells it to. */
-  for (unsigned i = 0; player->kind == OXO_PLAYER_ENGINE && i < player->options->len; i++)
-    if (g_ascii_strncasecmp(player->options->pdata[i], "folder=", strlen("folder=")) == 0)
+  for (unsigned i = 0; spec->kind == OXO_PLAYER_ENGINE && i < spec->options->len; i++)
+    if (g_ascii_strncasecmp(spec->options->pdata[i], "folder=", strlen("folder=")) == 0)
       return true;
-  return oxo_player_has_path(player) || player->dir != NULL || player->transcript != NULL ||
-         player->args->len > 0 || player->variables->len > 0;
+  return oxo_spec_has_path(spec) || spec->dir != NULL || spec->transcript != NULL ||
+         spec->args->len > 0 || spec->variables->len > 0;
 }

@@ -42,48 +42,48 @@ typedef struct {
   GPtrArray *args;
   GPtrArray *variables; /* @env, each as "NAME=VALUE" */
   bool oxo;
-} OxoPlayer;
+} OxoSpec;
 
-OxoPlayer *oxo_player_parse(const char *text, GError **error);
-void oxo_player_free(OxoPlayer *player);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoPlayer, oxo_player_free)
+OxoSpec *oxo_spec_parse(const char *text, GError **error);
+void oxo_spec_free(OxoSpec *spec);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoSpec, oxo_spec_free)
 
 /* The kind that a text's prefix gives, without reading the rest. */
-OxoPlayerKind oxo_player_kind(const char *text);
+OxoPlayerKind oxo_spec_kind(const char *text);
 
 /* Text that parses to this bot, with another target. */
-char *oxo_player_format(const OxoPlayer *player, const char *target);
+char *oxo_spec_format(const OxoSpec *spec, const char *target);
 
 /* Adds a target or an option to such a text, with each of its commas doubled. */
-void oxo_player_append_part(GString *text, const char *part);
+void oxo_spec_append_part(GString *text, const char *part);
 
 /* A bot's name, given its plugin's name or file stem and the options worth showing. */
-char *oxo_player_name(const OxoPlayer *player, const char *stem, const GPtrArray *options);
+char *oxo_spec_name(const OxoSpec *spec, const char *stem, const GPtrArray *options);
 
 /* Gives "#2", "#3"… to each name in the array that an earlier one already has. */
-void oxo_player_number_names(char **names, size_t n_names);
+void oxo_names_number(char **names, size_t n_names);
 
 /* Whether it names a file, or a program's arguments or variables, which only a trusted caller may.
  */
-bool oxo_player_needs_trust(const OxoPlayer *player);
+bool oxo_spec_needs_trust(const OxoSpec *spec);
 
-static inline bool oxo_player_is_bot(const OxoPlayer *player)
+static inline bool oxo_spec_is_bot(const OxoSpec *spec)
 {
-  return player->kind >= OXO_PLAYER_BOT;
+  return spec->kind >= OXO_PLAYER_BOT;
 }
 
-static inline bool oxo_player_names_a_bot(const char *text)
+static inline bool oxo_spec_names_a_bot(const char *text)
 {
-  return oxo_player_kind(text) >= OXO_PLAYER_BOT;
+  return oxo_spec_kind(text) >= OXO_PLAYER_BOT;
 }
 
 /* A quick look at a text. False only if it names no engine, and needs no trust. */
-static inline bool oxo_player_may_name_a_program(const char *text)
+static inline bool oxo_spec_may_name_a_program(const char *text)
 {
-  return oxo_player_kind(text) == OXO_PLAYER_ENGINE || strpbrk(text, "/@") != NULL;
+  return oxo_spec_kind(text) == OXO_PLAYER_ENGINE || strpbrk(text, "/@") != NULL;
 }
 
-static inline bool oxo_player_has_path(const OxoPlayer *player)
+static inline bool oxo_spec_has_path(const OxoSpec *spec)
 {
-  return oxo_player_is_bot(player) && player->target[0] == '/';
+  return oxo_spec_is_bot(spec) && spec->target[0] == '/';
 }

@@ -93,19 +93,19 @@ static bool deliver_match(OxoListenerThread *thread, uint64_t id, uint64_t *endi
   oxo_tally_init(&tally);
   if (match == NULL || !oxo_store_load_tally(thread->store, id, &tally, error))
     return false;
-  standings = g_new(OxoStanding, match->n_entrants);
-  pointers = g_new(const OxoStanding *, match->n_entrants);
-  for (unsigned i = 0; i < match->n_entrants; i++) {
+  standings = g_new(OxoStanding, match->n_players);
+  pointers = g_new(const OxoStanding *, match->n_players);
+  for (unsigned i = 0; i < match->n_players; i++) {
     OxoPairing total = oxo_tally_total(&tally, i);
 
-    standings[i] = (OxoStanding){sizeof *standings, match->entrants[i].name, total.wins,
+    standings[i] = (OxoStanding){sizeof *standings, match->players[i].name, total.wins,
                                  total.losses, total.draws};
     pointers[i] = &standings[i];
   }
   *ending = match->ending;
   return thread->descriptor.listener.match_over(
              thread->self,
-             &(OxoMatchRecord){sizeof(OxoMatchRecord), match->n_entrants, id, pointers,
+             &(OxoMatchRecord){sizeof(OxoMatchRecord), match->n_players, id, pointers,
                                oxo_match_states[match->state], match->rules_name, match->tag,
                                match->played},
              &thread->complaint) ||

@@ -79,9 +79,9 @@ static bool open_link(Lane *lane)
     return false;
   }
   oxo_link_yield(lane->link);
-  for (unsigned i = 0; i < lineup->n_members; i++)
+  for (unsigned i = 0; i < lineup->n_players; i++)
     g_variant_builder_add_value(
-        &bots, (lineup->members[i].bot != NULL ? lineup->members[i].bot : nobody)->packed);
+        &bots, (lineup->players[i].bot != NULL ? lineup->players[i].bot : nobody)->packed);
   oxo_frame_add_variant(oxo_link_outbox(lane->link), OXO_FRAME_ROSTER,
                         g_variant_new(OXO_ROSTER_TYPE, lane->dispatcher->match->rules_name, &bots));
   return true;
@@ -242,9 +242,9 @@ OxoDispatcher *oxo_dispatcher_new(const OxoLineup *lineup, const OxoMatchRow *ma
   dispatcher->end = schedule->total != 0 ? schedule->skipped + schedule->total + 1 : G_MAXINT64;
   for (unsigned i = 0; i < OXO_MAX_CONCURRENCY; i++)
     dispatcher->lanes[i] = (Lane){.dispatcher = dispatcher, .index = i, .job_size = 1};
-  for (unsigned i = 0; i < lineup->n_members; i++)
-    if (lineup->members[i].bot != NULL)
-      dispatcher->width = MAX(dispatcher->width, lineup->members[i].bot->threads);
+  for (unsigned i = 0; i < lineup->n_players; i++)
+    if (lineup->players[i].bot != NULL)
+      dispatcher->width = MAX(dispatcher->width, lineup->players[i].bot->threads);
   return dispatcher;
 }
 

@@ -62,14 +62,14 @@ static void warn_of_namesakes(GVariantBuilder *warnings, const OxoMatchRow *row,
   const char *hash = NULL;
   bool differ = false;
 
-  for (unsigned i = first; i < row->n_entrants; i++) {
-    if (!is_namesake(row->entrants[i].name, row->entrants[first].name) ||
-        row->entrants[i].excluded[0] != '\0')
+  for (unsigned i = first; i < row->n_players; i++) {
+    if (!is_namesake(row->players[i].name, row->players[first].name) ||
+        row->players[i].excluded[0] != '\0')
       continue;
-    differ |= hash != NULL && !g_str_equal(row->entrants[i].hash, hash);
+    differ |= hash != NULL && !g_str_equal(row->players[i].hash, hash);
     g_string_append_printf(warning, "%s %s is %s", hash == NULL ? ". Here" : ";",
-                           row->entrants[i].name, row->entrants[i].spec);
-    hash = row->entrants[i].hash;
+                           row->players[i].name, row->players[i].spec);
+    hash = row->players[i].hash;
   }
   if (differ)
     g_variant_builder_add(warnings, "s", warning->str);
@@ -88,7 +88,7 @@ GVariant *oxo_match_doubts(const OxoMatchRow *row, const OxoOptions *options, co
   }
   warn_of_repeats(&warnings, row, options, distinct);
   warn_of_split_pairs(&warnings, tally);
-  for (unsigned i = 0; i < row->n_entrants; i++)
+  for (unsigned i = 0; i < row->n_players; i++)
     warn_of_namesakes(&warnings, row, i);
   return g_variant_builder_end(&warnings);
 }

@@ -89,8 +89,8 @@ bool oxo_match_registry_check(OxoMatchRegistry *matches, size_t n_players, GErro
 {
   if (n_players < 2)
     return OXO_THROW(error, INVALID_ARGS, "A match needs at least two bots");
-  if (n_players > OXO_MAX_ENTRANTS)
-    return OXO_THROW(error, LIMIT_EXCEEDED, "A match may have at most %d bots", OXO_MAX_ENTRANTS);
+  if (n_players > OXO_MAX_PLAYERS)
+    return OXO_THROW(error, LIMIT_EXCEEDED, "A match may have at most %d bots", OXO_MAX_PLAYERS);
   return matches->held->len < MAX_UNDER_WAY ||
          OXO_THROW(error, LIMIT_EXCEEDED, "%d matches are under way: wait for one, or pause one",
                    MAX_UNDER_WAY);
@@ -109,16 +109,16 @@ OxoMatchRow *oxo_match_row_new(const OxoLineup *lineup)
                        .warnings = g_strdup(""),
                        .by_name = !lineup->needs_trust,
                        .started = g_get_real_time(),
-                       .entrants = g_new(OxoEntrant, lineup->n_members),
-                       .n_entrants = lineup->n_members};
+                       .players = g_new(OxoPlayerRow, lineup->n_players),
+                       .n_players = lineup->n_players};
   oxo_rules_name(&row->rules, row->rules_name);
-  for (unsigned i = 0; i < row->n_entrants; i++) {
-    const OxoMember *member = &lineup->members[i];
+  for (unsigned i = 0; i < row->n_players; i++) {
+    const OxoPlayer *player = &lineup->players[i];
 
-    row->entrants[i] = (OxoEntrant){g_strdup(member->name), g_strdup(member->spec),
-                                    g_strdup(member->hash != NULL ? member->hash : ""),
-                                    g_strdup(member->error != NULL ? member->error->message : ""),
-                                    member->bundled};
+    row->players[i] = (OxoPlayerRow){g_strdup(player->name), g_strdup(player->spec_text),
+                                     g_strdup(player->hash != NULL ? player->hash : ""),
+                                     g_strdup(player->error != NULL ? player->error->message : ""),
+                                     player->bundled};
   }
   return row;
 }
@@ -127,9 +127,9 @@ static char *join_data_files(const OxoLineup *lineup)
 {
   GString *files = g_string_new(NULL);
 
-  for (unsigned i = 0; i < lineup->n_members; i++)
-    if (lineup->members[i].files != NULL)
-      g_string_append(files, lineup->members[i].files);
+  for (unsigned i = 0; i < lineup->n_players; i++)
+    if (lineup->players[i].files != NULL)
+      g_string_append(files, lineup->players[i].files);
   return g_string_free(files, FALSE);
 }
 
@@ -152,8 +152,8 @@ OxoMatch *oxo_match_registry_add(OxoMatchRegistry *matches, OxoMatchRow *new_row
 
   if (schedule == NULL)
     return NULL;
-  for (unsigned i = 0; i < row->n_entrants; i++)
-    longest = MAX(longest, strlen(row->entrants[i].name));
+  for (unsigned i = 0; i < row->n_players; i++)
+    longest = MAX(longest, strlen(row->players[i].name));
   if (schedule->pairings->len * (PAIR_BYTES + 2 * longest) > MAX_REPORT_BYTES)
     return OXO_THROW_NULL(error, LIMIT_EXCEEDED,
                           "The report of so many bots with such long names would not fit in a "
@@ -166,13 +166,13 @@ OxoMatch *oxo_match_registry_add(OxoMatchRegistry *matches, OxoMatchRow *new_row
 }
 
 /* A bot that is there and is broken may be left out; one that is missing is a slip of the pen. */
-static bool check_members(const OxoLineup *lineup, GError **error)
+static bool check_players(const OxoLineup *lineup, GError **error)
 {
-  for (const OxoMember *member = lineup->members; member < lineup->members + lineup->n_members;
-       member++) {
-    if (member->error != NULL && (member->absent || !lineup->options->exclude_bad_bots ||
-                                  member->error->code == OXO_ERROR_FAILED)) {
-      g_propagate_error(error, g_error_copy(member->error));
+  for (const OxoPlayer *player = lineup->players; player < lineup->players + lineup->n_players;
+       player++) {
+    if (player->error != NULL && (player->absent || !lineup->options->exclude_bad_bots ||
+                                  player->error->code == OXO_ERROR_FAILED)) {
+      g_propagate_error(error, g_error_copy(player->error));
       return false;
     }
   }
@@ -186,8 +186,8 @@ OxoMatch *oxo_match_registry_create(OxoMatchRegistry *matches, OxoLineup *resolv
   g_autoptr(OxoLineup) lineup = resolved;
   OxoMatch *match;
 
-  if (!oxo_match_registry_check(matches, lineup->n_members, error) ||
-      !check_members(lineup, error) ||
+  if (!oxo_match_registry_check(matches, lineup->n_players, error) ||
+      !check_players(lineup, error) ||
       (match = oxo_match_registry_add(matches, oxo_match_row_new(lineup), lineup, error)) == NULL)
     return NULL;
   oxo_match_start(match, g_steal_pointer(&lineup));

@@ -124,8 +124,8 @@ static bool weed(OxoMatch *match)
 {
   OxoMatchRow *row = match->row;
 
-  for (unsigned i = 0; i < row->n_entrants; i++) {
-    const GError *error = match->lineup->members[i].error;
+  for (unsigned i = 0; i < row->n_players; i++) {
+    const GError *error = match->lineup->players[i].error;
     bool its_own = error != NULL && error->code != OXO_ERROR_FAILED && row->played == 0;
 
     if (error == NULL)
@@ -136,8 +136,8 @@ static bool weed(OxoMatch *match)
       oxo_match_fall_into(match, its_own ? OXO_MATCH_FAILED : OXO_MATCH_PAUSED, cause);
       return false;
     }
-    g_free(row->entrants[i].excluded);
-    row->entrants[i].excluded = g_strdup(error->message);
+    g_free(row->players[i].excluded);
+    row->players[i].excluded = g_strdup(error->message);
   }
   return true;
 }

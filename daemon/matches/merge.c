@@ -15,11 +15,11 @@ OxoMatch *oxo_merge_begin(OxoMatchRegistry *matches, OxoLineup *named, bool atom
     return OXO_THROW_NULL(
         error, INVALID_ARGS,
         "A match that is handed in needs its seed and its number of games, and no SPRT");
-  for (unsigned i = 0; i < lineup->n_members; i++)
+  for (unsigned i = 0; i < lineup->n_players; i++)
     for (unsigned j = 0; j < i; j++)
-      if (g_str_equal(lineup->members[i].name, lineup->members[j].name))
+      if (g_str_equal(lineup->players[i].name, lineup->players[j].name))
         return OXO_THROW_NULL(error, INVALID_ARGS, "Two players are both '%s'",
-                              lineup->members[i].name);
+                              lineup->players[i].name);
   row = oxo_match_row_new(lineup);
   row->state = OXO_MATCH_PAUSED;
   row->atomic = atomic;
@@ -89,8 +89,8 @@ static bool pack(Delivery *delivery, const OxoMatchRow *row, uint64_t number,
 
   if (!oxo_rules_equal(record->rules, &row->rules) ||
       record->seed != oxo_seed_derive(row->seed, number) ||
-      !g_str_equal(record->x, row->entrants[slot.x].name) ||
-      !g_str_equal(record->o, row->entrants[slot.o].name) ||
+      !g_str_equal(record->x, row->players[slot.x].name) ||
+      !g_str_equal(record->o, row->players[slot.o].name) ||
       !oxo_schedule_opens_with(schedule, slot.round, record->moves, record->n_moves))
     return OXO_THROW(error, INVALID_ARGS,
                      "Game %" G_GUINT64_FORMAT

@@ -7,7 +7,7 @@
 
 typedef struct {
   OxoPreflight *preflight;
-  OxoMember *member;
+  OxoPlayer *player;
   OxoLink *link;
 } Trial;
 
@@ -30,11 +30,11 @@ static void on_frame(const OxoFrame *frame, void *data)
       frame != NULL && frame->type != OXO_FRAME_PROFILE ? oxo_frame_error(frame) : NULL;
 
   if (frame == NULL || cause != NULL)
-    oxo_error_set(&trial->member->error,
+    oxo_error_set(&trial->player->error,
                   cause == NULL || g_error_matches(cause, OXO_ERROR, OXO_ERROR_FAILED)
                       ? OXO_ERROR_FAILED
                       : OXO_ERROR_BAD_BOT,
-                  "%s cannot start: %s", trial->member->name,
+                  "%s cannot start: %s", trial->player->name,
                   cause != NULL ? cause->message : "its runner died");
   g_clear_pointer(&trial->link, oxo_link_close);
   preflight->n_running--;
@@ -49,15 +49,15 @@ static gboolean go_on(void *data)
   char rules[OXO_RULES_NAME_SIZE];
 
   preflight->idle = 0;
-  for (; preflight->next < lineup->n_members && preflight->n_running < oxo_cores_count();
+  for (; preflight->next < lineup->n_players && preflight->n_running < oxo_cores_count();
        preflight->next++) {
     Trial *trial = &preflight->each[preflight->next];
 
-    *trial = (Trial){preflight, &lineup->members[preflight->next], NULL};
-    if (trial->member->bot == NULL ||
-        (trial->link = oxo_link_open(on_frame, trial, &trial->member->error)) == NULL)
+    *trial = (Trial){preflight, &lineup->players[preflight->next], NULL};
+    if (trial->player->bot == NULL ||
+        (trial->link = oxo_link_open(on_frame, trial, &trial->player->error)) == NULL)
       continue;
-    oxo_link_send_probe(trial->link, trial->member->bot, oxo_rules_name(&lineup->rules, rules),
+    oxo_link_send_probe(trial->link, trial->player->bot, oxo_rules_name(&lineup->rules, rules),
                         OXO_DEPTH_OPEN);
     preflight->n_running++;
   }
@@ -70,7 +70,7 @@ OxoPreflight *oxo_preflight_new(OxoLineup *lineup, OxoPreflightFunc done, void *
 {
   OxoPreflight *preflight = g_new(OxoPreflight, 1);
 
-  *preflight = (OxoPreflight){lineup, done, data, g_new0(Trial, lineup->n_members),
+  *preflight = (OxoPreflight){lineup, done, data, g_new0(Trial, lineup->n_players),
                               .idle = g_timeout_add(0, go_on, preflight)};
   return preflight;
 }

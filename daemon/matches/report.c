@@ -21,8 +21,8 @@ GVariant *oxo_match_players(const OxoMatchRow *row)
 {
   g_auto(GVariantBuilder) players = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_STRING_ARRAY);
 
-  for (unsigned i = 0; i < row->n_entrants; i++)
-    g_variant_builder_add(&players, "s", row->entrants[i].name);
+  for (unsigned i = 0; i < row->n_players; i++)
+    g_variant_builder_add(&players, "s", row->players[i].name);
   return g_variant_builder_end(&players);
 }
 
@@ -94,25 +94,25 @@ static void put_standings(GVariantBuilder *out, const OxoMatchRow *row, const Ox
   g_auto(GVariantBuilder) standings = DICTIONARIES;
   g_auto(GVariantBuilder) excluded = DICTIONARIES;
 
-  for (unsigned i = 0; i < row->n_entrants; i++) {
+  for (unsigned i = 0; i < row->n_players; i++) {
     OxoPairing total = oxo_tally_total(tally, i);
 
-    if (row->entrants[i].excluded[0] == '\0')
+    if (row->players[i].excluded[0] == '\0')
       g_array_append_val(totals, total);
     else
-      g_variant_builder_add_parsed(&excluded, "{'name': <%s>, 'error': <%s>}",
-                                   row->entrants[i].name, row->entrants[i].excluded);
+      g_variant_builder_add_parsed(&excluded, "{'name': <%s>, 'error': <%s>}", row->players[i].name,
+                                   row->players[i].excluded);
   }
   g_array_sort(totals, compare_standings);
   for (unsigned i = 0; i < totals->len; i++) {
     const OxoPairing *total = &g_array_index(totals, OxoPairing, i);
 
     g_variant_builder_open(&standings, G_VARIANT_TYPE_VARDICT);
-    PUT(&standings, "name", "s", row->entrants[total->first].name);
+    PUT(&standings, "name", "s", row->players[total->first].name);
     put_results(&standings, total);
     PUT(&standings, "forfeits", "t", total->forfeits[0]);
-    PUT(&standings, "spec", "s", row->entrants[total->first].spec);
-    PUT(&standings, "hash", "s", row->entrants[total->first].hash);
+    PUT(&standings, "spec", "s", row->players[total->first].spec);
+    PUT(&standings, "hash", "s", row->players[total->first].hash);
     g_variant_builder_close(&standings);
   }
   PUT(out, "standings", "aa{sv}", &standings);
@@ -124,8 +124,8 @@ static GVariant *describe_pair(const OxoMatchRow *row, const OxoPairing *pairing
   g_auto(GVariantBuilder) out = DICTIONARY;
   GVariant *pair;
 
-  PUT(&out, "first", "s", row->entrants[pairing->first].name);
-  PUT(&out, "second", "s", row->entrants[pairing->second].name);
+  PUT(&out, "first", "s", row->players[pairing->first].name);
+  PUT(&out, "second", "s", row->players[pairing->second].name);
   put_figure(&out, "los", put_results(&out, pairing).los);
   PUT_VALUE(&out, "penta",
             g_variant_new_fixed_array(G_VARIANT_TYPE_UINT64, pairing->penta, OXO_N_PENTA,

@@ -35,17 +35,17 @@ static bool check_paused(const OxoMatch *match, GError **error)
 /* An engine may well write to such a file itself, so a change is no reason to refuse. */
 static void warn_of_changed_files(OxoMatch *match, const OxoLineup *lineup, const char *before)
 {
-  for (unsigned i = 0; i < lineup->n_members && *before != '\0'; i++) {
-    const OxoMember *member = &lineup->members[i];
+  for (unsigned i = 0; i < lineup->n_players && *before != '\0'; i++) {
+    const OxoPlayer *player = &lineup->players[i];
     g_autoptr(GPtrArray) changed = NULL;
 
-    if (member->files == NULL)
+    if (player->files == NULL)
       continue;
-    changed = oxo_data_files_compare(before, member->files, i);
+    changed = oxo_data_files_compare(before, player->files, i);
     for (unsigned j = 0; j < changed->len; j++) {
       g_autofree char *warning = g_strdup_printf("%s has changed since the match began: if %s "
                                                  "reads it, its games are not all by one player",
-                                                 (const char *) changed->pdata[j], member->name);
+                                                 (const char *) changed->pdata[j], player->name);
 
       oxo_match_warn(match, warning);
     }
@@ -57,7 +57,7 @@ static bool start(const Resuming *resuming, OxoLineup **lineup, GError **error)
   OxoMatch *match = resuming->match;
 
   if (!check_paused(match, error) || !oxo_lineup_check(*lineup, error) ||
-      !oxo_match_registry_check(match->matches, (*lineup)->n_members, error))
+      !oxo_match_registry_check(match->matches, (*lineup)->n_players, error))
     return false;
   if (match->row->handed_in > match->row->played)
     return OXO_THROW(error, WRONG_STATE, "Games were handed in meanwhile: resume it again");
@@ -79,17 +79,17 @@ static void on_resolved(OxoLineup *resolved, void *resuming)
 
 static OxoLineup *same_lineup(const OxoMatchRow *row, OxoOptions *options, GError **error)
 {
-  g_autofree const char **specs = g_new0(const char *, row->n_entrants + 1);
+  g_autofree const char **specs = g_new0(const char *, row->n_players + 1);
   OxoLineup *lineup;
 
-  for (unsigned i = 0; i < row->n_entrants; i++)
-    specs[i] = row->entrants[i].spec;
+  for (unsigned i = 0; i < row->n_players; i++)
+    specs[i] = row->players[i].spec;
   lineup = oxo_lineup_new(specs, &row->rules, options, OXO_FOR_MATCH, error);
-  for (unsigned i = 0; lineup != NULL && i < row->n_entrants; i++) {
-    lineup->members[i].name = g_strdup(row->entrants[i].name);
-    lineup->members[i].hash = g_strdup(row->entrants[i].hash);
-    lineup->members[i].bundled = row->entrants[i].bundled;
-    lineup->members[i].absent = row->entrants[i].excluded[0] != '\0';
+  for (unsigned i = 0; lineup != NULL && i < row->n_players; i++) {
+    lineup->players[i].name = g_strdup(row->players[i].name);
+    lineup->players[i].hash = g_strdup(row->players[i].hash);
+    lineup->players[i].bundled = row->players[i].bundled;
+    lineup->players[i].absent = row->players[i].excluded[0] != '\0';
   }
   return lineup;
 }
@@ -125,10 +125,10 @@ bool oxo_match_needs_trust(const OxoMatch *match)
 {
   const OxoMatchRow *row = match->row;
 
-  for (unsigned i = 0; i < row->n_entrants && !row->by_name; i++) {
-    g_autoptr(OxoPlayer) player = oxo_player_parse(row->entrants[i].spec, NULL);
+  for (unsigned i = 0; i < row->n_players && !row->by_name; i++) {
+    g_autoptr(OxoSpec) spec = oxo_spec_parse(row->players[i].spec, NULL);
 
-    if (player == NULL || oxo_player_needs_trust(player))
+    if (spec == NULL || oxo_spec_needs_trust(spec))
       return true;
   }
   return false;

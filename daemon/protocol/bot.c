@@ -7,16 +7,16 @@ static const char *or_empty(const char *text)
   return text != NULL ? text : "";
 }
 
-static uint64_t limit_or(const OxoPlayer *player, OxoLimit limit, uint64_t fallback)
+static uint64_t limit_or(const OxoSpec *spec, OxoLimit limit, uint64_t fallback)
 {
-  return player->limits[limit] != OXO_UNSET ? player->limits[limit] : fallback;
+  return spec->limits[limit] != OXO_UNSET ? spec->limits[limit] : fallback;
 }
 
-OxoTimeControl oxo_control_for(OxoTimeControl control, const OxoPlayer *player)
+OxoTimeControl oxo_control_for(OxoTimeControl control, const OxoSpec *spec)
 {
-  control.move_time = limit_or(player, OXO_LIMIT_MOVE_TIME, control.move_time);
-  control.game_time = limit_or(player, OXO_LIMIT_GAME_TIME, control.game_time);
-  control.increment = limit_or(player, OXO_LIMIT_INCREMENT, control.increment);
+  control.move_time = limit_or(spec, OXO_LIMIT_MOVE_TIME, control.move_time);
+  control.game_time = limit_or(spec, OXO_LIMIT_GAME_TIME, control.game_time);
+  control.increment = limit_or(spec, OXO_LIMIT_INCREMENT, control.increment);
   return control;
 }
 
@@ -27,27 +27,27 @@ static GVariant *pack_list(const GPtrArray *list, const char **fallback)
   return g_variant_new_strv(fallback, fallback != NULL ? -1 : 0);
 }
 
-OxoBot *oxo_bot_new(const OxoBot *model, const OxoPlayer *player)
+OxoBot *oxo_bot_new(const OxoBot *model, const OxoSpec *spec)
 {
   g_autoptr(GVariant) packed = NULL;
   OxoBot bot = *model;
 
-  if (player != NULL) {
-    bot.kind = player->kind;
-    bot.control = oxo_control_for(bot.control, player);
-    bot.memory = limit_or(player, OXO_LIMIT_MEMORY, bot.memory);
-    bot.nodes = limit_or(player, OXO_LIMIT_NODES, bot.nodes);
-    bot.threads = (uint32_t) limit_or(player, OXO_LIMIT_THREADS, bot.threads);
-    bot.dir = player->dir;
-    bot.transcript = player->transcript;
-    bot.oxo = player->oxo;
+  if (spec != NULL) {
+    bot.kind = spec->kind;
+    bot.control = oxo_control_for(bot.control, spec);
+    bot.memory = limit_or(spec, OXO_LIMIT_MEMORY, bot.memory);
+    bot.nodes = limit_or(spec, OXO_LIMIT_NODES, bot.nodes);
+    bot.threads = (uint32_t) limit_or(spec, OXO_LIMIT_THREADS, bot.threads);
+    bot.dir = spec->dir;
+    bot.transcript = spec->transcript;
+    bot.oxo = spec->oxo;
   }
   packed = g_variant_ref_sink(g_variant_new(
       "(uusssss@as@as@as@aay(tttt)tttubbb)", bot.kind, bot.isolation, or_empty(bot.name), bot.path,
       or_empty(bot.stamp), or_empty(bot.dir), or_empty(bot.transcript),
-      pack_list(player != NULL ? player->options : NULL, bot.options),
-      pack_list(player != NULL ? player->args : NULL, bot.args),
-      pack_list(player != NULL ? player->variables : NULL, bot.variables),
+      pack_list(spec != NULL ? spec->options : NULL, bot.options),
+      pack_list(spec != NULL ? spec->args : NULL, bot.args),
+      pack_list(spec != NULL ? spec->variables : NULL, bot.variables),
       g_variant_new_bytestring_array(bot.environment, bot.environment != NULL ? -1 : 0),
       bot.control.move_time, bot.control.game_time, bot.control.increment, bot.control.margin,
       bot.start_time, bot.memory, bot.nodes, MAX(bot.threads, 1), bot.oxo, bot.analysis,

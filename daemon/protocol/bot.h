@@ -43,14 +43,14 @@ typedef struct {
 } OxoBot;
 
 /* A copy of `model`, with the options and the '@' keys of `player` laid over it if there is one. */
-OxoBot *oxo_bot_new(const OxoBot *model, const OxoPlayer *player);
+OxoBot *oxo_bot_new(const OxoBot *model, const OxoSpec *spec);
 OxoBot *oxo_bot_unpack(GVariant *packed);
 OxoBot *oxo_bot_ref(OxoBot *bot);
 void oxo_bot_unref(OxoBot *bot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoBot, oxo_bot_unref)
 
 /* A game's own clocks, with a player's '@' keys laid over them. */
-OxoTimeControl oxo_control_for(OxoTimeControl control, const OxoPlayer *player);
+OxoTimeControl oxo_control_for(OxoTimeControl control, const OxoSpec *spec);
 
 /* Text that changes whenever the file does; NULL, with errno set, if it is not there. */
 char *oxo_file_stamp(const char *path);

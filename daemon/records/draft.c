@@ -134,7 +134,7 @@ bool oxo_draft_play(OxoDraft *draft, int64_t row, int64_t column, uint64_t time,
 
 bool oxo_draft_set_name(OxoDraft *draft, OxoMark mark, const char *name, GError **error)
 {
-  bool bot = oxo_player_names_a_bot(name);
+  bool bot = oxo_spec_names_a_bot(name);
   g_autofree char *clean = oxo_text_one_line(name, MAX_BOT_NAME);
 
   if ((!bot || strnlen(name, MAX_BOT_NAME) == MAX_BOT_NAME) &&

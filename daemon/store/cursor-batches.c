@@ -105,12 +105,12 @@ static bool is_sound(const OxoPacked *game, const OxoMatchRow *match)
 
   for (unsigned i = 0; i < game->n_moves; i++)
     highest = MAX(highest, game->moves[i]);
-  return highest < oxo_rules_cells(&match->rules) && MAX(game->x, game->o) < match->n_entrants;
+  return highest < oxo_rules_cells(&match->rules) && MAX(game->x, game->o) < match->n_players;
 }
 
-static const char *spec_of(const OxoEntrant *entrant)
+static const char *spec_of(const OxoPlayerRow *player)
 {
-  return g_str_equal(entrant->spec, entrant->name) ? "" : entrant->spec;
+  return g_str_equal(player->spec, player->name) ? "" : player->spec;
 }
 
 /* Games can only be read forwards, so going backwards starts again each time. */
@@ -136,10 +136,10 @@ static bool unpack(BatchCursor *self, uint64_t index)
       .reason = game.outcome.reason,
       .id = self->id + index,
       .sequence = self->sequence + index,
-      .x = match->entrants[game.x].name,
-      .o = match->entrants[game.o].name,
-      .x_spec = spec_of(&match->entrants[game.x]),
-      .o_spec = spec_of(&match->entrants[game.o]),
+      .x = match->players[game.x].name,
+      .o = match->players[game.o].name,
+      .x_spec = spec_of(&match->players[game.x]),
+      .o_spec = spec_of(&match->players[game.o]),
       .rules = &match->rules,
       .rules_name = match->rules_name,
       .moves = game.moves,

@@ -16,23 +16,23 @@ const char *oxo_match_state_phrase(OxoMatchState state)
 
 void oxo_match_row_free(OxoMatchRow *match)
 {
-  for (unsigned i = 0; i < match->n_entrants; i++) {
-    g_free(match->entrants[i].name);
-    g_free(match->entrants[i].spec);
-    g_free(match->entrants[i].hash);
-    g_free(match->entrants[i].excluded);
+  for (unsigned i = 0; i < match->n_players; i++) {
+    g_free(match->players[i].name);
+    g_free(match->players[i].spec);
+    g_free(match->players[i].hash);
+    g_free(match->players[i].excluded);
   }
-  g_free(match->entrants);
+  g_free(match->players);
   g_free(match->tag);
   g_free(match->error);
   g_free(match->warnings);
   g_free(match);
 }
 
-static bool save_entrants(OxoStore *store, const OxoMatchRow *match, GError **error)
+static bool save_players(OxoStore *store, const OxoMatchRow *match, GError **error)
 {
-  for (unsigned i = 0; i < match->n_entrants; i++) {
-    const OxoEntrant *e = &match->entrants[i];
+  for (unsigned i = 0; i < match->n_players; i++) {
+    const OxoPlayerRow *e = &match->players[i];
 
     if (!oxo_sql_run(store,
                      oxo_sql(store, "INSERT OR REPLACE INTO entrants VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -68,7 +68,7 @@ static bool insert_match(OxoStore *store, const OxoMatchRow *match, const char *
                    oxo_sql(store, "INSERT INTO match_files VALUES (?, ?)", "ts", match->id, files),
                    error))
     return false;
-  return save_entrants(store, match, error);
+  return save_players(store, match, error);
 }
 
 bool oxo_store_add_match(OxoStore *store, OxoMatchRow *match, const char *options,
@@ -98,7 +98,7 @@ static bool write_match(OxoStore *store, void *data, GError **error)
                               "tsstxt", ending, oxo_match_states[match->state], match->error,
                               match->total, match->ended, match->id),
                       error) &&
-              (match->played > 0 || save_entrants(store, match, error)),
+              (match->played > 0 || save_players(store, match, error)),
           error))
     return false;
   match->ending = ending;
@@ -142,7 +142,7 @@ bool oxo_store_pause_matches(OxoStore *store, const char *cause, GError **error)
                      error);
 }
 
-static bool load_entrants(OxoStore *store, OxoMatchRow *match, GError **error)
+static bool load_players(OxoStore *store, OxoMatchRow *match, GError **error)
 {
   g_autoptr(OxoSql) sql = oxo_sql(
       store,
@@ -150,11 +150,11 @@ static bool load_entrants(OxoStore *store, OxoMatchRow *match, GError **error)
       "t", match->id);
 
   while (oxo_sql_row(store, sql, error)) {
-    match->entrants = g_renew(OxoEntrant, match->entrants, match->n_entrants + 1);
-    match->entrants[match->n_entrants++] =
-        (OxoEntrant){g_strdup(oxo_sql_text(sql, 0)), g_strdup(oxo_sql_text(sql, 1)),
-                     g_strdup(oxo_sql_text(sql, 2)), g_strdup(oxo_sql_text(sql, 3)),
-                     sqlite3_column_int(sql, 4) != 0};
+    match->players = g_renew(OxoPlayerRow, match->players, match->n_players + 1);
+    match->players[match->n_players++] =
+        (OxoPlayerRow){g_strdup(oxo_sql_text(sql, 0)), g_strdup(oxo_sql_text(sql, 1)),
+                       g_strdup(oxo_sql_text(sql, 2)), g_strdup(oxo_sql_text(sql, 3)),
+                       sqlite3_column_int(sql, 4) != 0};
   }
   return *error == NULL;
 }
@@ -194,9 +194,9 @@ OxoMatchRow *oxo_store_load_match(OxoStore *store, uint64_t id, bool deleted_too
   while (match->state < OXO_MATCH_FAILED &&
          !g_str_equal(oxo_match_states[match->state], oxo_sql_text(sql, 6)))
     match->state++;
-  if (!load_entrants(store, match, error))
+  if (!load_players(store, match, error))
     return NULL;
-  if (!oxo_rules_parse(oxo_sql_text(sql, 2), &match->rules, NULL) || match->n_entrants < 2) {
+  if (!oxo_rules_parse(oxo_sql_text(sql, 2), &match->rules, NULL) || match->n_players < 2) {
     oxo_sql_damaged(store, "match", id, error);
     return NULL;
   }

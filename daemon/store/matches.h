@@ -32,7 +32,7 @@ typedef struct {
   char *hash;     /* SHA-256 of its file */
   char *excluded; /* why the match goes on without it; else empty */
   bool bundled;
-} OxoEntrant;
+} OxoPlayerRow;
 
 typedef struct {
   uint64_t id, ending, seed;
@@ -47,8 +47,8 @@ typedef struct {
   bool atomic;        /* they all wait until the last has come */
   bool by_name;       /* its maker gave no path, so that any caller may resume it */
   int64_t started, ended;
-  OxoEntrant *entrants;
-  unsigned n_entrants;
+  OxoPlayerRow *players;
+  unsigned n_players;
 } OxoMatchRow;
 
 void oxo_match_row_free(OxoMatchRow *match);

@@ -18,7 +18,7 @@ typedef struct {
 static void finish(Analysis *analysis, const OxoReply *reply, GError *error)
 {
   g_clear_signal_handler(&analysis->handler, analysis->cancellable);
-  analysis->done(error == NULL ? reply : NULL, analysis->lineup->members[0].name, error,
+  analysis->done(error == NULL ? reply : NULL, analysis->lineup->players[0].name, error,
                  analysis->data);
   g_clear_error(&error);
   g_object_unref(analysis->cancellable);
@@ -30,7 +30,7 @@ static void finish(Analysis *analysis, const OxoReply *reply, GError *error)
 static void on_answered(const OxoReply *reply, const char *text, void *data)
 {
   Analysis *analysis = data;
-  const char *name = analysis->lineup->members[0].name;
+  const char *name = analysis->lineup->players[0].name;
   GError *error = NULL;
 
   if (reply == NULL)
@@ -51,7 +51,7 @@ static void on_cancelled(G_GNUC_UNUSED GCancellable *cancellable, void *data)
 
 static void on_resolved(OxoLineup *lineup, void *data)
 {
-  OxoBot *bot = lineup->members[0].bot;
+  OxoBot *bot = lineup->players[0].bot;
   Analysis *analysis = data;
   GError *error = NULL;
 

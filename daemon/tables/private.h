@@ -23,7 +23,7 @@ struct OxoTableRegistry {
 bool oxo_table_is_active(const OxoTable *table);
 
 /* Whether it is a program that starts with its caller's environment. */
-bool oxo_side_is_callers_program(const OxoSide *side);
+bool oxo_table_player_is_callers_program(const OxoTablePlayer *side);
 
 /* If a bot could not move, and is to be asked again later, asks it now. */
 void oxo_turn_retry_now(OxoTable *table);

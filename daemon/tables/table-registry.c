@@ -17,7 +17,7 @@ void oxo_table_unref(OxoTable *table)
     return;
   if (g_hash_table_lookup(table->tables->by_id, &table->id) == table)
     g_hash_table_remove(table->tables->by_id, &table->id);
-  for (OxoSide *side = table->sides; side < table->sides + 2; side++) {
+  for (OxoTablePlayer *side = table->players; side < table->players + 2; side++) {
     g_free(side->name);
     g_free(side->spec);
     g_free(side->secret);
@@ -53,14 +53,14 @@ static void touch(OxoTableRegistry *tables, OxoTable *table)
 
 static void set_side(OxoTable *table, int index, const char *name, const char *spec)
 {
-  OxoSide *side = &table->sides[index];
-  g_autoptr(OxoPlayer) player = oxo_player_parse(*spec != '\0' ? spec : name, NULL);
+  OxoTablePlayer *side = &table->players[index];
+  g_autoptr(OxoSpec) parsed = oxo_spec_parse(*spec != '\0' ? spec : name, NULL);
 
   side->name = g_strdup(name);
   side->spec = g_strdup(spec);
-  side->kind = player != NULL ? player->kind : OXO_PLAYER_BOT;
-  if (player != NULL && (oxo_player_is_bot(player) || table->options->time_persons))
-    side->control = oxo_options_control(table->options, player);
+  side->kind = parsed != NULL ? parsed->kind : OXO_PLAYER_BOT;
+  if (parsed != NULL && (oxo_spec_is_bot(parsed) || table->options->time_persons))
+    side->control = oxo_options_control(table->options, parsed);
   side->timed = side->control.move_time != 0 || side->control.game_time != 0;
   table->state.n_open_seats += side->kind == OXO_PLAYER_OPEN;
 }
@@ -103,8 +103,8 @@ static OxoTable *table_new(OxoTableRegistry *tables, const OxoRow *row, OxoOptio
     memcpy(table->times, r->times, r->n_moves * sizeof *r->times);
   set_side(table, 0, r->x, r->x_spec);
   set_side(table, 1, r->o, r->o_spec);
-  table->sides[0].secret = g_strdup(row->secrets[0]);
-  table->sides[1].secret = g_strdup(row->secrets[1]);
+  table->players[0].secret = g_strdup(row->secrets[0]);
+  table->players[1].secret = g_strdup(row->secrets[1]);
   return g_steal_pointer(&table);
 }
 
@@ -117,33 +117,34 @@ static void admit(OxoTableRegistry *tables, OxoTable *table)
 
 static OxoRow first_row(const OxoLineup *lineup, const OxoGame *game, const char *rules_name)
 {
-  const OxoMember *x = &lineup->members[0], *o = &lineup->members[1];
+  const OxoPlayer *x = &lineup->players[0], *o = &lineup->players[1];
   const OxoOptions *options = lineup->options;
 
-  return (OxoRow){.record = {
-                      .status = *x->name == '\0' || *o->name == '\0' ? OXO_STATUS_WAITING
-                                                                     : OXO_STATUS_IN_PROGRESS,
-                      .x = x->name,
-                      .o = o->name,
-                      .x_spec = x->spec != NULL && !g_str_equal(x->spec, x->name) ? x->spec : "",
-                      .o_spec = o->spec != NULL && !g_str_equal(o->spec, o->name) ? o->spec : "",
-                      .rules = &lineup->rules,
-                      .rules_name = rules_name,
-                      .moves = game->moves,
-                      .n_moves = game->n_moves,
-                      .opening = game->n_moves,
-                      .started = g_get_real_time(),
-                      .seed = options->seed,
-                      .tag = options->tag != NULL ? options->tag : "",
-                      .detail = "",
-                      .rated = options->rated,
-                  }};
+  return (OxoRow){
+      .record = {
+          .status =
+              *x->name == '\0' || *o->name == '\0' ? OXO_STATUS_WAITING : OXO_STATUS_IN_PROGRESS,
+          .x = x->name,
+          .o = o->name,
+          .x_spec = x->spec_text != NULL && !g_str_equal(x->spec_text, x->name) ? x->spec_text : "",
+          .o_spec = o->spec_text != NULL && !g_str_equal(o->spec_text, o->name) ? o->spec_text : "",
+          .rules = &lineup->rules,
+          .rules_name = rules_name,
+          .moves = game->moves,
+          .n_moves = game->n_moves,
+          .opening = game->n_moves,
+          .started = g_get_real_time(),
+          .seed = options->seed,
+          .tag = options->tag != NULL ? options->tag : "",
+          .detail = "",
+          .rated = options->rated,
+      }};
 }
 
 OxoTable *oxo_table_registry_create(OxoTableRegistry *tables, const OxoLineup *lineup,
                                     GError **error)
 {
-  const OxoPlayer *x = lineup->members[0].player, *o = lineup->members[1].player;
+  const OxoSpec *x = lineup->players[0].spec, *o = lineup->players[1].spec;
   g_autoptr(OxoGame) game = oxo_game_new(&lineup->rules);
   g_autofree char *options = oxo_options_write(lineup->options);
   g_autoptr(OxoTable) table = NULL;
@@ -164,9 +165,9 @@ OxoTable *oxo_table_registry_create(OxoTableRegistry *tables, const OxoLineup *l
   row = first_row(lineup, game, oxo_rules_name(&lineup->rules, rules_name));
   table = table_new(tables, &row, oxo_options_ref(lineup->options));
   for (int i = 0; i < 2; i++) {
-    table->state.left[i] = (int64_t) table->sides[i].control.game_time * 1000;
-    table->sides[i].bot =
-        lineup->members[i].bot != NULL ? oxo_bot_ref(lineup->members[i].bot) : NULL;
+    table->state.left[i] = (int64_t) table->players[i].control.game_time * 1000;
+    table->players[i].bot =
+        lineup->players[i].bot != NULL ? oxo_bot_ref(lineup->players[i].bot) : NULL;
   }
   table->environment = g_strdupv(lineup->environment);
   row = oxo_table_row(table);
@@ -242,7 +243,7 @@ OxoTable *oxo_table_registry_get_seat(OxoTableRegistry *tables, const char *secr
     return OXO_THROW_NULL(error, UNKNOWN_OBJECT,
                           "There is no such seat: use the path that Join returned");
   if ((table = oxo_table_registry_get(tables, id, error)) != NULL)
-    *mark = g_strcmp0(table->sides[0].secret, secret) == 0 ? OXO_MARK_X : OXO_MARK_O;
+    *mark = g_strcmp0(table->players[0].secret, secret) == 0 ? OXO_MARK_X : OXO_MARK_O;
   return table;
 }
 

@@ -5,9 +5,9 @@
 
 #include <sys/random.h>
 
-static const OxoSide *mover(const OxoTable *table)
+static const OxoTablePlayer *mover(const OxoTable *table)
 {
-  return &table->sides[oxo_side(oxo_table_state_turn(&table->state))];
+  return &table->players[oxo_side(oxo_table_state_turn(&table->state))];
 }
 
 bool oxo_table_is_active(const OxoTable *table)
@@ -16,7 +16,7 @@ bool oxo_table_is_active(const OxoTable *table)
          (mover(table)->kind != OXO_PLAYER_PERSON || mover(table)->timed);
 }
 
-bool oxo_side_is_callers_program(const OxoSide *side)
+bool oxo_table_player_is_callers_program(const OxoTablePlayer *side)
 {
   return side->kind == OXO_PLAYER_ENGINE || g_str_has_prefix(side->spec, "bot:/");
 }
@@ -24,16 +24,16 @@ bool oxo_side_is_callers_program(const OxoSide *side)
 bool oxo_table_lacks_environment(const OxoTable *table)
 {
   return table->restored && table->environment == NULL && !oxo_table_is_over(table) &&
-         (oxo_side_is_callers_program(&table->sides[0]) ||
-          oxo_side_is_callers_program(&table->sides[1]));
+         (oxo_table_player_is_callers_program(&table->players[0]) ||
+          oxo_table_player_is_callers_program(&table->players[1]));
 }
 
 void oxo_table_set_environment(OxoTable *table, char **environment)
 {
   g_strfreev(table->environment);
   table->environment = g_strdupv(environment);
-  for (OxoSide *side = table->sides; side < table->sides + 2; side++)
-    if (oxo_side_is_callers_program(side))
+  for (OxoTablePlayer *side = table->players; side < table->players + 2; side++)
+    if (oxo_table_player_is_callers_program(side))
       g_clear_pointer(&side->bot, oxo_bot_unref);
   table->environment_tried = false;
   if (environment != NULL)
@@ -43,7 +43,7 @@ void oxo_table_set_environment(OxoTable *table, char **environment)
 OxoRow oxo_table_row(const OxoTable *table)
 {
   const OxoTableState *state = &table->state;
-  const OxoSide *x = &table->sides[0], *o = &table->sides[1];
+  const OxoTablePlayer *x = &table->players[0], *o = &table->players[1];
   bool timed = false;
 
   for (unsigned i = 0; i < state->n_moves; i++)
@@ -129,9 +129,9 @@ bool oxo_table_move(OxoTable *table, OxoMove move, int64_t used, GError **error)
     return OXO_THROW(error, FAILED, "its runner sent a move that cannot be played");
   table->times[before.n_moves] = (uint32_t) CLAMP(used / 1000, 0, G_MAXUINT32);
   table->state.outcome = table->game->outcome;
-  if (table->sides[side].timed)
+  if (table->players[side].timed)
     table->state.left[side] =
-        oxo_clock_charge(&table->sides[side].control, before.left[side], used);
+        oxo_clock_charge(&table->players[side].control, before.left[side], used);
   return commit(table, &before, error);
 }
 
@@ -175,13 +175,13 @@ bool oxo_table_check_playing(const OxoTable *table, GError **error)
 static bool refuse_joined(const OxoTable *table, OxoMark mark, GError **error)
 {
   return OXO_THROW(error, ACCESS_DENIED, "%s has joined as %s: only that seat may act for the side",
-                   table->sides[oxo_side(mark)].name, oxo_mark_name(mark));
+                   table->players[oxo_side(mark)].name, oxo_mark_name(mark));
 }
 
 static bool check_turn(const OxoTable *table, const OxoAttempt *attempt, GError **error)
 {
   OxoMark turn = oxo_table_state_turn(&table->state);
-  const OxoSide *side = mover(table);
+  const OxoTablePlayer *side = mover(table);
 
   if (attempt->seat == OXO_MARK_NONE && side->secret != NULL)
     return refuse_joined(table, turn, error);
@@ -226,22 +226,22 @@ bool oxo_table_undo(OxoTable *table, GError **error)
   int64_t used = oxo_turn_elapsed(table);
   OxoTableState before = table->state;
   int side = oxo_side(oxo_table_state_turn(&before));
-  unsigned count = table->sides[!side].kind == OXO_PLAYER_PERSON ? 1 : 2;
+  unsigned count = table->players[!side].kind == OXO_PLAYER_PERSON ? 1 : 2;
 
   if (!oxo_table_check_playing(table, error) || !check_flag(table, used, error))
     return false;
   if (oxo_table_has_seats(table))
     return OXO_THROW(error, ACCESS_DENIED, "A game with a joined seat has no Undo");
-  if (before.n_moves < count || (count == 2 && table->sides[side].kind != OXO_PLAYER_PERSON))
+  if (before.n_moves < count || (count == 2 && table->players[side].kind != OXO_PLAYER_PERSON))
     return OXO_THROW(error, NOTHING_TO_UNDO, "No person has made a move that could be taken back");
 
-  if (table->sides[side].kind == OXO_PLAYER_PERSON && table->sides[side].timed)
+  if (table->players[side].kind == OXO_PLAYER_PERSON && table->players[side].timed)
     table->state.left[side] = MAX(before.left[side] - used, 0);
   /* A move's increment goes with it. */
   while (count-- > 0 && oxo_game_undo(table->game)) {
     unsigned ply = table->game->n_moves;
     int64_t gained =
-        ply >= before.opening ? (int64_t) table->sides[ply % 2].control.increment * 1000 : 0;
+        ply >= before.opening ? (int64_t) table->players[ply % 2].control.increment * 1000 : 0;
 
     table->state.left[ply % 2] = MAX(table->state.left[ply % 2] - gained, 0);
   }
@@ -257,12 +257,12 @@ bool oxo_table_resign(OxoTable *table, OxoMark mark, bool by_seat, GError **erro
     return false;
   if (mark == OXO_MARK_NONE)
     mark = mover(table)->kind == OXO_PLAYER_PERSON ? turn : oxo_opponent(turn);
-  if (!by_seat && table->sides[oxo_side(mark)].secret != NULL)
+  if (!by_seat && table->players[oxo_side(mark)].secret != NULL)
     return refuse_joined(table, mark, error);
-  if (table->sides[oxo_side(mark)].kind != OXO_PLAYER_PERSON)
+  if (table->players[oxo_side(mark)].kind != OXO_PLAYER_PERSON)
     return OXO_THROW(error, ACCESS_DENIED,
                      "%s is %s, and nobody resigns for a bot: Abort the game instead",
-                     oxo_mark_name(mark), table->sides[oxo_side(mark)].name);
+                     oxo_mark_name(mark), table->players[oxo_side(mark)].name);
   return oxo_table_end(table, oxo_outcome_loss(mark, OXO_REASON_RESIGNED), NULL, error);
 }
 
@@ -296,18 +296,18 @@ static char *make_secret(GError **error)
 const char *oxo_table_join(OxoTable *table, const char *name, GError **error)
 {
   OxoTableState before = table->state;
-  int index = table->sides[0].kind != OXO_PLAYER_OPEN;
-  OxoSide *side = &table->sides[index], open = *side;
-  g_autoptr(OxoPlayer) player = NULL;
+  int index = table->players[0].kind != OXO_PLAYER_OPEN;
+  OxoTablePlayer *side = &table->players[index], open = *side;
+  g_autoptr(OxoSpec) spec = NULL;
 
   if (!check_not_over(table, error))
     return NULL;
   if (before.n_open_seats == 0)
     return OXO_THROW_NULL(error, NO_OPEN_SEAT, "Game %" G_GUINT64_FORMAT " has both its players",
                           table->id);
-  if ((player = oxo_player_parse(name, error)) == NULL)
+  if ((spec = oxo_spec_parse(name, error)) == NULL)
     return NULL;
-  if (player->kind != OXO_PLAYER_PERSON || g_str_equal(name, table->sides[!index].name))
+  if (spec->kind != OXO_PLAYER_PERSON || g_str_equal(name, table->players[!index].name))
     return OXO_THROW_NULL(error, INVALID_ARGS,
                           "Join takes a person's name, not empty and not the other player's");
   if (!oxo_turn_check_room(table, error))
@@ -316,7 +316,7 @@ const char *oxo_table_join(OxoTable *table, const char *name, GError **error)
     return NULL;
 
   side->kind = OXO_PLAYER_PERSON;
-  side->name = player->target;
+  side->name = spec->target;
   if (--table->state.n_open_seats == 0)
     table->state.outcome.status = OXO_STATUS_IN_PROGRESS;
   if (!commit(table, &before, error)) {
@@ -324,6 +324,6 @@ const char *oxo_table_join(OxoTable *table, const char *name, GError **error)
     *side = open;
     return NULL;
   }
-  player->target = open.name;
+  spec->target = open.name;
   return side->secret;
 }

@@ -15,7 +15,7 @@ typedef struct {
   bool timed;
   OxoTimeControl control;
   OxoBot *bot; /* once it has been needed */
-} OxoSide;
+} OxoTablePlayer;
 
 /* What changes in play. A change that cannot be saved is undone by putting this back. */
 typedef struct {
@@ -38,7 +38,7 @@ typedef struct {
   char *tag, *detail;
   char rules_name[OXO_RULES_NAME_SIZE];
   OxoOptions *options;
-  OxoSide sides[2];
+  OxoTablePlayer players[2];
   OxoGame *game;
   uint32_t *times;
   OxoTableState state;
@@ -76,7 +76,7 @@ static inline bool oxo_table_is_over(const OxoTable *table)
 
 static inline bool oxo_table_has_seats(const OxoTable *table)
 {
-  return table->sides[0].secret != NULL || table->sides[1].secret != NULL;
+  return table->players[0].secret != NULL || table->players[1].secret != NULL;
 }
 
 /* A person's move. `seat` is the side whose seat it came through, if any. */

@@ -12,9 +12,9 @@
 
 static void go_on(OxoTable *table);
 
-static OxoSide *mover(OxoTable *table)
+static OxoTablePlayer *mover(OxoTable *table)
 {
-  return &table->sides[oxo_side(oxo_table_state_turn(&table->state))];
+  return &table->players[oxo_side(oxo_table_state_turn(&table->state))];
 }
 
 static int64_t time_left(const OxoTable *table)
@@ -61,14 +61,14 @@ static uint64_t weight_of(const OxoTable *table)
   return MAX(oxo_rules_cells(&table->game->rules), LEAST_CELLS);
 }
 
-static bool goes_by_itself(const OxoSide *side)
+static bool goes_by_itself(const OxoTablePlayer *side)
 {
   return side->timed || side->kind >= OXO_PLAYER_BOT;
 }
 
 bool oxo_turn_check_room(const OxoTable *table, GError **error)
 {
-  bool may_be_held = goes_by_itself(&table->sides[0]) || goes_by_itself(&table->sides[1]);
+  bool may_be_held = goes_by_itself(&table->players[0]) || goes_by_itself(&table->players[1]);
 
   if (may_be_held && !table->held && table->tables->held_cells + weight_of(table) > MAX_HELD_CELLS)
     return OXO_THROW(error, LIMIT_EXCEEDED,
@@ -147,7 +147,7 @@ static bool forfeit(OxoTable *table, OxoMark mark, OxoReason reason, const char 
                     GError **error)
 {
   g_autofree char *detail =
-      why != NULL ? g_strdup_printf("%s: %s", table->sides[oxo_side(mark)].name, why) : NULL;
+      why != NULL ? g_strdup_printf("%s: %s", table->players[oxo_side(mark)].name, why) : NULL;
 
   return oxo_table_end(table, oxo_outcome_loss(mark, reason), detail, error);
 }
@@ -161,7 +161,7 @@ static void on_answered(const OxoReply *reply, const char *text, void *data)
   table->question = NULL;
   if (reply == NULL)
     try_later(table, text);
-  else if (reply->starting && table->restored && oxo_side_is_callers_program(mover(table)))
+  else if (reply->starting && table->restored && oxo_table_player_is_callers_program(mover(table)))
     start_later(table, text);
   else if (!(reply->reason == OXO_REASON_NONE
                  ? oxo_table_move(table, reply->move, reply->used, &error)
@@ -183,21 +183,21 @@ static void on_resolved(OxoLineup *resolved, void *data)
 {
   g_autoptr(OxoLineup) lineup = resolved;
   g_autoptr(OxoTable) table = oxo_table_ref(data);
-  OxoMember *member = &lineup->members[0];
-  OxoSide *side = &table->sides[g_str_equal(member->name, table->sides[1].name)];
+  OxoPlayer *player = &lineup->players[0];
+  OxoTablePlayer *side = &table->players[g_str_equal(player->name, table->players[1].name)];
 
   table->resolving = false;
   if (side->bot == NULL)
-    side->bot = g_steal_pointer(&member->bot);
-  if (member->error == NULL || side != mover(table) || !oxo_table_is_active(table))
+    side->bot = g_steal_pointer(&player->bot);
+  if (player->error == NULL || side != mover(table) || !oxo_table_is_active(table))
     go_on(table);
   else if (table->timer == 0)
-    try_later(table, member->error->message);
+    try_later(table, player->error->message);
   update_hold(table);
 }
 
 /* A table that has come from the store knows its bot only by what was written. */
-static void resolve(OxoTable *table, const OxoSide *side)
+static void resolve(OxoTable *table, const OxoTablePlayer *side)
 {
   const char *specs[] = {side->spec[0] != '\0' ? side->spec : side->name, NULL};
   g_autoptr(GError) error = NULL;
@@ -208,7 +208,7 @@ static void resolve(OxoTable *table, const OxoSide *side)
     try_later(table, error->message);
     return;
   }
-  lineup->members[0].name = g_strdup(side->name);
+  lineup->players[0].name = g_strdup(side->name);
   lineup->environment = g_strdupv(table->environment);
   table->environment_tried = true;
   table->resolving = true;
@@ -232,7 +232,7 @@ static void run_clock(OxoTable *table)
 
 static void go_on(OxoTable *table)
 {
-  const OxoSide *side = mover(table);
+  const OxoTablePlayer *side = mover(table);
 
   if (oxo_table_is_active(table) && table->question == NULL && table->timer == 0) {
     if (side->kind == OXO_PLAYER_PERSON)

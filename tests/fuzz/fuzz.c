@@ -22,13 +22,12 @@ static void fuzz_rules(const char *text, G_GNUC_UNUSED size_t size)
 
 static void fuzz_players(const char *text, G_GNUC_UNUSED size_t size)
 {
-  g_autoptr(OxoPlayer) player = oxo_player_parse(text, NULL);
-  g_autofree char *spec = player != NULL && oxo_player_is_bot(player)
-                              ? oxo_player_format(player, player->target)
-                              : NULL;
-  g_autoptr(OxoPlayer) again = spec != NULL ? oxo_player_parse(spec, NULL) : NULL;
+  g_autoptr(OxoSpec) spec = oxo_spec_parse(text, NULL);
+  g_autofree char *spec =
+      spec != NULL && oxo_spec_is_bot(spec) ? oxo_spec_format(spec, spec->target) : NULL;
+  g_autoptr(OxoSpec) again = spec != NULL ? oxo_spec_parse(spec, NULL) : NULL;
 
-  g_assert_true(spec == NULL || (again != NULL && g_str_equal(again->target, player->target)));
+  g_assert_true(spec == NULL || (again != NULL && g_str_equal(again->target, spec->target)));
 }
 
 /* D-Bus lets only UTF-8 through. Whatever is read must be fit to write in every format. */
@@ -100,7 +99,7 @@ static void fuzz_settings(const char *text, size_t size)
   g_autoptr(OxoSettings) settings = oxo_settings_parse("oxod.conf", text, size);
 
   for (unsigned i = 0; i < settings->groups->len; i++)
-    oxo_player_free(
+    oxo_spec_free(
         oxo_settings_engine_named(settings, ((OxoGroup *) settings->groups->pdata[i])->name, NULL));
 }
 

@@ -127,7 +127,7 @@ static void test_known_values(void)
                {"6x4,k=4,gravity", OXO_PROOF_LOSS}};
   g_auto(Player) hurried =
       player_open("perfect", "connect4", (OxoBot){.analysis = true, .nodes = 1000}, NULL);
-  g_auto(Player) player =
+  g_auto(Player) spec =
       player_open("perfect", "connect4", (OxoBot){.control.move_time = 1000}, NULL);
 
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -136,19 +136,19 @@ static void test_known_values(void)
     g_assert_cmpint(player_ask(&solver, solver.game, 1).proof, ==, cases[i].proof);
   }
   g_assert_cmpint(player_ask(&hurried, hurried.game, 1).proof, ==, OXO_PROOF_UNKNOWN);
-  g_assert_null(player.loaded);
+  g_assert_null(spec.loaded);
 }
 
-static unsigned count_losses(const Player *player, OxoMark mark, uint64_t seed)
+static unsigned count_losses(const Player *spec, OxoMark mark, uint64_t seed)
 {
-  OxoGame *game = player->game;
+  OxoGame *game = spec->game;
   bool own_turn = oxo_game_turn(game) == mark;
   unsigned losses = game->outcome.winner == oxo_opponent(mark);
 
   for (uint32_t i = 0, n; oxo_game_legal(game, &n), i < (own_turn ? 1 : n); i++) {
-    g_assert_true(oxo_game_play(game, own_turn ? player_ask(player, game, seed).move
+    g_assert_true(oxo_game_play(game, own_turn ? player_ask(spec, game, seed).move
                                                : oxo_game_legal(game, &n)[i]));
-    losses += count_losses(player, mark, seed);
+    losses += count_losses(spec, mark, seed);
     oxo_game_undo(game);
   }
   return losses;
@@ -156,11 +156,11 @@ static unsigned count_losses(const Player *player, OxoMark mark, uint64_t seed)
 
 static void test_never_loses(void)
 {
-  g_auto(Player) player = player_open("perfect", "3", (OxoBot){0}, NULL);
+  g_auto(Player) spec = player_open("perfect", "3", (OxoBot){0}, NULL);
 
   for (uint64_t seed = 0; seed < 20; seed++)
-    g_assert_cmpuint(
-        count_losses(&player, OXO_MARK_X, seed) + count_losses(&player, OXO_MARK_O, seed), ==, 0);
+    g_assert_cmpuint(count_losses(&spec, OXO_MARK_X, seed) + count_losses(&spec, OXO_MARK_O, seed),
+                     ==, 0);
 }
 
 static void test_tactics(void)
@@ -175,11 +175,11 @@ static void test_tactics(void)
   };
 
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_auto(Player) player = player_open(cases[i][0], cases[i][1], (OxoBot){.nodes = 20000}, NULL);
+    g_auto(Player) spec = player_open(cases[i][0], cases[i][1], (OxoBot){.nodes = 20000}, NULL);
     char name[OXO_CELL_NAME_SIZE];
 
-    g_assert_true(oxo_moves_play(player.game, cases[i][2], NULL));
-    oxo_cell_name(&player.game->rules, player_ask(&player, player.game, 1).move, name);
+    g_assert_true(oxo_moves_play(spec.game, cases[i][2], NULL));
+    oxo_cell_name(&spec.game->rules, player_ask(&spec, spec.game, 1).move, name);
     if (strstr(cases[i][3], name) == NULL)
       g_error("%s plays %s after %s", cases[i][0], name, cases[i][2]);
   }
@@ -191,11 +191,11 @@ static void test_limits(void)
 
   for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
     for (uint32_t threads = 1; threads <= 2; threads++) {
-      g_auto(Player) player = player_open(
+      g_auto(Player) spec = player_open(
           names[i], "9,k=5", (OxoBot){.nodes = 3000, .threads = threads, .analysis = true}, NULL);
 
-      oxo_moves_play(player.game, "e5 f6", NULL);
-      g_assert_cmpfloat_with_epsilon((double) player_ask(&player, player.game, 1).nodes, 2300, 850);
+      oxo_moves_play(spec.game, "e5 f6", NULL);
+      g_assert_cmpfloat_with_epsilon((double) player_ask(&spec, spec.game, 1).nodes, 2300, 850);
     }
   }
 }

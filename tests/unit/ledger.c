@@ -13,8 +13,8 @@ static unsigned take(const OxoMove moves[5], uint32_t opening)
   g_autoptr(GError) error = NULL;
   g_autoptr(OxoSchedule) schedule = NULL;
   char nothing[] = "";
-  OxoEntrant entrants[] = {{.excluded = nothing}, {.excluded = nothing}};
-  OxoMatchRow match = {.id = 1, .entrants = entrants, .n_entrants = 2};
+  OxoPlayerRow players[] = {{.excluded = nothing}, {.excluded = nothing}};
+  OxoMatchRow match = {.id = 1, .players = players, .n_players = 2};
   OxoLedger *ledger;
   unsigned taken;
 

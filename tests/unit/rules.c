@@ -260,15 +260,15 @@ static void test_players(void)
   static const char *const bad[] = {
       "bot:",          "bot:a b",      "bot:x,y",          "bot:x,a=1,a=2",
       "bot:x,@nope=1", "bot:x,@arg=1", "bot:x,@threads=0", "a\nb"};
-  g_autoptr(OxoPlayer) player =
-      oxo_player_parse("engine:/a,,b/c,depth=3,@arg=x,@arg=y,,z,@move-time=5", NULL);
+  g_autoptr(OxoSpec) spec =
+      oxo_spec_parse("engine:/a,,b/c,depth=3,@arg=x,@arg=y,,z,@move-time=5", NULL);
 
-  g_assert_cmpstr(player->target, ==, "/a,b/c");
-  g_assert_cmpstr(player->args->pdata[1], ==, "y,z");
-  g_assert_cmpuint(player->limits[OXO_LIMIT_MOVE_TIME], ==, 5);
-  g_assert_true(oxo_player_needs_trust(player));
+  g_assert_cmpstr(spec->target, ==, "/a,b/c");
+  g_assert_cmpstr(spec->args->pdata[1], ==, "y,z");
+  g_assert_cmpuint(spec->limits[OXO_LIMIT_MOVE_TIME], ==, 5);
+  g_assert_true(oxo_spec_needs_trust(spec));
   for (size_t i = 0; i < G_N_ELEMENTS(bad); i++)
-    g_assert_null(oxo_player_parse(bad[i], NULL));
+    g_assert_null(oxo_spec_parse(bad[i], NULL));
 }
 
 int main(int argc, char **argv)

@@ -10,11 +10,11 @@
 GArray *oxo_schedule_pairings(const OxoMatchRow *match, const OxoOptions *options)
 {
   GArray *pairings = g_array_new(FALSE, FALSE, sizeof(OxoSlot));
-  unsigned firsts = options->format == OXO_FORMAT_GAUNTLET ? 1 : match->n_entrants;
+  unsigned firsts = options->format == OXO_FORMAT_GAUNTLET ? 1 : match->n_players;
 
   for (unsigned x = 0; x < firsts; x++)
-    for (unsigned o = x + 1; o < match->n_entrants; o++)
-      if (match->entrants[x].excluded[0] == '\0' && match->entrants[o].excluded[0] == '\0')
+    for (unsigned o = x + 1; o < match->n_players; o++)
+      if (match->players[x].excluded[0] == '\0' && match->players[o].excluded[0] == '\0')
         g_array_append_vals(pairings, &(OxoSlot){(uint8_t) x, (uint8_t) o, 0}, 1);
   return pairings;
 }
@@ -70,9 +70,9 @@ OxoSchedule *oxo_schedule_new(const OxoMatchRow *match, const OxoOptions *option
   schedule->game = oxo_game_new(&match->rules);
   schedule->game_round = G_MAXUINT64;
 
-  if (options->has_sprt && match->n_entrants != 2)
+  if (options->has_sprt && match->n_players != 2)
     return OXO_THROW_NULL(error, INVALID_ARGS, "An SPRT compares two bots, and there are %u",
-                          match->n_entrants);
+                          match->n_players);
   if (options->random_plies >= oxo_rules_cells(&match->rules))
     return OXO_THROW_NULL(error, INVALID_ARGS,
                           "random-plies must leave a move to make: at most %u on this board",

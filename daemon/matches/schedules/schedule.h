@@ -9,7 +9,7 @@
 #include "config/options.h"
 #include "store/matches.h"
 
-#define OXO_MAX_ENTRANTS 256
+#define OXO_MAX_PLAYERS 256
 
 typedef struct {
   uint8_t x, o;   /* places in the match */

@@ -122,7 +122,7 @@ static bool rate(OxoLoadedBot *loaded, GError **error)
                    (int) sizeof why.message, why.message);
 }
 
-static bool open_player(OxoLoadedBot *loaded, GError **error)
+static bool open_bot(OxoLoadedBot *loaded, GError **error)
 {
   const OxoStrategy *strategy = &loaded->descriptor.strategy;
 
@@ -138,7 +138,7 @@ OxoLoadedBot *oxo_loaded_bot_new(OxoBot *bot, const OxoRules *rules, OxoDepth de
   loaded->bot = oxo_bot_ref(bot);
   if (!oxo_plugin_load(bot->path, &loaded->descriptor, error) ||
       (depth >= OXO_DEPTH_RATE && !(set_up(loaded, rules, error) && rate(loaded, error))) ||
-      (depth >= OXO_DEPTH_OPEN && !open_player(loaded, error)))
+      (depth >= OXO_DEPTH_OPEN && !open_bot(loaded, error)))
     return NULL;
   return g_steal_pointer(&loaded);
 }

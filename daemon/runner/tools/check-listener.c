@@ -169,10 +169,10 @@ static int try_listener(const OxoTool *tool, const char *folder, size_t *stage)
   g_setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", TRUE);
   oxo_rules_parse("", &bench.rules, NULL);
   alarm(STAGE_S);
-  if (!oxo_plugin_load(tool->player->target, &bench.descriptor, &error) ||
+  if (!oxo_plugin_load(tool->spec->target, &bench.descriptor, &error) ||
       (values = oxo_values_parse(declared =
                                      g_variant_ref_sink(oxo_descriptor_options(&bench.descriptor)),
-                                 tool->player->options, NULL, &error)) == NULL) {
+                                 tool->spec->options, NULL, &error)) == NULL) {
     oxo_tool_report("FAIL", checks[0].name, "%s", error->message);
     *stage = G_N_ELEMENTS(checks);
     return EXIT_FAILURE;

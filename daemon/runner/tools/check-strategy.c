@@ -37,7 +37,7 @@ static void on_said(const char *text, void *bench)
 
 static bool start(Bench *bench, const OxoBot *model, GError **error)
 {
-  g_autoptr(OxoBot) bot = oxo_bot_new(model, bench->tool->player);
+  g_autoptr(OxoBot) bot = oxo_bot_new(model, bench->tool->spec);
 
   g_clear_pointer(&bench->driver, oxo_driver_free);
   if ((bench->driver = oxo_driver_new(bot, &bench->game->rules, true, error)) == NULL)
@@ -139,7 +139,7 @@ static bool check_seed(Bench *bench, GError **error)
   OxoRandom origin = bench->random;
   OxoReply first[4];
 
-  if (bench->tool->player->kind == OXO_PLAYER_ENGINE) {
+  if (bench->tool->spec->kind == OXO_PLAYER_ENGINE) {
     bench->note = "the protocol gives an engine no seed";
     return true;
   }
@@ -217,7 +217,7 @@ static void report_failure(const Bench *bench, const char *check, const GError *
 {
   const OxoGame *game = bench->game;
   g_autofree char *moves = oxo_moves_format(&game->rules, game->moves, game->n_moves);
-  g_autofree char *spec = g_shell_quote(bench->tool->spec);
+  g_autofree char *spec = g_shell_quote(bench->tool->spec_text);
   char rules[OXO_RULES_NAME_SIZE];
 
   oxo_rules_name(&game->rules, rules);

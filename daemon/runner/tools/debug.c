@@ -11,7 +11,7 @@
 
 /* Gives this process the plugin's @env, and says whether that changed anything. It is done only
  * once, since a wrapper such as valgrind may add to a variable. */
-static bool set_variables(const OxoPlayer *player)
+static bool set_variables(const OxoSpec *spec)
 {
   g_auto(GStrv) before = g_get_environ();
   g_auto(GStrv) after = NULL;
@@ -20,8 +20,8 @@ static bool set_variables(const OxoPlayer *player)
     g_unsetenv(VARIABLES_ARE_SET);
     return false;
   }
-  for (unsigned i = 0; i < player->variables->len; i++)
-    putenv(player->variables->pdata[i]);
+  for (unsigned i = 0; i < spec->variables->len; i++)
+    putenv(spec->variables->pdata[i]);
   after = g_get_environ();
   return !g_strv_equal((const char *const *) before, (const char *const *) after);
 }
@@ -31,14 +31,14 @@ static bool set_variables(const OxoPlayer *player)
 static bool start_again_if_needed(const OxoTool *tool, char **wrapper, GError **error)
 {
   g_autofree char *preload =
-      g_getenv("LD_PRELOAD") == NULL ? oxo_launch_preload(tool->player->target) : NULL;
+      g_getenv("LD_PRELOAD") == NULL ? oxo_launch_preload(tool->spec->target) : NULL;
   g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
   g_autofree char *seed = g_strdup_printf("seed=%" G_GUINT64_FORMAT, tool->seed);
   g_autofree char *time = g_strdup_printf("move-time=%" G_GUINT64_FORMAT, tool->move_time);
   g_autofree char *rules = g_strconcat("rules=", tool->rules, NULL);
   g_autofree char *moves = g_strconcat("moves=", tool->moves, NULL);
   g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-  bool has_new_variables = set_variables(tool->player);
+  bool has_new_variables = set_variables(tool->spec);
   g_auto(GStrv) argv = NULL;
 
   if (wrapper == NULL && preload == NULL && !has_new_variables)
@@ -49,7 +49,7 @@ static bool start_again_if_needed(const OxoTool *tool, char **wrapper, GError **
     g_setenv("LD_PRELOAD", preload, TRUE);
     g_setenv("ASAN_OPTIONS", "detect_leaks=0", FALSE);
   }
-  g_strv_builder_add_many(command, self, "debug", tool->spec, rules, moves, seed, time, NULL);
+  g_strv_builder_add_many(command, self, "debug", tool->spec_text, rules, moves, seed, time, NULL);
   argv = g_strv_builder_end(command);
   g_setenv(VARIABLES_ARE_SET, "1", TRUE);
   execvp(argv[0], argv);
@@ -60,7 +60,7 @@ static bool start_again_if_needed(const OxoTool *tool, char **wrapper, GError **
 static OxoBot *make_bot(const OxoTool *tool, char **wrapper)
 {
   OxoBot model = oxo_tool_model(tool, tool->move_time);
-  g_autoptr(OxoBot) plain = oxo_bot_new(&model, tool->player);
+  g_autoptr(OxoBot) plain = oxo_bot_new(&model, tool->spec);
   g_autoptr(GStrvBuilder) words = g_strv_builder_new();
   g_autofree char *folder = g_path_get_dirname(plain->path);
   g_autofree char *program = NULL;
@@ -97,7 +97,7 @@ static void on_said(const char *text, G_GNUC_UNUSED void *data)
 static OxoDriver *start(const OxoTool *tool, const OxoRules *rules, GError **error)
 {
   bool boxed = tool->isolation == OXO_ISOLATION_SANDBOX;
-  bool runs_here = tool->player->kind == OXO_PLAYER_BOT && !boxed;
+  bool runs_here = tool->spec->kind == OXO_PLAYER_BOT && !boxed;
   g_auto(GStrv) wrapper = NULL;
   g_autoptr(OxoBot) bot = NULL;
 

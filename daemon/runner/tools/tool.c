@@ -10,7 +10,7 @@ OxoBot oxo_tool_model(const OxoTool *tool, uint64_t move_time)
 {
   return (OxoBot){.isolation = tool->isolation,
                   .name = "bot",
-                  .path = tool->player->target,
+                  .path = tool->spec->target,
                   .control = {.move_time = move_time, .margin = FORGIVEN_MS},
                   .start_time = OXO_DEFAULT_START_TIME,
                   .memory = tool->memory,
@@ -34,7 +34,7 @@ void oxo_tool_report(const char *verdict, const char *check, const char *format,
 static int check(const OxoTool *tool, bool only_name)
 {
   OxoBot model = oxo_tool_model(tool, 0);
-  g_autoptr(OxoBot) bot = oxo_bot_new(&model, tool->player);
+  g_autoptr(OxoBot) bot = oxo_bot_new(&model, tool->spec);
   g_autoptr(GVariant) profile = NULL;
   g_autoptr(GError) error = NULL;
   const char *name, *noun;
@@ -62,8 +62,8 @@ static bool parse(OxoTool *tool, char **words, GError **error)
 {
   OxoRules rules;
 
-  tool->spec = *words++;
-  if ((tool->player = oxo_player_parse(tool->spec, error)) == NULL)
+  tool->spec_text = *words++;
+  if ((tool->spec = oxo_spec_parse(tool->spec_text, error)) == NULL)
     return false;
   for (; *words != NULL && *error == NULL; words++) {
     const char *value = strchrnul(*words, '=');
@@ -96,7 +96,7 @@ int oxo_tool_main(int argc, char **argv)
   g_autoptr(GError) error = NULL;
   int status = EXIT_USAGE;
 
-  if (argc < 2 || !parse(&tool, argv + 1, &error) || !oxo_player_has_path(tool.player))
+  if (argc < 2 || !parse(&tool, argv + 1, &error) || !oxo_spec_has_path(tool.spec))
     (void) fprintf(stderr, "%s\n",
                    error != NULL ? error->message
                                  : "oxod-runner is started by oxod and oxoctl, not by hand");
@@ -104,7 +104,7 @@ int oxo_tool_main(int argc, char **argv)
     status = oxo_debug(&tool);
   else
     status = check(&tool, g_str_equal(argv[0], "name"));
-  oxo_player_free(tool.player);
+  oxo_spec_free(tool.spec);
   oxo_process_tree_kill(NULL);
   return status;
 }

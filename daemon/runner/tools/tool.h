@@ -4,8 +4,8 @@
 #include "runner/drivers/driver.h"
 
 typedef struct {
-  const char *spec; /* with an absolute path */
-  OxoPlayer *player;
+  const char *spec_text; /* with an absolute path */
+  OxoSpec *spec;
   const char *rules, *moves, *wrapper; /* or NULL */
   uint64_t seed, move_time, memory;
   OxoIsolation isolation;
