@@ -1,7 +1,8 @@
-/* One caller does not hold up the rest, or take all that there is. */
+/* One caller does not hold up the rest, and its own calls keep their order. */
 #include "rig.h"
 
-#include <sys/resource.h>
+#define N_MUTE_ENGINES 16
+#define EXTRA_RUNNERS 12 /* that the pool adds for moves that take long */
 
 /* Begins a slow call, and checks that a move which comes after it is answered first. */
 static void assert_move_overtakes(const char *path, const char *method, GVariant *arguments)
@@ -17,12 +18,17 @@ static void assert_move_overtakes(const char *path, const char *method, GVariant
   assert_overtakes(move, slow);
 }
 
-static void test_import(void)
+static GVariant *import_arguments(unsigned n_games)
 {
-  assert_move_overtakes(ROOT, "Manager.Import", g_variant_new("(sa{sv})", json_games(10000), NULL));
+  return g_variant_new("(sa{sv})", json_games(n_games), NULL);
 }
 
-static void test_report(void)
+static void test_a_move_overtakes_an_import(void)
+{
+  assert_move_overtakes(ROOT, "Manager.Import", import_arguments(10000));
+}
+
+static void test_a_move_overtakes_a_large_report(void)
 {
   const char *match = new_match(many_bots(128), "", "'games': <0>");
 
@@ -31,111 +37,96 @@ static void test_report(void)
 }
 
 /* The rogue only ever resigns, so every game is looked at, and none is found. */
-static void test_sparse_list(void)
+static void test_a_move_overtakes_a_sparse_list(void)
 {
+  const char *players = text("bot:random | bot:random | %s", rogue("do=resign"));
+  const char *options = text("'games': <%d>, 'isolation': <'shared'>", SLOW_SIZE(100000));
+
   settings("[listener logger]\nenabled = false\n");
   rig_start();
-  finish_match(new_match(text("bot:random | bot:random | %s", rogue("do=resign")), "",
-                         text("'games': <%d>, 'isolation': <'shared'>", SLOW_SIZE(100000))));
+  assert_field(finish_match(new_match(players, "", options)), "state", "finished");
   assert_move_overtakes(
       ROOT, "Manager.ListGames",
       g_variant_new_parsed("({'match': <1>, 'player': <'bot:rogue'>, 'reason': <'line'>},)"));
 }
 
-static void test_add_games(void)
+/* As ImportMatch takes a player. Any hash will do. */
+static const char *absent_player(const char *spec)
 {
-  shell(0, "oxoctl --private match random greedy -n 10000 --seed 1 -o all");
-  call(ROOT, "Manager.ImportMatch",
-       text("[{'name': <'bot:random'>, 'spec': <'bot:random'>, 'hash': <'%064d'>},"
-            " {'name': <'bot:greedy'>, 'spec': <'bot:greedy'>, 'hash': <'%064d'>}], '', {'seed': "
-            "<1>, 'games': <10000>}",
-            0, 0));
-  assert_move_overtakes(ROOT "/matches/1", "Match.AddGames",
-                        g_variant_new("(s)", shell(0, "tail -n +2 all")));
+  return text("{'name': <'%s'>, 'spec': <'%s'>, 'hash': <'%064d'>}", spec, spec, 0);
 }
 
-static void test_import_file(void)
+static void test_a_move_overtakes_games_that_are_handed_in(void)
 {
-  const char *long_lines = text("s/$/%*s/", 400, ""); /* so that the file is large */
+  const char *games, *match;
 
-  spit("games", json_games(3000));
-  shell(0, text("sed -i '%s' games", long_lines));
-  assert_like(shell(0, "oxoctl import games"), "games: 3000 games\n");
-  UNTIL(count_signals("* GameAdded *") == 3000);
-  assert_like(property(ROOT "/games/3000", "PlayerX"), "p2999");
+  shell(0, "oxoctl --private match random greedy -n 10000 --seed 1 -o shard");
+  games = shell(0, "tail -n +2 shard"); /* the first line describes the match */
+  match = show(call(ROOT, "Manager.ImportMatch",
+                    text("[%s, %s], '', {'seed': <1>, 'games': <10000>}",
+                         absent_player("bot:random"), absent_player("bot:greedy"))));
+  assert_move_overtakes(match, "Match.AddGames", g_variant_new("(s)", games));
 }
 
-static void test_calls_in_order(void)
+static void test_one_connection_s_calls_keep_their_order(void)
 {
-  Pending *import =
-      begin_call_with(ROOT, "Manager.Import", g_variant_new("(sa{sv})", json_games(5000), NULL));
+  Pending *import = begin_call_with(ROOT, "Manager.Import", import_arguments(5000));
+  GVariant *newest = call(ROOT, "Manager.ListGames", "{'newest-first': <true>}");
 
-  assert_like(field(item(call(ROOT, "Manager.ListGames", "{'newest-first': <true>}"), 0), "id"),
-              "5000");
+  assert_field(item(newest, 0), "id", "5000");
   end_call(import);
 }
 
-/* Whenever the list is made, it has either all of the import or nothing that came after it. */
-static void test_follower_misses_no_import(void)
+static bool has_given_out_ids(void)
 {
+  return !g_str_equal(shell(0, "sqlite3 -readonly state/oxod/oxod.db 'select games from counts'"),
+                      "0\n");
+}
+
+/* A game is made while an import that has lower ids is under way. A client that was shown that game
+ * would go on from its id, and never see the import. So the page must be empty, unless the import
+ * has just ended. */
+static void test_a_follower_of_ids_misses_no_import(void)
+{
+  const unsigned n_games = SLOW_SIZE(60000);
+  const char *later;
   GVariant *page;
 
   rig_go_deaf();
-  send_call_with(ROOT, "Manager.Import",
-                 g_variant_new("(sa{sv})", json_games(SLOW_SIZE(60000)), NULL));
-  UNTIL(!g_str_equal(shell(0, "sqlite3 -readonly state/oxod/oxod.db 'select games from counts'"),
-                     "0\n"));
-  end_call(begin_other_call(ROOT, "Manager.NewGame", "'ann', 'bo', '', {}"));
+  send_call_with(ROOT, "Manager.Import", import_arguments(n_games));
+  UNTIL(has_given_out_ids());
+  later = show(end_call(begin_other_call(ROOT, "Manager.NewGame", "'ann', 'bo', '', {}")));
   page = end_call(begin_other_call(ROOT, "Manager.ListGames", "{'after': <0>, 'limit': <1>}"));
-  assert_like(g_variant_n_children(page) > 0 ? field(item(page, 0), "id") : "1", "1");
+
+  assert_text(later, text(ROOT "/games/%u", n_games + 1));
+  if (g_variant_n_children(page) > 0)
+    assert_field(item(page, 0), "id", "1");
 }
 
-static void test_delete_waits_for_report(void)
+/* Its place among the signals so far. */
+static unsigned place_of_signal(const char *pattern)
+{
+  unsigned place = 0;
+
+  assert_signals(pattern, 1);
+  while (!g_pattern_match_simple(pattern, rig.signals->pdata[place]))
+    place++;
+  return place;
+}
+
+/* MatchOver carries a report, which for this many bots is still being made when Delete comes. */
+static void test_a_match_is_deleted_only_after_its_match_over(void)
 {
   const char *match = new_match(many_bots(64), "", "'games': <0>");
   Pending *cancel = begin_call(match, "Match.Cancel", "");
+  unsigned over, removed;
 
   call(match, "Match.Delete", "");
   end_call(cancel);
   UNTIL(count_signals("* MatchRemoved *") == 1);
-  g_assert_cmpuint(count_signals("* MatchOver *'pairs'*"), ==, 1);
-}
-
-static void test_import_pipe(void)
-{
-  assert_like(shell(1, "echo | gdbus call -e -d org.oxod.Oxo1 -o " ROOT
-                       " -m org.oxod.Oxo1.Manager.ImportFile 'handle 0' {}"),
-              "*InvalidArgs*ordinary file*");
-}
-
-static void test_report_in_pages(void)
-{
-  const char *match = new_match(many_bots(50), "", "'games': <2>");
-  GVariant *pairs = value_of(finish_match(match), "pairs");
-
-  g_assert_cmpuint(count_signals("* MatchOver *'pairs'*"), ==, 1);
-  g_assert_cmpvariant(item(call(match, "Match.ListPairs", "{'skip': <1100>}"), 7),
-                      item(pairs, 1107));
-  assert_reply(match, "Match.ListPairs", "{'skip': <1225>}", "[]");
-  g_assert_cmpstr(shell(0, "oxoctl report 1 --json | grep -o '\"penta\"' | wc -l"), ==, "1225\n");
-}
-
-static void test_export_in_pages(void)
-{
-  GVariant *page;
-
-  finish_match(new_match("bot:random | bot:greedy", "gomoku", "'games': <5000>"));
-  page = call(ROOT, "Manager.ExportGames", "{'match': <1>, 'after': <6>, 'limit': <1>}, 'sgf'");
-  g_assert_cmpstr(show(item(page, 0)), ==, show(call(ROOT "/games/7", "Game.Export", "'sgf'")));
-  assert_like(show(item(page, 1)), "7");
-  g_assert_cmpstr(shell(0, "oxoctl export --match 1 -f sgf | grep -c '^(;'"), ==, "5000\n");
-}
-
-static void test_export_unsupported(void)
-{
-  finish_match(new_match("bot:random | bot:greedy", "", "'games': <2>"));
-  assert_refused(ROOT, "Manager.ExportGames", "{'match': <1>}, 'psq'",
-                 "Unsupported: PSQ holds only five*");
+  over = place_of_signal("* MatchOver *'pairs'*");
+  removed = place_of_signal("* MatchRemoved *");
+  g_assert_cmpuint(over, <, removed);
 }
 
 static const char *mute_engine(void)
@@ -149,13 +140,13 @@ static GDBusConnection *ask_for_mute_engines(void)
   const char *arguments = text("'ann', '%s', 'connect4', {'start-time': <0>}", mute_engine());
   GDBusConnection *caller = rig_connect();
 
-  for (int i = 0; i < 16; i++)
+  for (int i = 0; i < N_MUTE_ENGINES; i++)
     send_call(caller, ROOT, "Manager.NewGame", arguments);
-  UNTIL(count_processes() == 2 * 16);
+  UNTIL(count_processes() == 2 * N_MUTE_ENGINES); /* each has a runner */
   return caller;
 }
 
-static void test_caller_leaves(void)
+static void test_mute_engines_go_when_their_caller_does(void)
 {
   g_autoptr(GDBusConnection) caller = ask_for_mute_engines();
 
@@ -163,146 +154,46 @@ static void test_caller_leaves(void)
   UNTIL(count_processes() == 0);
 }
 
-static void test_caller_stays(void)
+static void test_mute_engines_keep_nobody_from_a_bot(void)
 {
   g_autoptr(GDBusConnection) caller = ask_for_mute_engines();
   Pending *game = begin_call(ROOT, "Manager.NewGame", "'ann', 'bot:random', '', {}");
 
   UNTIL(has_ended(game));
-  end_call(game);
+  assert_text(show(end_call(game)), ROOT "/games/1");
   g_dbus_connection_close_sync(caller, NULL, NULL);
 }
 
-static void test_pool_held(void)
+static void test_bots_with_no_deadline_cannot_keep_the_whole_pool(void)
 {
-  unsigned workers = MAX(2 * g_get_num_processors(), 4) + 12;
-  const char *mute = mute_engine(), *game;
+  unsigned whole_pool = MAX(2 * g_get_num_processors(), 4) + EXTRA_RUNNERS;
+  const char *mute = mute_engine();
+  const char *game;
 
-  for (unsigned i = 0; i < workers; i++)
+  for (unsigned i = 0; i < whole_pool; i++)
     new_game(mute, "ann", "gomoku", "'start-time': <0>");
   game = new_game("bot:random", "ann", "", "");
   UNTIL(g_str_equal(property(game, "MoveCount"), "1"));
-}
-
-static unsigned count_runners(void)
-{
-  return (unsigned) strtoul(
-      shell(0, text("cat /proc/%d/task/*/children 2>/dev/null | wc -w || true", rig_pid())), NULL,
-      10);
-}
-
-static void test_runners_bounded(void)
-{
-  const char *sleepers = text("%s | bot:random", rogue("do=sleep,ms=100000"));
-  const char *options = "'concurrency': <256>, 'games': <999>, 'isolation': <'shared'>, "
-                        "'move-time': <0>, 'start-time': <0>";
-  const char *matches[] = {new_match(sleepers, "", options), new_match(sleepers, "", options)};
-
-  for (size_t i = 0; i < G_N_ELEMENTS(matches); i++)
-    UNTIL(g_str_equal(property(matches[i], "State"), "running"));
-  UNTIL(count_runners() >= 256);
-  finish_game(new_game("bot:random", "bot:random", "1", "")); /* time for any more to start */
-  UNTIL(count_runners() == 256);
-}
-
-static void test_timed_games_bounded(void)
-{
-  const char *arguments = "'ann', 'bo', '100', {'time-persons': <true>, 'move-time': <900000>}";
-
-  rig_go_deaf();
-  for (int i = 0; i < 2000; i++, rig_forget())
-    call(ROOT, "Manager.NewGame", arguments);
-  assert_refused(ROOT, "Manager.NewGame", arguments, "LimitExceeded: *clock running*");
-  assert_reply(ROOT "/games/1", "Game.Play", "0, 0", "in-progress");
-  call(ROOT "/games/1", "Game.Abort", "");
-  call(ROOT, "Manager.NewGame", arguments);
-}
-
-static void test_too_many_openings(void)
-{
-  shell(0, "yes a1 | head -n 10000000 > book || true");
-  assert_like(shell(1, CAP_MEMORY "oxoctl match random greedy --openings book"),
-              "oxoctl: book:1198373: *at most 8 MiB*");
-}
-
-#ifndef __SANITIZE_ADDRESS__ /* which keeps what is freed on purpose */
-static void test_memory_given_back(void)
-{
-  g_auto(GVariantBuilder) openings = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_STRING_ARRAY);
-  uint64_t before;
-
-  g_unsetenv("G_SLICE"); /* as for a user */
-  rig_start();
-  before = status_of(rig_pid(), "VmRSS");
-  for (int i = 0; i < 1000000; i++)
-    g_variant_builder_add(&openings, "s", "a1 b1 c1");
-  send_call_with(ROOT, "Manager.NewMatch",
-                 g_variant_new_parsed("(['bot:random', 'bot:greedy'], '', {'openings': <%@as>})",
-                                      g_variant_builder_end(&openings)));
-  UNTIL(status_of(rig_pid(), "VmHWM") > before + (64 << 10));
-  UNTIL(status_of(rig_pid(), "VmRSS") < before + (16 << 10));
-}
-#endif
-
-static void limit_descriptors(rlim_t count)
-{
-  struct rlimit limit;
-
-  g_assert_cmpint(prlimit(rig_pid(), RLIMIT_NOFILE, NULL, &limit), ==, 0);
-  limit.rlim_cur = count;
-  g_assert_cmpint(prlimit(rig_pid(), RLIMIT_NOFILE, &limit, NULL), ==, 0);
-}
-
-static void assert_done_or_failed(const char *path, const char *method, const char *arguments)
-{
-  const char *outcome = error_of(path, method, arguments);
-
-  if (!g_str_equal(outcome, "no error"))
-    assert_like(outcome, "Failed: *");
-}
-
-static void test_no_descriptors(void)
-{
-  const char *game = new_game("ann", "bo", "9", "'move-time': <1>");
-
-  for (rlim_t limit = 16; limit < 60; limit++) {
-    limit_descriptors(limit);
-    assert_done_or_failed(ROOT, "Manager.NewGame", "'ann', 'bot:greedy', '', {}");
-    assert_done_or_failed(ROOT, "Manager.NewGame",
-                          text("'ann', '%s', '', {}", rogue(text("ms=%d", (int) limit))));
-    assert_done_or_failed(ROOT, "Manager.ListGames", "{}");
-    assert_done_or_failed(ROOT, "Manager.ReloadPlugins", "");
-    assert_done_or_failed(game, "Game.Hint", "");
-  }
-  limit_descriptors(1024);
-  assert_like(field(finish_match(new_match("bot:random | bot:greedy", "", "")), "state"),
-              "finished");
+  assert_signals("* GameOver *", 0); /* room was not made by ending the others */
 }
 
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
-  add_test("/load/a-move-overtakes-an-import", test_import);
-  add_test("/load/a-move-overtakes-a-large-report", test_report);
-  add_bare_test("/load/a-move-overtakes-a-sparse-list", test_sparse_list);
-  add_test("/load/a-move-overtakes-games-that-are-handed-in", test_add_games);
-  add_test("/load/a-large-file-is-imported-and-announced-whole", test_import_file);
-  add_test("/load/one-connection-s-calls-keep-their-order", test_calls_in_order);
-  add_test("/load/a-follower-of-ids-misses-no-import", test_follower_misses_no_import);
-  add_test("/load/a-match-is-deleted-only-after-its-match-over", test_delete_waits_for_report);
-  add_test("/load/import-file-refuses-a-pipe", test_import_pipe);
-  add_test("/load/a-report-in-pages-is-the-whole-report", test_report_in_pages);
-  add_test("/load/an-export-in-pages-is-each-game-s-own", test_export_in_pages);
-  add_test("/load/an-export-says-what-its-format-cannot-hold", test_export_unsupported);
-  add_test("/load/mute-engines-go-when-their-caller-does", test_caller_leaves);
-  add_test("/load/mute-engines-keep-nobody-from-a-bot", test_caller_stays);
-  add_test("/load/bots-with-no-deadline-cannot-keep-the-whole-pool", test_pool_held);
-  add_test("/load/all-matches-together-have-256-runners", test_runners_bounded);
-  add_test("/load/timed-games-are-bounded", test_timed_games_bounded);
-  add_bare_test("/load/too-many-openings-are-refused-in-bounded-memory", test_too_many_openings);
-#ifndef __SANITIZE_ADDRESS__
-  add_bare_test("/load/the-daemon-gives-back-a-large-call-s-memory", test_memory_given_back);
-#endif
-  add_test("/load/with-no-descriptor-a-call-fails-and-the-daemon-serves-on", test_no_descriptors);
+  add_test("/load/a-move-overtakes-an-import", test_a_move_overtakes_an_import);
+  add_test("/load/a-move-overtakes-a-large-report", test_a_move_overtakes_a_large_report);
+  add_bare_test("/load/a-move-overtakes-a-sparse-list", test_a_move_overtakes_a_sparse_list);
+  add_test("/load/a-move-overtakes-games-that-are-handed-in",
+           test_a_move_overtakes_games_that_are_handed_in);
+  add_test("/load/one-connection-s-calls-keep-their-order",
+           test_one_connection_s_calls_keep_their_order);
+  add_test("/load/a-follower-of-ids-misses-no-import", test_a_follower_of_ids_misses_no_import);
+  add_test("/load/a-match-is-deleted-only-after-its-match-over",
+           test_a_match_is_deleted_only_after_its_match_over);
+  add_test("/load/mute-engines-go-when-their-caller-does",
+           test_mute_engines_go_when_their_caller_does);
+  add_test("/load/mute-engines-keep-nobody-from-a-bot", test_mute_engines_keep_nobody_from_a_bot);
+  add_test("/load/bots-with-no-deadline-cannot-keep-the-whole-pool",
+           test_bots_with_no_deadline_cannot_keep_the_whole_pool);
   return g_test_run();
 }

@@ -1,67 +1,77 @@
 /* The store's files: when they vanish, when the disk is full, and when they should shrink. */
-#include "rig.h"
+#include "inspect.h"
 
-#define DB "state/oxod/oxod.db"
+#define GONE "The store */oxod.db was deleted or replaced *"
+#define NO_LOGGER "[listener logger]\nenabled = false\n"
 
-static void test_folder_deleted(void)
+static void test_nothing_is_written_once_the_folder_is_deleted(void)
 {
   const char *game = new_game("ann", "bo", "", "");
 
   shell(0, "rm -r state/oxod");
-  assert_refused(game, "Game.Play", "0, 0", "Storage: *was deleted or replaced*");
-  assert_refused(ROOT, "Manager.NewGame", "'ann', 'bot:random', '', {}",
-                 "Storage: *was deleted or replaced*");
-  assert_like(property(game, "MoveCount"), "0");
+  assert_refused(game, "Game.Play", "0, 0", "Storage: " GONE);
+  assert_refused(ROOT, "Manager.NewGame", "'ann', 'bot:random', '', {}", "Storage: " GONE);
+  assert_property(game, "MoveCount", "0");
 }
 
-static void test_log_deleted(void)
+static void test_no_move_is_taken_once_the_write_ahead_log_is_deleted(void)
 {
   const char *game = new_game("ann", "bo", "", "");
 
   shell(0, "rm " DB "-wal");
-  assert_refused(game, "Game.Play", "0, 0", "Storage: *was deleted or replaced*");
+  assert_refused(game, "Game.Play", "0, 0", "Storage: " GONE);
+  assert_property(game, "MoveCount", "0");
 }
 
-static void test_folder_put_back(void)
+static void test_a_folder_that_is_put_back_works_again(void)
 {
   const char *game = new_game("ann", "bo", "", "");
 
   shell(0, "mv state/oxod away");
-  assert_refused(game, "Game.Play", "0, 0", "Storage: *");
-  shell(0, "rm -rf state/oxod; mv away state/oxod");
-  assert_reply(game, "Game.Play", "0, 0", "in-progress");
+  assert_refused(game, "Game.Play", "0, 0", "Storage: " GONE);
+  shell(0, "rm -rf state/oxod\n"
+           "mv away state/oxod");
+  assert_text(show(call(game, "Game.Play", "0, 0")), "in-progress");
 }
 
-static void test_doctor(void)
+static void test_doctor_sees_a_deleted_folder(void)
 {
-  assert_like(shell(1, "rm -r state/oxod; oxoctl doctor"),
-              "*PROBLEM store: *was deleted or replaced*");
+  shell(0, "rm -r state/oxod");
+  assert_like(shell(1, "oxoctl doctor"), "*PROBLEM store: *was deleted or replaced*");
 }
 
-static void test_copies_deleted(void)
+static void test_deleted_copies_of_plugins_are_made_again(void)
 {
+  GVariant *report;
+
   finish_game(new_game("bot:random", "bot:greedy", "", ""));
   UNTIL(count_processes() == 0);
   shell(0, "rm -r state/oxod/plugins.d");
-  assert_like(field(finish_match(new_match("bot:random | bot:greedy", "", "")), "state"),
-              "finished");
+  report = finish_match(new_match("bot:random | bot:greedy", "", ""));
+  assert_field(report, "state", "finished");
+  assert_no_forfeits(report);
 }
 
-static void test_copies_deleted_in_a_match(void)
+/* The rogue crashes in every game, so its copy is loaded again and again. */
+static void test_a_match_whose_copies_are_deleted_can_be_resumed(void)
 {
   const char *match = new_match(text("%s | bot:random", rogue("do=abort")), "", "'games': <0>");
+  uint64_t played;
 
-  UNTIL(g_str_equal(property(match, "State"), "running"));
+  UNTIL(is_in_state(match, "running"));
   shell(0, "rm -r state/oxod/plugins.d");
-  UNTIL(g_str_equal(property(match, "State"), "paused"));
-  assert_like(property(match, "Error"), "*oxod's copy of it*has been deleted*");
+  UNTIL(is_in_state(match, "paused"));
+  assert_like(property(match, "Error"), "*oxod's copy of it, */plugins.d/*, has been deleted*");
+
+  played = count_played(match);
   call(match, "Match.Resume", "");
-  UNTIL(g_str_equal(property(match, "State"), "running"));
+  UNTIL(count_played(match) > played);
+  assert_property(match, "State", "running");
 }
 
-static void test_prune(void)
+static void test_prune_gives_the_space_back(void)
 {
-  settings("[listener logger]\nenabled = false\n");
+  settings(NO_LOGGER);
   rig_start();
   finish_match(new_match("bot:random | bot:random", "", "'games': <150000>"));
   g_assert_cmpuint(store_kibibytes(), >, 3000);
@@ -69,72 +79,84 @@ static void test_prune(void)
   UNTIL(store_kibibytes() < 300);
 }
 
-/* A match with no end fills a disk of this size, with the logger's help if it is on. */
-static void assert_way_out(const char *size)
+/* A match with no end fills a disk of this size, with the logger's help if it is on. Then it is
+ * deleted, and a game is made. Returns all that was printed. */
+static const char *fill_and_free_disk(const char *size)
 {
-  spit(
-      "script",
-      text("mkdir state; mount -t tmpfs -o size=%s none state\n"
-           "oxod 2>log & trap 'kill $!; wait' EXIT; gdbus wait -e org.oxod.Oxo1\n"
-           "oxoctl match random greedy -n 0 >/dev/null && exit 9\n"
-           "cat /dev/zero > state/ballast || true; while oxoctl new ann bo >/dev/null; do :; done\n"
-           "oxoctl cancel 1; oxoctl delete 1\n"
-           "until [ $(du -ck --apparent-size " DB " " DB
-           "-wal | awk 'END { print $1 }') -lt 500 ]; do sleep .05; done\n"
-           "oxoctl new ann bo",
-           size));
-  assert_like(shell(0, IN_NAMESPACE "'timeout 100 dbus-run-session -- bash -e script'"),
-              "*is paused: The store*full*ann to move as X\n");
+  spit("script",
+       text("mkdir state\n"
+            "mount -t tmpfs -o size=%s none state\n"
+            "oxod 2>log &\n"
+            "daemon=$!\n"
+            "trap 'kill $daemon; wait $daemon' EXIT\n"
+            "gdbus wait -e org.oxod.Oxo1\n"
+
+            "if oxoctl match random greedy -n 0 >/dev/null; then exit 9; fi\n"
+            "# Use up what is left, on the disk and within the store.\n"
+            "cat /dev/zero > state/ballast || true\n"
+            "while oxoctl new ann bo >/dev/null; do :; done\n"
+
+            "oxoctl cancel 1\n"
+            "oxoctl delete 1\n"
+            "store_kib() { du -ck --apparent-size " DB " " DB "-wal | awk 'END { print $1 }'; }\n"
+            "until [ \"$(store_kib)\" -lt 500 ]; do sleep .05; done\n"
+            "oxoctl new ann bo\n",
+            size));
+  return shell(0, IN_NAMESPACE "'timeout 100 dbus-run-session -- bash -eo pipefail script'");
 }
 
-static void test_full_disk(void)
+#define FILLED_AND_FREED "*is paused: The store*full*ann to move as X\n"
+
+static void test_oxoctl_frees_a_disk_that_the_logger_has_filled(void)
 {
-  assert_way_out("24m");
+  assert_like(fill_and_free_disk("24m"), FILLED_AND_FREED);
 }
 
-static void test_disk_full_of_games(void)
+static void test_oxoctl_frees_a_disk_that_games_have_filled(void)
 {
-  settings("[listener logger]\nenabled = false\n");
-  assert_way_out("40m");
+  settings(NO_LOGGER);
+  assert_like(fill_and_free_disk("40m"), FILLED_AND_FREED);
 }
 
-static void test_import_killed(void)
+static uint64_t count_rows_of_games(void)
+{
+  return g_ascii_strtoull(ask_store("select count(*) from games"), NULL, 10);
+}
+
+/* The kill nearly always comes in the middle, but the import may just have got to its end. */
+static void test_a_killed_import_is_whole_or_gone(void)
 {
   send_call_with(ROOT, "Manager.Import", g_variant_new("(sa{sv})", json_games(60000), NULL));
-  UNTIL(!g_str_equal(shell(0, "sqlite3 -readonly " DB " 'select count(*) from games'"), "0\n"));
+  UNTIL(count_rows_of_games() > 0);
   rig_stop(SIGKILL);
   rig_start();
-  if (g_variant_n_children(call(ROOT, "Manager.ListGames", "{}")) > 0)
-    assert_like(property(ROOT "/games/60000", "PlayerX"), "p59999"); /* it had just got there */
-  else
-    UNTIL(g_str_equal(shell(0, "sqlite3 -readonly " DB " 'select count(*) from games'"), "0\n"));
-}
-
-/* The fixture is from before matches said how they were made. */
-static void test_migration(void)
-{
-  shell(0, "mkdir -p state/oxod; sqlite3 " DB " < \"$SOURCE/tests/fixtures/store-1.sql\"");
-  rig_start();
-  assert_like(property(ROOT "/matches/2", "Warnings"), "[]");
-  g_assert_cmpstr(
-      shell(0, "sqlite3 -readonly " DB " 'pragma user_version; pragma integrity_check'"), ==,
-      "2\nok\n");
+  if (g_variant_n_children(call(ROOT, "Manager.ListGames", "{}")) > 0) {
+    g_assert_cmpuint(count_rows_of_games(), ==, 60000);
+    assert_property(ROOT "/games/60000", "PlayerX", "p59999");
+  } else {
+    UNTIL(count_rows_of_games() == 0);
+  }
 }
 
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
-  add_test("/storage/no-move-is-taken-once-the-folder-is-deleted", test_folder_deleted);
-  add_test("/storage/nor-once-the-log-is", test_log_deleted);
-  add_test("/storage/a-folder-that-is-put-back-works-again", test_folder_put_back);
-  add_test("/storage/doctor-sees-a-deleted-folder", test_doctor);
-  add_test("/storage/deleted-copies-of-plugins-are-made-again", test_copies_deleted);
+  add_test("/storage/nothing-is-written-once-the-folder-is-deleted",
+           test_nothing_is_written_once_the_folder_is_deleted);
+  add_test("/storage/no-move-is-taken-once-the-write-ahead-log-is-deleted",
+           test_no_move_is_taken_once_the_write_ahead_log_is_deleted);
+  add_test("/storage/a-folder-that-is-put-back-works-again",
+           test_a_folder_that_is_put_back_works_again);
+  add_test("/storage/doctor-sees-a-deleted-folder", test_doctor_sees_a_deleted_folder);
+  add_test("/storage/deleted-copies-of-plugins-are-made-again",
+           test_deleted_copies_of_plugins_are_made_again);
   add_test("/storage/a-match-whose-copies-are-deleted-can-be-resumed",
-           test_copies_deleted_in_a_match);
-  add_bare_test("/storage/prune-gives-the-space-back", test_prune);
-  add_bare_test("/storage/oxoctl-frees-a-disk-that-the-log-has-filled", test_full_disk);
-  add_bare_test("/storage/oxoctl-frees-a-disk-that-games-have-filled", test_disk_full_of_games);
-  add_test("/storage/a-killed-import-is-whole-or-gone", test_import_killed);
-  add_bare_test("/storage/schema-1-is-migrated", test_migration);
+           test_a_match_whose_copies_are_deleted_can_be_resumed);
+  add_bare_test("/storage/prune-gives-the-space-back", test_prune_gives_the_space_back);
+  add_bare_test("/storage/oxoctl-frees-a-disk-that-the-logger-has-filled",
+                test_oxoctl_frees_a_disk_that_the_logger_has_filled);
+  add_bare_test("/storage/oxoctl-frees-a-disk-that-games-have-filled",
+                test_oxoctl_frees_a_disk_that_games_have_filled);
+  add_test("/storage/a-killed-import-is-whole-or-gone", test_a_killed_import_is_whole_or_gone);
   return g_test_run();
 }

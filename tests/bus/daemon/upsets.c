@@ -1,35 +1,29 @@
 /* Matches, a game and merges go on while their processes are suspended and killed at random.
  * Nothing may be lost, counted twice, or blamed on a bot. With `-m thorough` there are 1,000
  * faults, and less time for a move. */
-#include "rig.h"
+#include "inspect.h"
 
 #include <oxo/game.h>
 
 #define MERGED_GAMES 4000
+#define N_MATCHES 3 /* that play; those with higher ids are merges */
 
 typedef struct {
   OxoRandom dice;
-  unsigned move_time, merge_time; /* milliseconds */
-  char *game, *matches[3];
-  unsigned moves;               /* that the daemon has acknowledged */
-  uint64_t played[3];           /* as last seen */
-  unsigned merges, sure_merges; /* that were begun; that oxoctl said were done */
+  unsigned move_time;  /* milliseconds */
+  unsigned merge_time; /* milliseconds within which a merge is killed */
+  char *game;
+  char *matches[N_MATCHES];
+  unsigned moves;             /* that the daemon has acknowledged */
+  uint64_t played[N_MATCHES]; /* as last seen */
+  unsigned merges;            /* that a kill was aimed at */
+  unsigned sure_merges;       /* that oxoctl said were done */
   unsigned suspensions, kills;
 } Trial;
 
 static unsigned roll(Trial *trial, unsigned sides)
 {
   return oxo_random_below(&trial->dice, sides);
-}
-
-static uint64_t played(const char *match)
-{
-  return g_ascii_strtoull(property(match, "Played"), NULL, 10);
-}
-
-static bool is_paused(const char *match)
-{
-  return g_str_equal(property(match, "State"), "paused");
 }
 
 /* Bots are never suspended without their runner, since nobody could tell that from a slow bot. */
@@ -39,10 +33,12 @@ static void suspend(Trial *trial)
     int first, last;
   } spans[] = {{DAEMON, DAEMON}, {RUNNERS, RUNNERS}, {RUNNERS, BOTS}, {DAEMON, BOTS}};
   unsigned span = roll(trial, G_N_ELEMENTS(spans));
+  /* As often as not, longer than a move may take. */
+  unsigned milliseconds = trial->move_time / 2 + roll(trial, trial->move_time);
 
   for (int generation = spans[span].first; generation <= spans[span].last; generation++)
     signal_generation(generation, SIGSTOP);
-  g_usleep((trial->move_time / 2 + roll(trial, trial->move_time)) * G_TIME_SPAN_MILLISECOND);
+  g_usleep(milliseconds * G_TIME_SPAN_MILLISECOND);
   for (int generation = spans[span].first; generation <= spans[span].last; generation++)
     signal_generation(generation, SIGCONT);
   trial->suspensions++;
@@ -67,20 +63,27 @@ static void kill_something(Trial *trial)
   trial->kills++;
 }
 
-static const char *newest_match(void)
+static uint64_t newest_match(void)
 {
-  return field(item(call(ROOT, "Manager.ListMatches", "{'newest-first': <true>, 'limit': <1>}"), 0),
-               "id");
+  GVariant *page = call(ROOT, "Manager.ListMatches", "{'newest-first': <true>, 'limit': <1>}");
+
+  return number(item(page, 0), "id");
+}
+
+/* `filter` holds more entries for the filter of ListMatches. */
+static GVariant *list_merges(const char *filter)
+{
+  return call(ROOT, "Manager.ListMatches", text("{'after': <%d>, %s}", N_MATCHES, filter));
 }
 
 /* The kill comes at some moment after the merge has made its match. */
 static void kill_a_merge(Trial *trial)
 {
-  const char *before = newest_match();
+  uint64_t before = newest_match();
   g_autoptr(GSubprocess) merge = spawn_shell("exec oxoctl merge 1.shard 2.shard &> merge.log");
   bool kill_daemon = roll(trial, 2) == 0;
 
-  UNTIL(!g_str_equal(newest_match(), before));
+  UNTIL(newest_match() != before);
   g_usleep(roll(trial, trial->merge_time) * G_TIME_SPAN_MILLISECOND);
   if (kill_daemon)
     rig_kill(SIGKILL);
@@ -101,7 +104,8 @@ static void kill_a_merge(Trial *trial)
 /* Checks that all that was acknowledged is still there, and waits until every match plays again. */
 static void go_on(Trial *trial)
 {
-  assert_like(property(trial->game, "MoveCount"), text("%u", trial->moves));
+  assert_property(trial->game, "MoveCount", text("%u", trial->moves));
+  /* The last column is left out, so that no line of 100 is ever made. */
   call(trial->game, "Game.PlayAt",
        text("%u, %u, %u", trial->moves + 1, trial->moves / 99, trial->moves % 99));
   trial->moves++;
@@ -109,34 +113,36 @@ static void go_on(Trial *trial)
   for (size_t i = 0; i < G_N_ELEMENTS(trial->matches); i++) {
     const char *match = trial->matches[i];
 
-    g_assert_cmpuint(played(match), >=, trial->played[i]);
-    trial->played[i] = played(match);
-    if (is_paused(match))
+    g_assert_cmpuint(count_played(match), >=, trial->played[i]);
+    trial->played[i] = count_played(match);
+    if (is_in_state(match, "paused"))
       call(match, "Match.Resume", "");
   }
   for (size_t i = 0; i < G_N_ELEMENTS(trial->matches); i++)
-    UNTIL(played(trial->matches[i]) > trial->played[i] || is_paused(trial->matches[i]));
-  UNTIL(g_str_equal(show(call(ROOT, "Manager.ListMatches", "{'after': <3>, 'state': <'paused'>}")),
-                    "[]"));
+    UNTIL(count_played(trial->matches[i]) > trial->played[i] ||
+          is_in_state(trial->matches[i], "paused"));
+  /* A merge that was cut short is either completed or deleted. */
+  UNTIL(g_variant_n_children(list_merges("'state': <'paused'>")) == 0);
 }
 
 static void start_match(Trial *trial, size_t index, const char *players, const char *isolation)
 {
-  trial->matches[index] = g_strdup(new_match(
-      players, "gomoku",
-      text(
-          "'games': <0>, 'concurrency': <1>, 'isolation': <'%s'>, 'move-time': <%u>, 'margin': <0>",
-          isolation, trial->move_time)));
+  const char *options = text("'games': <0>, 'concurrency': <1>, 'isolation': <'%s'>, "
+                             "'move-time': <%u>, 'margin': <0>",
+                             isolation, trial->move_time);
+  const char *match = new_match(players, "gomoku", options);
+
+  trial->matches[index] = g_strdup(match);
 }
 
 static void start(Trial *trial)
 {
   int64_t began;
 
-  shell(
-      0,
-      "for i in 1 2; do oxoctl --private match random,@name=merged greedy --seed 1 -n " G_STRINGIFY(
-          MERGED_GAMES) " --shard $i/2 -o $i.shard; done");
+  for (int shard = 1; shard <= 2; shard++)
+    shell(0, text("oxoctl --private match random,@name=merged greedy --seed 1 -n %d "
+                  "--shard %d/2 -o %d.shard",
+                  MERGED_GAMES, shard, shard));
   rig_go_deaf();
   trial->game = g_strdup(new_game("a", "b", "100", ""));
   start_match(trial, 0, text("bot:random,@name=p0 | %s", rogue("do=sleep,ms=1")), "shared");
@@ -164,9 +170,10 @@ static uint64_t check_match(const char *match, const char *player)
 
   call(match, "Match.Cancel", "");
   report = finish_match(match);
-  g_assert_cmpuint(number(value_of(report, "reasons"), "line") +
-                       number(value_of(report, "reasons"), "board-full"),
-                   ==, number(report, "played"));
+  assert_no_forfeits(report);
+  /* No game has ended in any other way. */
+  g_assert_cmpuint(count_ended_by(report, "line") + count_ended_by(report, "board-full"), ==,
+                   number(report, "played"));
   g_assert_cmpuint(count_scored(player), ==, number(report, "played"));
   return number(report, "played");
 }
@@ -174,7 +181,7 @@ static uint64_t check_match(const char *match, const char *player)
 /* Returns how many were counted. */
 static uint64_t check_merges(const Trial *trial)
 {
-  GVariant *merges = call(ROOT, "Manager.ListMatches", "{'after': <3>, 'limit': <1000>}");
+  GVariant *merges = list_merges("'limit': <1000>");
   uint64_t whole = g_variant_n_children(merges);
 
   for (size_t i = 0; i < whole; i++)
@@ -184,19 +191,25 @@ static uint64_t check_merges(const Trial *trial)
   return whole;
 }
 
-static void test_upsets(void)
+static void test_nothing_is_lost_doubled_or_blamed(void)
 {
+  static void (*const faults[])(Trial *) = {suspend, kill_something, kill_a_merge};
   Trial trial = {.dice = {11}, .move_time = g_test_thorough() ? 400 : 1500};
+  unsigned n_faults = g_test_thorough() ? 1000 : 12;
   uint64_t games = 0, whole;
 
   start(&trial);
-  for (unsigned i = 0; i < (g_test_thorough() ? 1000 : 12); i++, rig_forget()) {
-    static void (*const faults[])(Trial *) = {suspend, kill_something, kill_a_merge};
+  for (unsigned i = 0; i < n_faults; i++) {
+    unsigned fault = roll(&trial, G_N_ELEMENTS(faults));
 
     go_on(&trial);
-    faults[roll(&trial, G_N_ELEMENTS(faults))](&trial);
+    faults[fault](&trial);
+    rig_forget();
   }
   go_on(&trial);
+  g_assert_cmpuint(trial.suspensions, >, 0);
+  g_assert_cmpuint(trial.kills, >, 0);
+  g_assert_cmpuint(trial.merges, >, 0);
 
   for (size_t i = 0; i < G_N_ELEMENTS(trial.matches); i++) {
     games += check_match(trial.matches[i], text("p%zu", i));
@@ -204,9 +217,8 @@ static void test_upsets(void)
   }
   whole = check_merges(&trial);
   games += whole * MERGED_GAMES;
-  UNTIL(number(plugin_named("logger"), "sequence") == games);
-  assert_like(shell(0, "wc -l < state/oxod/logger/games.jsonl"), text(U64 "\n", games));
-  shell(0, "sqlite3 -readonly state/oxod/oxod.db 'pragma integrity_check' | grep -x ok");
+  assert_logged(games);
+  assert_text(ask_store("pragma integrity_check"), "ok\n");
   g_test_message("%u suspensions, %u kills and %u killed merges, of which " U64 " were whole; " U64
                  " games",
                  trial.suspensions, trial.kills, trial.merges, whole - 1, games);
@@ -216,6 +228,6 @@ static void test_upsets(void)
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
-  add_test("/upsets/nothing-is-lost-doubled-or-blamed", test_upsets);
+  add_test("/upsets/nothing-is-lost-doubled-or-blamed", test_nothing_is_lost_doubled_or_blamed);
   return g_test_run();
 }
