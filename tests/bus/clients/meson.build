@@ -1,5 +1,5 @@
 bus_tests += {
-  'clients/oxoctl': [],
+  'clients/games': [],
   'clients/words': ['local'],
 }
 if with_board

@@ -1,5 +1,5 @@
 bus_tests += {
-  'matches/matches': [],
+  'matches/schedule': [],
   'matches/merge': [],
-  'matches/reports': ['local'],
+  'matches/doubts': ['local'],
 }
