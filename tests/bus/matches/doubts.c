@@ -1,103 +1,66 @@
-/* Who is who in a match, and the reasons to doubt its figures. */
-#include "rig.h"
+/* A match's warnings: the reasons to doubt its figures. */
+#include "matches.h"
 
-static const char *players_of(const char *players)
-{
-  const char *match = new_match(players, "gomoku", "'games': <1>");
+#define COMPLAINT                                                                                  \
+  "engine:quirky answered 'ERROR what?' and played on: it may not have the rules or the options "  \
+  "that it was given"
 
-  return property(match, "Players");
-}
-
-static void test_differing_files(void)
-{
-  const char *dev = text("%s,@nodes=20000", script_engine("dev", "")),
-             *base = text("%s,@nodes=100", script_engine("base", ""));
-
-  assert_like(players_of(text("%s | %s", dev, base)),
-              "['engine:dev/run,@nodes=20000', 'engine:base/run,@nodes=100']");
-  assert_like(players_of(text("%s | %s", base, dev)),
-              "['engine:base/run,@nodes=100', 'engine:dev/run,@nodes=20000']");
-}
-
-static void test_differing_keys(void)
-{
-  assert_like(
-      players_of("bot:random,@nodes=5,@move-time=900 | bot:random,@nodes=5 | bot:random,@nodes=5"),
-      "['bot:random,@move-time=900', 'bot:random', 'bot:random#2']");
-}
-
-static void test_installed_and_built(void)
-{
-  shell(0, "install -D \"$BUILD/plugins/random.so\" new/random.so");
-  assert_like(players_of(text("bot:%s/new/random.so | bot:random", rig.folder)),
-              "['bot:new/random', 'bot:random']");
-}
-
-static void test_same_alias(void)
-{
-  assert_like(players_of(text("%s | %s", rogue("at=1,ms=2"), rogue("at=2,ms=2"))),
-              "['bot:rogue,at=1', 'bot:rogue,at=2']");
-}
-
-static void test_names_in_a_game(void)
-{
-  assert_like(property(new_game("bot:random,@nodes=1", "bot:random,@nodes=2", "", ""), "PlayerO"),
-              "bot:random,@nodes=2");
-}
-
-#define REFUSAL "*engine:quirky answered 'ERROR what?' and played on*"
-
-static void test_engine_error(void)
+static void test_an_engine_s_error_stays_in_the_report(void)
 {
   const char *match = new_match(text("%s | bot:greedy", engine("fussy")), "gomoku",
                                 "'games': <4>, 'move-time': <0>");
 
-  g_assert_cmpuint(g_variant_n_children(value_of(finish_match(match), "warnings")), ==, 1);
+  assert_field(finish_match(match), "warnings", "[\"" COMPLAINT "\"]");
   rig_stop(SIGTERM);
   rig_start();
-  assert_like(field(finish_match(match), "warnings"), REFUSAL);
+  assert_field(finish_match(match), "warnings", "[\"" COMPLAINT "\"]");
 }
 
 /* The rogue never answers, so not one game ends. */
-static void test_engine_error_at_once(void)
+static void test_an_engine_s_error_is_shown_before_any_game_ends(void)
 {
   g_autoptr(GSubprocess) match =
       spawn_shell(text("exec oxoctl match '%s' '%s' -r gomoku -t 0 -j 1 2>said", engine("fussy"),
                        rogue("do=sleep,ms=100000")));
 
-  UNTIL(g_pattern_match_simple("Warning: " REFUSAL, slurp("said")));
+  UNTIL(g_str_has_suffix(slurp("said"), "\n"));
+  assert_text(slurp("said"), "Warning: " COMPLAINT "\n");
+  assert_property(ROOT "/matches/1", "Played", "0");
   g_subprocess_force_exit(match);
   g_subprocess_wait(match, NULL, NULL);
 }
 
-static void test_probing_is_no_error(void)
+static void test_not_knowing_restart_is_no_error(void)
 {
-  assert_like(field(finish_match(new_match(text("%s | bot:greedy", engine("no-restart")), "gomoku",
-                                           "'games': <4>, 'concurrency': <1>")),
-                    "warnings"),
-              "[]");
+  GVariant *report = run_match(text("%s | bot:greedy", engine("no-restart")), "gomoku",
+                               "'games': <4>, 'concurrency': <1>");
+
+  assert_field(report, "played", "4");
+  assert_field(report, "warnings", "[]");
 }
 
-static void test_shard_s_warning(void)
+static void test_merge_passes_on_a_shard_s_warning(void)
 {
   shell(0,
         text("oxoctl --private match '%s' greedy -r gomoku -n 2 -t 0 -o shard", engine("fussy")));
-  assert_like(shell(0, "oxoctl merge shard"), "Warning: shard: " REFUSAL);
+  assert_like(shell(0, "oxoctl merge shard"), "Warning: shard: " COMPLAINT "\n*");
 }
 
 /* On this board whoever starts wins. */
-static void test_split_pairs(void)
+static void test_split_pairs_have_no_bar_and_a_warning(void)
 {
-  GVariant *report = finish_match(new_match("bot:random | bot:greedy", "1", "'games': <8>"));
+  GVariant *report = run_match(TWO_BOTS, "1", "'games': <8>");
 
-  g_assert_null(value_of(item(value_of(report, "pairs"), 0), "elo-error"));
-  assert_like(field(report, "warnings"),
-              "['Every pair of games was split evenly, so the openings decide*']");
+  assert_lacks(item(entry(report, "pairs"), 0), "elo-error");
+  assert_field(report, "warnings",
+               "['Every pair of games was split evenly, so the openings decide the games, and not "
+               "the bots: use openings that either side can win']");
 }
 
-static const char *warnings_after(const char *player, const char *change)
+/* Runs the shell command `change` while a match is paused, and resumes it in a new daemon. */
+static const char *warnings_after(const char *spec, const char *change)
 {
-  const char *match = new_match(text("%s | bot:random", player), "gomoku", "'games': <0>");
+  const char *match = new_match(text("%s | bot:random", spec), "gomoku", "'games': <0>");
 
   call(match, "Match.Pause", "");
   shell(0, change);
@@ -107,45 +70,55 @@ static const char *warnings_after(const char *player, const char *change)
   return property(match, "Warnings");
 }
 
-static void test_plugin_s_file(void)
+static const char *one_warning_of_change(const char *file, const char *player)
 {
+  return text("['%s/%s has changed since the match began: if %s reads it, its games are not all "
+              "by one player']",
+              rig.folder, file, player);
+}
+
+static void test_a_plugin_s_changed_file_is_reported(void)
+{
+  const char *spec = rogue(text("target=%s/weights", rig.folder));
+
   spit("weights", "1");
-  assert_like(warnings_after(rogue(text("target=%s/weights", rig.folder)), "echo 2 > weights"),
-              "['/*/weights has changed since the match began: if bot:rogue reads it*']");
+  assert_text(warnings_after(spec, "echo 2 > weights"),
+              one_warning_of_change("weights", "bot:rogue"));
 }
 
-static void test_engine_s_settings(void)
+static void test_changed_settings_beside_an_engine_are_reported(void)
 {
+  const char *spec = script_engine("box", "");
+
   spit("box/config.toml", "depth = 1");
-  assert_like(warnings_after(script_engine("box", ""), "echo depth = 2 > box/config.toml"),
-              "['/*/box/config.toml has changed*']");
+  assert_text(warnings_after(spec, "echo depth = 2 > box/config.toml"),
+              one_warning_of_change("box/config.toml", "engine:run"));
 }
 
-static void test_engine_s_output(void)
+static void test_a_longer_log_or_a_touched_file_is_no_change(void)
 {
+  const char *spec = script_engine("box", "");
+
   spit("box/config.toml", "depth = 1");
   spit("box/search.log", "");
-  assert_like(
-      warnings_after(script_engine("box", ""), "touch box/config.toml; date >> box/search.log"),
-      "[]");
+  assert_text(warnings_after(spec, "touch box/config.toml; date >> box/search.log"), "[]");
 }
 
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
-  add_test("/names/files-that-differ-are-named-by-their-folders-in-any-order",
-           test_differing_files);
-  add_test("/names/only-keys-that-differ-are-shown", test_differing_keys);
-  add_test("/names/an-installed-bot-keeps-its-name-beside-a-new-build", test_installed_and_built);
-  add_test("/names/one-alias-for-two-players-gains-their-options", test_same_alias);
-  add_test("/names/players-of-a-game-are-told-apart-too", test_names_in_a_game);
-  add_test("/doubt/an-engine-s-error-stays-in-the-report", test_engine_error);
-  add_test("/doubt/an-engine-s-error-is-shown-before-any-game-ends", test_engine_error_at_once);
-  add_test("/doubt/not-knowing-restart-is-no-error", test_probing_is_no_error);
-  add_test("/doubt/merge-passes-on-a-shard-s-warning", test_shard_s_warning);
-  add_test("/doubt/split-pairs-have-no-bar-and-a-warning", test_split_pairs);
-  add_test("/doubt/a-plugin-s-changed-file-is-reported", test_plugin_s_file);
-  add_test("/doubt/changed-settings-beside-an-engine-are-reported", test_engine_s_settings);
-  add_test("/doubt/an-engine-s-log-is-not", test_engine_s_output);
+  add_test("/doubt/an-engine-s-error-stays-in-the-report",
+           test_an_engine_s_error_stays_in_the_report);
+  add_test("/doubt/an-engine-s-error-is-shown-before-any-game-ends",
+           test_an_engine_s_error_is_shown_before_any_game_ends);
+  add_test("/doubt/not-knowing-restart-is-no-error", test_not_knowing_restart_is_no_error);
+  add_test("/doubt/merge-passes-on-a-shard-s-warning", test_merge_passes_on_a_shard_s_warning);
+  add_test("/doubt/split-pairs-have-no-bar-and-a-warning",
+           test_split_pairs_have_no_bar_and_a_warning);
+  add_test("/doubt/a-plugin-s-changed-file-is-reported", test_a_plugin_s_changed_file_is_reported);
+  add_test("/doubt/changed-settings-beside-an-engine-are-reported",
+           test_changed_settings_beside_an_engine_are_reported);
+  add_test("/doubt/a-longer-log-or-a-touched-file-is-no-change",
+           test_a_longer_log_or_a_touched_file_is_no_change);
   return g_test_run();
 }

@@ -1,5 +1,10 @@
 bus_tests += {
-  'matches/schedule': [],
-  'matches/merge': [],
   'matches/doubts': ['local'],
+  'matches/faults': [],
+  'matches/life': [],
+  'matches/merge': [],
+  'matches/names': ['local'],
+  'matches/requests': [],
+  'matches/schedule': [],
+  'matches/statistics': [],
 }
