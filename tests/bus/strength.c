@@ -1,42 +1,57 @@
 /* Seeded matches between the bundled bots. They count nodes, and never time. */
 #include "rig.h"
 
+#define TOP_LEVEL 5
+
+/* The standing of the bot that does better in 20 games. */
 static GVariant *winner_of(const char *players, const char *rules)
 {
   GVariant *report = finish_match(new_match(
       players, rules, "'games': <20>, 'seed': <1>, 'random-plies': <2>, 'move-time': <0>"));
 
-  return item(value_of(report, "standings"), 0);
+  return item(entry(report, "standings"), 0);
 }
 
-static void test_levels(void)
+typedef struct {
+  const char *rules;
+  const char *bot; /* the one that bot:best stands for under these rules */
+  int level;
+} Step;
+
+static const Step steps[] = {
+    {"connect4", "mcts", 2}, {"connect4", "mcts", 3}, {"connect4", "mcts", 4},
+    {"connect4", "mcts", 5}, {"gomoku", "threat", 2}, {"gomoku", "threat", 3},
+    {"gomoku", "threat", 4}, {"gomoku", "threat", 5},
+};
+
+static void test_a_level_beats_the_one_below(const void *data)
 {
-  static const char *const best[][2] = {{"connect4", "bot:mcts"}, {"gomoku", "bot:threat"}};
+  const Step *step = data;
+  GVariant *winner = winner_of(
+      text("bot:best,level=%d,@nodes=15000 | bot:best,level=%d", step->level, step->level - 1),
+      step->rules);
+  /* The top level is the default, which a name leaves out. */
+  const char *option = step->level < TOP_LEVEL ? text(",level=%d", step->level) : "";
 
-  for (size_t i = 0; i < G_N_ELEMENTS(best); i++) {
-    for (int level = 2; level <= 5; level++) {
-      GVariant *winner = winner_of(
-          text("bot:best,level=%d,@nodes=15000 | bot:best,level=%d", level, level - 1), best[i][0]);
-
-      assert_like(field(winner, "name"),
-                  level < 5 ? text("%s,level=%d", best[i][1], level) : best[i][1]);
-      g_assert_cmpuint(number(winner, "wins"), >, number(winner, "losses"));
-    }
-  }
+  assert_field(winner, "name", text("bot:%s%s", step->bot, option));
+  g_assert_cmpuint(number(winner, "wins"), >, number(winner, "losses"));
 }
 
-static void test_mcts(void)
+static void test_mcts_beats_greedy_nine_times_in_ten(void)
 {
   GVariant *winner = winner_of("bot:mcts,@nodes=3000 | bot:greedy", "connect4");
 
-  assert_like(field(winner, "name"), "bot:mcts");
+  assert_field(winner, "name", "bot:mcts");
   g_assert_cmpuint(number(winner, "wins"), >=, 18);
 }
 
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
-  add_test("/strength/each-level-beats-the-one-below", test_levels);
-  add_test("/strength/mcts-beats-greedy-nine-times-in-ten", test_mcts);
+  for (size_t i = 0; i < G_N_ELEMENTS(steps); i++)
+    add_case("/strength/a-level-beats-the-one-below", text("%s-%d", steps[i].bot, steps[i].level),
+             test_a_level_beats_the_one_below, &steps[i]);
+  add_test("/strength/mcts-beats-greedy-nine-times-in-ten",
+           test_mcts_beats_greedy_nine_times_in_ten);
   return g_test_run();
 }
