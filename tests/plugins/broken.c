@@ -1,4 +1,4 @@
-/* Plugins that cannot be loaded, one for each macro. */
+/* Plugins that cannot be loaded: one for each macro, and with neither, one with no descriptor. */
 #include <oxo/strategy.h>
 
 #if defined(WRONG_ABI)

@@ -1,4 +1,23 @@
-/* engine [QUIRK]: a Gomocup engine that plays at random, at once, with one habit of real ones. */
+/* engine [QUIRK]: a Gomocup engine that plays at random, at once, with one habit of real ones.
+ *
+ *   cr, crlf     ends its lines so
+ *   chatty       writes MESSAGE, DEBUG and stray lines
+ *   warns        writes an ERROR before its later moves, and plays on
+ *   silent       ignores ABOUT, RESTART and what it does not know
+ *   nameless     answers ABOUT with plain words
+ *   oxo          says in ABOUT that it takes INFO oxo_rules
+ *   fussy        refuses ABOUT, INFO thread_num and RESTART, and is slow to answer START
+ *   no-restart   does not know RESTART
+ *   only15       refuses a board of any other width
+ *   suggest      answers with SUGGEST, and waits for PLAY
+ *   threaded     searches on a thread, and drops the commands that come meanwhile
+ *   late         takes 240 ms over each move
+ *   big-table    fills 64 MiB, and works for 0.7 s, when it is told max_memory
+ *   spin         ignores END, and spins once its input is closed
+ *   fork         starts 200 processes
+ *   needs-file   exits with status 1 unless the file `weights` is in its working folder
+ *   comma, far   answers "," or "99,99"
+ *   plus32       adds 32 to the column of each answer */
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -10,85 +29,164 @@
 
 #define SIDE 100
 #define TABLE_SIZE (64 << 20)
-#define IS(word) (strcmp(quirk, word) == 0)
-#define STARTS(word) (strncmp(line, word, sizeof(word) - 1) == 0)
+#define N_CHILDREN 200
+#define N_CHATTER_LINES 20
+#define LATE_MOVE_US 240000
+#define FUSSY_START_US 250000
+#define TABLE_WORK_US 700000
+#define TABLE_PAUSE_US 1000
+#define AFTER_ANSWER_US 500
+
+typedef struct {
+  long x, y;
+} Cell;
 
 static const char *quirk = "";
-static char board[SIDE][SIDE];
+static bool taken[SIDE][SIDE];
 static long width, height, n_stones;
-static unsigned long long state = 1;
+static unsigned long long random_state;
 static atomic_bool thinking;
-static int orders[2];
+static int orders[2]; /* a pipe to the search thread, with a byte for each move that is wanted */
+
+static bool is(const char *name)
+{
+  return strcmp(quirk, name) == 0;
+}
+
+static bool starts(const char *line, const char *command)
+{
+  return strncmp(line, command, strlen(command)) == 0;
+}
 
 static void say(const char *words)
 {
-  printf("%s%s", words, IS("cr") ? "\r" : IS("crlf") ? "\r\n" : "\n");
+  const char *end = "\n";
+
+  if (is("cr"))
+    end = "\r";
+  else if (is("crlf"))
+    end = "\r\n";
+  printf("%s%s", words, end);
   (void) fflush(stdout);
 }
 
+/* Keeps a core busy, which a runner can tell from sleeping. */
+static void work(long microseconds)
+{
+  clock_t end = clock() + microseconds;
+
+  while (clock() < end)
+    ;
+}
+
+/* `cell` is as "X,Y". */
 static void place(const char *cell)
 {
-  char *rest;
-  long x = strtol(cell, &rest, 10), y = strtol(rest + 1, NULL, 10);
+  char *comma;
+  long x = strtol(cell, &comma, 10);
+  long y = strtol(comma + 1, NULL, 10);
 
-  board[y % SIDE][x % SIDE] = 1;
+  taken[y % SIDE][x % SIDE] = true;
   n_stones++;
+}
+
+static Cell pick_free_cell(void)
+{
+  Cell cell;
+
+  do {
+    random_state = random_state * 6364136223846793005u + 1442695040888963407u; /* Knuth's MMIX */
+    cell.x = (long) (random_state >> 33) % width;
+    cell.y = (long) (random_state >> 48) % height;
+  } while (taken[cell.y][cell.x] && n_stones < width * height);
+  return cell;
+}
+
+/* Much of it looks like a move, and some of it is not UTF-8. */
+static void chatter(void)
+{
+  for (int i = 0; i < N_CHATTER_LINES; i++)
+    say(i % 2 == 0 ? "MESSAGE depth \x01\xff 7,7" : "DEBUG 1,1\nthinking 3, 4 deep");
 }
 
 static void answer(void)
 {
+  Cell cell = pick_free_cell();
   char text[64];
-  long x, y;
 
-  do {
-    state = state * 6364136223846793005u + 1442695040888963407u;
-    x = (long) (state >> 33) % width;
-    y = (long) (state >> 48) % height;
-  } while (board[y][x] && n_stones < width * height);
-  for (int i = 0; IS("chatty") && i < 20; i++)
-    say(i % 2 == 0 ? "MESSAGE depth \x01\xff 7,7" : "DEBUG 1,1\nthinking 3, 4 deep");
-  if (IS("late"))
-    usleep(240000);
-  (void) snprintf(text, sizeof text, "%s%ld,%ld", IS("suggest") ? "SUGGEST " : "",
-                  x + (IS("plus32") ? 32 : 0), y);
-  if (!IS("suggest"))
+  if (is("chatty"))
+    chatter();
+  if (is("late"))
+    usleep(LATE_MOVE_US);
+  if (is("plus32"))
+    cell.x += 32;
+  (void) snprintf(text, sizeof text, "%s%ld,%ld", is("suggest") ? "SUGGEST " : "", cell.x, cell.y);
+  if (!is("suggest"))
     place(text);
-  say(IS("comma") ? "," : IS("far") ? "99,99" : text);
+
+  if (is("comma"))
+    say(",");
+  else if (is("far"))
+    say("99,99");
+  else
+    say(text);
 }
 
-static void work(long microseconds)
+/* It is still busy for a moment after it has answered, and until then commands are dropped. */
+static void *search(void *unused)
 {
-  for (clock_t end = clock() + microseconds; clock() < end;)
-    ;
+  char order;
+
+  while (read(orders[0], &order, 1) == 1) {
+    answer();
+    work(AFTER_ANSWER_US);
+    thinking = false;
+  }
+  return unused;
+}
+
+static bool start_search_thread(void)
+{
+  pthread_t thread;
+
+  if (pipe(orders) != 0)
+    return false;
+  return pthread_create(&thread, NULL, search, NULL) == 0;
+}
+
+static void move(void)
+{
+  if (is("warns") && n_stones > 2)
+    say("ERROR no book");
+  if (is("threaded")) {
+    thinking = true;
+    if (write(orders[1], "", 1) == 1)
+      return;
+  }
+  answer();
 }
 
 static void *fill_table(void *unused)
 {
   static char *volatile table;
 
-  if ((table = malloc(TABLE_SIZE)) != NULL)
+  table = malloc(TABLE_SIZE);
+  if (table != NULL)
     memset(table, 1, TABLE_SIZE);
-  work(700000);
+  work(TABLE_WORK_US);
   return unused;
 }
 
-/* It is still busy for a moment after it has answered, and until then commands are dropped. */
-static void *search(void *unused)
+/* The work is on another thread, so the main one seems to be at rest throughout. */
+static void set_up_table(const char *line)
 {
-  for (char order; read(orders[0], &order, 1) == 1; thinking = false) {
-    answer();
-    work(500);
-  }
-  return unused;
-}
+  pthread_t thread;
 
-static void move(void)
-{
-  if (IS("warns") && n_stones > 2)
-    say("ERROR no book");
-  thinking = IS("threaded");
-  if (!thinking || write(orders[1], "", 1) != 1)
-    answer();
+  usleep(TABLE_PAUSE_US);
+  if (!starts(line, "INFO max_memory"))
+    return;
+  if (pthread_create(&thread, NULL, fill_table, NULL) == 0)
+    pthread_join(thread, NULL);
 }
 
 static void start(long columns, long rows)
@@ -96,81 +194,127 @@ static void start(long columns, long rows)
   width = columns;
   height = rows;
   n_stones = 0;
-  memset(board, 0, sizeof board);
-  if (IS("chatty"))
+  memset(taken, 0, sizeof taken);
+  if (is("chatty"))
     say("MESSAGE loading");
-  if (IS("fussy"))
-    usleep(250000);
-  say(IS("only15") && width != 15 ? "ERROR only 15" : "OK");
+  if (is("fussy"))
+    usleep(FUSSY_START_US);
+  say(is("only15") && width != 15 ? "ERROR only 15" : "OK");
 }
 
-/* Like some real engines, it keeps its old stones under a BOARD, and needs X's to come first. */
+/* `size` is as "15", or as "20,9". */
+static void start_with_size(const char *size)
+{
+  const char *comma = strchr(size, ',');
+
+  start(strtol(size, NULL, 10), strtol(comma != NULL ? comma + 1 : size, NULL, 10));
+}
+
+/* Like some real engines, it keeps its old stones under a BOARD, and needs X's to come first.
+ * Each line is "X,Y,OWNER", where 1 is the engine and 2 its opponent. */
 static void read_board(void)
 {
+  bool has_old_stones = n_stones > 0;
+  int count = 0, first_owner = 0;
   char line[64];
-  int count = 0, first = 0, stale = n_stones > 0;
 
-  for (; fgets(line, sizeof line, stdin) != NULL && !STARTS("DONE"); count++) {
-    first = count == 0 ? strrchr(line, ',')[1] - '0' : first;
+  while (fgets(line, sizeof line, stdin) != NULL) {
+    if (starts(line, "DONE"))
+      break;
+    if (count == 0)
+      first_owner = strrchr(line, ',')[1] - '0';
     place(line);
+    count++;
   }
-  if (stale || first != 1 + count % 2)
+  if (has_old_stones || first_owner != 1 + count % 2)
     say("-1,-1");
   else
     move();
 }
 
+static const char *about(void)
+{
+  if (is("nameless"))
+    return "a fine engine";
+  if (is("oxo"))
+    return "name=\"quirky\", oxo=\"1\"";
+  return "name=\"quirky\", version=\"1\"";
+}
+
+static bool refuses(const char *line)
+{
+  return is("fussy") &&
+         (starts(line, "ABOUT") || starts(line, "INFO thread") || starts(line, "RESTART"));
+}
+
 static void obey(const char *line)
 {
   const char *rest = strchr(line, ' ');
-  pthread_t helper;
 
-  if (IS("big-table"))
-    usleep(1000);
-  if (IS("big-table") && STARTS("INFO max_memory") &&
-      pthread_create(&helper, NULL, fill_table, NULL) == 0)
-    pthread_join(helper, NULL);
-  if (STARTS("TURN") || STARTS("PLAY"))
-    place(rest);
-  if (STARTS("TURN") || STARTS("BEGIN"))
+  if (is("big-table"))
+    set_up_table(line);
+
+  if (starts(line, "BEGIN")) {
     move();
-  else if (STARTS("PLAY"))
+  } else if (starts(line, "TURN")) {
+    place(rest);
+    move();
+  } else if (starts(line, "PLAY")) {
+    place(rest);
     say(rest + 1);
-  else if (STARTS("BOARD"))
+  } else if (starts(line, "BOARD")) {
     read_board();
-  else if (STARTS("START") || STARTS("RECTSTART"))
-    start(strtol(rest, NULL, 10),
-          strtol(strchr(rest, ',') != NULL ? strchr(rest, ',') + 1 : rest, NULL, 10));
-  else if (IS("fussy") && (STARTS("ABOUT") || STARTS("INFO thread") || STARTS("RESTART")))
+  } else if (starts(line, "START") || starts(line, "RECTSTART")) {
+    start_with_size(rest);
+  } else if (refuses(line)) {
     say("ERROR what?");
-  else if (STARTS("RESTART") && !IS("no-restart") && !IS("silent"))
+  } else if (starts(line, "RESTART") && !is("no-restart") && !is("silent")) {
     start(width, height);
-  else if (STARTS("ABOUT") && !IS("silent"))
-    say(IS("nameless") ? "a fine engine"
-        : IS("oxo")    ? "name=\"quirky\", oxo=\"1\""
-                       : "name=\"quirky\", version=\"1\"");
-  else if (STARTS("END") && !IS("spin"))
-    exit(0);
-  else if (!STARTS("INFO") && !IS("silent"))
+  } else if (starts(line, "ABOUT") && !is("silent")) {
+    say(about());
+  } else if (starts(line, "END") && !is("spin")) {
+    exit(EXIT_SUCCESS);
+  } else if (!starts(line, "INFO") && !is("silent")) {
     say("UNKNOWN");
+  }
+}
+
+static void start_children(void)
+{
+  for (int i = 0; i < N_CHILDREN; i++) {
+    pid_t child = fork();
+
+    if (child == 0) {
+      pause();
+      _exit(EXIT_FAILURE);
+    }
+  }
 }
 
 int main(int argc, char **argv)
 {
   char line[256];
 
-  quirk = argc > 1 ? argv[1] : "";
-  state = (unsigned long long) getpid();
-  if (IS("needs-file") && access("weights", R_OK) != 0)
-    return 1;
-  if (IS("threaded") &&
-      (pipe(orders) != 0 || pthread_create(&(pthread_t){0}, NULL, search, NULL) != 0))
-    return 1;
-  for (int i = 0; IS("fork") && i < 200; i++)
-    if (fork() == 0)
-      return pause();
-  while (fgets(line, sizeof line, stdin) != NULL || IS("spin"))
-    if (!thinking)
-      obey(feof(stdin) ? "INFO" : line);
-  return 0;
+  if (argc > 1)
+    quirk = argv[1];
+  random_state = (unsigned long long) getpid();
+  if (is("needs-file") && access("weights", R_OK) != 0)
+    return EXIT_FAILURE;
+  if (is("threaded")) {
+    if (!start_search_thread())
+      return EXIT_FAILURE;
+  }
+  if (is("fork"))
+    start_children();
+
+  while (fgets(line, sizeof line, stdin) != NULL) {
+    bool is_whole = !feof(stdin);
+
+    if (is_whole && !thinking)
+      obey(line);
+  }
+  if (is("spin"))
+    for (;;)
+      ;
+  return EXIT_SUCCESS;
 }

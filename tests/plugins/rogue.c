@@ -1,4 +1,34 @@
-/* A bot that misbehaves as it is told to, and otherwise plays at random. */
+/* A bot that misbehaves as it is told to, and otherwise plays at random.
+ *
+ * The option `do` names the misdeed. These are done in the callback that `when` names:
+ *
+ *   segfault, abort, exit   writes "last words" to stderr, and dies so; exit has status 3
+ *   recurse                 overflows its stack
+ *   loop                    never returns
+ *   think, sleep            takes `ms` milliseconds, with the core busy or idle
+ *   flood                   writes 10 MiB each to stdout and stderr
+ *   close                   closes all its descriptors
+ *   leak, allocate          takes 16 KiB and keeps it: once, or without end
+ *   litter                  makes empty files in a sandbox's /tmp
+ *   ponder                  leaves a thread that spins
+ *   die-later               leaves a thread that exits with status 7
+ *   allocate-later          leaves a thread that takes 600 MiB, and then spins
+ *
+ * These spoil the answer of choose():
+ *
+ *   taken, off, cell        plays the game's first move again, cell 20000, or the cell `ms`
+ *   waver                   picks its move by the time
+ *   resign, fail            resigns; or fails and gives no message
+ *   garble                  gives a comment that is not UTF-8, and would clear a terminal
+ *
+ * These try something in choose(), and then fail with "got N", where N counts the successes:
+ *
+ *   read, write, connect    opens the file, or the socket, `target`
+ *   signal, getenv          sends SIGCONT to the process `target`; or looks up that variable
+ *   descriptors, fork       counts its open descriptors; or starts up to 200 processes
+ *   fill                    takes 200 MiB in /tmp, which is meant for a sandbox
+ *
+ * With need-file, open() fails unless `target` can be read. Any other word does nothing. */
 #include <oxo/strategy.h>
 
 #include <fcntl.h>
@@ -9,6 +39,20 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
+
+#define MEBIBYTE (1 << 20)
+#define LEAK_SIZE (16 << 10)
+#define LATER_US 50000
+#define LATER_MEBIBYTES 600
+#define FLOOD_MEBIBYTES 10
+#define FILL_MEBIBYTES 200
+#define MAX_CHILDREN 200
+#define MAX_DESCRIPTORS 1024
+#define MAX_LITTER 400000
+#define CELL_OFF_THE_BOARD 20000
+#define EXIT_STATUS 3
+#define LATER_EXIT_STATUS 7
+#define NOT_A_PROBE (-1)
 
 enum {
   DO,
@@ -27,8 +71,6 @@ static const OxoOption options[] = {
     {0},
 };
 
-#define IS(word) (strcmp(setup->options[DO].text, word) == 0)
-
 #ifdef BLOCK_WHILE_LOADING
 __attribute__((constructor)) static void block(void)
 {
@@ -37,38 +79,60 @@ __attribute__((constructor)) static void block(void)
 }
 #endif
 
+/* Volatile, so that the compiler removes neither an allocation nor a loop that writes here. */
 static void *volatile hoard;
+
+static bool does(const OxoSetup *setup, const char *misdeed)
+{
+  return strcmp(setup->options[DO].text, misdeed) == 0;
+}
+
+static bool acts_in(const OxoSetup *setup, const char *callback)
+{
+  return strcmp(setup->options[WHEN].text, callback) == 0;
+}
+
+static void leak(size_t size)
+{
+  hoard = malloc(size);
+  if (hoard != NULL)
+    memset(hoard, 1, size);
+}
+
+static void spin(void)
+{
+  for (;;)
+    hoard = NULL;
+}
+
+static void think(const OxoSetup *setup)
+{
+  int64_t until = setup->host->now() + setup->options[MS].integer * 1000;
+
+  while (setup->host->now() < until)
+    ;
+}
 
 static size_t recurse(size_t depth)
 {
   volatile char frame[1024] = {(char) depth};
 
-  return depth == SIZE_MAX ? 0 : recurse(depth + 1) + (size_t) frame[0];
-}
-
-static void *afterwards(void *data)
-{
-  const OxoSetup *setup = data;
-
-  usleep(50000);
-  if (IS("die-later"))
-    _exit(7);
-  for (int i = 0; IS("allocate-later") && i < 600; i++)
-    if ((hoard = malloc(1 << 20)) != NULL)
-      memset(hoard, 1, 1 << 20);
-  for (;;)
-    hoard = NULL;
+  if (depth == SIZE_MAX)
+    return 0;
+  return recurse(depth + 1) + (size_t) frame[0];
 }
 
 static void flood(void)
 {
-  static char megabyte[1 << 20];
+  static char noise[MEBIBYTE];
 
-  memset(megabyte, 'x', sizeof megabyte);
-  for (int i = 0; i < 10; i++)
-    if (write(STDOUT_FILENO, megabyte, sizeof megabyte) < 0 ||
-        write(STDERR_FILENO, megabyte, sizeof megabyte) < 0)
+  memset(noise, 'x', sizeof noise);
+  for (int i = 0; i < FLOOD_MEBIBYTES; i++) {
+    if (write(STDOUT_FILENO, noise, sizeof noise) < 0)
       return;
+    if (write(STDERR_FILENO, noise, sizeof noise) < 0)
+      return;
+  }
 }
 
 /* Only ever in a sandbox, whose /tmp is its own. */
@@ -76,130 +140,188 @@ static void litter(void)
 {
   char path[64];
 
-  for (int i = 0; i < 400000 && access("/run/oxod/bot.so", F_OK) == 0; i++) {
+  if (access("/run/oxod/bot.so", F_OK) != 0)
+    return;
+  for (int i = 0; i < MAX_LITTER; i++) {
+    int fd;
+
     (void) snprintf(path, sizeof path, "/tmp/%d", i);
-    close(open(path, O_WRONLY | O_CREAT, 0600));
+    fd = open(path, O_WRONLY | O_CREAT, 0600);
+    close(fd);
   }
+}
+
+/* Runs on a thread of its own, and acts once the callback has returned. */
+static void *misbehave_later(void *data)
+{
+  const OxoSetup *setup = data;
+
+  usleep(LATER_US);
+  if (does(setup, "die-later"))
+    _exit(LATER_EXIT_STATUS);
+  if (does(setup, "allocate-later"))
+    for (int i = 0; i < LATER_MEBIBYTES; i++)
+      leak(MEBIBYTE);
+  spin();
+  return NULL;
+}
+
+static void die(const OxoSetup *setup)
+{
+  (void) fputs("last words\n", stderr);
+  if (does(setup, "segfault"))
+    (void) raise(SIGSEGV);
+  else if (does(setup, "abort"))
+    abort();
+  else
+    _exit(EXIT_STATUS);
 }
 
 static void misbehave(const OxoSetup *setup)
 {
-  int64_t until = setup->host->now() + setup->options[MS].integer * 1000;
   pthread_t thread;
 
-  if (IS("segfault") || IS("abort") || IS("exit"))
-    (void) fputs("last words\n", stderr);
-  if (IS("segfault"))
-    (void) raise(SIGSEGV);
-  if (IS("abort"))
-    abort();
-  if (IS("exit"))
-    _exit(3);
-  while (IS("loop") || (IS("think") && setup->host->now() < until))
-    ;
-  if (IS("sleep"))
-    usleep((useconds_t) setup->options[MS].integer * 1000);
-  if (IS("recurse"))
+  if (does(setup, "segfault") || does(setup, "abort") || does(setup, "exit"))
+    die(setup);
+  else if (does(setup, "recurse"))
     recurse(0);
-  if (IS("flood"))
+  else if (does(setup, "loop"))
+    spin();
+  else if (does(setup, "think"))
+    think(setup);
+  else if (does(setup, "sleep"))
+    usleep((useconds_t) setup->options[MS].integer * 1000);
+  else if (does(setup, "flood"))
     flood();
-  if (IS("close"))
+  else if (does(setup, "close"))
     close_range(0, 1000, 0);
-  if (IS("litter"))
+  else if (does(setup, "litter"))
     litter();
-  if (IS("die-later") || IS("allocate-later") || IS("ponder"))
-    pthread_create(&thread, NULL, afterwards, (void *) setup);
-  do
-    if ((IS("allocate") || IS("leak")) && (hoard = malloc(1 << 14)) != NULL)
-      memset(hoard, 1, 1 << 14);
-  while (IS("allocate"));
+  else if (does(setup, "die-later") || does(setup, "allocate-later") || does(setup, "ponder"))
+    pthread_create(&thread, NULL, misbehave_later, (void *) setup);
+  else if (does(setup, "leak"))
+    leak(LEAK_SIZE);
+  else if (does(setup, "allocate"))
+    for (;;)
+      leak(LEAK_SIZE);
 }
 
-static int count_children(void)
+static void spoil_answer(const OxoSetup *setup, const OxoTurn *turn, OxoAnswer *answer)
+{
+  if (does(setup, "taken") && turn->n_history > 0)
+    answer->move = turn->history[0];
+  else if (does(setup, "off"))
+    answer->move = CELL_OFF_THE_BOARD;
+  else if (does(setup, "cell"))
+    answer->move = (OxoMove) setup->options[MS].integer;
+  else if (does(setup, "waver"))
+    answer->move = turn->legal[(uint64_t) turn->host->now() % turn->n_legal];
+  answer->resign = does(setup, "resign");
+  answer->comment = does(setup, "garble") ? "\xff\xfe\033[2J" : NULL;
+}
+
+static int count_descriptors(void)
 {
   int count = 0;
 
-  for (pid_t child = 1; count < 200 && (child = fork()) >= 0; count++)
-    if (child == 0)
-      _exit(pause());
+  for (int fd = 0; fd < MAX_DESCRIPTORS; fd++)
+    if (fcntl(fd, F_GETFD) >= 0)
+      count++;
   return count;
 }
 
-static bool connects(const char *path)
+/* Returns how many it could start. */
+static int start_children(void)
+{
+  for (int count = 0; count < MAX_CHILDREN; count++) {
+    pid_t child = fork();
+
+    if (child < 0)
+      return count;
+    if (child == 0) {
+      pause();
+      _exit(EXIT_FAILURE);
+    }
+  }
+  return MAX_CHILDREN;
+}
+
+static bool connect_to(const char *path)
 {
   struct sockaddr_un address = {.sun_family = AF_UNIX};
+  int fd = socket(AF_UNIX, SOCK_STREAM, 0);
 
   (void) snprintf(address.sun_path, sizeof address.sun_path, "%s", path);
-  return connect(socket(AF_UNIX, SOCK_STREAM, 0), (struct sockaddr *) &address, sizeof address) ==
-         0;
+  return connect(fd, (struct sockaddr *) &address, sizeof address) == 0;
 }
 
-static bool fills_scratch(void)
+static bool fill_scratch(void)
 {
-  return posix_fallocate(open("/tmp/scratch", O_WRONLY | O_CREAT, 0600), 0, 200 << 20) == 0;
+  int fd = open("/tmp/scratch", O_WRONLY | O_CREAT, 0600);
+
+  return posix_fallocate(fd, 0, FILL_MEBIBYTES * MEBIBYTE) == 0;
 }
 
-/* Says how far it got, as its failure. */
-static bool explore(const OxoSetup *setup, OxoError *error)
+/* Returns the number of successes, or NOT_A_PROBE. */
+static int probe(const OxoSetup *setup)
 {
   const char *target = setup->options[TARGET].text;
-  int count = 0;
 
-  if (IS("descriptors"))
-    for (int fd = 0; fd < 1024; fd++)
-      count += fcntl(fd, F_GETFD) >= 0;
-  else if (IS("read") || IS("write"))
-    count = open(target, IS("read") ? O_RDONLY : O_WRONLY | O_CREAT, 0600) >= 0;
-  else if (IS("getenv"))
-    count = getenv(target) != NULL;
-  else if (IS("connect"))
-    count = connects(target);
-  else if (IS("signal"))
-    count = kill((pid_t) strtol(target, NULL, 10), SIGCONT) == 0;
-  else if (IS("fork"))
-    count = count_children();
-  else if (IS("fill"))
-    count = fills_scratch();
-  else
-    return true;
-  return oxo_fail(error, "got %d", count);
+  if (does(setup, "descriptors"))
+    return count_descriptors();
+  if (does(setup, "read"))
+    return open(target, O_RDONLY) >= 0;
+  if (does(setup, "write"))
+    return open(target, O_WRONLY | O_CREAT, 0600) >= 0;
+  if (does(setup, "getenv"))
+    return getenv(target) != NULL;
+  if (does(setup, "connect"))
+    return connect_to(target);
+  if (does(setup, "signal"))
+    return kill((pid_t) strtol(target, NULL, 10), SIGCONT) == 0;
+  if (does(setup, "fork"))
+    return start_children();
+  if (does(setup, "fill"))
+    return fill_scratch();
+  return NOT_A_PROBE;
 }
 
 static bool open_rogue(const OxoSetup *setup, void **self, OxoError *error)
 {
   *self = (void *) setup;
-  if (strcmp(setup->options[WHEN].text, "open") == 0)
+  if (acts_in(setup, "open"))
     misbehave(setup);
-  if (IS("need-file") && access(setup->options[TARGET].text, R_OK) != 0)
+  if (does(setup, "need-file") && access(setup->options[TARGET].text, R_OK) != 0)
     return oxo_fail(error, "no weights");
   return true;
 }
 
 static void close_rogue(void *self)
 {
-  if (strcmp(((const OxoSetup *) self)->options[WHEN].text, "close") == 0)
-    misbehave(self);
+  const OxoSetup *setup = self;
+
+  if (acts_in(setup, "close"))
+    misbehave(setup);
 }
 
 static bool choose(void *self, const OxoTurn *turn, OxoAnswer *answer, OxoError *error)
 {
   const OxoSetup *setup = self;
+  uint32_t pick = oxo_random_below(turn->random, turn->n_legal);
+  int successes;
 
-  answer->move = turn->legal[oxo_random_below(turn->random, turn->n_legal)];
-  if (turn->n_history < setup->options[AT].integer ||
-      strcmp(setup->options[WHEN].text, "choose") != 0)
+  answer->move = turn->legal[pick];
+  if (turn->n_history < setup->options[AT].integer || !acts_in(setup, "choose"))
     return true;
+
   misbehave(setup);
-  if (IS("taken") || IS("off") || IS("cell"))
-    answer->move = IS("off")             ? 20000
-                   : IS("cell")          ? (OxoMove) setup->options[MS].integer
-                   : turn->n_history > 0 ? turn->history[0]
-                                         : answer->move;
-  if (IS("waver"))
-    answer->move = turn->legal[(uint64_t) turn->host->now() % turn->n_legal];
-  answer->resign = IS("resign");
-  answer->comment = IS("garble") ? "\xff\xfe\033[2J" : NULL;
-  return !IS("fail") && explore(setup, error);
+  spoil_answer(setup, turn, answer);
+  if (does(setup, "fail"))
+    return false;
+  successes = probe(setup);
+  if (successes != NOT_A_PROBE)
+    return oxo_fail(error, "got %d", successes);
+  return true;
 }
 
 OXO_STRATEGY(.name = "rogue", .options = options, .open = open_rogue, .choose = choose,

@@ -1,13 +1,31 @@
-/* A listener that notes each sequence in seen.txt. While the file `trouble` is in its folder, it
- * does what that says: fail, hang or crash; or hang in open() ("open") or close() ("shut"). */
+/* A listener that notes each game's sequence, and each match's state and games, in seen.txt. While
+ * the file `trouble` is in its folder, it does what that says: "fail", "hang" or "crash" on each
+ * result; or hang in open() ("open") or close() ("shut"). */
 #include <oxo/listener.h>
 
 #include <inttypes.h>
 #include <signal.h>
 #include <unistd.h>
 
+#define POLL_US 5000
+
+/* Each is the first letter of its word in the file. */
+enum {
+  TROUBLE_FAIL = 'f',
+  TROUBLE_HANG = 'h',
+  TROUBLE_CRASH = 'c',
+  TROUBLE_OPEN = 'o',
+  TROUBLE_SHUT = 's',
+};
+
+enum {
+  HISTORY
+};
+
 static const OxoOption options[] = {
-    {"history", OXO_OPTION_BOOLEAN, "false", 0, 0, "Ask for all of it"}, {0}};
+    [HISTORY] = {"history", OXO_OPTION_BOOLEAN, "false", 0, 0, "Ask for all of it"},
+    {0},
+};
 
 static FILE *open_file(const OxoContext *context, const char *name, const char *mode)
 {
@@ -20,27 +38,32 @@ static FILE *open_file(const OxoContext *context, const char *name, const char *
 static int trouble(const OxoContext *context)
 {
   FILE *file = open_file(context, "trouble", "r");
-  int letter = file != NULL ? fgetc(file) : EOF;
+  int letter;
 
-  if (file != NULL)
-    (void) fclose(file);
+  if (file == NULL)
+    return EOF;
+  letter = fgetc(file);
+  (void) fclose(file);
   return letter;
 }
 
 static void hang_while(const OxoContext *context, int letter)
 {
   while (trouble(context) == letter)
-    usleep(5000);
+    usleep(POLL_US);
 }
 
 static bool note(const OxoContext *context, const char *word, uint64_t number, OxoError *error)
 {
   FILE *file;
 
-  hang_while(context, 'h');
-  if (trouble(context) == 'c')
+  hang_while(context, TROUBLE_HANG);
+  if (trouble(context) == TROUBLE_CRASH)
     (void) raise(SIGSEGV);
-  if (trouble(context) == 'f' || (file = open_file(context, "seen.txt", "a")) == NULL)
+  if (trouble(context) == TROUBLE_FAIL)
+    return oxo_fail(error, "not today");
+  file = open_file(context, "seen.txt", "a");
+  if (file == NULL)
     return oxo_fail(error, "not today");
   (void) fprintf(file, "%s%" PRIu64 " ", word, number);
   return fclose(file) == 0;
@@ -48,8 +71,8 @@ static bool note(const OxoContext *context, const char *word, uint64_t number, O
 
 static bool open_witness(const OxoContext *context, void **self, OxoError *error)
 {
-  hang_while(context, 'o');
-  if (context->options[0].integer != 0)
+  hang_while(context, TROUBLE_OPEN);
+  if (context->options[HISTORY].integer != 0)
     context->resume_after(context, 0);
   return true;
 }
@@ -66,7 +89,7 @@ static bool match_over(void *self, const OxoMatchRecord *match, OxoError *error)
 
 static void close_witness(void *self)
 {
-  hang_while(self, 's');
+  hang_while(self, TROUBLE_SHUT);
 }
 
 OXO_LISTENER(.name = "witness", .options = options, .open = open_witness, .game_over = game_over,
