@@ -1,4 +1,8 @@
 bus_tests += {
+  'listeners/delivery': [],
+  'listeners/logger': [],
+  'listeners/notify': [],
   'listeners/scoreboard': [],
-  'listeners/listeners': [],
+  'listeners/scoreboard-file': [],
+  'listeners/settings': [],
 }
