@@ -1,7 +1,14 @@
 bus_tests += {
   'bots/blame': ['local'],
-  'bots/bots': ['local'],
-  'bots/programs': ['local'],
-  'bots/machines': ['local'],
   'bots/confinement': [],
+  'bots/debug': [],
+  'bots/engines': ['local'],
+  'bots/environment': ['local'],
+  'bots/leftovers': ['local'],
+  'bots/machines': ['local'],
+  'bots/misdeeds': ['local'],
+  'bots/plugin-files': ['local'],
+  'bots/programs': ['local'],
+  'bots/sandbox': ['local'],
+  'bots/untrusted': [],
 }
