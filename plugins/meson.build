@@ -14,6 +14,7 @@ plugin_parts = {
       'bots/perfect/any.c',
       'bots/perfect/breaker.c',
       'bots/perfect/drop.c',
+      'bots/perfect/geometry.c',
       'bots/perfect/perfect.c',
       'bots/perfect/table.c',
     ),

@@ -1,95 +1,150 @@
-/* An exact solver. It holds no answers: every value comes from a search. */
+/* An exact solver. It holds no answers: every value comes from a search. This file decides what
+ * the bot takes on, and turns a solver's yes-or-no answers into a move and a proof. */
 #include "solver.h"
 
 #define KNOWN_RULES                                                                                \
   (OXO_RULE_EXACT | OXO_RULE_GRAVITY | OXO_RULE_MISERE | OXO_RULE_RENJU | OXO_RULE_CARO)
-#define SUITS_UNSURE 5
-#define NODES_A_MS 2000
+#define SUITS_UNSURE 5 /* it will analyse, but may not finish */
+#define TOP_LEVEL 5
+#define NODES_PER_MS 2000    /* to turn a node limit into a time */
 #define PATIENT_MS 10000     /* what a move may take with no clock */
 #define REFINING_NODES 20000 /* at least, for an analysis */
+#define MIN_SIZE_BITS 15
+#define MEMORY_SHARE UINT64_C(4) /* the tables get one part in this many of a memory limit */
 
 enum {
-  QUICKEST,
-  LEVEL
+  OPTION_QUICKEST,
+  OPTION_LEVEL
 };
 
 static const OxoOption options[] = {
-    [QUICKEST] = {"quickest", OXO_OPTION_BOOLEAN, "true", 0, 0,
-                  "Also look for the quickest win and the slowest loss"},
-    [LEVEL] = {"level", OXO_OPTION_INTEGER, "5", 1, 5, "It plays only at level 5"},
+    [OPTION_QUICKEST] = {.name = "quickest",
+                         .type = OXO_OPTION_BOOLEAN,
+                         .fallback = "true",
+                         .help = "Also look for the quickest win and the slowest loss"},
+    [OPTION_LEVEL] = {.name = "level",
+                      .type = OXO_OPTION_INTEGER,
+                      .fallback = "5",
+                      .min = 1,
+                      .max = TOP_LEVEL,
+                      .help = "It plays only at level 5"},
     {0},
 };
 
-/* Milliseconds within which it solves any position under these rules, with room to spare; or 0. */
+/* What a board of up to `cells` takes. A list of them rises, and ends with zeros. */
+typedef struct {
+  uint32_t cells;
+  int64_t ms;
+} Cost;
+
+static const Cost drop_costs[] = {{9, 1}, {20, 20}, {25, 200}, {30, 1000}, {0}};
+static const Cost plain_costs[] = {{9, 1}, {16, 20}, {20, 200}, {25, 1000}, {0}};
+static const Cost other_costs[] = {{9, 1}, {12, 50}, {16, 1000}, {0}};
+
+/* Milliseconds within which it solves any position under these rules, with room to spare; or 0 if
+ * it can promise no time. */
 static int64_t time_needed(const OxoRules *rules)
 {
-  uint32_t cells = rules->columns * rules->rows;
+  const Cost *cost = other_costs;
 
-  if (cells <= 9)
-    return 1;
   if (drop_solver_takes(rules))
-    return cells <= 20 ? 20 : cells <= 25 ? 200 : cells <= 30 ? 1000 : 0;
-  if (rules->flags == 0)
-    return cells <= 16 ? 20 : cells <= 20 ? 200 : cells <= 25 ? 1000 : 0;
-  return cells <= 12 ? 50 : cells <= 16 ? 1000 : 0;
+    cost = drop_costs;
+  else if (rules->flags == 0)
+    cost = plain_costs;
+  while (cost->cells != 0 && cost->cells < rules->columns * rules->rows)
+    cost++;
+  return cost->ms;
+}
+
+/* Milliseconds for a move, under the tighter of the limits on time and on nodes. */
+static int64_t time_given(const OxoSetup *setup)
+{
+  int64_t given = setup->move_time != 0 ? setup->move_time : PATIENT_MS;
+
+  if (setup->nodes != 0 && setup->nodes / NODES_PER_MS < (uint64_t) given)
+    return (int64_t) (setup->nodes / NODES_PER_MS);
+  return given;
 }
 
 static int suits(const OxoSetup *setup, OxoError *error)
 {
-  int64_t needed = time_needed(setup->rules),
-          given = setup->move_time != 0 ? setup->move_time : PATIENT_MS;
+  const OxoRules *rules = setup->rules;
+  int64_t needed = time_needed(rules);
 
-  if (setup->nodes != 0 && setup->nodes / NODES_A_MS < (uint64_t) given)
-    given = (int64_t) (setup->nodes / NODES_A_MS);
-  if (setup->rules->columns * setup->rules->rows > MAX_CELLS ||
-      (setup->rules->flags & ~KNOWN_RULES) != 0)
+  if (rules->columns * rules->rows > MAX_CELLS || (rules->flags & ~KNOWN_RULES) != 0)
     return oxo_fail(error, "it solves boards of up to %d cells", MAX_CELLS);
-  if (setup->options[LEVEL].integer < 5)
+  if (setup->options[OPTION_LEVEL].integer < TOP_LEVEL)
     return oxo_fail(error, "it has no level but 5");
-  if (needed != 0 && needed <= given)
+  if (needed != 0 && needed <= time_given(setup))
     return OXO_SUITS_PERFECT;
   if (setup->analysis)
     return SUITS_UNSURE;
-  return needed != 0
-             ? oxo_fail(error, "it needs %d ms a move to be sure", (int) needed)
-             : oxo_fail(error, "it could not be sure to solve that in its time; try bot:best");
+  if (needed != 0)
+    return oxo_fail(error, "it needs %d ms a move to be sure", (int) needed);
+  return oxo_fail(error, "it could not be sure to solve that in its time; try bot:best");
+}
+
+/* The logarithm of the bytes that the tables get: from 32 KiB to 64 MiB. */
+static unsigned size_bits_for(const OxoSetup *setup)
+{
+  uint32_t cells = setup->rules->columns * setup->rules->rows;
+  unsigned bits = 26;
+
+  if (cells <= 9)
+    bits = MIN_SIZE_BITS;
+  else if (cells <= 16)
+    bits = 21;
+  else if (cells <= 36)
+    bits = 24;
+  while (setup->memory != 0 && (MEMORY_SHARE << bits) > setup->memory && bits > MIN_SIZE_BITS)
+    bits--;
+  return bits;
 }
 
 static bool open_solver(const OxoSetup *setup, void **self, OxoError *error)
 {
-  uint32_t cells = setup->rules->columns * setup->rules->rows;
-  unsigned bits = cells <= 9 ? 15 : cells <= 16 ? 21 : cells <= 36 ? 24 : 26;
-
-  while (setup->memory != 0 && UINT64_C(4) << bits > setup->memory && bits > 15)
-    bits--;
-  *self = (drop_solver_takes(setup->rules) ? drop_solver_new : any_solver_new)(setup->rules, bits);
-  return *self != NULL || oxo_fail(error, "out of memory");
+  if (drop_solver_takes(setup->rules))
+    *self = drop_solver_new(setup->rules, size_bits_for(setup));
+  else
+    *self = any_solver_new(setup->rules, size_bits_for(setup));
+  if (*self == NULL)
+    return oxo_fail(error, "out of memory");
+  return true;
 }
 
 static bool new_game(void *self, OxoError *error)
 {
-  ((Solver *) self)->forget(self);
+  Solver *solver = self;
+
+  solver->forget(solver);
   return true;
 }
 
 static void close_solver(void *self)
 {
-  ((Solver *) self)->free(self);
+  Solver *solver = self;
+
+  solver->free(solver);
 }
 
-/* Deepens until the winner's win is found. If the budget ends first, the move is still right. */
+/* Given a proved win or loss, allows the winner more and more plies until they are enough. That
+ * finds the quickest win; for the loser, the move that held out last is the slowest loss. If the
+ * budget ends first, the move is still right. */
 static void refine(Solver *solver, const OxoTurn *turn, OxoAnswer *answer)
 {
-  bool winning = answer->proof == OXO_PROOF_WIN,
-       misere = (turn->rules->flags & OXO_RULE_MISERE) != 0;
+  bool winning = answer->proof == OXO_PROOF_WIN;
+  bool misere = (turn->rules->flags & OXO_RULE_MISERE) != 0;
+  OxoMark winner = winning ? turn->mark : oxo_opponent(turn->mark);
+  /* The winner makes the last move, or under misère the loser does. */
+  bool moves_last = winning != misere;
   Budget *budget = &solver->budget;
 
+  /* An analysis wants the value most, so it spends about as much again as the proof took. */
   if (turn->setup->analysis && budget->max_nodes > 2 * budget->nodes + REFINING_NODES)
     budget->max_nodes = 2 * budget->nodes + REFINING_NODES;
-  for (int plies = winning != misere ? 1 : 2; plies <= MAX_CELLS; plies += 2) {
+  for (int plies = moves_last ? 1 : 2; plies <= MAX_CELLS; plies += 2) {
     OxoMove move = answer->move;
-    bool won =
-        solver->wins(solver, turn, winning ? turn->mark : oxo_opponent(turn->mark), plies, &move);
+    bool won = solver->wins(solver, turn, winner, plies, &move);
 
     if (budget->spent)
       return;
@@ -101,6 +156,7 @@ static void refine(Solver *solver, const OxoTurn *turn, OxoAnswer *answer)
   }
 }
 
+/* The result is void if the budget is spent. */
 static OxoProof prove(Solver *solver, const OxoTurn *turn, OxoMove *move)
 {
   if (solver->wins(solver, turn, turn->mark, FOREVER, move))
@@ -108,8 +164,20 @@ static OxoProof prove(Solver *solver, const OxoTurn *turn, OxoMove *move)
   /* Under plain rules a stone never hurts, so the first player cannot lose, wherever it starts. */
   if (turn->n_history == 0 && turn->rules->flags == 0)
     return OXO_PROOF_DRAW;
-  return solver->wins(solver, turn, oxo_opponent(turn->mark), FOREVER, move) ? OXO_PROOF_LOSS
-                                                                             : OXO_PROOF_DRAW;
+  if (solver->wins(solver, turn, oxo_opponent(turn->mark), FOREVER, move))
+    return OXO_PROOF_LOSS;
+  return OXO_PROOF_DRAW;
+}
+
+static Budget budget_for(const OxoTurn *turn)
+{
+  Budget budget = {.host = turn->host, .max_nodes = UINT64_MAX, .deadline = INT64_MAX};
+
+  if (turn->setup->nodes != 0)
+    budget.max_nodes = turn->setup->nodes;
+  if (turn->time_budget != 0)
+    budget.deadline = turn->host->now() + turn->time_budget * 1000;
+  return budget;
 }
 
 static bool choose(void *self, const OxoTurn *turn, OxoAnswer *answer, OxoError *error)
@@ -118,11 +186,7 @@ static bool choose(void *self, const OxoTurn *turn, OxoAnswer *answer, OxoError 
   OxoMove move;
   OxoProof proof;
 
-  solver->budget =
-      (Budget){.host = turn->host,
-               .max_nodes = turn->setup->nodes != 0 ? turn->setup->nodes : UINT64_MAX,
-               .deadline = turn->time_budget != 0 ? turn->host->now() + turn->time_budget * 1000
-                                                  : INT64_MAX};
+  solver->budget = budget_for(turn);
   /* A move that does not lose at once, in case nothing more is found out. */
   answer->move = turn->legal[0];
   solver->wins(solver, turn, oxo_opponent(turn->mark), 2, &answer->move);
@@ -132,7 +196,7 @@ static bool choose(void *self, const OxoTurn *turn, OxoAnswer *answer, OxoError 
   if (!solver->budget.spent) {
     answer->move = move;
     answer->proof = proof;
-    if (proof != OXO_PROOF_DRAW && turn->setup->options[QUICKEST].integer != 0)
+    if (proof != OXO_PROOF_DRAW && turn->setup->options[OPTION_QUICKEST].integer != 0)
       refine(solver, turn, answer);
   }
   answer->nodes = solver->budget.nodes;

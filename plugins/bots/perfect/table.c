@@ -1,4 +1,5 @@
-#include "solver.h"
+/* Hash tables as anonymous mappings; table.h has the model. */
+#include "table.h"
 
 #include <sys/mman.h>
 
@@ -8,11 +9,11 @@ void *table_new(size_t size)
 
   if (table == MAP_FAILED)
     return NULL;
+  /* Look-ups are scattered, so huge pages save many TLB misses. The kernel may decline. */
   madvise(table, size, MADV_HUGEPAGE);
   return table;
 }
 
-/* This costs only as much as was used, which after a short game is next to nothing. */
 void table_wipe(void *table, size_t size)
 {
   madvise(table, size, MADV_DONTNEED);
