@@ -1,8 +1,11 @@
-#include "tree.h"
+#include "playout.h"
 
 #define FEW_MOVES 12 /* up to this many, it pays to look at each */
 #define MISERE_TRIES 8
+#define RENJU_TRIES 64
 
+/* A random legal move. Among few, it wins if it can and blocks if it must. Under misère it tries a
+ * few times to avoid making a line. */
 static OxoMove pick(const OxoTurn *turn, OxoGame *game)
 {
   const OxoHost *host = turn->host;
@@ -16,7 +19,9 @@ static OxoMove pick(const OxoTurn *turn, OxoGame *game)
       move = legal[oxo_random_below(turn->random, n_legal)];
     return move;
   }
-  for (uint32_t i = 0; n_legal <= FEW_MOVES && i < n_legal; i++) {
+  if (n_legal > FEW_MOVES)
+    return move;
+  for (uint32_t i = 0; i < n_legal; i++) {
     if (host->makes_line(game, legal[i], mark))
       return legal[i];
     if (host->makes_line(game, legal[i], oxo_opponent(mark)))
@@ -25,37 +30,41 @@ static OxoMove pick(const OxoTurn *turn, OxoGame *game)
   return move;
 }
 
+/* Tries random cells until the rules allow one. Returns false if it gave up. */
+static bool play_any_cell(const OxoTurn *turn, OxoGame *game)
+{
+  uint32_t cells = turn->rules->columns * turn->rules->rows;
+
+  for (int i = 0; i < RENJU_TRIES; i++) {
+    OxoMove move = (OxoMove) oxo_random_below(turn->random, cells);
+
+    if (turn->host->play(game, move))
+      return true;
+  }
+  return false;
+}
+
 OxoMark play_out(const OxoTurn *turn, OxoGame *game)
 {
   const OxoHost *host = turn->host;
-  uint32_t cells = turn->rules->columns * turn->rules->rows;
+  bool renju = (turn->rules->flags & OXO_RULE_RENJU) != 0;
   unsigned plies = 0;
   OxoMark winner;
 
-  /* Renju's list of moves costs a foul test for each cell, so there any cell is tried first. */
-  for (bool renju = (turn->rules->flags & OXO_RULE_RENJU) != 0;
-       host->status(game) == OXO_STATUS_IN_PROGRESS; plies++) {
+  for (; host->status(game) == OXO_STATUS_IN_PROGRESS; plies++) {
     bool played = false;
 
-    for (int i = 0; renju && i < 64 && !played; i++)
-      played = host->play(game, (OxoMove) oxo_random_below(turn->random, cells));
-    if (!played)
-      host->play(game, pick(turn, game));
+    /* Renju's list of moves costs a foul test for each cell, so there any cell is tried first. */
+    if (renju)
+      played = play_any_cell(turn, game);
+    if (!played) {
+      OxoMove move = pick(turn, game);
+
+      host->play(game, move);
+    }
   }
   winner = host->winner(game);
-  while (plies-- > 0)
+  for (; plies > 0; plies--)
     host->undo(game);
   return winner;
-}
-
-bool is_near_a_stone(const OxoRules *rules, const uint8_t *cells, OxoMove move, int reach)
-{
-  int columns = (int) rules->columns, rows = (int) rules->rows;
-
-  for (int row = move / columns - reach; row <= move / columns + reach; row++)
-    for (int column = move % columns - reach; column <= move % columns + reach; column++)
-      if (row >= 0 && row < rows && column >= 0 && column < columns &&
-          cells[row * columns + column] != OXO_MARK_NONE)
-        return true;
-  return false;
 }

@@ -1,10 +1,30 @@
+/* The tree grows by visits. A visit goes down from the root, at each node to the child with the
+ * best mean result plus a bonus for being little tried (UCB1). It ends at a node that is new or
+ * proved. From a new node a game is played out at random, and the result is counted in every node
+ * on the way. A node gets its children on its second visit, all at once.
+ *
+ * Nodes are in one array, with each node's children side by side and shuffled, so that ties fall
+ * to chance. Nothing is freed during a move. Once the array is full, leaves stay leaves, and go on
+ * being sampled. No position is stored: the host's game is played down the path, and undone after.
+ *
+ * A node's figures are from the view of the side that made its move, so a parent just picks its
+ * best child. The root has no move, and belongs to the side that is not to move.
+ *
+ * Beside these estimates a node may have a proof, which is exact. A move that makes a line is
+ * proved as it is added, and one that draws the game when it is first visited. A move is a loss as
+ * soon as one answer is a proved win. It is a win or a draw only when every answer is proved, and
+ * the answers are complete. They are not on a large board, where only cells near the stones are
+ * tried, so leaving moves out can cost strength but never gives a false proof. */
 #include "tree.h"
 
+#include "playout.h"
+
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
 #define EXPLORATION 0.7f
-#define MANY_MOVES 40 /* past this, only cells beside a stone are tried */
+#define MANY_MOVES 40 /* past this, only the centre and the cells beside a stone are tried */
 
 Tree *tree_new(const OxoRules *rules, uint32_t room)
 {
@@ -16,10 +36,11 @@ Tree *tree_new(const OxoRules *rules, uint32_t room)
   tree->room = room + cells + 1;
   tree->nodes = malloc(tree->room * sizeof *tree->nodes);
   tree->path = malloc((cells + 1) * sizeof *tree->path);
-  if (tree->nodes != NULL && tree->path != NULL)
-    return tree;
-  tree_free(tree);
-  return NULL;
+  if (tree->nodes == NULL || tree->path == NULL) {
+    tree_free(tree);
+    return NULL;
+  }
+  return tree;
 }
 
 void tree_free(Tree *tree)
@@ -29,6 +50,7 @@ void tree_free(Tree *tree)
   free(tree);
 }
 
+/* Puts the child at a random place, and moves the one that was there to the end. */
 static void add_child(Tree *tree, Node *node, OxoMove move, OxoProof proof)
 {
   Node *children = &tree->nodes[node->first_child];
@@ -37,11 +59,12 @@ static void add_child(Tree *tree, Node *node, OxoMove move, OxoProof proof)
   if (place != node->n_children)
     children[node->n_children] = children[place];
   children[place] =
-      (Node){.move = move, .proof = (uint8_t) proof, .plies = proof != OXO_PROOF_UNKNOWN};
+      (Node){.move = move, .proof = (uint8_t) proof, .plies = proof != OXO_PROOF_UNKNOWN ? 1 : 0};
   node->n_children++;
 }
 
-/* A move that wins, or else one that must be blocked, is the only child. */
+/* A move that wins, or else one that must be blocked, is the only child. Returns false if there is
+ * neither. */
 static bool add_urgent_child(Tree *tree, Node *node, const OxoMove *legal, uint32_t n_legal)
 {
   const OxoHost *host = tree->turn->host;
@@ -51,6 +74,7 @@ static bool add_urgent_child(Tree *tree, Node *node, const OxoMove *legal, uint3
   for (uint32_t i = 0; i < n_legal; i++) {
     if (host->makes_line(tree->game, legal[i], mark)) {
       add_child(tree, node, legal[i], OXO_PROOF_WIN);
+      node->complete = true;
       return true;
     }
     if (host->makes_line(tree->game, legal[i], oxo_opponent(mark)))
@@ -59,60 +83,108 @@ static bool add_urgent_child(Tree *tree, Node *node, const OxoMove *legal, uint3
   if (block == OXO_NO_MOVE)
     return false;
   add_child(tree, node, block, OXO_PROOF_UNKNOWN);
-  node->complete = (tree->turn->rules->flags & OXO_RULE_CARO) == 0; /* there, other blocks may do */
+  /* Under caro a five can also be spoilt at its end. */
+  node->complete = (tree->turn->rules->flags & OXO_RULE_CARO) == 0;
   return true;
 }
 
-static void expand(Tree *tree, Node *node)
+static bool is_beside_a_stone(const OxoRules *rules, const uint8_t *cells, OxoMove move)
+{
+  int columns = (int) rules->columns, rows = (int) rules->rows;
+
+  for (int row = move / columns - 1; row <= move / columns + 1; row++) {
+    for (int column = move % columns - 1; column <= move % columns + 1; column++) {
+      bool is_on_board = row >= 0 && row < rows && column >= 0 && column < columns;
+
+      if (is_on_board && cells[row * columns + column] != OXO_MARK_NONE)
+        return true;
+    }
+  }
+  return false;
+}
+
+static void add_near_children(Tree *tree, Node *node, const OxoMove *legal, uint32_t n_legal)
 {
   const OxoRules *rules = tree->turn->rules;
+  const uint8_t *cells = tree->turn->host->cells(tree->game);
+  uint32_t centre = rules->rows / 2 * rules->columns + rules->columns / 2;
+
+  for (uint32_t i = 0; i < n_legal; i++)
+    if (legal[i] == centre || is_beside_a_stone(rules, cells, legal[i]))
+      add_child(tree, node, legal[i], OXO_PROOF_UNKNOWN);
+}
+
+static void add_misere_children(Tree *tree, Node *node, const OxoMove *legal, uint32_t n_legal)
+{
   const OxoHost *host = tree->turn->host;
-  bool misere = (rules->flags & OXO_RULE_MISERE) != 0;
+  OxoMark mark = host->turn(tree->game);
+
+  for (uint32_t i = 0; i < n_legal; i++) {
+    bool loses = host->makes_line(tree->game, legal[i], mark);
+
+    add_child(tree, node, legal[i], loses ? OXO_PROOF_LOSS : OXO_PROOF_UNKNOWN);
+  }
+  node->complete = true;
+}
+
+static void add_children(Tree *tree, Node *node, const OxoMove *legal, uint32_t n_legal)
+{
+  if (add_urgent_child(tree, node, legal, n_legal))
+    return;
+  if (n_legal > MANY_MOVES)
+    add_near_children(tree, node, legal, n_legal);
+  if (node->n_children == 0) {
+    for (uint32_t i = 0; i < n_legal; i++)
+      add_child(tree, node, legal[i], OXO_PROOF_UNKNOWN);
+  }
+  node->complete = node->n_children == n_legal;
+}
+
+/* The game must be at the node's position, and not over. Does nothing if the tree is full. */
+static void expand(Tree *tree, Node *node)
+{
   uint32_t n_legal;
-  const OxoMove *legal = host->legal(tree->game, &n_legal);
+  const OxoMove *legal = tree->turn->host->legal(tree->game, &n_legal);
 
   if (tree->room - tree->n_nodes < n_legal)
     return;
   node->first_child = tree->n_nodes;
-  node->complete = true;
-  if (misere || !add_urgent_child(tree, node, legal, n_legal)) {
-    for (int narrow = n_legal > MANY_MOVES && !misere; node->n_children == 0; narrow = false)
-      for (uint32_t i = 0; i < n_legal; i++)
-        if (!narrow || is_near_a_stone(rules, host->cells(tree->game), legal[i], 1) ||
-            legal[i] == rules->rows / 2 * rules->columns + rules->columns / 2)
-          add_child(tree, node, legal[i],
-                    misere && host->makes_line(tree->game, legal[i], host->turn(tree->game))
-                        ? OXO_PROOF_LOSS
-                        : OXO_PROOF_UNKNOWN);
-    node->complete = node->n_children == n_legal;
-  }
+  if ((tree->turn->rules->flags & OXO_RULE_MISERE) != 0)
+    add_misere_children(tree, node, legal, n_legal);
+  else
+    add_children(tree, node, legal, n_legal);
   tree->n_nodes += node->n_children;
 }
 
 void tree_plant(Tree *tree, const OxoTurn *turn)
 {
+  Node *root = tree->nodes;
+
   tree->turn = turn;
   tree->game = turn->scratch(turn);
-  tree->nodes[0] = (Node){0};
+  *root = (Node){0};
   tree->n_nodes = 1;
-  expand(tree, tree->nodes);
+  expand(tree, root);
+  assert(root->n_children > 0);
 }
 
+/* The index of the child to visit. It is a proved loss only if they all are. */
 static uint32_t select_child(const Tree *tree, const Node *node)
 {
-  float curiosity = EXPLORATION * sqrtf(logf((float) node->visits + 1)), best = -1;
+  float curiosity = EXPLORATION * sqrtf(logf((float) node->visits + 1));
+  float best = -1;
   uint32_t chosen = node->first_child;
 
   for (uint32_t i = node->first_child; i < node->first_child + node->n_children; i++) {
     const Node *child = &tree->nodes[i];
-    float value;
+    float mean, value;
 
     if (child->proof == OXO_PROOF_LOSS)
       continue;
     if (child->visits == 0 || child->proof == OXO_PROOF_WIN)
       return i;
-    value = (float) child->half_points / (2.0f * (float) child->visits) +
-            curiosity / sqrtf((float) child->visits);
+    mean = (float) child->half_points / (2.0f * (float) child->visits);
+    value = mean + curiosity / sqrtf((float) child->visits);
     if (value > best) {
       best = value;
       chosen = i;
@@ -121,81 +193,125 @@ static uint32_t select_child(const Tree *tree, const Node *node)
   return chosen;
 }
 
-/* One winning answer refutes a move; it wins, or draws, only if every answer is known. */
+/* Plays the game down to a node that is proved or has no children, and notes the way in `path`.
+ * Returns that node's depth. */
+static uint32_t descend(Tree *tree)
+{
+  const OxoHost *host = tree->turn->host;
+  Node *node = tree->nodes;
+  uint32_t depth = 0;
+
+  tree->path[0] = 0;
+  while (node->first_child != 0 && node->proof == OXO_PROOF_UNKNOWN) {
+    depth++;
+    tree->path[depth] = select_child(tree, node);
+    node = &tree->nodes[tree->path[depth]];
+    host->play(tree->game, node->move);
+    if (node->proof != OXO_PROOF_UNKNOWN)
+      break;
+    if (host->status(tree->game) == OXO_STATUS_DRAW)
+      node->proof = OXO_PROOF_DRAW;
+    else if (node->first_child == 0 && node->visits > 0)
+      expand(tree, node);
+  }
+  return depth;
+}
+
+static uint8_t one_ply_more(uint8_t plies)
+{
+  return plies < UINT8_MAX ? (uint8_t) (plies + 1) : plies;
+}
+
+/* Gives the node a proof, if those of its children are enough. */
 static void prove(const Tree *tree, Node *node)
 {
   const Node *children = &tree->nodes[node->first_child];
-  bool known = node->complete, drawn = false;
+  bool all_known = node->complete, drawn = false;
   uint8_t longest = 0;
 
   for (const Node *child = children; child < children + node->n_children; child++) {
     if (child->proof == OXO_PROOF_WIN) {
       node->proof = OXO_PROOF_LOSS;
-      node->plies = (uint8_t) (child->plies + (child->plies < UINT8_MAX));
+      node->plies = one_ply_more(child->plies);
       return;
     }
-    known &= child->proof != OXO_PROOF_UNKNOWN;
+    all_known &= child->proof != OXO_PROOF_UNKNOWN;
     drawn |= child->proof == OXO_PROOF_DRAW;
     longest = child->plies > longest ? child->plies : longest;
   }
-  if (known) {
+  if (all_known) {
     node->proof = drawn ? OXO_PROOF_DRAW : OXO_PROOF_WIN;
-    node->plies = (uint8_t) (longest + (longest < UINT8_MAX));
+    node->plies = one_ply_more(longest);
+  }
+}
+
+/* The side that made the move of a node at this depth. */
+static OxoMark mover_at(const Tree *tree, uint32_t depth)
+{
+  return depth % 2 == 1 ? tree->turn->mark : oxo_opponent(tree->turn->mark);
+}
+
+/* Counts the result in each node from `depth` up to the root, carries proofs as far as they go, and
+ * takes the moves back. */
+static void back_up(Tree *tree, uint32_t depth, OxoMark winner)
+{
+  bool child_is_proved = false;
+
+  for (;; depth--) {
+    Node *node = &tree->nodes[tree->path[depth]];
+
+    node->visits++;
+    if (winner == OXO_MARK_NONE)
+      node->half_points += 1;
+    else if (winner == mover_at(tree, depth))
+      node->half_points += 2;
+    if (child_is_proved)
+      prove(tree, node);
+    child_is_proved = node->proof != OXO_PROOF_UNKNOWN;
+    if (depth == 0)
+      return;
+    tree->turn->host->undo(tree->game);
   }
 }
 
 void tree_grow(Tree *tree)
 {
-  const OxoHost *host = tree->turn->host;
-  OxoMark mover = oxo_opponent(tree->turn->mark), winner;
-  Node *node = tree->nodes;
-  uint32_t depth = 0;
+  uint32_t depth = descend(tree);
+  const Node *leaf = &tree->nodes[tree->path[depth]];
+  OxoMark winner = OXO_MARK_NONE;
 
-  for (tree->path[0] = 0; node->first_child != 0 && node->proof == OXO_PROOF_UNKNOWN;) {
-    node = &tree->nodes[tree->path[++depth] = select_child(tree, node)];
-    host->play(tree->game, node->move);
-    mover = oxo_opponent(mover);
-    if (node->proof == OXO_PROOF_UNKNOWN && host->status(tree->game) == OXO_STATUS_DRAW)
-      node->proof = OXO_PROOF_DRAW;
-    else if (node->proof == OXO_PROOF_UNKNOWN && node->first_child == 0 && node->visits > 0)
-      expand(tree, node);
-  }
-  if (node->proof == OXO_PROOF_UNKNOWN)
+  if (leaf->proof == OXO_PROOF_UNKNOWN)
     winner = play_out(tree->turn, tree->game);
-  else
-    winner = node->proof == OXO_PROOF_DRAW  ? OXO_MARK_NONE
-             : node->proof == OXO_PROOF_WIN ? mover
-                                            : oxo_opponent(mover);
-
-  for (bool proved = false;; depth--, mover = oxo_opponent(mover)) {
-    node = &tree->nodes[tree->path[depth]];
-    node->visits++;
-    node->half_points += winner == OXO_MARK_NONE ? 1 : winner == mover ? 2 : 0;
-    if (proved)
-      prove(tree, node);
-    proved = node->proof != OXO_PROOF_UNKNOWN;
-    if (depth == 0)
-      return;
-    host->undo(tree->game);
-  }
+  else if (leaf->proof == OXO_PROOF_WIN)
+    winner = mover_at(tree, depth);
+  else if (leaf->proof == OXO_PROOF_LOSS)
+    winner = oxo_opponent(mover_at(tree, depth));
+  back_up(tree, depth, winner);
 }
 
-static int64_t merit(const Node *node, bool drawn)
+/* Orders the root's children as tree_best() says. */
+static int64_t merit(const Node *child, bool root_is_drawn)
 {
-  if (node->proof == OXO_PROOF_WIN)
-    return INT64_MAX - node->plies;
-  if (node->proof == OXO_PROOF_LOSS)
-    return INT64_MIN + node->plies;
-  return (int64_t) node->visits + node->half_points +
-         (drawn && node->proof == OXO_PROOF_DRAW ? UINT32_MAX : 0);
+  int64_t support = (int64_t) child->visits + child->half_points;
+
+  if (child->proof == OXO_PROOF_WIN)
+    return INT64_MAX - child->plies;
+  if (child->proof == OXO_PROOF_LOSS)
+    return INT64_MIN + child->plies;
+  if (child->proof == OXO_PROOF_DRAW && root_is_drawn)
+    return support + UINT32_MAX;
+  return support;
 }
 
 const Node *tree_best(const Tree *tree)
 {
-  const Node *root = tree->nodes, *children = &tree->nodes[root->first_child], *best = children;
+  const Node *root = tree->nodes;
+  const Node *children = &tree->nodes[root->first_child];
+  const Node *best = children;
+  bool drawn = root->proof == OXO_PROOF_DRAW;
 
   for (const Node *child = children; child < children + root->n_children; child++)
-    if (merit(child, root->proof == OXO_PROOF_DRAW) > merit(best, root->proof == OXO_PROOF_DRAW))
+    if (merit(child, drawn) > merit(best, drawn))
       best = child;
   return best;
 }
