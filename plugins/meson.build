@@ -1,6 +1,7 @@
 # A plugin sees the public headers and system libraries, and nothing of the daemon's.
 threat_core = files(
   'bots/threat/board.c',
+  'bots/threat/fours.c',
   'bots/threat/moves.c',
   'bots/threat/patterns.c',
   'bots/threat/search.c',

@@ -5,18 +5,24 @@
 
 #define MAX_MOVES 400
 
+/* Two stones of one five are at most this far apart. */
+#define FIVE_SPAN 4
+#define MAX_ALONG (N_DIRECTIONS * (2 * FIVE_SPAN + 1))
+
 typedef struct {
-  int n, next;
+  int n;
+  int next; /* those before it have been taken, and are in the order in which they were */
   int spots[MAX_MOVES];
-  int scores[MAX_MOVES];
+  int scores[MAX_MOVES]; /* the highest is taken first */
 } Moves;
 
-/* Against a free three: its defences, and the mover's own fours. Else every spot in line with a
- * stone. Neither side may have a five to make. */
+/* Against a threat of a free four: its defences, and the mover's own fours. Else every spot in line
+ * with a stone, up to MAX_MOVES. It takes no account of fives, which come first. */
 void moves_list(Moves *moves, const Board *board);
 
-/* The best that is left; or 0. */
+/* The best that is left; or NO_SPOT. Most nodes take only a few, so the list is not sorted. */
 int moves_take(Moves *moves);
 
-/* The spots within reach of `origin`, and in line with it, where the mover has any of `flags`. */
+/* Lists the spots in line with `origin` and within FIVE_SPAN of it, where the mover has any of
+ * `flags`. Returns how many. `spots` needs room for MAX_ALONG. */
 int moves_along(const Board *board, int origin, uint8_t flags, int *spots);

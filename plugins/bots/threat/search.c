@@ -1,24 +1,69 @@
-/* Depth is counted in quarters of a ply, since an answer to a threat costs less than a free move.
- * What makes it strong is what it leaves out: late moves are searched less deeply, or not at all.
- */
+/* An alpha-beta search that is run again and again, one ply deeper each time. A score is for the
+ * side to move. A node's first move gets the full window. Each later one is only tested against the
+ * best so far, with a window of one, and is searched in full if it passes. A node whose window is
+ * wider than one is principal: its exact score matters, so it takes fewer short cuts.
+ *
+ * Threats shape the tree. Some positions are settled by their counts of threats alone. Against a
+ * four there is one move, which costs no depth. A node is threatened if the other side could make a
+ * free four; then only the defences and the mover's own fours are tried, at half a ply each. That
+ * is why depth is counted in quarters of a ply. Where it runs out, the score is the board's
+ * evaluation, unless fours.c finds a win.
+ *
+ * What makes it strong is what it leaves out. Moves that come late in the order, or whose ordering
+ * score is far below the best one's, are searched less deeply or not at all. A node whose
+ * evaluation is far outside its window is not searched, nor one that stays good enough after a
+ * pass. All of these are guesses, so no score is a proof, not even a win. */
 #include "search.h"
 
+#include "fours.h"
+
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define PLY 4
+#define PLY 4 /* in units of depth */
 #define INFINITE (WIN + 1)
-#define MAX_FOURS 24 /* in one chain */
 
-enum {
-  UPPER = 1,
-  LOWER = 2,
-  EXACT = 3
-};
+/* Margins of evaluation: for a node to be taken as good enough, and as hopeless. */
+#define AMPLE_PER_DEPTH 18
+#define IMPROVING_BONUS 20
+#define HOPELESS_BASE 100
+#define HOPELESS_PER_DEPTH 45
 
+/* Ordering scores. A move's doubt is how far its own falls short of the best one's. */
+#define KILLER_BONUS 200
+#define MAX_DOUBT_BASE 350
+#define MAX_DOUBT_PER_DEPTH 35
+#define DOUBT_PER_REDUCTION 100
+#define DEFENCE_DOUBT_PER_REDUCTION 200
+#define ROOT_DOUBT_PER_PLACE 12
+
+#define MIN_MOVES_TRIED 3
+#define MIN_MOVES_TRIED_IF_LOST 12
+#define FEW_ROOT_MOVES 6 /* up to this many, none is reduced */
+
+#define MIN_PASS_DEPTH (3 * PLY)
+#define PASS_REDUCTION (3 * PLY)     /* and a quarter of the depth */
+#define MIN_UNGUIDED_DEPTH (4 * PLY) /* from here, a node with no remembered move loses a ply */
+
+/* A deep search starts with a narrow window around the last score, if that is not extreme. */
+#define MIN_WINDOWED_PLIES 5
+#define MAX_WINDOWED_SCORE 2000
+#define FIRST_WINDOW 40
+#define WINDOW_GROWTH 3
+#define SURE_DEPTHS 3 /* it stops when so many in a row give a win or a loss */
+
+/* One node's work in hand. */
 typedef struct {
-  int spot, score, depth, bound;
-} Memory;
+  int ply, depth;
+  int alpha, beta; /* alpha rises as moves are tried */
+  bool principal, threatened;
+  bool improving; /* the evaluation is higher than at the mover's last turn */
+  int evaluation;
+  int best;      /* score so far */
+  int best_spot; /* NO_SPOT until a move raises alpha */
+  int n_tried;
+} Node;
 
 static inline int max(int a, int b)
 {
@@ -30,157 +75,40 @@ static inline int min(int a, int b)
   return a < b ? a : b;
 }
 
-static inline _Atomic uint64_t *slot_of(const Search *search, uint64_t key)
+/* Rounded down; 0 for any number below 2. */
+static inline int log2_of(int number)
 {
-  return &search->shared->entries[key >> (64 - search->shared->bits)];
-}
-
-/* An entry is one word, so threads need no lock: 24 bits of key, the spot, score, depth, bound. */
-static inline Memory recall(const Search *search, int ply)
-{
-  uint64_t key = search->board->totals.key,
-           word = atomic_load_explicit(slot_of(search, key), memory_order_relaxed);
-  Memory memory = {(int) (word >> 26 & 0x3fff), (int16_t) (word >> 10), (int) (word >> 2 & 0xff),
-                   (int) (word & 3)};
-
-  if (word >> 40 != (key & 0xffffff))
-    return (Memory){0};
-  memory.score -= memory.score > SURE ? ply : memory.score < -SURE ? -ply : 0;
-  return memory;
-}
-
-static inline void remember(Search *search, int ply, Memory memory)
-{
-  uint64_t key = search->board->totals.key;
-
-  memory.score += memory.score > SURE ? ply : memory.score < -SURE ? -ply : 0;
-  atomic_store_explicit(slot_of(search, key),
-                        key << 40 | (uint64_t) memory.spot << 26 |
-                            (uint64_t) (uint16_t) memory.score << 10 |
-                            (uint64_t) min(memory.depth, 0xff) << 2 | (uint64_t) memory.bound,
-                        memory_order_relaxed);
-}
-
-static inline bool is_stopped(const Search *search)
-{
-  return atomic_load_explicit(&search->shared->stop, memory_order_relaxed);
-}
-
-static inline void play(Search *search, int spot)
-{
-  __builtin_prefetch((const void *) slot_of(search, search->board->totals.key ^
-                                                        board_code(search->board->side, spot)));
-  board_play(search->board, spot);
-  if (++search->nodes >= search->max_nodes ||
-      (search->nodes % 256 == 0 && search->now() > search->deadline))
-    atomic_store_explicit(&search->shared->stop, true, memory_order_relaxed);
-}
-
-/* The score, if the counts of threats settle it; else 0. */
-static inline int settled(const Search *search, int ply)
-{
-  const Board *board = search->board;
-  int me = board->side, fives = board_count(board, !me, MAKES_FIVE);
-
-  if (board_count(board, me, MAKES_FIVE) > 0)
-    return WIN - ply - 1;
-  if (fives > 0)
-    return fives > 1 ? -WIN + ply + 2 : 0;
-  if (board_count(board, me, MAKES_FREE_FOUR) > 0)
-    return WIN - ply - 3;
-  if (search->tactics_are_sure && board_count(board, !me, MAKES_FOUR) == 0 &&
-      board_count(board, me, MAKES_FOUR_THREE) + board_count(board, me, MAKES_TWO_THREES) > 0)
-    return WIN - ply - 5;
-  return 0;
-}
-
-/* Where the other side would make five, next to its last move. */
-static inline int find_five(const Board *board)
-{
-  const Step *last = &board->history[board->n_moves - 1];
-  int spot = 0;
-
-  for (int d = 0; d < 4; d++)
-    for (int i = -4; i <= 4 && pattern_in(board->spots[last->spot].codes[!board->side], d) >= FOUR;
-         i++)
-      if ((board->flags[!board->side][last->spot + i * board->steps[d]] & MAKES_FIVE) != 0)
-        return last->spot + i * board->steps[d];
-  board_find(board, !board->side, MAKES_FIVE, &spot, 1);
-  return spot;
-}
-
-/* Whether a four here also does something on another line, and so may lead on to the next. */
-static inline bool leads_on(const Board *board, int spot)
-{
-  int lines = 0;
-
-  for (int d = 0; d < 4; d++)
-    lines += pattern_in(board->spots[spot].codes[board->side], d) >= FREE_TWO;
-  return lines > 1;
-}
-
-/* A win by fours alone, each in line with the last; or 0. */
-static int win_by_fours(Search *search, int ply, int origin, int fours_left)
-{
-  Board *board = search->board;
-  int spots[40] = {0}, n = 1, score = settled(search, ply);
-
-  if (score != 0 || fours_left == 0 || board_count(board, board->side, MAKES_FOUR) == 0)
-    return max(score, 0);
-  if (board_count(board, !board->side, MAKES_FIVE) > 0)
-    n = (board->flags[board->side][spots[0] = find_five(board)] & MAKES_FOUR) != 0;
-  else
-    n = origin != 0 ? moves_along(board, origin, MAKES_FOUR, spots)
-                    : board_find(board, board->side, MAKES_FOUR, spots, 36);
-
-  for (int i = 0; i < n && score == 0 && !is_stopped(search); i++) {
-    int block;
-
-    if (!leads_on(board, spots[i]) && board->tables->reach < MAX_REACH)
-      continue;
-    play(search, spots[i]);
-    block = find_five(board);
-    if (block != 0 && !board_allows(board, block)) {
-      score = WIN - ply - 3;
-    } else if (block != 0) {
-      play(search, block);
-      score = win_by_fours(search, ply + 2, spots[i], fours_left - 1 - (n > 3));
-      board_undo(board);
-    }
-    board_undo(board);
-    if (fours_left < 2)
-      break;
-  }
-  return score;
+  return 31 - __builtin_clz((unsigned) max(number, 1));
 }
 
 static int search_node(Search *search, int ply, int depth, int alpha, int beta, bool may_pass);
 
-/* One node's work in hand. */
-typedef struct {
-  int ply, depth, alpha, beta;
-  bool principal, threatened, improving;
-  int evaluation, best, best_spot, n_tried;
-} Node;
+/* The node's score for the move just played, within a window from its alpha to `beta`. */
+static inline int search_child(Search *search, const Node *node, int depth, int beta)
+{
+  return -search_node(search, node->ply + 1, depth, -beta, -node->alpha, true);
+}
 
-/* Returns whether the move ends the node. */
+/* Returns whether the node is done: the move is good enough to cut it off, or the search has
+ * stopped. A reduction only applies to the first test of a later move. */
 static bool try_move(Search *search, Node *node, int spot, int reduction)
 {
-  int depth = node->depth - (node->threatened ? PLY / 2 : PLY), score = 0;
-  bool full = node->n_tried++ == 0;
+  int depth = node->depth - (node->threatened ? PLY / 2 : PLY);
+  bool needs_full_window = node->n_tried == 0;
+  int score = 0;
 
-  play(search, spot);
-  if (!full) {
-    score = -search_node(search, node->ply + 1, depth - reduction, -node->alpha - 1, -node->alpha,
-                         true);
+  node->n_tried++;
+  search_play(search, spot);
+  if (!needs_full_window) {
+    score = search_child(search, node, depth - reduction, node->alpha + 1);
     if (score > node->alpha && reduction > 0)
-      score = -search_node(search, node->ply + 1, depth, -node->alpha - 1, -node->alpha, true);
-    full = score > node->alpha && score < node->beta;
+      score = search_child(search, node, depth, node->alpha + 1);
+    needs_full_window = score > node->alpha && score < node->beta;
   }
-  if (full)
-    score = -search_node(search, node->ply + 1, depth, -node->beta, -node->alpha, true);
+  if (needs_full_window)
+    score = search_child(search, node, depth, node->beta);
   board_undo(search->board);
-  if (is_stopped(search))
+  if (search_is_stopped(search))
     return true;
 
   node->best = max(node->best, score);
@@ -191,180 +119,294 @@ static bool try_move(Search *search, Node *node, int spot, int reduction)
   return score >= node->beta;
 }
 
-static inline int log2_of(int number)
-{
-  return 31 - __builtin_clz((unsigned) max(number, 1));
-}
-
-/* `doubt` is how far the move's ordering score falls short of the best one's. */
+/* How much less deeply to test a move that is not the node's first. */
 static int reduction_for(const Search *search, const Node *node, int spot, int doubt)
 {
-  uint8_t mine = search->board->flags[search->board->side][spot];
-  int reduction =
-      log2_of(node->n_tried * node->n_tried + 1) * (log2_of(node->depth) - 1) / 3 + doubt / 100;
+  bool makes_four = (search->board->flags[search->board->side][spot] & MAKES_FOUR) != 0;
+  int lateness = log2_of(node->n_tried * node->n_tried + 1);
+  int reduction = lateness * (log2_of(node->depth) - 1) / 3 + doubt / DOUBT_PER_REDUCTION;
 
-  if (node->threatened && (mine & MAKES_FOUR) == 0)
-    return min(doubt / 200, PLY);
-  reduction += (node->threatened ? PLY : 0) + (node->improving ? 0 : PLY / 4) -
-               (node->principal ? PLY : 0) - (spot == search->killers[node->ply] ? PLY / 2 : 0);
+  /* A defence is reduced little. A four in its place often just puts the threat off. */
+  if (node->threatened && !makes_four)
+    return min(doubt / DEFENCE_DOUBT_PER_REDUCTION, PLY);
+  reduction += node->threatened ? PLY : 0;
+  reduction += node->improving ? 0 : PLY / 4;
+  reduction -= node->principal ? PLY : 0;
+  reduction -= spot == search->killers[node->ply] ? PLY / 2 : 0;
   return max(reduction, 0);
 }
 
+/* Whether to leave out a move with this doubt, and all that follow it. */
+static inline bool has_tried_enough(const Node *node, int doubt)
+{
+  int most = MIN_MOVES_TRIED + node->depth * (node->improving ? 3 : 2) / PLY;
+
+  if (node->threatened || node->n_tried == 0)
+    return false;
+  /* While every move so far loses, the search goes on for much longer. */
+  if (node->best <= -SURE)
+    return node->n_tried >= MIN_MOVES_TRIED_IF_LOST + 2 * most;
+  return node->n_tried >= most || doubt > MAX_DOUBT_BASE + MAX_DOUBT_PER_DEPTH * node->depth;
+}
+
+/* The move that the table remembers goes first, since it often saves listing the others. */
 static void try_moves(Search *search, Node *node, int remembered)
 {
-  const Board *board = search->board;
-  int most = 3 + node->depth * (node->improving ? 3 : 2) / PLY, spot;
   Moves moves;
 
-  if (remembered != 0 && try_move(search, node, remembered, 0))
-    return;
-  moves_list(&moves, board);
+  if (remembered != NO_SPOT) {
+    if (try_move(search, node, remembered, 0))
+      return;
+  }
+  moves_list(&moves, search->board);
   for (int i = 0; i < moves.n; i++)
-    moves.scores[i] += moves.spots[i] == search->killers[node->ply] ? 200 : 0;
-  while ((spot = moves_take(&moves)) != 0) {
+    moves.scores[i] += moves.spots[i] == search->killers[node->ply] ? KILLER_BONUS : 0;
+
+  while (moves.next < moves.n) {
+    int spot = moves_take(&moves);
     int doubt = moves.scores[0] - moves.scores[moves.next - 1];
+    int reduction;
 
     if (spot == remembered)
       continue;
-    /* While every move so far loses, the search goes on for much longer. */
-    if (!node->threatened && node->n_tried > 0 &&
-        (node->best > -SURE ? node->n_tried >= most || doubt > 350 + 35 * node->depth
-                            : node->n_tried >= 12 + 2 * most))
-      break;
-    if (try_move(search, node, spot,
-                 node->n_tried > 0 ? reduction_for(search, node, spot, doubt) : 0))
+    if (has_tried_enough(node, doubt)) {
+      if (node->best < -SURE) /* a move that is left out might save it */
+        node->best = min(-SURE + 1, node->alpha);
+      return;
+    }
+    reduction = node->n_tried > 0 ? reduction_for(search, node, spot, doubt) : 0;
+    if (try_move(search, node, spot, reduction))
       return;
   }
-  if (moves.n == 0 && node->n_tried == 0)
-    node->best = node->threatened ? -WIN + node->ply + 4 : 0;
-  else if (spot != 0 && node->best < -SURE)
-    node->best = min(-SURE + 1, node->alpha);
+  /* With no defence the free four comes; with no move near a stone, it is a draw. */
+  if (node->n_tried == 0)
+    node->best = node->threatened ? loss_in(4, node->ply) : 0;
 }
 
 /* Whether the position is so good that it holds even if the mover passes. */
-static bool stands_a_pass(Search *search, const Node *node)
+static bool try_pass(Search *search, const Node *node)
 {
+  int depth = node->depth - PASS_REDUCTION - node->depth / 4;
   int score;
 
   board_pass(search->board);
-  score = -search_node(search, node->ply + 1, node->depth - 3 * PLY - node->depth / 4, -node->beta,
-                       -node->beta + 1, false);
+  score = -search_node(search, node->ply + 1, depth, -node->beta, -node->beta + 1, false);
   board_pass(search->board);
   return score >= node->beta;
 }
 
 static int answer_four(Search *search, int ply, int depth, int alpha, int beta)
 {
-  int block = find_five(search->board), score;
+  int block = find_their_five(search->board);
+  int score;
 
   if (!board_allows(search->board, block))
-    return -WIN + ply + 2;
+    return loss_in(2, ply);
+  /* This node is not evaluated, so the last one stands in for it. */
   search->evaluations[ply] = -search->evaluations[ply - 1];
-  play(search, block);
+  search_play(search, block);
   score = -search_node(search, ply + 1, depth, -beta, -alpha, true);
   board_undo(search->board);
   return score;
 }
 
+static inline int score_leaf(Search *search, const Node *node)
+{
+  int score;
+
+  if (node->evaluation >= node->beta)
+    return node->evaluation;
+  score = win_by_fours(search, node->ply);
+  return score != UNSETTLED ? score : node->evaluation;
+}
+
+/* A threatened node is searched down to just above -PLY, and the table has no negative depths. */
+static inline int stored_depth(int depth)
+{
+  return depth + PLY;
+}
+
+/* Whether a remembered score can stand for the node's. It must be a bound on the right side, and
+ * either from a search as deep, or a win or a loss that is outside the window. */
+static inline bool is_answered_by(const Node *node, const Memory *memory)
+{
+  bool is_high = memory->score >= node->beta;
+
+  if ((memory->bound & (is_high ? BOUND_LOWER : BOUND_UPPER)) == 0)
+    return false;
+  if (memory->depth >= stored_depth(node->depth) && !node->principal)
+    return true;
+  if (is_high)
+    return memory->score > SURE;
+  return memory->score < -SURE && memory->score <= node->alpha;
+}
+
+/* Whether the evaluation may stand in for a search against this end of the window. */
+static inline bool may_guess(const Node *node, int bound)
+{
+  return !node->principal && !node->threatened && abs(bound) < SURE;
+}
+
+static inline bool is_ample(const Node *node)
+{
+  int margin = AMPLE_PER_DEPTH * node->depth - (node->improving ? IMPROVING_BONUS : 0);
+
+  return node->evaluation - margin >= node->beta;
+}
+
+static inline bool is_hopeless(const Node *node)
+{
+  return node->evaluation + HOPELESS_BASE + HOPELESS_PER_DEPTH * node->depth < node->alpha;
+}
+
+/* Tries the node's moves, and remembers the result. `remembered` is the table's spot, unchecked. */
+static inline int search_moves(Search *search, Node *node, int remembered)
+{
+  const Board *board = search->board;
+  int first_alpha = node->alpha;
+  Memory result = {.depth = stored_depth(node->depth), .bound = BOUND_UPPER};
+
+  if (remembered >= board->end || !board_allows(board, remembered))
+    remembered = NO_SPOT;
+  if (remembered == NO_SPOT && node->depth >= MIN_UNGUIDED_DEPTH)
+    node->depth -= PLY;
+  try_moves(search, node, remembered);
+  if (search_is_stopped(search))
+    return 0;
+
+  if (node->best >= node->beta && !node->threatened)
+    search->killers[node->ply] = node->best_spot;
+  result.spot = node->best_spot != NO_SPOT ? node->best_spot : remembered;
+  result.score = node->best;
+  if (node->best >= node->beta)
+    result.bound = BOUND_LOWER;
+  else if (node->best > first_alpha)
+    result.bound = BOUND_EXACT;
+  shared_remember(search->shared, board->totals.key, node->ply, result);
+  return node->best;
+}
+
+/* For a node with depth left: first the short cuts, and then its moves. */
+static inline int search_inner_node(Search *search, Node *node, bool may_pass)
+{
+  Memory memory = shared_recall(search->shared, search->board->totals.key, node->ply);
+
+  if (is_answered_by(node, &memory))
+    return memory.score;
+  if (may_guess(node, node->beta)) {
+    if (is_ample(node))
+      return node->evaluation;
+    if (may_pass && node->depth >= MIN_PASS_DEPTH && node->evaluation >= node->beta) {
+      if (try_pass(search, node))
+        return node->beta;
+    }
+  }
+  /* A position that is in the table has been through this already. */
+  if (memory.bound == BOUND_NONE) {
+    int score = win_by_fours(search, node->ply);
+
+    if (score != UNSETTLED)
+      return score;
+  }
+  if (may_guess(node, node->alpha) && is_hopeless(node))
+    return node->evaluation;
+  return search_moves(search, node, memory.spot);
+}
+
+/* A score at or below alpha is an upper bound, and one at or above beta a lower bound. */
 static int search_node(Search *search, int ply, int depth, int alpha, int beta, bool may_pass)
 {
   Board *board = search->board;
-  Node node = {ply, depth, alpha, beta, .principal = beta - alpha > 1, .best = -INFINITE};
-  int score = settled(search, ply);
-  Memory memory;
+  Node node = {.ply = ply,
+               .depth = depth,
+               .alpha = alpha,
+               .beta = beta,
+               .principal = beta - alpha > 1,
+               .best = -INFINITE};
+  int score = settled_score(search, ply);
 
-  if (score != 0 || ply >= MAX_PLY || alpha >= WIN - ply)
-    return score != 0 ? score : min(board_evaluate(board), WIN - ply);
+  if (score != UNSETTLED)
+    return score;
+  /* Too deep; or a quicker win is known than any that starts here. */
+  if (ply >= MAX_PLY || alpha >= win_in(0, ply))
+    return min(board_evaluate(board), win_in(0, ply));
   if (board_count(board, !board->side, MAKES_FIVE) > 0)
     return answer_four(search, ply, depth, alpha, beta);
 
   node.threatened = board_count(board, !board->side, MAKES_FREE_FOUR) > 0;
-  node.evaluation = search->evaluations[ply] = board_evaluate(board);
+  node.evaluation = board_evaluate(board);
   node.improving = ply < 2 || node.evaluation > search->evaluations[ply - 2];
+  search->evaluations[ply] = node.evaluation;
   if (depth <= 0 && (!node.threatened || depth <= -PLY))
-    return node.evaluation < beta && (score = win_by_fours(search, ply, 0, MAX_FOURS)) != 0
-               ? score
-               : node.evaluation;
-
-  memory = recall(search, ply);
-  if ((memory.bound & (memory.score >= beta ? LOWER : UPPER)) != 0 &&
-      ((memory.depth >= depth + PLY && !node.principal) ||
-       (abs(memory.score) > SURE && (memory.score >= beta || memory.score <= alpha) &&
-        (memory.score > 0) == (memory.score >= beta))))
-    return memory.score;
-  if (!node.principal && !node.threatened && abs(beta) < SURE) {
-    if (node.evaluation - 18 * depth + (node.improving ? 20 : 0) >= beta)
-      return node.evaluation;
-    if (may_pass && depth >= 3 * PLY && node.evaluation >= beta && stands_a_pass(search, &node))
-      return beta;
-  }
-  if (memory.bound == 0 && (score = win_by_fours(search, ply, 0, MAX_FOURS)) != 0)
-    return score;
-  if (!node.principal && !node.threatened && abs(alpha) < SURE &&
-      node.evaluation + 100 + 45 * depth < alpha)
-    return node.evaluation;
-
-  if (memory.spot >= board->end || !board_allows(board, memory.spot))
-    memory.spot = 0;
-  node.depth -= memory.spot == 0 && depth >= 4 * PLY ? PLY : 0;
-  try_moves(search, &node, memory.spot);
-  if (is_stopped(search))
-    return 0;
-  if (node.best >= beta && !node.threatened)
-    search->killers[ply] = node.best_spot;
-  remember(search, ply,
-           (Memory){node.best_spot != 0 ? node.best_spot : memory.spot, node.best, depth + PLY,
-                    node.best >= beta   ? LOWER
-                    : node.best > alpha ? EXACT
-                                        : UPPER});
-  return node.best;
+    return score_leaf(search, &node);
+  return search_inner_node(search, &node, may_pass);
 }
 
-/* A move that proves the best goes to the front at once, so a search that is cut off still gains.
- */
+/* A move that raises alpha goes to the front at once, so a search that is stopped still gains. */
 static int search_root(Search *search, int depth, int alpha, int beta)
 {
-  Node node = {0, depth, alpha, beta, .principal = true, .improving = true, .best = -INFINITE};
+  Node node = {.depth = depth,
+               .alpha = alpha,
+               .beta = beta,
+               .principal = true,
+               .improving = true,
+               .best = -INFINITE};
   Moves *root = &search->root;
   bool done = false;
 
   for (int i = 0; i < root->n && !done; i++) {
     int spot = root->spots[i];
+    int reduction = 0;
 
-    done = try_move(search, &node, spot,
-                    i > 0 && root->n > 6 ? reduction_for(search, &node, spot, 12 * i) : 0);
+    if (i > 0 && root->n > FEW_ROOT_MOVES)
+      reduction = reduction_for(search, &node, spot, ROOT_DOUBT_PER_PLACE * i);
+    done = try_move(search, &node, spot, reduction);
     if (node.best_spot == spot) {
       memmove(root->spots + 1, root->spots, (size_t) i * sizeof *root->spots);
-      search->best = root->spots[0] = spot;
+      root->spots[0] = spot;
+      search->best = spot;
     }
   }
   return node.best;
 }
 
+/* Searches the root with wider and wider windows, until its score is inside one. */
+static int search_to_depth(Search *search, int plies)
+{
+  int score = search->score;
+  bool is_steady = plies >= MIN_WINDOWED_PLIES && abs(score) < MAX_WINDOWED_SCORE;
+
+  for (int window = is_steady ? FIRST_WINDOW : 2 * INFINITE;; window *= WINDOW_GROWTH) {
+    int alpha = max(score - window, -INFINITE), beta = min(score + window, INFINITE);
+
+    score = search_root(search, plies * PLY, alpha, beta);
+    if (search_is_stopped(search) || (score > alpha && score < beta))
+      return score;
+  }
+}
+
 void search_run(Search *search)
 {
+  int n_sure = 0;
+
+  assert(search->root.n > 0);
+  assert(search->board->end <= 1 << SPOT_BITS);
+
   memset(search->killers, 0, sizeof search->killers);
-  search->evaluations[0] = search->score = board_evaluate(search->board);
+  search->score = board_evaluate(search->board);
+  search->evaluations[0] = search->score;
   search->best = search->root.spots[0];
   search->nodes = 0;
 
-  for (int depth = search->first_depth, sure = 0; depth <= search->last_depth && sure < 3;
-       depth++) {
-    int score = search->score;
+  for (int plies = search->first_depth; plies <= search->last_depth; plies++) {
+    int score = search_to_depth(search, plies);
 
-    for (int window = depth > 4 && abs(score) < 2000 ? 40 : 2 * INFINITE;; window *= 3) {
-      int alpha = max(score - window, -INFINITE), beta = min(score + window, INFINITE);
-
-      score = search_root(search, depth * PLY, alpha, beta);
-      if (is_stopped(search))
-        return;
-      if (score > alpha && score < beta)
-        break;
-    }
+    if (search_is_stopped(search))
+      return;
     search->score = score;
-    search->depth = depth;
-    sure = abs(score) > SURE ? sure + 1 : 0;
-    if (search->now() > search->soft_deadline)
+    search->depth = plies;
+    n_sure = abs(score) > SURE ? n_sure + 1 : 0;
+    if (n_sure == SURE_DEPTHS || search->now() > search->soft_deadline)
       return;
   }
 }

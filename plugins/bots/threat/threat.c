@@ -1,4 +1,6 @@
-/* A bot for five in a row, and for four or six. */
+/* A bot for five in a row, and for four or six. This file sets up the searches, picks the moves
+ * that they choose from, and weakens the bot for its lower levels. With several threads, each
+ * searches the same position, and they help each other only through the shared table. */
 #include "search.h"
 
 #include <pthread.h>
@@ -7,31 +9,59 @@
 
 #define MAX_THREADS 64
 #define UNTIMED_NODES 1000000
+#define NODES_PER_MS 2000 /* to size the table for a time */
+#define MIN_INDEX_BITS 14
+#define MAX_INDEX_BITS 24
+#define MEMORY_SHARE 4 /* the table gets one part in this many of a memory limit */
+
+/* On a small board mcts is the better choice. */
+#define SMALL_BOARD_CELLS 36
+#define SUITS_SMALL_BOARD 30
+#define SUITS_LARGE_BOARD 70
+
+#define LOWEST_LEVEL 1
+#define TOP_LEVEL 5
+
+enum {
+  OPTION_LEVEL
+};
 
 static const OxoOption options[] = {
-    {"level", OXO_OPTION_INTEGER, "5", 1, 5, "From 1, which a child can beat, to full strength"},
+    [OPTION_LEVEL] = {.name = "level",
+                      .type = OXO_OPTION_INTEGER,
+                      .fallback = "5",
+                      .min = LOWEST_LEVEL,
+                      .max = TOP_LEVEL,
+                      .help = "From 1, which a child can beat, to full strength"},
     {0},
 };
 
 static const struct {
-  int depth;      /* 0 for no search */
+  int depth;      /* in plies; 0 for no search */
   uint32_t noise; /* added to the moves' scores, where 200 is a factor of e */
-  int choices;
-} levels[] = {{0},         {0, 2500, MAX_MOVES}, {0, 500, MAX_MOVES},
-              {1, 200, 4}, {4, 30, MAX_MOVES},   {MAX_PLY / 2, 8, MAX_MOVES}};
+  int choices;    /* how many moves the root has at most */
+} levels[TOP_LEVEL + 1] = {
+    [1] = {.depth = 0, .noise = 2500, .choices = MAX_MOVES},
+    [2] = {.depth = 0, .noise = 500, .choices = MAX_MOVES},
+    [3] = {.depth = 1, .noise = 200, .choices = 4},
+    [4] = {.depth = 4, .noise = 30, .choices = MAX_MOVES},
+    [5] = {.depth = MAX_PLY / 2, .noise = 8, .choices = MAX_MOVES},
+};
 
 typedef struct {
   Tables tables;
   Shared shared;
   unsigned n_searches;
-  Search searches[MAX_THREADS];
+  Search searches[MAX_THREADS]; /* the first runs on the host's thread, and gives the answer */
 } Player;
 
 static int suits(const OxoSetup *setup, OxoError *error)
 {
+  uint32_t cells = setup->rules->columns * setup->rules->rows;
+
   if (!tables_take(setup->rules))
     return oxo_fail(error, "it plays four, five or six in a row, with no gravity or misere");
-  return setup->rules->columns * setup->rules->rows > 36 ? 70 : 30;
+  return cells > SMALL_BOARD_CELLS ? SUITS_LARGE_BOARD : SUITS_SMALL_BOARD;
 }
 
 static void close_player(void *self)
@@ -44,36 +74,54 @@ static void close_player(void *self)
   free(player);
 }
 
-/* The table is cleared for each game, so it is no larger than the time can fill. */
-static unsigned table_bits(const OxoSetup *setup)
+static uint64_t expected_nodes(const OxoSetup *setup)
 {
-  uint64_t nodes = setup->nodes != 0       ? setup->nodes
-                   : setup->move_time != 0 ? (uint64_t) setup->move_time * 2000
-                                           : UNTIMED_NODES;
-  unsigned bits = 14;
+  if (setup->nodes != 0)
+    return setup->nodes;
+  return setup->move_time != 0 ? (uint64_t) setup->move_time * NODES_PER_MS : UNTIMED_NODES;
+}
 
-  while (bits < 24 && UINT64_C(1) << bits < 2 * nodes &&
-         (setup->memory == 0 || UINT64_C(64) << bits <= setup->memory))
+static size_t table_size(unsigned index_bits)
+{
+  return sizeof(uint64_t) << index_bits;
+}
+
+/* The table is cleared for each game, so it is no larger than the time can fill. */
+static unsigned index_bits_for(const OxoSetup *setup)
+{
+  uint64_t entries_wanted = 2 * expected_nodes(setup);
+  unsigned bits = MIN_INDEX_BITS;
+
+  while (bits < MAX_INDEX_BITS && (UINT64_C(1) << bits) < entries_wanted &&
+         (setup->memory == 0 || MEMORY_SHARE * table_size(bits + 1) <= setup->memory))
     bits++;
   return bits;
+}
+
+/* Makes the table, and a board for each thread. After a failure, close_player() frees the rest. */
+static bool allocate(Player *player, const OxoSetup *setup)
+{
+  player->shared.index_bits = index_bits_for(setup);
+  player->shared.entries = calloc(1, table_size(player->shared.index_bits));
+  if (player->shared.entries == NULL)
+    return false;
+  player->n_searches = setup->threads < MAX_THREADS ? setup->threads : MAX_THREADS;
+  for (unsigned i = 0; i < player->n_searches; i++) {
+    player->searches[i].board = board_new(&player->tables, setup->rules);
+    if (player->searches[i].board == NULL)
+      return false;
+  }
+  return true;
 }
 
 static bool open_player(const OxoSetup *setup, void **self, OxoError *error)
 {
   Player *player = calloc(1, sizeof *player);
-  bool good;
 
   if (player == NULL)
     return oxo_fail(error, "out of memory");
   tables_fill(&player->tables, setup->rules, &tuned_weights);
-  player->shared.bits = table_bits(setup);
-  good = (player->shared.entries =
-              calloc((size_t) 1 << player->shared.bits, sizeof *player->shared.entries)) != NULL;
-  for (; good && player->n_searches < setup->threads && player->n_searches < MAX_THREADS;
-       player->n_searches++)
-    good = (player->searches[player->n_searches].board =
-                board_new(&player->tables, setup->rules)) != NULL;
-  if (!good) {
+  if (!allocate(player, setup)) {
     close_player(player);
     return oxo_fail(error, "out of memory");
   }
@@ -85,10 +133,11 @@ static bool new_game(void *self, OxoError *error)
 {
   Player *player = self;
 
-  memset((void *) player->shared.entries, 0, sizeof(uint64_t) << player->shared.bits);
+  memset((void *) player->shared.entries, 0, table_size(player->shared.index_bits));
   return true;
 }
 
+/* Keeps the moves that the board shares with the turn's history. */
 static void set_position(Board *board, const OxoTurn *turn)
 {
   int same = 0;
@@ -102,7 +151,8 @@ static void set_position(Board *board, const OxoTurn *turn)
     board_play(board, board_spot(board, turn->history[board->n_moves]));
 }
 
-/* The host has the last word on lines and fouls, which the patterns know only nearly. */
+/* A legal move on which `mark` would make a line; or OXO_NO_MOVE. The host has the last word on
+ * lines and fouls, which the patterns know only nearly. */
 static OxoMove find_line(const OxoTurn *turn, const OxoGame *game, OxoMark mark)
 {
   for (uint32_t i = 0; i < turn->n_legal; i++)
@@ -113,7 +163,8 @@ static OxoMove find_line(const OxoTurn *turn, const OxoGame *game, OxoMark mark)
 
 static OxoMove nearest_the_centre(const OxoTurn *turn)
 {
-  int columns = (int) turn->rules->columns, rows = (int) turn->rules->rows, least = INT32_MAX;
+  int columns = (int) turn->rules->columns, rows = (int) turn->rules->rows;
+  int least = INT32_MAX;
   OxoMove best = turn->legal[0];
 
   for (uint32_t i = 0; i < turn->n_legal; i++) {
@@ -128,25 +179,70 @@ static OxoMove nearest_the_centre(const OxoTurn *turn)
   return best;
 }
 
+/* At the lowest level, half of the time, it sees only its own stones, and so overlooks a three. */
+static void overlook_at_times(Moves *moves, const Board *board, OxoRandom *random)
+{
+  uint32_t coin = oxo_random_below(random, 2);
+
+  if (coin != 0)
+    return;
+  moves->n = board_find(board, board->side, IS_NEAR, moves->spots, MAX_MOVES);
+  memset(moves->scores, 0, sizeof moves->scores);
+}
+
+/* Sets the root's spots to legal moves, the likeliest first. There may be none. */
 static void list_root(Moves *root, const Board *board, const OxoTurn *turn, OxoGame *game,
                       int level)
 {
   Moves all;
-  int spot;
 
   moves_list(&all, board);
-  if (level == 1 && oxo_random_below(turn->random, 2) == 0) { /* it overlooks a three */
-    all.n = board_find(board, board->side, IS_NEAR, all.spots, MAX_MOVES);
-    memset(all.scores, 0, sizeof all.scores);
-  }
+  if (level == LOWEST_LEVEL)
+    overlook_at_times(&all, board, turn->random);
   for (int i = 0; i < all.n; i++)
     all.scores[i] += (int) oxo_random_below(turn->random, levels[level].noise);
-  for (root->n = 0; root->n < levels[level].choices && (spot = moves_take(&all)) != 0;)
+
+  root->n = 0;
+  while (root->n < levels[level].choices && all.next < all.n) {
+    int spot = moves_take(&all);
+
     if (turn->mark == OXO_MARK_O || !turn->host->is_foul(game, board_move(board, spot)))
       root->spots[root->n++] = spot;
+  }
 }
 
-static void *help(void *search)
+static uint64_t node_limit(const OxoTurn *turn)
+{
+  if (turn->setup->nodes != 0)
+    return turn->setup->nodes;
+  return turn->time_budget != 0 ? UINT64_MAX : UNTIMED_NODES;
+}
+
+/* Gives a search the turn's position and limits, and the first search's root. */
+static void prepare_search(Player *player, unsigned index, const OxoTurn *turn, int64_t began,
+                           int depth)
+{
+  const OxoRules *rules = turn->rules;
+  int64_t budget = turn->time_budget != 0 ? turn->time_budget * 1000 : INT64_MAX / 2;
+  /* Time that is not used is saved only if there is a clock for the whole game. */
+  int64_t soft_budget = turn->time_left != 0 ? budget / 2 : budget;
+  Search *search = &player->searches[index];
+
+  *search = (Search){
+      .board = search->board,
+      .shared = &player->shared,
+      .now = turn->host->now,
+      .soft_deadline = began + soft_budget,
+      .deadline = began + budget,
+      .max_nodes = node_limit(turn) / player->n_searches,
+      .first_depth = 1 + (int) (index % 2), /* so that the threads do not keep in step */
+      .last_depth = depth,
+      .tactics_are_sure = rules->k == 5 && (rules->flags & (OXO_RULE_RENJU | OXO_RULE_CARO)) == 0,
+      .root = player->searches[0].root};
+  set_position(search->board, turn);
+}
+
+static void *run_thread(void *search)
 {
   search_run(search);
   return NULL;
@@ -154,37 +250,24 @@ static void *help(void *search)
 
 static void think(Player *player, const OxoTurn *turn, int64_t began, int depth, OxoAnswer *answer)
 {
-  uint64_t nodes = turn->setup->nodes != 0  ? turn->setup->nodes
-                   : turn->time_budget != 0 ? UINT64_MAX
-                                            : UNTIMED_NODES;
-  int64_t budget = turn->time_budget != 0 ? turn->time_budget * 1000 : INT64_MAX / 2;
   Search *first = player->searches;
-  pthread_t helpers[MAX_THREADS];
-  unsigned n_helpers = 0;
+  pthread_t threads[MAX_THREADS];
+  unsigned n_threads = 0;
 
   atomic_store(&player->shared.stop, false);
-  for (unsigned i = player->n_searches; i-- > 0;) {
-    Search *search = &player->searches[i];
+  for (unsigned i = player->n_searches - 1; i > 0; i--) {
+    int failure;
 
-    *search =
-        (Search){.board = search->board,
-                 .shared = &player->shared,
-                 .now = turn->host->now,
-                 .soft_deadline = began + (turn->time_left != 0 ? budget / 2 : budget),
-                 .deadline = began + budget,
-                 .max_nodes = nodes / player->n_searches,
-                 .first_depth = 1 + (int) (i % 2),
-                 .last_depth = depth,
-                 .tactics_are_sure = turn->rules->k == 5 &&
-                                     (turn->rules->flags & (OXO_RULE_RENJU | OXO_RULE_CARO)) == 0,
-                 .root = first->root};
-    set_position(search->board, turn);
-    n_helpers += i > 0 && pthread_create(&helpers[n_helpers], NULL, help, search) == 0;
+    prepare_search(player, i, turn, began, depth);
+    failure = pthread_create(&threads[n_threads], NULL, run_thread, &player->searches[i]);
+    if (failure == 0) /* else it does without that one */
+      n_threads++;
   }
+  prepare_search(player, 0, turn, began, depth);
   search_run(first);
   atomic_store(&player->shared.stop, true);
-  while (n_helpers > 0)
-    pthread_join(helpers[--n_helpers], NULL);
+  for (unsigned i = 0; i < n_threads; i++)
+    pthread_join(threads[i], NULL);
 
   for (unsigned i = 0; i < player->n_searches; i++)
     answer->nodes += player->searches[i].nodes;
@@ -197,17 +280,19 @@ static void think(Player *player, const OxoTurn *turn, int64_t began, int depth,
 static bool choose(void *self, const OxoTurn *turn, OxoAnswer *answer, OxoError *error)
 {
   int64_t began = turn->host->now();
-  int level = (int) turn->setup->options[0].integer;
+  int level = (int) turn->setup->options[OPTION_LEVEL].integer;
   OxoGame *game = turn->scratch(turn);
   Player *player = self;
   Search *first = player->searches;
 
-  if ((answer->move = find_line(turn, game, turn->mark)) != OXO_NO_MOVE) {
+  answer->move = find_line(turn, game, turn->mark);
+  if (answer->move != OXO_NO_MOVE) {
     answer->proof = OXO_PROOF_WIN;
     answer->plies = 1;
     return true;
   }
-  if ((answer->move = find_line(turn, game, oxo_opponent(turn->mark))) != OXO_NO_MOVE)
+  answer->move = find_line(turn, game, oxo_opponent(turn->mark));
+  if (answer->move != OXO_NO_MOVE)
     return true;
 
   set_position(first->board, turn);
