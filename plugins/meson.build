@@ -26,6 +26,7 @@ plugin_parts = {
   'scoreboard': [
     files(
       'listeners/scoreboard/book.c',
+      'listeners/scoreboard/database.c',
       'listeners/scoreboard/rankings.c',
       'listeners/scoreboard/ratings.c',
       'listeners/scoreboard/scoreboard.c',

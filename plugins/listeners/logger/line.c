@@ -1,10 +1,16 @@
+/* Room for the longest line that a record could make is reserved first. Each put_*() and PUT*()
+ * then writes at `p` without a check, and returns the new end. Some copy a fixed number of bytes,
+ * which is quicker than counting them, and leave the surplus to be overwritten or cut off. */
 #include "line.h"
 
-#define FIXED_ROOM 1024 /* for the keys and numbers of one record */
-#define ESCAPED_BYTE 6
+#define FIXED_ROOM 1024 /* for the keys, numbers and rules of one record, and any surplus */
+#define ESCAPED_BYTE 6  /* the longest that a byte of text becomes, as in \u001f */
+#define MAX_DIGITS 20   /* of a uint64_t */
+#define ROOM_PER_MOVE (sizeof(Cell) + sizeof ",4294967295") /* its cell and its time */
 
 #define PUT(p, literal) ((char *) mempcpy(p, literal, sizeof(literal) - 1))
 
+/* A cell's name, in one word so that it is copied in one step. */
 typedef struct {
   char text[OXO_CELL_NAME_SIZE - 1]; /* with a space after it */
   uint8_t length;
@@ -12,8 +18,8 @@ typedef struct {
 
 struct LineWriter {
   const OxoHost *host;
-  uint32_t columns, rows;
-  Cell *cells;
+  uint32_t columns, rows; /* of the last record's board */
+  Cell *cells;            /* the names on that board */
 };
 
 LineWriter *line_writer_new(const OxoHost *host)
@@ -30,9 +36,12 @@ void line_writer_free(LineWriter *writer)
   g_free(writer);
 }
 
+/* The digits are made from the last to the first, two at a time, ending in the middle of a buffer.
+ * So MAX_DIGITS can be copied from wherever they start. */
 static char *put_number(char *p, uint64_t number)
 {
-  char digits[40] = {0}, *first = digits + 20;
+  char digits[2 * MAX_DIGITS] = {0};
+  char *end = digits + MAX_DIGITS, *first = end;
 
   for (; number >= 100; number /= 100) {
     *--first = (char) ('0' + number % 100 % 10);
@@ -41,19 +50,24 @@ static char *put_number(char *p, uint64_t number)
   *--first = (char) ('0' + number % 10);
   if (number >= 10)
     *--first = (char) ('0' + number / 10);
-  memcpy(p, first, 20);
-  return p + (digits + 20 - first);
+  memcpy(p, first, MAX_DIGITS);
+  return p + (end - first);
 }
 
+/* As a JSON string. */
 static char *put_text(char *p, const char *text)
 {
   *p++ = '"';
   for (const uint8_t *c = (const uint8_t *) text; *c != '\0'; c++) {
     if (*c >= ' ' && *c != '"' && *c != '\\') {
       *p++ = (char) *c;
-    } else if (*c >= ' ' || *c == '\n' || *c == '\t') {
+    } else if (*c == '"' || *c == '\\') {
       *p++ = '\\';
-      *p++ = (char) (*c == '\n' ? 'n' : *c == '\t' ? 't' : *c);
+      *p++ = (char) *c;
+    } else if (*c == '\n') {
+      p = PUT(p, "\\n");
+    } else if (*c == '\t') {
+      p = PUT(p, "\\t");
     } else {
       p += g_snprintf(p, ESCAPED_BYTE + 1, "\\u%04x", *c);
     }
@@ -91,55 +105,83 @@ static char *put_moves(LineWriter *writer, char *p, const OxoRecord *record)
     memcpy(p, &cell, sizeof cell);
     p += cell.length;
   }
-  return p - (record->n_moves > 0);
+  return record->n_moves > 0 ? p - 1 : p; /* without the last space */
 }
 
+/* Each of these puts a comma, a key and a value. A count of 0 is left out, and so is an optional
+ * text that is empty. */
+#define PUT_KEY(p, key) PUT(p, ",\"" key "\":")
 #define PUT_COUNT(p, key, count)                                                                   \
-  ((count) != 0 ? put_number(PUT(p, ",\"" key "\":"), (uint64_t) (count)) : (p))
-#define PUT_TEXT(p, key, text) put_text(PUT(p, ",\"" key "\":"), text)
-#define PUT_ANY_TEXT(p, key, text) (*(text) != '\0' ? PUT_TEXT(p, key, text) : (p))
+  ((count) != 0 ? put_number(PUT_KEY(p, key), (uint64_t) (count)) : (p))
+#define PUT_TEXT(p, key, text) put_text(PUT_KEY(p, key), text)
+#define PUT_OPTIONAL_TEXT(p, key, text) (*(text) != '\0' ? PUT_TEXT(p, key, text) : (p))
 
-static char *put_rest(char *p, const OxoRecord *record)
+static char *put_times(char *p, const OxoRecord *record)
 {
-  p = PUT_ANY_TEXT(p, "tag", record->tag);
-  p = PUT_COUNT(p, "opening", record->opening);
-  p = PUT_COUNT(p, "undos", record->undos);
-  p = PUT_COUNT(p, "hints", record->hints);
-  p = PUT_ANY_TEXT(p, "detail", record->detail);
-  p = PUT_ANY_TEXT(p, "x-spec", record->x_spec);
-  p = PUT_ANY_TEXT(p, "o-spec", record->o_spec);
-  for (uint32_t i = 0; record->times != NULL && i < record->n_moves; i++)
-    p = put_number(i == 0 ? PUT(p, ",\"times\":[") : PUT(p, ","), record->times[i]);
-  return record->times != NULL && record->n_moves > 0 ? PUT(p, "]}\n") : PUT(p, "}\n");
+  if (record->times == NULL || record->n_moves == 0)
+    return p;
+  p = PUT_KEY(p, "times");
+  for (uint32_t i = 0; i < record->n_moves; i++) {
+    *p++ = i == 0 ? '[' : ',';
+    p = put_number(p, record->times[i]);
+  }
+  return PUT(p, "]");
 }
 
-void line_writer_append(LineWriter *writer, GString *out, const OxoRecord *record)
+static char *put_record(LineWriter *writer, char *p, const OxoRecord *record)
 {
   const OxoHost *host = writer->host;
-  size_t start = out->len;
-  size_t texts = strlen(record->x) + strlen(record->o) + strlen(record->tag) +
-                 strlen(record->detail) + strlen(record->x_spec) + strlen(record->o_spec);
-  char *p;
 
-  g_string_set_size(out, start + FIXED_ROOM + ESCAPED_BYTE * texts +
-                             (sizeof(Cell) + sizeof ",4294967295") * record->n_moves);
-  p = put_number(PUT(out->str + start, "{\"id\":"), record->id);
-  p = PUT_COUNT(p, "sequence", record->sequence);
+  p = PUT(p, "{\"id\":");
+  p = put_number(p, record->id);
+  p = PUT_COUNT(p, "sequence", record->sequence); /* line_sequence() needs it second */
   p = PUT_TEXT(p, "x", record->x);
   p = PUT_TEXT(p, "o", record->o);
   p = PUT_TEXT(p, "rules", record->rules_name);
   p = PUT_TEXT(p, "status", host->status_name(record->status));
   p = PUT_TEXT(p, "winner", host->mark_name(record->winner));
   p = PUT_TEXT(p, "reason", host->reason_name(record->reason));
-  p = put_moves(writer, PUT(p, ",\"moves\":\""), record);
-  p = record->rated ? PUT(p, "\",\"rated\":true") : PUT(p, "\",\"rated\":false");
+  p = PUT(p, ",\"moves\":\"");
+  p = put_moves(writer, p, record);
+  if (record->rated)
+    p = PUT(p, "\",\"rated\":true");
+  else
+    p = PUT(p, "\",\"rated\":false");
   p = PUT_COUNT(p, "started", record->started);
   p = PUT_COUNT(p, "ended", record->ended);
   p = PUT_COUNT(p, "match", record->match);
   p = PUT_COUNT(p, "number", record->number);
-  p = put_number(PUT(p, ",\"seed\":\""), record->seed);
-  p = put_rest(PUT(p, "\""), record);
-  g_string_truncate(out, (size_t) (p - out->str));
+  /* A string, since many readers of JSON keep only 53 bits of a number. */
+  p = PUT(p, ",\"seed\":\"");
+  p = put_number(p, record->seed);
+  p = PUT(p, "\"");
+  p = PUT_OPTIONAL_TEXT(p, "tag", record->tag);
+  p = PUT_COUNT(p, "opening", record->opening);
+  p = PUT_COUNT(p, "undos", record->undos);
+  p = PUT_COUNT(p, "hints", record->hints);
+  p = PUT_OPTIONAL_TEXT(p, "detail", record->detail);
+  p = PUT_OPTIONAL_TEXT(p, "x-spec", record->x_spec);
+  p = PUT_OPTIONAL_TEXT(p, "o-spec", record->o_spec);
+  p = put_times(p, record);
+  return PUT(p, "}\n");
+}
+
+static size_t room_for(const OxoRecord *record)
+{
+  size_t texts = strlen(record->x) + strlen(record->o) + strlen(record->tag) +
+                 strlen(record->detail) + strlen(record->x_spec) + strlen(record->o_spec);
+
+  return FIXED_ROOM + ESCAPED_BYTE * texts + ROOM_PER_MOVE * record->n_moves;
+}
+
+void line_writer_append(LineWriter *writer, GString *out, const OxoRecord *record)
+{
+  size_t start = out->len;
+  const char *end;
+
+  g_string_set_size(out, start + room_for(record));
+  end = put_record(writer, out->str + start, record);
+  g_string_truncate(out, (size_t) (end - out->str));
 }
 
 uint64_t line_sequence(const char *line)

@@ -1,4 +1,4 @@
-/* A record as one line of JSON, exactly as Game.Export gives it. It is written by hand because a
+/* A record as one line of JSON, exactly as Game.Export gives it. It is written directly because a
  * match can bring half a million records a second, and json-glib builds a tree for each. */
 #pragma once
 

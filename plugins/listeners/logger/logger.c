@@ -7,27 +7,38 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
-#define WRITE_BYTES (128 << 10)
-#define CACHED_BYTES (16 << 20)
-#define LONGEST_LINE (1 << 20)
+#define MIB (1 << 20)
+#define WRITE_BYTES (128 << 10) /* lines wait until there are this many bytes, or a flush */
+#define CACHED_BYTES (16 << 20) /* the file is dropped from the page cache after each so many */
+#define TAIL_BYTES (2 << 20)    /* enough for a whole line and a torn one */
 
 enum {
-  MAX_SIZE,
-  KEEP
+  OPTION_MAX_SIZE,
+  OPTION_KEEP
 };
 
 static const OxoOption options[] = {
-    [MAX_SIZE] = {"max-size", OXO_OPTION_NUMBER, "256", 0.001, 1e6,
-                  "MiB in a file before the next is begun"},
-    [KEEP] = {"keep", OXO_OPTION_INTEGER, "8", 1, 1000, "Full files to keep"},
+    [OPTION_MAX_SIZE] = {.name = "max-size",
+                         .type = OXO_OPTION_NUMBER,
+                         .fallback = "256",
+                         .min = 0.001,
+                         .max = 1e6,
+                         .help = "MiB in a file before the next is begun"},
+    [OPTION_KEEP] = {.name = "keep",
+                     .type = OXO_OPTION_INTEGER,
+                     .fallback = "8",
+                     .min = 1,
+                     .max = 1000,
+                     .help = "Full files to keep"},
     {0},
 };
 
 typedef struct {
   char *path;
-  int fd;
-  int64_t size, max_size, keep;
-  GString *waiting;
+  int fd;       /* or -1 */
+  int64_t size; /* of the file, which has only whole lines */
+  int64_t max_size, keep;
+  GString *waiting; /* lines that are not written yet */
   LineWriter *writer;
 } Logger;
 
@@ -36,32 +47,68 @@ static bool fail(const Logger *logger, OxoError *error)
   return oxo_fail(error, "cannot write %s: %s", logger->path, g_strerror(errno));
 }
 
+/* Age 0 is the file that is being written. */
 static char *path_of(const Logger *logger, int64_t age)
 {
   return age == 0 ? g_strdup(logger->path)
                   : g_strdup_printf("%s.%" G_GINT64_FORMAT, logger->path, age);
 }
 
-/* Cuts off a torn line, and finds the last whole one's sequence, or 0. */
+/* Cuts off a torn line. Gives the size that is left, and the last whole line's sequence, or 0.
+ * On failure, errno says why. */
 static bool mend(int fd, int64_t *size, uint64_t *sequence)
 {
-  int64_t end = lseek(fd, 0, SEEK_END), start = MAX(end - 2 * LONGEST_LINE, 0);
-  g_autofree char *tail = g_malloc0((size_t) (MAX(end, 0) - start) + 1);
-  const char *last, *before;
+  int64_t end = lseek(fd, 0, SEEK_END);
+  int64_t start = MAX(end - TAIL_BYTES, 0);
+  g_autofree char *tail = NULL;
+  const char *last_newline;
+  size_t length;
 
-  if (end < 0 || pread(fd, tail, (size_t) (end - start), start) != end - start)
+  if (end < 0)
     return false;
-  last = memrchr(tail, '\n', (size_t) (end - start));
-  before = last != NULL ? memrchr(tail, '\n', (size_t) (last - tail)) : NULL;
-  *sequence = last != NULL ? line_sequence(before != NULL ? before + 1 : tail) : 0;
-  *size = last != NULL ? start + (last - tail) + 1 : start;
-  return *size == end || ftruncate(fd, *size) == 0;
+  length = (size_t) (end - start);
+  tail = g_malloc0(length + 1);
+  if (pread(fd, tail, length, start) != (ssize_t) length)
+    return false;
+
+  last_newline = memrchr(tail, '\n', length);
+  if (last_newline != NULL) {
+    const char *newline_before = memrchr(tail, '\n', (size_t) (last_newline - tail));
+
+    *sequence = line_sequence(newline_before != NULL ? newline_before + 1 : tail);
+    *size = start + (last_newline - tail) + 1;
+  } else {
+    *sequence = 0;
+    *size = start;
+  }
+  if (*size == end)
+    return true;
+  return ftruncate(fd, *size) == 0;
 }
 
 static bool open_file(Logger *logger, uint64_t *sequence, OxoError *error)
 {
   logger->fd = open(logger->path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
-  return (logger->fd >= 0 && mend(logger->fd, &logger->size, sequence)) || fail(logger, error);
+  if (logger->fd < 0)
+    return fail(logger, error);
+  if (!mend(logger->fd, &logger->size, sequence))
+    return fail(logger, error);
+  return true;
+}
+
+/* The last sequence in the newest full file; or 0. */
+static uint64_t find_previous_sequence(const Logger *logger)
+{
+  g_autofree char *path = path_of(logger, 1);
+  int fd = open(path, O_RDWR | O_CLOEXEC);
+  uint64_t sequence = 0;
+  int64_t size;
+
+  if (fd < 0)
+    return 0;
+  mend(fd, &size, &sequence);
+  close(fd);
+  return sequence;
 }
 
 static void close_logger(void *self)
@@ -79,39 +126,37 @@ static void close_logger(void *self)
 static bool open_logger(const OxoContext *context, void **self, OxoError *error)
 {
   Logger *logger = g_new(Logger, 1);
-  g_autofree char *previous = NULL;
   uint64_t sequence = 0;
-  int fd;
 
   *logger = (Logger){.path = g_build_filename(context->folder, "games.jsonl", NULL),
-                     .max_size = (int64_t) (context->options[MAX_SIZE].number * (1 << 20)),
-                     .keep = context->options[KEEP].integer,
+                     .max_size = (int64_t) (context->options[OPTION_MAX_SIZE].number * MIB),
+                     .keep = context->options[OPTION_KEEP].integer,
                      .waiting = g_string_new(NULL),
                      .writer = line_writer_new(context->host)};
   if (!open_file(logger, &sequence, error)) {
     close_logger(logger);
     return false;
   }
-  previous = path_of(logger, 1);
-  if (logger->size == 0 && (fd = open(previous, O_RDWR | O_CLOEXEC)) >= 0) {
-    mend(fd, &(int64_t){0}, &sequence);
-    close(fd);
-  }
+  if (logger->size == 0)
+    sequence = find_previous_sequence(logger);
   if (sequence != 0)
     context->resume_after(context, sequence);
   *self = logger;
   return true;
 }
 
-/* What a failed write leaves of a line is taken back at once. */
+/* Writes the first `size` bytes that are waiting. What a failed write leaves of a line is taken
+ * back at once. */
 static bool write_out(Logger *logger, size_t size, OxoError *error)
 {
   for (size_t at = 0; at < size;) {
     gssize done = TEMP_FAILURE_RETRY(write(logger->fd, logger->waiting->str + at, size - at));
 
     if (done < 0) {
+      uint64_t sequence;
+
       fail(logger, error);
-      mend(logger->fd, &logger->size, &(uint64_t){0});
+      mend(logger->fd, &logger->size, &sequence);
       return false;
     }
     at += (size_t) done;
@@ -124,31 +169,43 @@ static bool write_out(Logger *logger, size_t size, OxoError *error)
   return true;
 }
 
+/* Makes each file one older, over the oldest, and begins a new one. */
 static bool rotate(Logger *logger, OxoError *error)
 {
+  uint64_t sequence;
+
   for (int64_t age = logger->keep; age > 0; age--) {
     g_autofree char *newer = path_of(logger, age - 1);
     g_autofree char *older = path_of(logger, age);
 
+    if (!g_file_test(newer, G_FILE_TEST_EXISTS))
+      continue;
     /* Renaming over a file would make ext4 write this one out first, and wait. */
-    if (g_file_test(newer, G_FILE_TEST_EXISTS) &&
-        ((g_unlink(older) != 0 && errno != ENOENT) || g_rename(newer, older) != 0))
+    if (g_unlink(older) != 0 && errno != ENOENT)
+      return fail(logger, error);
+    if (g_rename(newer, older) != 0)
       return fail(logger, error);
   }
   close(logger->fd);
-  return open_file(logger, &(uint64_t){0}, error);
+  return open_file(logger, &sequence, error);
 }
 
 static bool game_over(void *self, const OxoRecord *record, OxoError *error)
 {
   Logger *logger = self;
-  size_t before = logger->waiting->len;
+  size_t earlier_bytes = logger->waiting->len;
+  bool is_first_line = logger->size == 0 && earlier_bytes == 0;
 
   line_writer_append(logger->writer, logger->waiting, record);
-  if (logger->size + (int64_t) logger->waiting->len > logger->max_size &&
-      logger->size + (int64_t) before > 0)
-    return write_out(logger, before, error) && rotate(logger, error);
-  return logger->waiting->len < WRITE_BYTES || write_out(logger, logger->waiting->len, error);
+  /* A line that does not fit waits for the next file, unless it would fit in none. */
+  if (logger->size + (int64_t) logger->waiting->len > logger->max_size && !is_first_line) {
+    if (!write_out(logger, earlier_bytes, error))
+      return false;
+    return rotate(logger, error);
+  }
+  if (logger->waiting->len < WRITE_BYTES)
+    return true;
+  return write_out(logger, logger->waiting->len, error);
 }
 
 /* There is no need to sync: whatever a power cut takes is written again from the store. */

@@ -1,3 +1,7 @@
+/* The scores have a version, which rises with each change. A fit notes the version at which it was
+ * started, and reads the book after that, so it has at least those results. A request is answered
+ * from a fit that some caller has been reading, if one will do, and else waits in a queue. A fit
+ * that ends answers every waiting request for its rules that is no newer than it. */
 #include "rankings.h"
 
 #define MAX_READINGS 8
@@ -8,7 +12,7 @@
 typedef struct {
   char *caller, *rules;
   uint64_t version;
-  GArray *ranking;
+  GArray *ranking; /* shared by all the readings of that fit */
   int64_t last_read;
 } Reading;
 
@@ -19,14 +23,15 @@ typedef struct {
   void *data;
 } Request;
 
+/* While its thread runs, only that touches `ranking` and `error`. */
 typedef struct {
   const char *folder;
   char *rules;
   uint64_t version;
   GThread *thread;
   GSource *finished; /* the thread makes it ready as its last act */
-  int stop;
-  GArray *ranking;
+  int stop;          /* atomic */
+  GArray *ranking;   /* NULL if it failed */
   OxoError error;
 } Fit;
 
@@ -50,6 +55,7 @@ static void reading_free(void *data)
   g_free(reading);
 }
 
+/* Frees the request. */
 static void answer(Request *request, const GArray *ranking, const char *problem)
 {
   request->func(ranking, problem, request->data);
@@ -73,7 +79,8 @@ static Reading *find_own_reading(const Rankings *self, const Request *request)
 /* Notes that the caller reads this fit from now on, and answers it. */
 static void serve(Rankings *self, Request *request, GArray *ranking, uint64_t version)
 {
-  Reading *old = find_own_reading(self, request), *reading = g_new(Reading, 1);
+  Reading *old = find_own_reading(self, request);
+  Reading *reading = g_new(Reading, 1);
 
   *reading = (Reading){.caller = g_strdup(request->caller),
                        .rules = g_strdup(request->rules),
@@ -101,9 +108,10 @@ static void *run_fit(void *data)
   return NULL;
 }
 
-/* Its thread must have been joined. */
 static void fit_free(Fit *fit)
 {
+  g_assert(fit->thread == NULL);
+
   g_source_destroy(fit->finished);
   g_source_unref(fit->finished);
   g_clear_pointer(&fit->ranking, g_array_unref);
@@ -135,11 +143,14 @@ static gboolean on_fitted(GSource *source, GSourceFunc callback, void *data)
   return G_SOURCE_REMOVE;
 }
 
+/* For the oldest request. */
 static void start_fit(Rankings *self)
 {
   static GSourceFuncs funcs = {.dispatch = on_fitted};
   const Request *oldest = g_queue_peek_head(&self->requests);
   Fit *fit = g_new(Fit, 1);
+
+  g_assert(self->fit == NULL && oldest != NULL);
 
   *fit = (Fit){.folder = self->folder,
                .rules = g_strdup(oldest->rules),
@@ -148,7 +159,7 @@ static void start_fit(Rankings *self)
   g_source_set_callback(fit->finished, NULL, self, NULL);
   g_source_attach(fit->finished, g_main_context_get_thread_default());
   fit->thread = g_thread_try_new("ratings", run_fit, fit, NULL);
-  if (fit->thread == NULL)
+  if (fit->thread == NULL) /* then the listener waits for it */
     run_fit(fit);
   self->fit = fit;
 }
@@ -201,8 +212,11 @@ void rankings_get(Rankings *rankings, const char *rules, const char *caller, boo
 void rankings_outdate(Rankings *rankings)
 {
   rankings->version++;
-  while (rankings->readings.length > 0 && !is_recent(g_queue_peek_tail(&rankings->readings)))
-    reading_free(g_queue_pop_tail(&rankings->readings));
+  while (rankings->readings.length > 0 && !is_recent(g_queue_peek_tail(&rankings->readings))) {
+    Reading *stale = g_queue_pop_tail(&rankings->readings);
+
+    reading_free(stale);
+  }
 }
 
 Rankings *rankings_new(const char *folder)
@@ -220,8 +234,11 @@ void rankings_free(Rankings *rankings)
     g_clear_pointer(&rankings->fit->thread, g_thread_join);
     fit_free(rankings->fit);
   }
-  while (rankings->requests.length > 0)
-    answer(g_queue_pop_head(&rankings->requests), NULL, "The scoreboard is closing");
+  while (rankings->requests.length > 0) {
+    Request *request = g_queue_pop_head(&rankings->requests);
+
+    answer(request, NULL, "The scoreboard is closing");
+  }
   g_queue_clear_full(&rankings->readings, reading_free);
   g_free(rankings->folder);
   g_free(rankings);

@@ -8,19 +8,38 @@
 #define DEFAULT_PAGE 100
 #define MAX_PAGE 1000
 
+/* The places of the methods' arguments. */
+enum {
+  GET_SCORE_PLAYER,
+  GET_SCORE_RULES
+};
+
+enum {
+  HEAD_TO_HEAD_PLAYER,
+  HEAD_TO_HEAD_OPPONENT,
+  HEAD_TO_HEAD_RULES
+};
+
+enum {
+  LIST_RULES,
+  LIST_OPTIONS
+};
+
 typedef struct {
   const OxoContext *context;
   Book *book;
-  GDBusConnection *bus;
+  GDBusConnection *bus; /* or NULL */
   guint registration;
   Rankings *rankings;
 } Scoreboard;
 
+/* A method call in hand. A function that takes one and returns false has set its error, and has not
+ * replied. */
 typedef struct {
   Scoreboard *board;
   GDBusMethodInvocation *invocation;
   GVariant *arguments;
-  char rules[OXO_RULES_NAME_SIZE];
+  char rules[OXO_RULES_NAME_SIZE]; /* canonical; empty for all */
   const char *error_name;
   OxoError error;
 } Call;
@@ -43,8 +62,11 @@ static bool read_rules(Call *call, size_t index)
   const char *text;
 
   g_variant_get_child(call->arguments, index, "&s", &text);
-  return *text == '\0' || call->board->context->host->rules_name(text, call->rules) ||
-         refuse(call, call->rules);
+  if (*text == '\0')
+    return true;
+  if (!call->board->context->host->rules_name(text, call->rules))
+    return refuse(call, call->rules); /* which holds the complaint */
+  return true;
 }
 
 /* The player that an argument names. If nobody of that name has a score, and a bot or an engine
@@ -64,15 +86,11 @@ static char *read_player(Call *call, size_t index)
   return g_strdup(given);
 }
 
-/* Each method returns true if it has replied, or will. */
-static bool get_score(Call *call, bool head_to_head)
+/* `opponent` may be NULL for any. */
+static bool reply_score(Call *call, const char *player, const char *opponent)
 {
-  g_autofree char *player = read_player(call, 0);
-  g_autofree char *opponent = head_to_head ? read_player(call, 1) : NULL;
   Score score;
 
-  if (!read_rules(call, head_to_head ? 2 : 1))
-    return false;
   if (!book_score(call->board->book, player, opponent, call->rules, &score, &call->error))
     return false;
   g_dbus_method_invocation_return_value(
@@ -80,6 +98,26 @@ static bool get_score(Call *call, bool head_to_head)
   return true;
 }
 
+static bool get_score(Call *call)
+{
+  g_autofree char *player = read_player(call, GET_SCORE_PLAYER);
+
+  if (!read_rules(call, GET_SCORE_RULES))
+    return false;
+  return reply_score(call, player, NULL);
+}
+
+static bool head_to_head(Call *call)
+{
+  g_autofree char *player = read_player(call, HEAD_TO_HEAD_PLAYER);
+  g_autofree char *opponent = read_player(call, HEAD_TO_HEAD_OPPONENT);
+
+  if (!read_rules(call, HEAD_TO_HEAD_RULES))
+    return false;
+  return reply_score(call, player, opponent);
+}
+
+/* The limit may be a number of any type, or a string. */
 static bool read_limit(Call *call, GVariant *value, guint64 *limit)
 {
   g_autofree char *printed = g_variant_print(value, FALSE);
@@ -88,13 +126,15 @@ static bool read_limit(Call *call, GVariant *value, guint64 *limit)
                          : printed;
   char *end;
   double number = g_ascii_strtod(text, &end);
+  bool is_in_range = number >= 1 && number <= MAX_PAGE; /* which a NaN is not */
 
-  if (*end != '\0' || !(number >= 1 && number <= MAX_PAGE) || number != (double) (guint64) number)
+  if (*end != '\0' || !is_in_range || number != (double) (guint64) number)
     return refuse(call, "limit must be a whole number from 1 to " G_STRINGIFY(MAX_PAGE));
   *limit = (guint64) number;
   return true;
 }
 
+/* A call of List, which may have to wait for a fit. */
 typedef struct {
   GDBusMethodInvocation *invocation;
   char *after; /* empty for the first page */
@@ -110,7 +150,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Page, page_free)
 
 static bool read_page(Call *call, Page *page)
 {
-  g_autoptr(GVariant) options = g_variant_get_child_value(call->arguments, 1);
+  g_autoptr(GVariant) options = g_variant_get_child_value(call->arguments, LIST_OPTIONS);
 
   for (size_t i = 0; i < g_variant_n_children(options); i++) {
     g_autoptr(GVariant) value = NULL;
@@ -174,14 +214,16 @@ static void send_page(const GArray *ranking, const char *problem, void *data)
 static bool list(Call *call)
 {
   g_autoptr(Page) page = g_new(Page, 1);
+  const char *caller = g_dbus_method_invocation_get_sender(call->invocation);
   bool is_first;
 
   *page = (Page){.invocation = call->invocation, .after = g_strdup(""), .limit = DEFAULT_PAGE};
-  if (!read_rules(call, 0) || !read_page(call, page))
+  if (!read_rules(call, LIST_RULES))
+    return false;
+  if (!read_page(call, page))
     return false;
   is_first = *page->after == '\0';
-  rankings_get(call->board->rankings, call->rules,
-               g_dbus_method_invocation_get_sender(call->invocation), is_first, send_page,
+  rankings_get(call->board->rankings, call->rules, caller, is_first, send_page,
                g_steal_pointer(&page));
   return true;
 }
@@ -203,6 +245,8 @@ static bool reset(Call *call)
   return true;
 }
 
+/* An answer includes every result that was stored before the call. GDBus has checked the method's
+ * name and the types of its arguments. */
 static bool dispatch(Call *call, const char *method)
 {
   const OxoContext *context = call->board->context;
@@ -214,7 +258,9 @@ static bool dispatch(Call *call, const char *method)
     return list(call);
   if (g_str_equal(method, "Reset"))
     return reset(call);
-  return get_score(call, g_str_equal(method, "HeadToHead"));
+  if (g_str_equal(method, "HeadToHead"))
+    return head_to_head(call);
+  return get_score(call);
 }
 
 static void on_call(GDBusConnection *bus, const char *sender, const char *path,
@@ -269,18 +315,21 @@ static bool open_board(const OxoContext *context, void **self, OxoError *error)
 
 static bool game_over(void *self, const OxoRecord *record, OxoError *error)
 {
-  book_add(((Scoreboard *) self)->book, record);
+  Scoreboard *board = self;
+
+  book_add(board->book, record);
   return true;
 }
 
 static bool flush(void *self, OxoError *error)
 {
+  Scoreboard *board = self;
   bool changed;
 
-  if (!book_commit(((Scoreboard *) self)->book, &changed, error))
+  if (!book_commit(board->book, &changed, error))
     return false;
   if (changed)
-    announce_change(self);
+    announce_change(board);
   return true;
 }
 
