@@ -8,9 +8,19 @@
  * <oxo/strategy.h> describes all that a bot is given, and its other callbacks. */
 #include <oxo/strategy.h>
 
+/* The values of the options come in the order in which they are declared. */
+enum {
+  OPTION_TRIES
+};
+
 /* Set one like this: oxoctl match ./@NAME@.so,tries=50 random */
 static const OxoOption options[] = {
-    {"tries", OXO_OPTION_INTEGER, "200", 1, 1000000, "Random games to play out for each move"},
+    [OPTION_TRIES] = {.name = "tries",
+                      .type = OXO_OPTION_INTEGER,
+                      .fallback = "200",
+                      .min = 1,
+                      .max = 1000000,
+                      .help = "Random games to play out for each move"},
     {0},
 };
 
@@ -20,18 +30,23 @@ static int play_out(const OxoHost *host, OxoGame *game, OxoRandom *random, OxoMa
   while (host->status(game) == OXO_STATUS_IN_PROGRESS) {
     uint32_t n_legal;
     const OxoMove *legal = host->legal(game, &n_legal);
+    OxoMove move = legal[oxo_random_below(random, n_legal)];
 
-    host->play(game, legal[oxo_random_below(random, n_legal)]);
+    host->play(game, move);
   }
-  return (host->winner(game) == me) - (host->winner(game) == oxo_opponent(me));
+  if (host->winner(game) == OXO_MARK_NONE)
+    return 0;
+  return host->winner(game) == me ? 1 : -1;
 }
 
 /* The host knows the rules, so this plays tic-tac-toe, connect four and gomoku alike. */
 static bool choose(void *self, const OxoTurn *turn, OxoAnswer *answer, OxoError *error)
 {
   const OxoHost *host = turn->host;
+  /* Half of the budget, which is in milliseconds; the clock counts microseconds. */
   int64_t deadline = host->now() + turn->time_budget * 1000 / 2;
-  int64_t tries = turn->setup->options[0].integer, best = -tries - 1;
+  int64_t tries = turn->setup->options[OPTION_TRIES].integer;
+  int64_t best = INT64_MIN;
 
   (void) self;  /* what open() made, if there is an open() */
   (void) error; /* to give up: return oxo_fail(error, "why"); */
@@ -44,7 +59,7 @@ static bool choose(void *self, const OxoTurn *turn, OxoAnswer *answer, OxoError 
       OxoGame *game = turn->scratch(turn); /* a fresh copy of the position */
 
       if (turn->time_budget != 0 && host->now() > deadline)
-        return true;
+        return true; /* with the best move so far */
       host->play(game, turn->legal[i]);
       score += play_out(host, game, turn->random, turn->mark);
     }

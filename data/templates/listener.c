@@ -19,18 +19,26 @@ static bool open_file(const OxoContext *context, void **self, OxoError *error)
 
   (void) snprintf(path, sizeof path, "%s/results.txt", context->folder);
   *self = fopen(path, "a");
-  return *self != NULL || oxo_fail(error, "cannot open %s: %s", path, strerror(errno));
+  if (*self == NULL)
+    return oxo_fail(error, "cannot open %s: %s", path, strerror(errno));
+  return true;
+}
+
+static const char *result_of(const OxoRecord *game)
+{
+  if (game->winner == OXO_MARK_NONE)
+    return "-";
+  return game->winner == OXO_MARK_X ? "1-0" : "0-1";
 }
 
 /* After a callback fails, the listener is opened again and given what it has not flushed. */
 static bool game_over(void *self, const OxoRecord *game, OxoError *error)
 {
-  const char *result = game->winner == OXO_MARK_X   ? "1-0"
-                       : game->winner == OXO_MARK_O ? "0-1"
-                                                    : "-";
+  FILE *file = self; /* what open_file() made */
 
-  return fprintf(self, "%" PRIu64 "\t%s\t%s\t%s\n", game->id, game->x, game->o, result) > 0 ||
-         oxo_fail(error, "cannot write: %s", strerror(errno));
+  if (fprintf(file, "%" PRIu64 "\t%s\t%s\t%s\n", game->id, game->x, game->o, result_of(game)) < 0)
+    return oxo_fail(error, "cannot write: %s", strerror(errno));
+  return true;
 }
 
 static bool flush(void *self, OxoError *error)
