@@ -1,4 +1,4 @@
-#include "oxoctl/commands.h"
+#include "oxoctl/typed-bot.h"
 #include "oxoctl/ui/print.h"
 
 GVariant *list_plugins(Ctl *ctl, GError **error)

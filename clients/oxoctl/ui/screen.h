@@ -1,7 +1,7 @@
 /* The full-screen game. */
 #pragma once
 
-#include "oxoctl/ui/view.h"
+#include "oxoctl/view.h"
 
 /* Takes over the terminal, if ncurses knows it and it can move its cursor. */
 bool screen_open(void);

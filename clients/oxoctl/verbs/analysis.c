@@ -1,5 +1,5 @@
 /* `solve` asks about one position, and `analyze` about each position of a game. */
-#include "oxoctl/ui/view.h"
+#include "oxoctl/view.h"
 
 static GVariant *ask(Ctl *ctl, const char *rules, const char *moves, const char *bot, uint64_t time,
                      GError **error)

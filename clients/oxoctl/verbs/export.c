@@ -1,5 +1,5 @@
 #include "oxoctl/files.h"
-#include "oxoctl/ui/view.h"
+#include "oxoctl/view.h"
 
 #define CELL 36
 #define MARGIN 30

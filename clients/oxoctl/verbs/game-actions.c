@@ -1,5 +1,5 @@
 /* The verbs that are one call on a game, and then show it. */
-#include "oxoctl/ui/view.h"
+#include "oxoctl/view.h"
 
 static bool act(Ctl *ctl, const char *method, GVariant *arguments, GError **error)
 {

@@ -1,4 +1,4 @@
-#include "oxoctl/ui/view.h"
+#include "oxoctl/view.h"
 
 static bool run(Ctl *ctl, GError **error)
 {

@@ -1,6 +1,6 @@
 /* Follows signals, a line for each. When the daemon comes back, it asks for the results it missed.
  */
-#include "oxoctl/ui/view.h"
+#include "oxoctl/view.h"
 
 typedef struct {
   Ctl *ctl;

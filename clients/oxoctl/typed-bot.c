@@ -1,4 +1,4 @@
-#include "oxoctl/commands.h"
+#include "oxoctl/typed-bot.h"
 
 #define ARG "@arg="
 

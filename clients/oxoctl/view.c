@@ -1,4 +1,4 @@
-#include "oxoctl/ui/view.h"
+#include "oxoctl/view.h"
 
 #define LETTERS 26
 
