@@ -49,14 +49,14 @@ static GVariant *finish(void *dialog, GObject *proxy, GAsyncResult *result)
   return reply != NULL ? g_variant_get_child_value(reply, 0) : NULL;
 }
 
-static const char *text_of(GVariant *dictionary, const char *key)
+static const char *dict_text(GVariant *dictionary, const char *key)
 {
   const char *text;
 
   return g_variant_lookup(dictionary, key, "&s", &text) ? text : "";
 }
 
-static guint64 count_of(GVariant *dictionary, const char *key)
+static guint64 dict_count(GVariant *dictionary, const char *key)
 {
   guint64 count;
 
@@ -93,7 +93,8 @@ static void on_start(Dialog *dialog)
                              ? usual[choice]
                              : gtk_string_list_get_string(part(dialog, "opponents"), choice);
 
-  session_new_game(dialog->session, first ? own_name() : opponent, first ? opponent : own_name(),
+  session_new_game(dialog->session, first ? session_own_name() : opponent,
+                   first ? opponent : session_own_name(),
                    rules != NULL ? rules : gtk_editable_get_text(part(dialog, "own-rules")),
                    minutes > 0 ? g_variant_new_parsed("{'game-time': <%i>, 'time-persons': <true>}",
                                                       minutes * 60000)
@@ -107,16 +108,16 @@ static void on_plugins(GObject *manager, GAsyncResult *result, void *dialog)
 
   for (size_t i = 0; plugins != NULL && i < g_variant_n_children(plugins); i++) {
     g_autoptr(GVariant) plugin = g_variant_get_child_value(plugins, i);
-    bool engine = g_str_equal(text_of(plugin, "kind"), "engine");
+    bool engine = g_str_equal(dict_text(plugin, "kind"), "engine");
 
-    if (*text_of(plugin, "error") == '\0' &&
-        (engine || g_str_equal(text_of(plugin, "kind"), "strategy")))
-      gtk_string_list_take(part(dialog, "opponents"),
-                           g_strconcat(engine ? "engine:" : "bot:", text_of(plugin, "name"), NULL));
+    if (*dict_text(plugin, "error") == '\0' &&
+        (engine || g_str_equal(dict_text(plugin, "kind"), "strategy")))
+      gtk_string_list_take(part(dialog, "opponents"), g_strconcat(engine ? "engine:" : "bot:",
+                                                                  dict_text(plugin, "name"), NULL));
   }
 }
 
-void show_new_game(GtkWindow *parent, Session *session)
+void dialogs_show_new_game(GtkWindow *parent, Session *session)
 {
   Dialog *dialog = dialog_new(parent, session, "/org/oxod/Board/new-game.ui");
 
@@ -133,7 +134,7 @@ void show_new_game(GtkWindow *parent, Session *session)
 static GtkWidget *add_row(const Dialog *dialog, const char *title, const char *subtitle,
                           const char *suffix)
 {
-  g_autofree char *plain_title = without_direction_marks(title);
+  g_autofree char *plain_title = text_without_direction_marks(title);
   g_autofree char *safe_title = g_markup_escape_text(plain_title, -1);
   g_autofree char *safe_subtitle = g_markup_escape_text(subtitle, -1);
   GtkWidget *row =
@@ -157,12 +158,14 @@ static void on_games(GObject *manager, GAsyncResult *result, void *dialog)
 
   for (size_t i = 0; games != NULL && i < g_variant_n_children(games); i++) {
     g_autoptr(GVariant) game = g_variant_get_child_value(games, i);
-    const char *x = text_of(game, "x"), *o = text_of(game, "o"), *status = text_of(game, "status");
+    const char *x = dict_text(game, "x"), *o = dict_text(game, "o"),
+               *status = dict_text(game, "status");
     g_autofree char *title =
         g_strdup_printf("%s against %s", *x != '\0' ? x : "Anyone", *o != '\0' ? o : "anyone");
-    g_autofree char *subtitle = g_strdup_printf(
-        "Game %" G_GUINT64_FORMAT " · %s · %s%s%s", count_of(game, "id"), text_of(game, "rules"),
-        text_of(game, "winner"), g_str_equal(status, "won") ? " " : "", status);
+    g_autofree char *subtitle =
+        g_strdup_printf("Game %" G_GUINT64_FORMAT " · %s · %s%s%s", dict_count(game, "id"),
+                        dict_text(game, "rules"), dict_text(game, "winner"),
+                        g_str_equal(status, "won") ? " " : "", status);
     bool open = g_str_equal(status, "waiting");
     GtkWidget *row = add_row(dialog, title, subtitle,
                              open                                 ? "Join"
@@ -170,15 +173,16 @@ static void on_games(GObject *manager, GAsyncResult *result, void *dialog)
                                                                   : "Review");
 
     gtk_list_box_row_set_activatable(GTK_LIST_BOX_ROW(row), TRUE);
-    g_object_set_data_full(G_OBJECT(row), "path",
-                           g_strdup_printf(ROOT "/games/%" G_GUINT64_FORMAT, count_of(game, "id")),
-                           g_free);
+    g_object_set_data_full(
+        G_OBJECT(row), "path",
+        g_strdup_printf(OBJECT_PATH_ROOT "/games/%" G_GUINT64_FORMAT, dict_count(game, "id")),
+        g_free);
     g_object_set_data(G_OBJECT(row), "open", GINT_TO_POINTER(open));
     g_signal_connect(row, "activated", G_CALLBACK(on_game_chosen), dialog);
   }
 }
 
-void show_games(GtkWindow *parent, Session *session)
+void dialogs_show_games(GtkWindow *parent, Session *session)
 {
   Dialog *dialog = dialog_new(parent, session, "/org/oxod/Board/list.ui");
 
@@ -195,13 +199,13 @@ static void on_scores(GObject *scoreboard, GAsyncResult *result, void *dialog)
     g_autoptr(GVariant) player = g_variant_get_child_value(players, i);
     g_autofree char *record = g_strdup_printf(
         "%" G_GUINT64_FORMAT " won · %" G_GUINT64_FORMAT " lost · %" G_GUINT64_FORMAT " drawn",
-        count_of(player, "wins"), count_of(player, "losses"), count_of(player, "draws"));
+        dict_count(player, "wins"), dict_count(player, "losses"), dict_count(player, "draws"));
     char shown[32];
     double rating = 0;
 
     g_variant_lookup(player, "rating", "d", &rating);
     g_snprintf(shown, sizeof shown, "%+.0f", rating);
-    add_row(dialog, text_of(player, "name"), record, shown);
+    add_row(dialog, dict_text(player, "name"), record, shown);
   }
 }
 
@@ -215,11 +219,11 @@ static void on_scoreboard(G_GNUC_UNUSED GObject *source, GAsyncResult *result, v
                              on_scores, dialog);
 }
 
-void show_scores(GtkWindow *parent, Session *session)
+void dialogs_show_scores(GtkWindow *parent, Session *session)
 {
   Dialog *dialog = dialog_new(parent, session, "/org/oxod/Board/list.ui");
 
   gtk_window_set_title(part(dialog, "dialog"), "Scoreboard");
-  oxo_scoreboard_proxy_new_for_bus(G_BUS_TYPE_SESSION, 0, BUS_NAME, ROOT "/scoreboard",
+  oxo_scoreboard_proxy_new_for_bus(G_BUS_TYPE_SESSION, 0, BUS_NAME, OBJECT_PATH_ROOT "/scoreboard",
                                    dialog->closed, on_scoreboard, dialog);
 }

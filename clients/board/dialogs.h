@@ -5,6 +5,6 @@
 
 #include <adwaita.h>
 
-void show_new_game(GtkWindow *parent, Session *session);
-void show_games(GtkWindow *parent, Session *session);
-void show_scores(GtkWindow *parent, Session *session);
+void dialogs_show_new_game(GtkWindow *parent, Session *session);
+void dialogs_show_games(GtkWindow *parent, Session *session);
+void dialogs_show_scores(GtkWindow *parent, Session *session);

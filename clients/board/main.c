@@ -35,7 +35,7 @@ static bool has_game(const App *app)
 
 static void set_label(const App *app, const char *id, const char *text)
 {
-  g_autofree char *plain = without_direction_marks(text);
+  g_autofree char *plain = text_without_direction_marks(text);
 
   gtk_label_set_text(part(app, id), plain);
 }
@@ -150,10 +150,14 @@ static void on_action(GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, 
     void (*act)(Session *session);
     void (*show)(GtkWindow *parent, Session *session);
     int step;
-  } all[] = {{"new", NULL, show_new_game},  {"games", NULL, show_games},
-             {"scores", NULL, show_scores}, {"undo", session_undo},
-             {"hint", session_hint},        {"resign", session_resign},
-             {"back", .step = -1},          {"forward", .step = 1}};
+  } all[] = {{"new", NULL, dialogs_show_new_game},
+             {"games", NULL, dialogs_show_games},
+             {"scores", NULL, dialogs_show_scores},
+             {"undo", session_undo},
+             {"hint", session_hint},
+             {"resign", session_resign},
+             {"back", .step = -1},
+             {"forward", .step = 1}};
   App *app = data;
   size_t i = 0;
 

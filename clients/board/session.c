@@ -8,12 +8,12 @@ bool is_bot(const char *player)
   return g_str_has_prefix(player, "bot:") || g_str_has_prefix(player, "engine:");
 }
 
-const char *own_name(void)
+const char *session_own_name(void)
 {
   return g_utf8_validate(g_get_user_name(), -1, NULL) ? g_get_user_name() : "Player";
 }
 
-char *without_direction_marks(const char *text)
+char *text_without_direction_marks(const char *text)
 {
   g_autoptr(GRegex) marks = g_regex_new("[\\x{202a}-\\x{202e}\\x{2066}-\\x{2069}]", 0, 0, NULL);
 
@@ -170,9 +170,9 @@ static void on_game_to_join(G_GNUC_UNUSED GObject *source, GAsyncResult *result,
 
   if (!check(session, error))
     return;
-  name = g_strconcat(own_name(),
-                     g_strcmp0(oxo_game_get_player_x(game), own_name()) == 0 ||
-                             g_strcmp0(oxo_game_get_player_o(game), own_name()) == 0
+  name = g_strconcat(session_own_name(),
+                     g_strcmp0(oxo_game_get_player_x(game), session_own_name()) == 0 ||
+                             g_strcmp0(oxo_game_get_player_o(game), session_own_name()) == 0
                          ? " 2"
                          : "",
                      NULL);
@@ -232,7 +232,7 @@ void session_undo(Session *session)
 
 void session_resign(Session *session)
 {
-  bool x_is_own = g_strcmp0(oxo_game_get_player_x(session->game), own_name()) == 0;
+  bool x_is_own = g_strcmp0(oxo_game_get_player_x(session->game), session_own_name()) == 0;
 
   if (session->seat != NULL)
     oxo_seat_call_resign(session->seat, session->leaving, on_done, session);
@@ -281,8 +281,8 @@ void session_open(Session *session)
   session->closing = g_cancellable_new();
   session->memory = g_key_file_new();
   g_key_file_load_from_file(session->memory, path, G_KEY_FILE_NONE, NULL);
-  oxo_manager_proxy_new_for_bus(G_BUS_TYPE_SESSION, 0, BUS_NAME, ROOT, session->closing, on_manager,
-                                session);
+  oxo_manager_proxy_new_for_bus(G_BUS_TYPE_SESSION, 0, BUS_NAME, OBJECT_PATH_ROOT, session->closing,
+                                on_manager, session);
 }
 
 void session_close(Session *session)

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 #define BUS_NAME "org.oxod.Oxo1"
-#define ROOT "/org/oxod/Oxo1"
+#define OBJECT_PATH_ROOT "/org/oxod/Oxo1"
 
 typedef struct {
   guint32 row, column;
@@ -49,6 +49,6 @@ void session_hint(Session *session);
 
 bool session_is_playing(const Session *session);
 bool is_bot(const char *player);
-const char *own_name(void);
+const char *session_own_name(void);
 /* For text with a name in it, which could otherwise turn the words after it around. */
-char *without_direction_marks(const char *text);
+char *text_without_direction_marks(const char *text);

@@ -4,7 +4,7 @@
 
 #define PAGE 250 /* a longer one would keep other callers waiting */
 
-bool ctl_connect(Ctl *ctl, GError **error)
+bool bus_connect(Ctl *ctl, GError **error)
 {
   g_autoptr(GError) cause = NULL;
 
@@ -20,7 +20,7 @@ bool ctl_connect(Ctl *ctl, GError **error)
   return true;
 }
 
-void ctl_disconnect(Ctl *ctl)
+void bus_disconnect(Ctl *ctl)
 {
   g_clear_object(&ctl->bus);
   g_clear_pointer(&ctl->private, private_stop);
@@ -31,8 +31,8 @@ static void on_reply(G_GNUC_UNUSED GObject *bus, GAsyncResult *result, void *slo
   *(GAsyncResult **) slot = g_object_ref(result);
 }
 
-GVariant *call_with_fd(Ctl *ctl, const char *path, const char *method, GVariant *arguments, int fd,
-                       GError **error)
+GVariant *bus_call_with_fd(Ctl *ctl, const char *path, const char *method, GVariant *arguments,
+                           int fd, GError **error)
 {
   g_autoptr(GVariant) owned = arguments != NULL ? g_variant_ref_sink(arguments) : NULL;
   g_autofree char *interface =
@@ -43,7 +43,7 @@ GVariant *call_with_fd(Ctl *ctl, const char *path, const char *method, GVariant 
   char *member = strrchr(interface, '.');
   GVariant *reply;
 
-  if (!ctl_connect(ctl, error) || (fds != NULL && g_unix_fd_list_append(fds, fd, error) < 0))
+  if (!bus_connect(ctl, error) || (fds != NULL && g_unix_fd_list_append(fds, fd, error) < 0))
     return NULL;
   *member++ = '\0';
   g_dbus_connection_call_with_unix_fd_list(ctl->bus, BUS_NAME, path, interface, member, owned, NULL,
@@ -60,48 +60,50 @@ GVariant *call_with_fd(Ctl *ctl, const char *path, const char *method, GVariant 
   return reply;
 }
 
-GVariant *call(Ctl *ctl, const char *path, const char *method, GVariant *arguments, GError **error)
-{
-  return call_with_fd(ctl, path, method, arguments, -1, error);
-}
-
-GVariant *call_one(Ctl *ctl, const char *path, const char *method, GVariant *arguments,
+GVariant *bus_call(Ctl *ctl, const char *path, const char *method, GVariant *arguments,
                    GError **error)
 {
-  g_autoptr(GVariant) reply = call(ctl, path, method, arguments, error);
+  return bus_call_with_fd(ctl, path, method, arguments, -1, error);
+}
+
+GVariant *bus_call_one(Ctl *ctl, const char *path, const char *method, GVariant *arguments,
+                       GError **error)
+{
+  g_autoptr(GVariant) reply = bus_call(ctl, path, method, arguments, error);
 
   return reply != NULL ? g_variant_get_child_value(reply, 0) : NULL;
 }
 
-bool call_void(Ctl *ctl, const char *path, const char *method, GVariant *arguments, GError **error)
+bool bus_call_void(Ctl *ctl, const char *path, const char *method, GVariant *arguments,
+                   GError **error)
 {
-  g_autoptr(GVariant) reply = call(ctl, path, method, arguments, error);
+  g_autoptr(GVariant) reply = bus_call(ctl, path, method, arguments, error);
 
   return reply != NULL;
 }
 
-GVariant *get_properties(Ctl *ctl, const char *path, const char *interface, GError **error)
+GVariant *bus_get_properties(Ctl *ctl, const char *path, const char *interface, GError **error)
 {
   g_autofree char *name = g_strconcat(BUS_NAME ".", interface, NULL);
 
-  return call_one(ctl, path, "org.freedesktop.DBus.Properties.GetAll", g_variant_new("(s)", name),
-                  error);
+  return bus_call_one(ctl, path, "org.freedesktop.DBus.Properties.GetAll",
+                      g_variant_new("(s)", name), error);
 }
 
 char *path_of(const char *kind, uint64_t id)
 {
-  return g_strdup_printf(ROOT "/%s/" U64, kind, id);
+  return g_strdup_printf(OBJECT_PATH_ROOT "/%s/" U64, kind, id);
 }
 
-uint64_t id_of(const char *path)
+uint64_t object_path_id(const char *path)
 {
   return g_ascii_strtoull(strrchr(path, '/') + 1, NULL, 10);
 }
 
 static GVariant *list_last_result(Ctl *ctl, GError **error)
 {
-  return call_one(
-      ctl, ROOT, "Manager.ListGames",
+  return bus_call_one(
+      ctl, OBJECT_PATH_ROOT, "Manager.ListGames",
       g_variant_new_parsed("({'after-sequence': <0>, 'newest-first': <true>, 'limit': <1>},)"),
       error);
 }
@@ -113,7 +115,7 @@ static char *find_path(Ctl *ctl, const char *kind, const char *method, const cha
   g_autoptr(GVariant) item = NULL;
   guint64 id;
 
-  if (g_str_has_prefix(text, ROOT "/") && g_variant_is_object_path(text))
+  if (g_str_has_prefix(text, OBJECT_PATH_ROOT "/") && g_variant_is_object_path(text))
     return g_strdup(text);
   if (g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT64, &id, NULL))
     return path_of(kind, id);
@@ -121,8 +123,8 @@ static char *find_path(Ctl *ctl, const char *kind, const char *method, const cha
     return FAIL_NULL(error, USAGE, "'%s' is no id: give a number from `oxoctl %s`, or 'last'", text,
                      kind);
 
-  newest = call_one(ctl, ROOT, method,
-                    g_variant_new_parsed("({'newest-first': <true>, 'limit': <1>},)"), error);
+  newest = bus_call_one(ctl, OBJECT_PATH_ROOT, method,
+                        g_variant_new_parsed("({'newest-first': <true>, 'limit': <1>},)"), error);
   if (newest != NULL && g_variant_n_children(newest) == 0 && g_str_equal(kind, "games")) {
     g_variant_unref(newest);
     newest = list_last_result(ctl, error); /* which may be a match's */
@@ -132,34 +134,34 @@ static char *find_path(Ctl *ctl, const char *kind, const char *method, const cha
   if (g_variant_n_children(newest) == 0)
     return FAIL_NULL(error, REFUSED, "There are no %s yet", kind);
   item = g_variant_get_child_value(newest, 0);
-  return path_of(kind, count_of(item, "id"));
+  return path_of(kind, dict_count(item, "id"));
 }
 
-char *game_path(Ctl *ctl, const char *text, GError **error)
+char *manager_find_game(Ctl *ctl, const char *text, GError **error)
 {
   return find_path(ctl, "games", "Manager.ListGames", text, error);
 }
 
-char *match_path(Ctl *ctl, const char *text, GError **error)
+char *manager_find_match(Ctl *ctl, const char *text, GError **error)
 {
   return find_path(ctl, "matches", "Manager.ListMatches", text, error);
 }
 
-bool last_sequence(Ctl *ctl, uint64_t *sequence, GError **error)
+bool manager_last_sequence(Ctl *ctl, uint64_t *sequence, GError **error)
 {
   g_autoptr(GVariant) newest = list_last_result(ctl, error);
 
   EACH (record, newest)
-    *sequence = count_of(record, "sequence");
+    *sequence = dict_count(record, "sequence");
   return newest != NULL;
 }
 
-bool for_each(Ctl *ctl, const char *method, GVariant *filter, ItemFunc func, void *data,
-              GError **error)
+bool manager_for_each(Ctl *ctl, const char *method, GVariant *filter, ItemFunc func, void *data,
+                      GError **error)
 {
   g_autoptr(GVariant) base = g_variant_ref_sink(filter);
-  bool by_sequence = holds(base, "after-sequence");
-  uint64_t after = count_of(base, by_sequence ? "after-sequence" : "after");
+  bool by_sequence = dict_has(base, "after-sequence");
+  uint64_t after = dict_count(base, by_sequence ? "after-sequence" : "after");
 
   for (;;) {
     g_auto(GVariantDict) next = G_VARIANT_DICT_INIT(base);
@@ -167,28 +169,29 @@ bool for_each(Ctl *ctl, const char *method, GVariant *filter, ItemFunc func, voi
 
     g_variant_dict_insert(&next, "limit", "u", PAGE);
     g_variant_dict_insert(&next, by_sequence ? "after-sequence" : "after", "t", after);
-    if ((page = call_one(ctl, ROOT, method, g_variant_new("(@a{sv})", g_variant_dict_end(&next)),
-                         error)) == NULL)
+    if ((page = bus_call_one(ctl, OBJECT_PATH_ROOT, method,
+                             g_variant_new("(@a{sv})", g_variant_dict_end(&next)), error)) == NULL)
       return false;
     if (g_variant_n_children(page) == 0)
       return true;
     for (size_t i = 0; i < g_variant_n_children(page); i++) {
       g_autoptr(GVariant) item = g_variant_get_child_value(page, i);
 
-      after = count_of(item, by_sequence ? "sequence" : "id");
+      after = dict_count(item, by_sequence ? "sequence" : "id");
       if (!func(ctl, item, data, error))
         return *error == NULL;
     }
   }
 }
 
-bool write_match_games(Ctl *ctl, uint64_t match, const char *format, FILE *out, GError **error)
+bool manager_write_match_games(Ctl *ctl, uint64_t match, const char *format, FILE *out,
+                               GError **error)
 {
   uint64_t last = 0;
 
   do {
-    g_autoptr(GVariant) page = call(
-        ctl, ROOT, "Manager.ExportGames",
+    g_autoptr(GVariant) page = bus_call(
+        ctl, OBJECT_PATH_ROOT, "Manager.ExportGames",
         g_variant_new_parsed("({'match': <%t>, 'after': <%t>}, %s)", match, last, format), error);
     const char *text;
 

@@ -8,7 +8,7 @@ static void offer(const char *words)
 {
   g_autofree char *lines = g_strdelimit(g_strdup(words), " ", '\n');
 
-  put(stdout, "%s\n", lines);
+  print_to(stdout, "%s\n", lines);
 }
 
 static void offer_args(Ctl *ctl, ArgKind kind)
@@ -16,23 +16,24 @@ static void offer_args(Ctl *ctl, ArgKind kind)
   g_autoptr(GVariant) items = NULL;
 
   if (kind == ARG_GAME || kind == ARG_MATCH) {
-    items = call_one(ctl, ROOT, kind == ARG_GAME ? "Manager.ListGames" : "Manager.ListMatches",
-                     g_variant_new_parsed(NEWEST), NULL);
+    items = bus_call_one(ctl, OBJECT_PATH_ROOT,
+                         kind == ARG_GAME ? "Manager.ListGames" : "Manager.ListMatches",
+                         g_variant_new_parsed(NEWEST), NULL);
     offer("last");
     EACH (item, items)
-      put(stdout, U64 "\n", count_of(item, "id"));
+      print_to(stdout, U64 "\n", dict_count(item, "id"));
   } else if (kind == ARG_BOT || kind == ARG_PLAYER) {
-    items = list_plugins(ctl, NULL);
+    items = manager_list_plugins(ctl, NULL);
     offer(kind == ARG_BOT ? "best :files" : "bot:best");
     EACH (item, items) {
-      bool engine = g_str_equal(text_of(item, "kind"), "engine");
+      bool engine = g_str_equal(dict_text(item, "kind"), "engine");
 
-      if (engine || g_str_equal(text_of(item, "kind"), "strategy"))
-        put(stdout, "%s%s\n",
-            kind == ARG_BOT ? ""
-            : engine        ? "engine:"
-                            : "bot:",
-            text_of(item, "name"));
+      if (engine || g_str_equal(dict_text(item, "kind"), "strategy"))
+        print_to(stdout, "%s%s\n",
+                 kind == ARG_BOT ? ""
+                 : engine        ? "engine:"
+                                 : "bot:",
+                 dict_text(item, "name"));
     }
   } else if (kind != ARG_NONE) {
     offer(kind == ARG_FILE ? ":files" : "tictactoe connect4 gomoku standard renju caro");
@@ -53,7 +54,7 @@ static void offer_value(Ctl *ctl, const Flag *f)
     offer("shared process sandbox");
 }
 
-void complete(Ctl *ctl, char **words)
+void complete_print(Ctl *ctl, char **words)
 {
   g_autoptr(GArray) flags = NULL;
   const char *before = "";
@@ -87,7 +88,7 @@ void complete(Ctl *ctl, char **words)
     }
   }
   for (unsigned i = 0; words[0][0] == '-' && i < flags->len; i++)
-    put(stdout, "--%s\n", g_array_index(flags, Flag, i).name);
+    print_to(stdout, "--%s\n", g_array_index(flags, Flag, i).name);
   if (words[0][0] == '-')
     offer("--help");
   else if (n_after_verb == 0 && g_str_equal(ctl->verb->name, "plugin"))

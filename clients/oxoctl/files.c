@@ -46,7 +46,7 @@ static char *decode(const char *data, size_t size)
   return text;
 }
 
-char *read_text(const char *path, GError **error)
+char *text_file_read(const char *path, GError **error)
 {
   FILE *file = g_str_equal(path, "-") ? stdin : fopen(path, "rbe");
   g_autoptr(GString) data = g_string_new(NULL);
@@ -86,7 +86,7 @@ static bool is_title(const char *line)
 
 bool openings_read(Openings *openings, const char *path, GError **error)
 {
-  g_autofree char *text = read_text(path, error);
+  g_autofree char *text = text_file_read(path, error);
   const char *newline = text != NULL && strchr(text, '\n') == NULL ? "\r" : "\n";
   char *rest = text, *line;
   size_t size = 0;
@@ -121,7 +121,7 @@ void openings_clear(Openings *openings)
   g_clear_pointer(&openings->lines, g_array_unref);
 }
 
-void locate_error(GError *error, const char *path, const char *word, const GArray *lines)
+void text_file_locate_error(GError *error, const char *path, const char *word, const GArray *lines)
 {
   g_autofree char *message = error->message;
   char *rest = NULL;
@@ -136,7 +136,7 @@ void locate_error(GError *error, const char *path, const char *word, const GArra
     error->message = g_strdup_printf("%s: %s", path, message);
 }
 
-const char *format_named_by(const char *path)
+const char *output_format_named_by(const char *path)
 {
   static const char *const aliases[][2] = {{"jsonl", "json"}, {"txt", "text"}, {"htm", "html"}};
   const char *dot = path != NULL ? strrchr(path, '.') : NULL;
@@ -149,10 +149,10 @@ const char *format_named_by(const char *path)
   return g_intern_string(extension);
 }
 
-const char *choose_format(const Ctl *ctl, const char *const *formats, GError **error)
+const char *output_choose_format(const Ctl *ctl, const char *const *formats, GError **error)
 {
-  const char *format =
-      flag_or(ctl, "format", ctl->json ? "json" : format_named_by(flag(ctl, "output")));
+  const char *format = flags_get_or(
+      ctl, "format", ctl->json ? "json" : output_format_named_by(flags_get(ctl, "output")));
   g_autofree char *known = g_strjoinv(", ", (char **) formats);
 
   if (*format == '\0')
@@ -182,7 +182,7 @@ bool output_open(Output *output, const char *path, GError **error)
 
 bool output_close(Output *output, GError **error)
 {
-  if (!flush_output(output->file, error))
+  if (!print_flush(output->file, error))
     return false;
   if (output->temporary != NULL && g_rename(output->temporary, output->path) != 0)
     return FAIL(error, REFUSED, "Cannot write %s: %s", output->path, g_strerror(errno));
@@ -200,7 +200,7 @@ void output_clear(Output *output)
   g_free(output->path);
 }
 
-GString *read_resource(const char *name)
+GString *resource_read(const char *name)
 {
   g_autofree char *path = g_strconcat("/org/oxod/oxoctl/", name, NULL);
   g_autoptr(GBytes) bytes = g_resources_lookup_data(path, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);

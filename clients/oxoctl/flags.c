@@ -48,7 +48,7 @@ static const struct {
 } units[] = {{"", 1},      {"ms", 1},   {"s", 1e3},   {"m", 6e4},
              {"min", 6e4}, {"h", 36e5}, {"d", 864e5}, {"w", 6048e5}};
 
-bool parse_time(const char *what, const char *text, uint64_t *milliseconds, GError **error)
+bool duration_parse(const char *what, const char *text, uint64_t *milliseconds, GError **error)
 {
   char *unit;
   double number = g_ascii_strtod(text, &unit);
@@ -64,27 +64,28 @@ bool parse_time(const char *what, const char *text, uint64_t *milliseconds, GErr
               text);
 }
 
-void warn_of_tiny_time(const char *what, const char *text)
+void duration_warn_if_tiny(const char *what, const char *text)
 {
   /* Under these, a bare number was more likely meant as seconds. */
   guint64 tiny = g_str_has_suffix(what, "game-time") ? 9999 : 10;
 
   if (g_ascii_string_to_unsigned(text, 10, 1, tiny, NULL, NULL))
-    put(stderr, "Note: %s %s is %s milliseconds. For seconds, write %ss\n", what, text, text, text);
+    print_to(stderr, "Note: %s %s is %s milliseconds. For seconds, write %ss\n", what, text, text,
+             text);
 }
 
-void warn_of_long_line(const Ctl *ctl, const char *taken)
+void flags_warn_of_long_line(const Ctl *ctl, const char *taken)
 {
-  g_autofree char *given = g_ascii_strdown(flag_or(ctl, "rules", ""), -1);
+  g_autofree char *given = g_ascii_strdown(flags_get_or(ctl, "rules", ""), -1);
   const char *k = strstr(taken, "k=");
   uint64_t length = k != NULL ? g_ascii_strtoull(k + strlen("k="), NULL, 10) : 0;
 
   if (length > 5 && strstr(given, "k=") == NULL)
-    put(stderr, "Note: '%s' needs " U64 " in a row. For five, write %s,k=5\n", given, length,
-        given);
+    print_to(stderr, "Note: '%s' needs " U64 " in a row. For five, write %s,k=5\n", given, length,
+             given);
 }
 
-char *expand_home(const char *path)
+char *path_expand_home(const char *path)
 {
   return g_str_has_prefix(path, "~/") ? g_build_filename(g_get_home_dir(), path + 2, NULL)
                                       : g_strdup(path);
@@ -145,8 +146,8 @@ static void warn_of_tiny_times(const Ctl *ctl, const GArray *flags)
     const Flag *f = &g_array_index(flags, Flag, i);
     g_autofree char *what = g_strconcat("--", f->name, NULL);
 
-    if (g_strcmp0(f->value, TIME) == 0 && flag(ctl, f->name) != NULL)
-      warn_of_tiny_time(what, flag(ctl, f->name));
+    if (g_strcmp0(f->value, TIME) == 0 && flags_get(ctl, f->name) != NULL)
+      duration_warn_if_tiny(what, flags_get(ctl, f->name));
   }
 }
 
@@ -194,37 +195,38 @@ bool flags_parse(Ctl *ctl, char **words, GError **error)
 
     if (text != NULL)
       g_hash_table_insert(ctl->flags, (char *) entries[i].long_name,
-                          g_strcmp0(entries[i].arg_description, "FILE") == 0 ? expand_home(text)
-                                                                             : g_strdup(text));
+                          g_strcmp0(entries[i].arg_description, "FILE") == 0
+                              ? path_expand_home(text)
+                              : g_strdup(text));
   }
   warn_of_tiny_times(ctl, flags);
   ctl->n_args = ctl->args != NULL ? g_strv_length(ctl->args) : 0;
-  ctl->json = flag(ctl, "json") != NULL;
+  ctl->json = flags_get(ctl, "json") != NULL;
   return check_args(ctl, error);
 }
 
-const char *flag(const Ctl *ctl, const char *name)
+const char *flags_get(const Ctl *ctl, const char *name)
 {
   return g_hash_table_lookup(ctl->flags, name);
 }
 
-const char *flag_or(const Ctl *ctl, const char *name, const char *fallback)
+const char *flags_get_or(const Ctl *ctl, const char *name, const char *fallback)
 {
-  return flag(ctl, name) != NULL ? flag(ctl, name) : fallback;
+  return flags_get(ctl, name) != NULL ? flags_get(ctl, name) : fallback;
 }
 
 bool flags_to_options(const Ctl *ctl, GVariantDict *options, GError **error)
 {
   for (size_t i = 0; i < G_N_ELEMENTS(shared); i++) {
     const Flag *f = &shared[i].flag;
-    const char *text = flag(ctl, f->name);
+    const char *text = flags_get(ctl, f->name);
     uint64_t time;
 
     if (text == NULL || (shared[i].group & ctl->verb->takes & ALL) == 0)
       continue;
     if (g_strcmp0(f->value, TIME) != 0)
       g_variant_dict_insert(options, f->name, "s", text);
-    else if (parse_time(f->name, text, &time, error))
+    else if (duration_parse(f->name, text, &time, error))
       g_variant_dict_insert(options, f->name, "t", time);
     else
       return false;
@@ -236,7 +238,8 @@ void flags_claim_error(const Ctl *ctl, GError *error)
 {
   g_autofree char *name = g_strndup(error->message, strcspn(error->message, " "));
 
-  if (!g_error_matches(error, G_DBUS_ERROR, G_DBUS_ERROR_INVALID_ARGS) || flag(ctl, name) == NULL)
+  if (!g_error_matches(error, G_DBUS_ERROR, G_DBUS_ERROR_INVALID_ARGS) ||
+      flags_get(ctl, name) == NULL)
     return;
   g_prefix_error(&error, "--");
   error->domain = CTL_ERROR;

@@ -26,12 +26,14 @@ const Verb *const verbs[] = {
 
 static void print_help(FILE *out)
 {
-  put(out,
+  print_to(
+      out,
       "Usage: oxoctl [--private[=DIR]] VERB [ARGUMENT...]\n\n"
       "Plays tic-tac-toe and its family, and runs matches between bots, through oxod.\n\nVerbs:\n");
   for (const Verb *const *verb = verbs; *verb != NULL; verb++)
-    put(out, "  %-9s %s\n", (*verb)->name, (*verb)->summary);
-  put(out,
+    print_to(out, "  %-9s %s\n", (*verb)->name, (*verb)->summary);
+  print_to(
+      out,
       "\nOptions:\n"
       "  --private[=DIR]  Use a bus and a daemon of its own, with their state in DIR or nowhere\n"
       "  --version        Print the version\n"
@@ -63,7 +65,7 @@ static void take_private(Ctl *ctl, char **words)
     else if (ended || !g_str_equal(*words, "--private"))
       *kept++ = *words;
   }
-  ctl->private_folder = folder != NULL ? expand_home(folder) : NULL;
+  ctl->private_folder = folder != NULL ? path_expand_home(folder) : NULL;
   ctl->is_private = kept != words;
   *kept = NULL;
 }
@@ -71,7 +73,7 @@ static void take_private(Ctl *ctl, char **words)
 static bool run(Ctl *ctl, char **words, GError **error)
 {
   if (words[0] != NULL && g_str_equal(words[0], "--complete")) {
-    complete(ctl, words + 1);
+    complete_print(ctl, words + 1);
     return true;
   }
   take_private(ctl, words);
@@ -84,7 +86,7 @@ static bool run(Ctl *ctl, char **words, GError **error)
     return true;
   }
   if (g_str_equal(words[0], "--version")) {
-    put(stdout, "oxoctl " OXO_VERSION "\n");
+    print_to(stdout, "oxoctl " OXO_VERSION "\n");
     return true;
   }
   if (g_str_equal(words[0], "--json") && words[1] != NULL) {
@@ -130,18 +132,19 @@ int main(G_GNUC_UNUSED int argc, char **argv)
   g_unix_signal_add(SIGINT, on_interrupt, &ctl);
   g_unix_signal_add(SIGTERM, on_interrupt, &ctl);
 
-  if (!run(&ctl, argv + 1, &error) || !flush_output(stdout, &error)) {
+  if (!run(&ctl, argv + 1, &error) || !print_flush(stdout, &error)) {
     flags_claim_error(&ctl, error);
     status = exit_status(error);
     if (error->message[0] != '\0')
-      put(stderr, "oxoctl: %s\n", error->message);
+      print_to(stderr, "oxoctl: %s\n", error->message);
     if (status == EXIT_NO_DAEMON && error->domain != CTL_ERROR)
-      put(stderr,
+      print_to(
+          stderr,
           "oxod is not answering: `oxoctl doctor` checks the set-up, and --private needs none\n");
     if (g_error_matches(error, G_DBUS_ERROR, G_DBUS_ERROR_UNKNOWN_METHOD))
-      put(stderr, "The daemon may be from before an upgrade: restart it, as man oxod says\n");
+      print_to(stderr, "The daemon may be from before an upgrade: restart it, as man oxod says\n");
   }
-  ctl_disconnect(&ctl);
+  bus_disconnect(&ctl);
   g_strfreev(ctl.args);
   g_free(ctl.private_folder);
   return status;

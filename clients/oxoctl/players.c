@@ -1,17 +1,17 @@
 #include "oxoctl/typed-bot.h"
 #include "oxoctl/ui/print.h"
 
-GVariant *list_plugins(Ctl *ctl, GError **error)
+GVariant *manager_list_plugins(Ctl *ctl, GError **error)
 {
-  return call_one(ctl, ROOT, "Manager.ListPlugins", NULL, error);
+  return bus_call_one(ctl, OBJECT_PATH_ROOT, "Manager.ListPlugins", NULL, error);
 }
 
-GVariant *find_named(GVariant *plugins, const char *name)
+GVariant *dict_find_named(GVariant *plugins, const char *name)
 {
   for (size_t i = 0; plugins != NULL && i < g_variant_n_children(plugins); i++) {
     g_autoptr(GVariant) plugin = g_variant_get_child_value(plugins, i);
 
-    if (g_str_equal(text_of(plugin, "name"), name))
+    if (g_str_equal(dict_text(plugin, "name"), name))
       return g_steal_pointer(&plugin);
   }
   return NULL;
@@ -52,7 +52,7 @@ static char *take_target(const char **rest)
 
 static char *absolute_path(const char *path)
 {
-  g_autofree char *expanded = expand_home(path);
+  g_autofree char *expanded = path_expand_home(path);
 
   return g_canonicalize_filename(expanded, NULL);
 }
@@ -72,8 +72,8 @@ static void append_option(GString *spec, const char *option)
   } else if (value[-1] != '\0' &&
              g_strv_contains((const char *[]){"@move-time", "@game-time", "@increment", NULL},
                              key) &&
-             parse_time(key, value, &time, NULL)) {
-    warn_of_tiny_time(key, value);
+             duration_parse(key, value, &time, NULL)) {
+    duration_warn_if_tiny(key, value);
     converted = g_strdup_printf("%s=" U64, key, time);
   }
   g_string_append_c(spec, ',');
@@ -84,11 +84,11 @@ static void append_option(GString *spec, const char *option)
  * word is taken to be a bot's. */
 static const char *installed_prefix(Ctl *ctl, const TypedBot *bot)
 {
-  g_autoptr(GVariant) plugins = list_plugins(ctl, NULL);
-  g_autoptr(GVariant) plugin = find_named(plugins, bot->target);
+  g_autoptr(GVariant) plugins = manager_list_plugins(ctl, NULL);
+  g_autoptr(GVariant) plugin = dict_find_named(plugins, bot->target);
 
   if (plugin != NULL)
-    return g_str_equal(text_of(plugin, "kind"), "engine") ? "engine:" : "bot:";
+    return g_str_equal(dict_text(plugin, "kind"), "engine") ? "engine:" : "bot:";
   if (g_str_equal(bot->target, "best"))
     return "bot:";
   if (plugins == NULL && bot->options->len == 0 &&
@@ -109,7 +109,7 @@ static const char *find_target(Ctl *ctl, TypedBot *bot, const char *given)
 
   if (installed != NULL)
     return given != NULL ? given : installed;
-  if (may_be_engine && take_as_command(bot))
+  if (may_be_engine && typed_bot_take_as_command(bot))
     return "engine:";
   if (is_word && (given != NULL || !g_file_test(bot->target, G_FILE_TEST_IS_REGULAR)))
     return given != NULL ? given : "bot:"; /* the daemon says which there are */
@@ -118,7 +118,7 @@ static const char *find_target(Ctl *ctl, TypedBot *bot, const char *given)
   bot->target = absolute_path(typed);
   prefix = given != NULL ? given : prefix;
   if (g_str_equal(prefix, "engine:"))
-    settle_script(bot);
+    typed_bot_settle_script(bot);
   return prefix;
 }
 
@@ -129,7 +129,7 @@ const char *bot_prefix(const char *text)
   return g_str_has_prefix(text, "engine:") ? "engine:" : NULL;
 }
 
-char *player_spec(Ctl *ctl, const char *text, bool must_be_bot)
+char *players_spec(Ctl *ctl, const char *text, bool must_be_bot)
 {
   g_autoptr(GPtrArray) options = g_ptr_array_new_with_free_func(g_free);
   const char *prefix = bot_prefix(text);
@@ -144,7 +144,7 @@ char *player_spec(Ctl *ctl, const char *text, bool must_be_bot)
     g_ptr_array_add(options, take_part(&rest));
   prefix = find_target(ctl, &bot, prefix);
   if (g_str_equal(prefix, "bot:"))
-    settle_plugin_files(&bot);
+    typed_bot_settle_plugin_files(&bot);
 
   spec = g_string_new(prefix);
   append_escaped(spec, bot.target);
@@ -154,9 +154,9 @@ char *player_spec(Ctl *ctl, const char *text, bool must_be_bot)
   return g_string_free(spec, FALSE);
 }
 
-char *trial_spec(Ctl *ctl, const char *text, GError **error)
+char *players_trial_spec(Ctl *ctl, const char *text, GError **error)
 {
-  g_autofree char *spec = player_spec(ctl, text, true);
+  g_autofree char *spec = players_spec(ctl, text, true);
   const char *target = strchr(spec, ':') + 1, *rest = target;
   g_autofree char *name = take_part(&rest);
   g_autoptr(GVariant) plugins = NULL;
@@ -167,13 +167,13 @@ char *trial_spec(Ctl *ctl, const char *text, GError **error)
     return g_file_test(name, G_FILE_TEST_EXISTS)
                ? g_steal_pointer(&spec)
                : FAIL_NULL(error, REFUSED, "There is no file %s", name);
-  if ((plugins = list_plugins(ctl, error)) == NULL)
+  if ((plugins = manager_list_plugins(ctl, error)) == NULL)
     return NULL;
-  if ((plugin = find_named(plugins, name)) == NULL)
+  if ((plugin = dict_find_named(plugins, name)) == NULL)
     return FAIL_NULL(error, REFUSED, "'%s' is neither a file nor in `oxoctl plugins`", name);
-  if (holds(plugin, "error") && *text_of(plugin, "path") == '\0')
-    return FAIL_NULL(error, REFUSED, "%s", text_of(plugin, "error"));
+  if (dict_has(plugin, "error") && *dict_text(plugin, "path") == '\0')
+    return FAIL_NULL(error, REFUSED, "%s", dict_text(plugin, "error"));
   whole = g_string_new_len(spec, target - spec);
-  append_escaped(whole, text_of(plugin, "path"));
+  append_escaped(whole, dict_text(plugin, "path"));
   return g_string_free(g_string_append(whole, rest), FALSE);
 }

@@ -146,7 +146,7 @@ static void pass_on_log(const char *path)
   for (char **line = lines; *line != NULL; line++)
     if (**line != '\0' && !g_str_has_prefix(*line, "oxod: ready") &&
         !g_str_has_prefix(*line, "oxod: Match "))
-      put(stderr, "%s\n", *line);
+      print_to(stderr, "%s\n", *line);
 }
 
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *info,
@@ -167,7 +167,7 @@ void private_stop(Private *private)
   g_free(private);
 }
 
-char *command_for_later(const Ctl *ctl)
+char *ctl_command_for_later(const Ctl *ctl)
 {
   g_autofree char *folder = ctl->private_folder != NULL ? g_shell_quote(ctl->private_folder) : NULL;
 

@@ -9,12 +9,12 @@
 static const char *const local_options[] = {"shard",    "concurrency", "affinity", "isolation",
                                             "announce", "start-time",  NULL};
 
-bool shard_open(const Ctl *ctl, Output *output, GError **error)
+bool shard_write_begin(const Ctl *ctl, Output *output, GError **error)
 {
-  const char *file = flag(ctl, "output");
+  const char *file = flags_get(ctl, "output");
 
   if (g_strv_contains((const char *[]){"csv", "html", "sgf", "psq", "svg", NULL},
-                      format_named_by(file)))
+                      output_format_named_by(file)))
     return FAIL(error, USAGE,
                 "Here --output writes JSON lines for `oxoctl merge`: for %s, use `oxoctl report` "
                 "or `oxoctl export` afterwards",
@@ -28,12 +28,13 @@ static GVariant *describe_players(const Report *report)
   g_autoptr(GVariant) names = g_variant_lookup_value(report->all, "players", NULL);
 
   EACH (name, names) {
-    g_autoptr(GVariant) player = find_named(report->standings, g_variant_get_string(name, NULL));
+    g_autoptr(GVariant) player =
+        dict_find_named(report->standings, g_variant_get_string(name, NULL));
 
     if (player != NULL)
       g_variant_builder_add_parsed(&players, "{'name': <%s>, 'spec': <%s>, 'hash': <%s>}",
-                                   text_of(player, "name"), text_of(player, "spec"),
-                                   text_of(player, "hash"));
+                                   dict_text(player, "name"), dict_text(player, "spec"),
+                                   dict_text(player, "hash"));
   }
   return g_variant_builder_end(&players);
 }
@@ -52,9 +53,10 @@ static bool write_shard(Ctl *ctl, const char *path, FILE *out, GError **error)
 {
   g_autoptr(Report) report = report_fetch(ctl, path, false, error);
   g_autoptr(GVariant) options =
-      report != NULL ? call_one(ctl, path, "Match.GetOptions", NULL, error) : NULL;
+      report != NULL ? bus_call_one(ctl, path, "Match.GetOptions", NULL, error) : NULL;
   g_auto(GVariantDict) shared = G_VARIANT_DICT_INIT(options);
-  g_autoptr(GVariant) match = options != NULL ? get_properties(ctl, path, "Match", error) : NULL;
+  g_autoptr(GVariant) match =
+      options != NULL ? bus_get_properties(ctl, path, "Match", error) : NULL;
   g_autofree char *seed = NULL;
 
   if (match == NULL)
@@ -62,28 +64,29 @@ static bool write_shard(Ctl *ctl, const char *path, FILE *out, GError **error)
   for (const char *const *key = local_options; *key != NULL; key++)
     g_variant_dict_remove(&shared, *key);
   g_variant_dict_insert(&shared, "seed", "s",
-                        seed = g_strdup_printf(U64, count_of(report->all, "seed")));
-  put_json(out, g_variant_new_parsed(
-                    "{'oxod-shard': <%i>, 'shard': <%s>, 'games': <%t>, 'rules': "
-                    "<%s>, 'players': <%@aa{sv}>, 'options': <%@a{sv}>, "
-                    "'warnings': <%@as>}",
-                    SHARD_VERSION, holds(options, "shard") ? text_of(options, "shard") : "1/1",
-                    count_of(report->all, "played"), text_of(report->all, "rules"),
-                    describe_players(report), g_variant_dict_end(&shared), pick_warnings(match)));
-  return write_match_games(ctl, id_of(path), "json", out, error);
+                        seed = g_strdup_printf(U64, dict_count(report->all, "seed")));
+  print_json(out,
+             g_variant_new_parsed(
+                 "{'oxod-shard': <%i>, 'shard': <%s>, 'games': <%t>, 'rules': "
+                 "<%s>, 'players': <%@aa{sv}>, 'options': <%@a{sv}>, "
+                 "'warnings': <%@as>}",
+                 SHARD_VERSION, dict_has(options, "shard") ? dict_text(options, "shard") : "1/1",
+                 dict_count(report->all, "played"), dict_text(report->all, "rules"),
+                 describe_players(report), g_variant_dict_end(&shared), pick_warnings(match)));
+  return manager_write_match_games(ctl, object_path_id(path), "json", out, error);
 }
 
-bool shard_close(Ctl *ctl, const char *path, Output *output, GError **error)
+bool shard_write_finish(Ctl *ctl, const char *path, Output *output, GError **error)
 {
-  g_autofree char *command = command_for_later(ctl);
+  g_autofree char *command = ctl_command_for_later(ctl);
 
-  if (flag(ctl, "output") == NULL)
+  if (flags_get(ctl, "output") == NULL)
     return true;
   if (ctl->interrupted && command == NULL)
-    return FAIL(error, REFUSED, "Interrupted, so %s is not written", flag(ctl, "output"));
+    return FAIL(error, REFUSED, "Interrupted, so %s is not written", flags_get(ctl, "output"));
   if (ctl->interrupted)
     return FAIL(error, REFUSED,
                 "Interrupted, so %s is not written: `%s follow " U64 " --output FILE` writes it",
-                flag(ctl, "output"), command, id_of(path));
+                flags_get(ctl, "output"), command, object_path_id(path));
   return write_shard(ctl, path, output->file, error) && output_close(output, error);
 }

@@ -170,9 +170,9 @@ static bool parse_heading(Shard *shard, const char *line)
   if (shard->options == NULL || shard->players == NULL || shard->heading == NULL)
     return false;
 
-  shard->index = g_ascii_strtoull(text_of(shard->heading, "shard"), &slash, 10);
+  shard->index = g_ascii_strtoull(dict_text(shard->heading, "shard"), &slash, 10);
   shard->count = *slash == '/' ? g_ascii_strtoull(slash + 1, NULL, 10) : 0;
-  return count_of(shard->heading, "oxod-shard") == SHARD_VERSION && shard->index >= 1 &&
+  return dict_count(shard->heading, "oxod-shard") == SHARD_VERSION && shard->index >= 1 &&
          shard->index <= shard->count && shard->count <= MAX_SHARDS;
 }
 
@@ -193,9 +193,9 @@ bool shard_read(Shard *shard, GError **error)
     whole = g_str_has_suffix(lines.line->str, "}");
   if (*error != NULL)
     return false;
-  if (!whole || games != count_of(shard->heading, "games"))
+  if (!whole || games != dict_count(shard->heading, "games"))
     return FAIL(error, REFUSED,
                 "%s holds " U64 " whole games of its " U64 ": play that shard again", shard->path,
-                games - !whole, count_of(shard->heading, "games"));
+                games - !whole, dict_count(shard->heading, "games"));
   return true;
 }

@@ -7,12 +7,12 @@
 
 /* If --output asks for one, it is opened before a match is followed, and written once that has
  * finished. */
-#define SHARD_FLAG                                                                                 \
+#define SHARD_WRITE_FLAG                                                                           \
   {                                                                                                \
     "output", 'o', "FILE", "Also write its games to a file, for `oxoctl merge`"                    \
   }
-bool shard_open(const Ctl *ctl, Output *output, GError **error);
-bool shard_close(Ctl *ctl, const char *path, Output *output, GError **error);
+bool shard_write_begin(const Ctl *ctl, Output *output, GError **error);
+bool shard_write_finish(Ctl *ctl, const char *path, Output *output, GError **error);
 
 typedef struct {
   const char *path;

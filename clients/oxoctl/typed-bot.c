@@ -80,7 +80,7 @@ static void make_arguments_absolute(TypedBot *bot)
   }
 }
 
-void settle_script(TypedBot *bot)
+void typed_bot_settle_script(TypedBot *bot)
 {
   const char *script;
 
@@ -95,9 +95,9 @@ void settle_script(TypedBot *bot)
   }
 }
 
-bool take_as_command(TypedBot *bot)
+bool typed_bot_take_as_command(TypedBot *bot)
 {
-  g_autofree char *whole = expand_home(bot->target);
+  g_autofree char *whole = path_expand_home(bot->target);
   g_autofree char *found = NULL;
   g_autofree char *first = NULL;
   g_auto(GStrv) words = NULL;
@@ -105,7 +105,7 @@ bool take_as_command(TypedBot *bot)
   if (g_file_test(whole, G_FILE_TEST_EXISTS) ||
       !g_shell_parse_argv(bot->target, NULL, &words, NULL))
     return false;
-  first = expand_home(words[0]);
+  first = path_expand_home(words[0]);
   if (words[1] == NULL && strchr(first, '/') != NULL)
     return false;
   found = g_find_program_in_path(first);
@@ -115,7 +115,7 @@ bool take_as_command(TypedBot *bot)
   g_free(bot->target);
   bot->target = g_canonicalize_filename(found, NULL);
   for (int i = 1; words[i] != NULL; i++) {
-    g_autofree char *word = expand_home(words[i]);
+    g_autofree char *word = path_expand_home(words[i]);
 
     g_ptr_array_insert(bot->options, i - 1, g_strconcat(ARG, word, NULL));
   }
@@ -125,7 +125,7 @@ bool take_as_command(TypedBot *bot)
     return true;
   }
   name_after_script(bot);
-  settle_script(bot);
+  typed_bot_settle_script(bot);
   /* With no script, as in `python3 -m eng`, it looks in the folder where it was typed. */
   if (has_key(bot, ARG)) {
     g_autofree char *here = g_get_current_dir();
@@ -144,7 +144,7 @@ static bool is_relative_path(const char *value)
          g_file_test(value, G_FILE_TEST_EXISTS);
 }
 
-void settle_plugin_files(TypedBot *bot)
+void typed_bot_settle_plugin_files(TypedBot *bot)
 {
   for (unsigned i = 0; i < bot->options->len; i++) {
     const char *option = bot->options->pdata[i], *value = strchr(option, '=');

@@ -11,11 +11,11 @@ typedef struct {
 
 /* If the target is a program on PATH, or a command line such as "python3 eng.py", makes it that
  * program's path and arguments. */
-bool take_as_command(TypedBot *bot);
+bool typed_bot_take_as_command(TypedBot *bot);
 
 /* If the target is the absolute path of an interpreter, its script is looked for here, and runs in
  * its own folder as any engine does. */
-void settle_script(TypedBot *bot);
+void typed_bot_settle_script(TypedBot *bot);
 
 /* For a plugin: if an option names a file here, it is given this folder as its @dir. */
-void settle_plugin_files(TypedBot *bot);
+void typed_bot_settle_plugin_files(TypedBot *bot);

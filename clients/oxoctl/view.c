@@ -33,14 +33,14 @@ View *view_fetch(Ctl *ctl, const char *path, GError **error)
   Cell cell;
 
   /* The record comes first, so a game that it shows as won has its line. */
-  if ((view->record = call_one(ctl, path, "Game.GetRecord", NULL, error)) == NULL ||
-      (view->properties = get_properties(ctl, path, "Game", error)) == NULL)
+  if ((view->record = bus_call_one(ctl, path, "Game.GetRecord", NULL, error)) == NULL ||
+      (view->properties = bus_get_properties(ctl, path, "Game", error)) == NULL)
     return NULL;
-  view->rows = (unsigned) count_of(view->properties, "Rows");
-  view->columns = (unsigned) count_of(view->properties, "Columns");
-  view->gravity = strstr(text_of(view->record, "rules"), "gravity") != NULL;
+  view->rows = (unsigned) dict_count(view->properties, "Rows");
+  view->columns = (unsigned) dict_count(view->properties, "Columns");
+  view->gravity = strstr(dict_text(view->record, "rules"), "gravity") != NULL;
   view->moves = g_array_new(FALSE, FALSE, sizeof(Cell));
-  for (const char *p = text_of(view->record, "moves"); g_ascii_isalpha(*p); p += *p == ' ') {
+  for (const char *p = dict_text(view->record, "moves"); g_ascii_isalpha(*p); p += *p == ' ') {
     p = read_cell(p, &cell);
     g_array_append_val(view->moves, cell);
   }
@@ -81,21 +81,21 @@ bool view_on_line(const View *view, Cell cell)
 
 bool view_is_over(const View *view)
 {
-  return holds(view->record, "ended");
+  return dict_has(view->record, "ended");
 }
 
 static bool is_bot(const View *view, unsigned ply)
 {
-  return bot_prefix(text_of(view->record, ply % 2 == 0 ? "x" : "o")) != NULL;
+  return bot_prefix(dict_text(view->record, ply % 2 == 0 ? "x" : "o")) != NULL;
 }
 
 bool view_bot_is_to_move(const View *view)
 {
-  return g_str_equal(text_of(view->record, "status"), "in-progress") &&
+  return g_str_equal(dict_text(view->record, "status"), "in-progress") &&
          is_bot(view, view->moves->len);
 }
 
-char *column_name(unsigned column, char name[CELL_NAME_SIZE])
+char *cell_column_name(unsigned column, char name[CELL_NAME_SIZE])
 {
   if (column < LETTERS)
     g_snprintf(name, CELL_NAME_SIZE, "%c", 'a' + column);
@@ -106,7 +106,7 @@ char *column_name(unsigned column, char name[CELL_NAME_SIZE])
 
 char *cell_name(Cell cell, char name[CELL_NAME_SIZE])
 {
-  size_t length = strlen(column_name(cell.column, name));
+  size_t length = strlen(cell_column_name(cell.column, name));
 
   g_snprintf(name + length, CELL_NAME_SIZE - length, "%u", cell.row + 1);
   return name;
@@ -119,33 +119,33 @@ static void draw_cell(const View *view, Cell cell, unsigned n_moves)
   const char *brackets = won ? "[]" : number == n_moves && number > 0 ? "()" : "  ";
 
   if (number == 0 || number > n_moves)
-    put_style(stdout, "2");
+    style_set(stdout, "2");
   else if (number % 2 == 1)
-    put_style(stdout, won ? "1;7;34" : "1;34");
+    style_set(stdout, won ? "1;7;34" : "1;34");
   else
-    put_style(stdout, won ? "1;7;31" : "1;31");
-  put(stdout, "%c%c", brackets[0], number == 0 || number > n_moves ? '.' : "OX"[number % 2]);
+    style_set(stdout, won ? "1;7;31" : "1;31");
+  print_to(stdout, "%c%c", brackets[0], number == 0 || number > n_moves ? '.' : "OX"[number % 2]);
   if (brackets[1] != ' ' || cell.column + 1 < view->columns)
-    put(stdout, "%c", brackets[1]);
-  put_style(stdout, "");
+    print_to(stdout, "%c", brackets[1]);
+  style_set(stdout, "");
 }
 
-void view_draw(const View *view, unsigned n_moves)
+void picture_draw_board(const View *view, unsigned n_moves)
 {
   char name[CELL_NAME_SIZE];
 
-  put(stdout, "   ");
+  print_to(stdout, "   ");
   for (unsigned column = 0; column < view->columns; column++)
-    put(stdout, "%3s", column_name(column, name));
+    print_to(stdout, "%3s", cell_column_name(column, name));
   for (unsigned row = 0; row < view->rows; row++) {
-    put(stdout, "\n%3u ", row + 1);
+    print_to(stdout, "\n%3u ", row + 1);
     for (unsigned column = 0; column < view->columns; column++)
       draw_cell(view, (Cell){row, column}, n_moves);
   }
-  put(stdout, "\n");
+  print_to(stdout, "\n");
 }
 
-static void print_json(const View *view)
+static void print_as_json(const View *view)
 {
   static const char *const keys[][2] = {{"Board", "board"},
                                         {"Turn", "turn"},
@@ -160,15 +160,15 @@ static void print_json(const View *view)
 
     g_variant_builder_add(&all, "{sv}", keys[i][1], value);
   }
-  put_json(stdout, g_variant_builder_end(&all));
+  print_json(stdout, g_variant_builder_end(&all));
 }
 
 static const char *seat_name(const View *view, const char *key)
 {
-  return *text_of(view->record, key) != '\0' ? text_of(view->record, key) : "an open seat";
+  return *dict_text(view->record, key) != '\0' ? dict_text(view->record, key) : "an open seat";
 }
 
-void view_print(const Ctl *ctl, const View *view)
+void picture_print_game(const Ctl *ctl, const View *view)
 {
   g_autoptr(GVariant) clocks = g_variant_lookup_value(view->properties, "TimeLeft", NULL);
   g_autofree char *result = describe_result(view->record);
@@ -177,41 +177,41 @@ void view_print(const Ctl *ctl, const View *view)
   uint64_t left;
 
   if (ctl->json) {
-    print_json(view);
+    print_as_json(view);
     return;
   }
-  put(stdout, "Game " U64 ": %s (X) against %s (O), %s\n", count_of(view->record, "id"),
-      seat_name(view, "x"), seat_name(view, "o"), text_of(view->record, "rules"));
-  view_draw(view, view->moves->len);
+  print_to(stdout, "Game " U64 ": %s (X) against %s (O), %s\n", dict_count(view->record, "id"),
+           seat_name(view, "x"), seat_name(view, "o"), dict_text(view->record, "rules"));
+  picture_draw_board(view, view->moves->len);
   if (view->moves->len > 0)
-    put(stdout, "Move %u was %s; ", view->moves->len,
-        cell_name(g_array_index(view->moves, Cell, view->moves->len - 1), name));
-  put(stdout, "%s", result);
+    print_to(stdout, "Move %u was %s; ", view->moves->len,
+             cell_name(g_array_index(view->moves, Cell, view->moves->len - 1), name));
+  print_to(stdout, "%s", result);
   for (size_t i = 0; i < g_variant_n_children(clocks); i++) {
     g_variant_get_child(clocks, i, "{&st}", &mark, &left);
-    put(stdout, "; %s has %.1f s", mark, (double) left / 1000);
+    print_to(stdout, "; %s has %.1f s", mark, (double) left / 1000);
   }
-  put(stdout, "\n");
-  if (holds(view->record, "detail"))
-    put(stdout, "%s\n", text_of(view->record, "detail"));
+  print_to(stdout, "\n");
+  if (dict_has(view->record, "detail"))
+    print_to(stdout, "%s\n", dict_text(view->record, "detail"));
 }
 
-bool show_game(Ctl *ctl, const char *path, bool wait, GError **error)
+bool game_show(Ctl *ctl, const char *path, bool wait, GError **error)
 {
   g_autoptr(View) view = view_fetch(ctl, path, error);
 
   if (view != NULL && wait && view_bot_is_to_move(view) &&
       (!is_bot(view, view->moves->len + 1) || ctl->is_private)) {
     g_clear_pointer(&view, view_free);
-    if (call_void(ctl, path, "Game.Wait", g_variant_new("(s)", ""), error))
+    if (bus_call_void(ctl, path, "Game.Wait", g_variant_new("(s)", ""), error))
       view = view_fetch(ctl, path, error);
   }
   if (view != NULL)
-    view_print(ctl, view);
+    picture_print_game(ctl, view);
   return view != NULL;
 }
 
-bool play_text(Ctl *ctl, const char *path, const char *text, GError **error)
+bool moves_play(Ctl *ctl, const char *path, const char *text, GError **error)
 {
   Cell cell;
 
@@ -219,42 +219,42 @@ bool play_text(Ctl *ctl, const char *path, const char *text, GError **error)
     return FAIL(error, USAGE, "'%s' is no move: give a cell such as b2, or with gravity a column",
                 text);
   if (cell.row == G_MAXUINT || cell.column == G_MAXUINT)
-    return call_void(ctl, path, "Game.Drop", g_variant_new("(u)", MIN(cell.row, cell.column)),
-                     error);
-  return call_void(ctl, path, "Game.Play", g_variant_new("(uu)", cell.row, cell.column), error);
+    return bus_call_void(ctl, path, "Game.Drop", g_variant_new("(u)", MIN(cell.row, cell.column)),
+                         error);
+  return bus_call_void(ctl, path, "Game.Play", g_variant_new("(uu)", cell.row, cell.column), error);
 }
 
 static void warn_if_bot_is_meant(Ctl *ctl, const char *name)
 {
   g_autoptr(GVariant) plugins =
-      name != NULL && strchr(name, ':') == NULL ? list_plugins(ctl, NULL) : NULL;
-  g_autoptr(GVariant) plugin = find_named(plugins, name);
-  const char *kind = plugin != NULL ? text_of(plugin, "kind") : "";
+      name != NULL && strchr(name, ':') == NULL ? manager_list_plugins(ctl, NULL) : NULL;
+  g_autoptr(GVariant) plugin = dict_find_named(plugins, name);
+  const char *kind = plugin != NULL ? dict_text(plugin, "kind") : "";
 
   if (g_str_equal(kind, "strategy") || g_str_equal(kind, "engine") || g_strcmp0(name, "best") == 0)
-    put(stderr, "Note: '%s' is a person here. For the bot, write %s:%s\n", name,
-        *kind == 'e' ? "engine" : "bot", name);
+    print_to(stderr, "Note: '%s' is a person here. For the bot, write %s:%s\n", name,
+             *kind == 'e' ? "engine" : "bot", name);
 }
 
-char *start_game(Ctl *ctl, const char *x, const char *o, GError **error)
+char *game_start(Ctl *ctl, const char *x, const char *o, GError **error)
 {
   g_auto(GVariantDict) options = G_VARIANT_DICT_INIT(NULL);
   g_autofree char *user = g_utf8_make_valid(g_get_user_name(), -1);
-  g_autofree char *first = player_spec(ctl, x != NULL ? x : user, false);
-  g_autofree char *second = player_spec(ctl, o != NULL ? o : user, false);
+  g_autofree char *first = players_spec(ctl, x != NULL ? x : user, false);
+  g_autofree char *second = players_spec(ctl, o != NULL ? o : user, false);
   g_autoptr(GVariant) path = NULL;
   g_autoptr(GVariant) properties = NULL;
 
   if (flags_to_options(ctl, &options, error))
-    path = call_one(ctl, ROOT, "Manager.NewGame",
-                    g_variant_new("(sss@a{sv})", first, second, flag_or(ctl, "rules", ""),
-                                  g_variant_dict_end(&options)),
-                    error);
+    path = bus_call_one(ctl, OBJECT_PATH_ROOT, "Manager.NewGame",
+                        g_variant_new("(sss@a{sv})", first, second, flags_get_or(ctl, "rules", ""),
+                                      g_variant_dict_end(&options)),
+                        error);
   if (path == NULL)
     return NULL;
-  properties = get_properties(ctl, g_variant_get_string(path, NULL), "Game", NULL);
+  properties = bus_get_properties(ctl, g_variant_get_string(path, NULL), "Game", NULL);
   if (properties != NULL)
-    warn_of_long_line(ctl, text_of(properties, "Rules"));
+    flags_warn_of_long_line(ctl, dict_text(properties, "Rules"));
   warn_if_bot_is_meant(ctl, x);
   warn_if_bot_is_meant(ctl, o);
   return g_variant_dup_string(path, NULL);

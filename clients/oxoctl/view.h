@@ -27,19 +27,19 @@ bool view_is_over(const View *view);
 bool view_bot_is_to_move(const View *view);
 
 /* The board after `n_moves`, with the last move in ( ) and the winning line in [ ]. */
-void view_draw(const View *view, unsigned n_moves);
+void picture_draw_board(const View *view, unsigned n_moves);
 
 /* The whole game for a person, or as JSON. The second fetches it first, and if `wait` lets a bot
  * that plays a person make its move. */
-void view_print(const Ctl *ctl, const View *view);
-bool show_game(Ctl *ctl, const char *path, bool wait, GError **error);
+void picture_print_game(const Ctl *ctl, const View *view);
+bool game_show(Ctl *ctl, const char *path, bool wait, GError **error);
 
 /* Each returns `name`. */
-char *column_name(unsigned column, char name[CELL_NAME_SIZE]);
+char *cell_column_name(unsigned column, char name[CELL_NAME_SIZE]);
 char *cell_name(Cell cell, char name[CELL_NAME_SIZE]);
 
 /* Plays "b2", or with gravity a column's letter or its number from 1. */
-bool play_text(Ctl *ctl, const char *path, const char *text, GError **error);
+bool moves_play(Ctl *ctl, const char *path, const char *text, GError **error);
 
 /* Makes a game from the flags and two players as they were typed. Returns its path. */
-char *start_game(Ctl *ctl, const char *x, const char *o, GError **error);
+char *game_start(Ctl *ctl, const char *x, const char *o, GError **error);

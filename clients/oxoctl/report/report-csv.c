@@ -7,30 +7,30 @@ static void put_csv_text(FILE *out, const char *text)
   g_autoptr(GString) quoted = g_string_new(text);
 
   g_string_replace(quoted, "\"", "\"\"", 0);
-  put(out, "\"%s\"", quoted->str);
+  print_to(out, "\"%s\"", quoted->str);
 }
 
-void report_print_csv(const Report *report, FILE *out)
+void report_csv_print(const Report *report, FILE *out)
 {
   static const char *const count_keys[] = {"wins", "losses", "draws", "forfeits"};
   static const char *const figure_keys[] = {"score", "elo", "elo-error"};
 
-  put(out, "rank,name,wins,losses,draws,forfeits,score,elo,elo-error\n");
+  print_to(out, "rank,name,wins,losses,draws,forfeits,score,elo,elo-error\n");
   EACH (player, report->standings) {
-    put(out, "%zu,", player_index + 1);
-    put_csv_text(out, text_of(player, "name"));
+    print_to(out, "%zu,", player_index + 1);
+    put_csv_text(out, dict_text(player, "name"));
     for (size_t i = 0; i < G_N_ELEMENTS(count_keys); i++)
-      put(out, "," U64, count_of(player, count_keys[i]));
+      print_to(out, "," U64, dict_count(player, count_keys[i]));
     for (size_t i = 0; i < G_N_ELEMENTS(figure_keys); i++)
-      if (holds(player, figure_keys[i]))
-        put(out, ",%.4f", figure_of(player, figure_keys[i]));
+      if (dict_has(player, figure_keys[i]))
+        print_to(out, ",%.4f", dict_figure(player, figure_keys[i]));
       else
-        put(out, ",");
-    put(out, "\n");
+        print_to(out, ",");
+    print_to(out, "\n");
   }
   EACH (bot, report->excluded) {
-    put(out, ",");
-    put_csv_text(out, text_of(bot, "name"));
-    put(out, ",0,0,0,0,,,\n");
+    print_to(out, ",");
+    put_csv_text(out, dict_text(bot, "name"));
+    print_to(out, ",0,0,0,0,,,\n");
   }
 }

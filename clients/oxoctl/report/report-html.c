@@ -18,7 +18,7 @@ static void html(FILE *out, const char *format, ...)
   va_start(args, format);
   text = g_markup_vprintf_escaped(format, args);
   va_end(args);
-  put(out, "%s", text);
+  print_to(out, "%s", text);
 }
 
 static void paragraph(FILE *out, char *text)
@@ -73,10 +73,10 @@ static void print_elo_plot(const Report *report, FILE *out)
   Axis axis;
 
   EACH (player, report->standings) {
-    double bar = fmax(figure_of(player, "elo-error"), 0);
+    double bar = fmax(dict_figure(player, "elo-error"), 0);
 
-    low = fmin(low, figure_of(player, "elo") - bar);
-    high = fmax(high, figure_of(player, "elo") + bar);
+    low = fmin(low, dict_figure(player, "elo") - bar);
+    high = fmax(high, dict_figure(player, "elo") + bar);
   }
   axis = axis_new(low, high, 240, WIDTH - 30);
   html(out,
@@ -85,9 +85,9 @@ static void print_elo_plot(const Report *report, FILE *out)
        WIDTH, bottom + 26);
   draw_ticks(out, &axis, true, 0, bottom);
   EACH (player, report->standings) {
-    double elo = figure_of(player, "elo"), bar = figure_of(player, "elo-error"),
+    double elo = dict_figure(player, "elo"), bar = dict_figure(player, "elo-error"),
            y = ROW * ((double) player_index + 0.5);
-    const char *name = text_of(player, "name");
+    const char *name = dict_text(player, "name");
     g_autofree char *label = g_utf8_substring(name, 0, MIN(g_utf8_strlen(name, -1), MAX_LABEL));
 
     html(out, "<text x='228' y='%.1f' text-anchor='end'>%s%s</text>", y + 4, label,
@@ -99,15 +99,15 @@ static void print_elo_plot(const Report *report, FILE *out)
     else
       html(out, "<text class='tick' x='248' y='%.1f'>no finite Elo</text>\n", y + 4);
   }
-  put(out, "</svg>\n");
+  print_to(out, "</svg>\n");
 }
 
 static void print_llr_plot(const Report *report, FILE *out)
 {
   g_autoptr(GVariant) path = g_variant_lookup_value(report->sprt, "path", NULL);
-  double bounds[] = {figure_of(report->sprt, "lower"), figure_of(report->sprt, "upper")};
+  double bounds[] = {dict_figure(report->sprt, "lower"), dict_figure(report->sprt, "upper")};
   double low = bounds[0], high = bounds[1], llr;
-  Axis games = axis_new(0, MAX((double) count_of(report->all, "played"), 10), 50, WIDTH - 40),
+  Axis games = axis_new(0, MAX((double) dict_count(report->all, "played"), 10), 50, WIDTH - 40),
        ratio;
   uint64_t played;
 
@@ -134,14 +134,14 @@ static void print_llr_plot(const Report *report, FILE *out)
     g_variant_get(point, "(td)", &played, &llr);
     html(out, " %.1f,%.1f", place(&games, (double) played), place(&ratio, llr));
   }
-  put(out, "'/></svg>\n");
+  print_to(out, "'/></svg>\n");
 }
 
 static void print_standings(const Report *report, FILE *out)
 {
-  put(out, "<h2>Standings</h2>\n<div class='wide'><table>\n<tr><th>#<th "
-           "class='name'>Bot<th>Elo<th>±<th>Score %%"
-           "<th>Wins<th>Losses<th>Draws<th>Forfeits\n");
+  print_to(out, "<h2>Standings</h2>\n<div class='wide'><table>\n<tr><th>#<th "
+                "class='name'>Bot<th>Elo<th>±<th>Score %%"
+                "<th>Wins<th>Losses<th>Draws<th>Forfeits\n");
   EACH (player, report->standings) {
     g_autofree char *elo = format_figure(player, "elo", 1, 1, true);
     g_autofree char *bar = format_figure(player, "elo-error", 1, 1, false);
@@ -150,22 +150,22 @@ static void print_standings(const Report *report, FILE *out)
     html(out,
          "<tr><td>%zu<td class='name'>%s<td>%s<td>%s<td>%s<td>" U64 "<td>" U64 "<td>" U64 "<td>" U64
          "\n",
-         player_index + 1, text_of(player, "name"), elo, bar, score, count_of(player, "wins"),
-         count_of(player, "losses"), count_of(player, "draws"), count_of(player, "forfeits"));
+         player_index + 1, dict_text(player, "name"), elo, bar, score, dict_count(player, "wins"),
+         dict_count(player, "losses"), dict_count(player, "draws"), dict_count(player, "forfeits"));
   }
-  put(out, "</table></div>\n");
+  print_to(out, "</table></div>\n");
 }
 
 static void print_cross(const Report *report, FILE *out)
 {
   uint64_t score[3];
 
-  put(out, "<h2>Cross table</h2>\n<div class='wide'><table>\n<tr><th>#<th "
-           "class='name'>Wins–losses–draws");
+  print_to(out, "<h2>Cross table</h2>\n<div class='wide'><table>\n<tr><th>#<th "
+                "class='name'>Wins–losses–draws");
   for (unsigned column = 0; column < report->n_players; column++)
     html(out, "<th>%u", column + 1);
   EACH (player, report->standings) {
-    html(out, "\n<tr><td>%zu<td class='name'>%s", player_index + 1, text_of(player, "name"));
+    html(out, "\n<tr><td>%zu<td class='name'>%s", player_index + 1, dict_text(player, "name"));
     for (unsigned column = 0; column < report->n_players; column++)
       if (report_cross(report, (unsigned) player_index, column, score))
         html(out, "<td style='background: rgb(%s / %.0f%%)'>" U64 "–" U64 "–" U64,
@@ -174,14 +174,14 @@ static void print_cross(const Report *report, FILE *out)
                  (double) MAX(score[0] + score[1] + score[2], 1),
              score[0], score[1], score[2]);
       else
-        put(out, "<td>");
+        print_to(out, "<td>");
   }
-  put(out, "\n</table></div>\n");
+  print_to(out, "\n</table></div>\n");
 }
 
 static void print_forfeit_commands(const Report *report, FILE *out)
 {
-  g_autoptr(GPtrArray) commands = report_forfeit_commands(report);
+  g_autoptr(GPtrArray) commands = report_words_forfeit_commands(report);
 
   html(out, "<p>These are %u of " U64 ".%s</p>\n", report->forfeits->len, report->n_forfeits,
        commands->len > 0 ? " To list them all:" : "");
@@ -191,48 +191,48 @@ static void print_forfeit_commands(const Report *report, FILE *out)
 
 static void print_forfeits(const Report *report, FILE *out)
 {
-  put(out, "<h2>Forfeits</h2>\n");
+  print_to(out, "<h2>Forfeits</h2>\n");
   if (report->n_forfeits == 0)
-    put(out, "<p>None.</p>\n");
+    print_to(out, "<p>None.</p>\n");
   else if (report->n_forfeits > report->forfeits->len)
     print_forfeit_commands(report, out);
   for (unsigned i = 0; i < report->forfeits->len; i++) {
     GVariant *game = report->forfeits->pdata[i];
 
     html(out, "<div><b>Game " U64 "</b> <small>%s against %s, %s</small><pre>%s</pre></div>\n",
-         count_of(game, "id"), text_of(game, "x"), text_of(game, "o"), text_of(game, "reason"),
-         text_of(game, "detail"));
+         dict_count(game, "id"), dict_text(game, "x"), dict_text(game, "o"),
+         dict_text(game, "reason"), dict_text(game, "detail"));
   }
 }
 
-void report_print_html(const Report *report, FILE *out)
+void report_html_print(const Report *report, FILE *out)
 {
-  g_autoptr(GString) style = read_resource("report.css");
-  g_autofree char *headline = report_headline(report);
-  uint64_t id = count_of(report->all, "id");
+  g_autoptr(GString) style = resource_read("report.css");
+  g_autofree char *headline = report_words_headline(report);
+  uint64_t id = dict_count(report->all, "id");
 
-  put(out,
-      "<!DOCTYPE html>\n<html lang='en'>\n<meta charset='utf-8'>\n"
-      "<meta name='viewport' content='width=device-width'>\n<title>Match " U64
-      "</title>\n<style>\n%s</style>\n",
-      id, style->str);
+  print_to(out,
+           "<!DOCTYPE html>\n<html lang='en'>\n<meta charset='utf-8'>\n"
+           "<meta name='viewport' content='width=device-width'>\n<title>Match " U64
+           "</title>\n<style>\n%s</style>\n",
+           id, style->str);
   headline[0] = g_ascii_toupper(headline[0]);
   html(out, "<h1>Match " U64 "</h1>\n<p>%s</p>\n", id, headline);
-  if (holds(report->all, "error"))
-    html(out, "<p class='warning'>%s</p>\n", text_of(report->all, "error"));
+  if (dict_has(report->all, "error"))
+    html(out, "<p class='warning'>%s</p>\n", dict_text(report->all, "error"));
   EACH (warning, report->warnings)
     html(out, "<p class='warning'>%s</p>\n", g_variant_get_string(warning, NULL));
   EACH (bot, report->excluded)
-    html(out, "<p class='warning'>Excluded: %s</p>\n", text_of(bot, "error"));
+    html(out, "<p class='warning'>Excluded: %s</p>\n", dict_text(bot, "error"));
   print_standings(report, out);
-  paragraph(out, report_legend(report));
-  paragraph(out, report_duel(report));
-  paragraph(out, report_sprt(report));
-  paragraph(out, report_endings(report));
+  paragraph(out, report_words_legend(report));
+  paragraph(out, report_words_duel(report));
+  paragraph(out, report_words_sprt(report));
+  paragraph(out, report_words_endings(report));
   print_elo_plot(report, out);
   if (report->sprt != NULL)
     print_llr_plot(report, out);
   print_cross(report, out);
   print_forfeits(report, out);
-  put(out, "</html>\n");
+  print_to(out, "</html>\n");
 }

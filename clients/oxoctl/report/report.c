@@ -11,17 +11,17 @@ static const char *const forfeits[] = {"crash", "illegal-move", "foul", "memory"
 static bool fetch_forfeits(Ctl *ctl, Report *report, GError **error)
 {
   for (size_t i = 0; i < G_N_ELEMENTS(forfeits); i++) {
-    uint64_t count = count_of(report->reasons, forfeits[i]);
+    uint64_t count = dict_count(report->reasons, forfeits[i]);
     g_autoptr(GVariant) page = NULL;
 
     report->n_forfeits += count;
     if (count == 0 || report->forfeits->len == MAX_FORFEITS)
       continue;
-    page = call_one(ctl, ROOT, "Manager.ListGames",
-                    g_variant_new_parsed("({'match': <%t>, 'reason': <%s>, 'limit': <%u>},)",
-                                         count_of(report->all, "id"), forfeits[i],
-                                         MAX_FORFEITS - report->forfeits->len),
-                    error);
+    page = bus_call_one(ctl, OBJECT_PATH_ROOT, "Manager.ListGames",
+                        g_variant_new_parsed("({'match': <%t>, 'reason': <%s>, 'limit': <%u>},)",
+                                             dict_count(report->all, "id"), forfeits[i],
+                                             MAX_FORFEITS - report->forfeits->len),
+                        error);
     if (page == NULL)
       return false;
     EACH (record, page)
@@ -37,10 +37,10 @@ static void index_pairs(Report *report)
 
   report->cross = g_new0(GVariant *, n * n);
   EACH (player, report->standings)
-    g_hash_table_insert(places, (char *) text_of(player, "name"), GSIZE_TO_POINTER(player_index));
+    g_hash_table_insert(places, (char *) dict_text(player, "name"), GSIZE_TO_POINTER(player_index));
   EACH (pair, report->pairs) {
-    size_t first = GPOINTER_TO_SIZE(g_hash_table_lookup(places, text_of(pair, "first")));
-    size_t second = GPOINTER_TO_SIZE(g_hash_table_lookup(places, text_of(pair, "second")));
+    size_t first = GPOINTER_TO_SIZE(g_hash_table_lookup(places, dict_text(pair, "first")));
+    size_t second = GPOINTER_TO_SIZE(g_hash_table_lookup(places, dict_text(pair, "second")));
 
     report->cross[first * n + second] = g_variant_ref(pair);
   }
@@ -52,8 +52,8 @@ static GVariant *fetch_pairs(Ctl *ctl, const char *path, GError **error)
 
   for (uint64_t had = 0;;) {
     g_autoptr(GVariant) page =
-        call_one(ctl, path, "Match.ListPairs",
-                 g_variant_new_parsed("({'skip': <%t>, 'limit': <1000>},)", had), error);
+        bus_call_one(ctl, path, "Match.ListPairs",
+                     g_variant_new_parsed("({'skip': <%t>, 'limit': <1000>},)", had), error);
 
     if (page == NULL)
       return NULL;
@@ -68,7 +68,7 @@ static GVariant *fetch_pairs(Ctl *ctl, const char *path, GError **error)
 /* Puts together what Match.Report would give, with its keys in the same order. */
 static GVariant *fetch_in_pages(Ctl *ctl, const char *path, GError **error)
 {
-  g_autoptr(GVariant) summary = call_one(ctl, path, "Match.Summarize", NULL, error);
+  g_autoptr(GVariant) summary = bus_call_one(ctl, path, "Match.Summarize", NULL, error);
   g_autoptr(GVariant) pairs = summary != NULL ? fetch_pairs(ctl, path, error) : NULL;
   g_auto(GVariantBuilder) all = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
 
@@ -87,7 +87,7 @@ static GVariant *fetch_in_pages(Ctl *ctl, const char *path, GError **error)
 
 static GVariant *fetch_whole(Ctl *ctl, const char *path, GError **error)
 {
-  g_autoptr(GVariant) match = get_properties(ctl, path, "Match", error);
+  g_autoptr(GVariant) match = bus_get_properties(ctl, path, "Match", error);
   g_autoptr(GVariant) players =
       match != NULL ? g_variant_lookup_value(match, "Players", NULL) : NULL;
 
@@ -95,7 +95,7 @@ static GVariant *fetch_whole(Ctl *ctl, const char *path, GError **error)
     return NULL;
   if (g_variant_n_children(players) > FEW_PLAYERS)
     return fetch_in_pages(ctl, path, error);
-  return call_one(ctl, path, "Match.Report", NULL, error);
+  return bus_call_one(ctl, path, "Match.Report", NULL, error);
 }
 
 Report *report_fetch(Ctl *ctl, const char *path, bool with_forfeits, GError **error)
@@ -115,7 +115,7 @@ Report *report_fetch(Ctl *ctl, const char *path, bool with_forfeits, GError **er
   report->sprt = g_variant_lookup_value(all, "sprt", NULL);
   report->n_players = (unsigned) g_variant_n_children(report->standings);
   report->forfeits = g_ptr_array_new_with_free_func((GDestroyNotify) g_variant_unref);
-  report->command = command_for_later(ctl);
+  report->command = ctl_command_for_later(ctl);
   index_pairs(report);
   return !with_forfeits || fetch_forfeits(ctl, report, error) ? g_steal_pointer(&report) : NULL;
 }
@@ -142,45 +142,45 @@ bool report_cross(const Report *report, unsigned row, unsigned column, uint64_t 
 
   if (pair == NULL)
     return false;
-  score[0] = count_of(pair, forward != NULL ? "wins" : "losses");
-  score[1] = count_of(pair, forward != NULL ? "losses" : "wins");
-  score[2] = count_of(pair, "draws");
+  score[0] = dict_count(pair, forward != NULL ? "wins" : "losses");
+  score[1] = dict_count(pair, forward != NULL ? "losses" : "wins");
+  score[2] = dict_count(pair, "draws");
   return true;
 }
 
 char *format_figure(GVariant *dictionary, const char *key, double scale, int decimals, bool sign)
 {
-  double figure = figure_of(dictionary, key) * scale;
+  double figure = dict_figure(dictionary, key) * scale;
 
   return isnan(figure) ? g_strdup("-") : g_strdup_printf(sign ? "%+.*f" : "%.*f", decimals, figure);
 }
 
-GPtrArray *report_forfeit_commands(const Report *report)
+GPtrArray *report_words_forfeit_commands(const Report *report)
 {
   GPtrArray *commands = g_ptr_array_new_with_free_func(g_free);
 
   for (size_t i = 0; i < G_N_ELEMENTS(forfeits) && report->command != NULL; i++) {
-    uint64_t count = count_of(report->reasons, forfeits[i]);
+    uint64_t count = dict_count(report->reasons, forfeits[i]);
     g_autofree char *limit =
         count > LISTED_GAMES ? g_strdup_printf(" --limit " U64, MIN(count, 1000000)) : g_strdup("");
 
     if (count > 0)
       g_ptr_array_add(commands,
                       g_strdup_printf("%s games --match " U64 " --reason %s%s", report->command,
-                                      count_of(report->all, "id"), forfeits[i], limit));
+                                      dict_count(report->all, "id"), forfeits[i], limit));
   }
   return commands;
 }
 
-char *report_legend(const Report *report)
+char *report_words_legend(const Report *report)
 {
   GString *text = g_string_new(
       "Elo is each bot's lead over its opponents here, not its rating in `oxoctl scores`.");
   bool lacks_elo = false, lacks_bar = false;
 
   EACH (player, report->standings) {
-    lacks_elo |= !holds(player, "elo");
-    lacks_bar |= holds(player, "elo") && !holds(player, "elo-error");
+    lacks_elo |= !dict_has(player, "elo");
+    lacks_bar |= dict_has(player, "elo") && !dict_has(player, "elo-error");
   }
   if (lacks_elo)
     g_string_append(
@@ -193,15 +193,16 @@ char *report_legend(const Report *report)
   return g_string_free(text, FALSE);
 }
 
-char *report_headline(const Report *report)
+char *report_words_headline(const Report *report)
 {
   GVariant *all = report->all;
 
-  return g_strdup_printf("%s after " U64 " games of %s, with seed " U64, text_of(all, "state"),
-                         count_of(all, "played"), text_of(all, "rules"), count_of(all, "seed"));
+  return g_strdup_printf("%s after " U64 " games of %s, with seed " U64, dict_text(all, "state"),
+                         dict_count(all, "played"), dict_text(all, "rules"),
+                         dict_count(all, "seed"));
 }
 
-char *report_endings(const Report *report)
+char *report_words_endings(const Report *report)
 {
   GString *text = g_string_new("Endings:");
   const char *reason;
@@ -215,7 +216,7 @@ char *report_endings(const Report *report)
       g_string_append(text, g_variant_n_children(report->reasons) > 0 ? "" : " none yet"), FALSE);
 }
 
-char *report_duel(const Report *report)
+char *report_words_duel(const Report *report)
 {
   g_autoptr(GVariant) pair =
       g_variant_n_children(report->pairs) == 1 ? g_variant_get_child_value(report->pairs, 0) : NULL;
@@ -226,26 +227,27 @@ char *report_duel(const Report *report)
   if (pair == NULL)
     return NULL;
   text = g_string_new(NULL);
-  g_string_printf(text, "%s against %s: ", text_of(pair, "first"), text_of(pair, "second"));
-  if (holds(pair, "elo-error"))
-    g_string_append_printf(text, "Elo %+.1f ± %.1f, ", figure_of(pair, "elo"),
-                           figure_of(pair, "elo-error"));
-  if (holds(pair, "los"))
-    g_string_append_printf(text, "LOS %.1f%%, ", 100 * figure_of(pair, "los"));
+  g_string_printf(text, "%s against %s: ", dict_text(pair, "first"), dict_text(pair, "second"));
+  if (dict_has(pair, "elo-error"))
+    g_string_append_printf(text, "Elo %+.1f ± %.1f, ", dict_figure(pair, "elo"),
+                           dict_figure(pair, "elo-error"));
+  if (dict_has(pair, "los"))
+    g_string_append_printf(text, "LOS %.1f%%, ", 100 * dict_figure(pair, "los"));
   g_string_append_printf(text, "pairs scoring 0 to 2 %s", counts);
   return g_string_free(text, FALSE);
 }
 
-char *report_sprt(const Report *report)
+char *report_words_sprt(const Report *report)
 {
   GVariant *sprt = report->sprt;
-  const char *verdict = sprt != NULL ? text_of(sprt, "verdict") : NULL;
+  const char *verdict = sprt != NULL ? dict_text(sprt, "verdict") : NULL;
 
   if (sprt == NULL)
     return NULL;
   return g_strdup_printf("SPRT of %g against %g %s Elo: LLR %.2f (%.2f, %.2f), %s",
-                         figure_of(sprt, "elo0"), figure_of(sprt, "elo1"), text_of(sprt, "model"),
-                         figure_of(sprt, "llr"), figure_of(sprt, "lower"), figure_of(sprt, "upper"),
+                         dict_figure(sprt, "elo0"), dict_figure(sprt, "elo1"),
+                         dict_text(sprt, "model"), dict_figure(sprt, "llr"),
+                         dict_figure(sprt, "lower"), dict_figure(sprt, "upper"),
                          *verdict == '\0'             ? "no verdict"
                          : g_str_equal(verdict, "h1") ? "H1 accepted"
                                                       : "H0 accepted");

@@ -4,21 +4,21 @@
 #include <math.h>
 #include <unistd.h>
 
-bool holds(GVariant *dictionary, const char *key)
+bool dict_has(GVariant *dictionary, const char *key)
 {
   g_autoptr(GVariant) value = g_variant_lookup_value(dictionary, key, NULL);
 
   return value != NULL;
 }
 
-const char *text_of(GVariant *dictionary, const char *key)
+const char *dict_text(GVariant *dictionary, const char *key)
 {
   const char *text;
 
   return g_variant_lookup(dictionary, key, "&s", &text) ? text : "";
 }
 
-uint64_t count_of(GVariant *dictionary, const char *key)
+uint64_t dict_count(GVariant *dictionary, const char *key)
 {
   uint64_t count = 0;
   uint32_t small = 0;
@@ -29,7 +29,7 @@ uint64_t count_of(GVariant *dictionary, const char *key)
   return g_variant_lookup(dictionary, key, "u", &small) ? small : 0;
 }
 
-double figure_of(GVariant *dictionary, const char *key)
+double dict_figure(GVariant *dictionary, const char *key)
 {
   double figure;
 
@@ -45,7 +45,7 @@ static bool is_unprintable(gunichar c)
   return c <= 0x202e || (c >= 0x2066 && c <= 0x2069) || c == 0xfffe || c == 0xffff;
 }
 
-char *make_printable(const char *text)
+char *text_printable(const char *text)
 {
   char *valid = g_utf8_make_valid(text, -1), *out = valid;
 
@@ -60,7 +60,7 @@ char *make_printable(const char *text)
   return valid;
 }
 
-void put(FILE *out, const char *format, ...)
+void print_to(FILE *out, const char *format, ...)
 {
   g_autofree char *raw = NULL;
   g_autofree char *text = NULL;
@@ -69,25 +69,25 @@ void put(FILE *out, const char *format, ...)
   va_start(args, format);
   raw = g_strdup_vprintf(format, args);
   va_end(args);
-  text = make_printable(raw);
+  text = text_printable(raw);
   (void) fputs(text, out);
 }
 
-bool is_smart_terminal(FILE *out)
+bool style_is_smart_terminal(FILE *out)
 {
   return isatty(fileno(out)) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
-bool colour_is_wanted(void)
+bool style_wants_colour(void)
 {
   const char *no_colour = g_getenv("NO_COLOR");
 
   return no_colour == NULL || *no_colour == '\0';
 }
 
-void put_style(FILE *out, const char *codes)
+void style_set(FILE *out, const char *codes)
 {
-  if (is_smart_terminal(out) && colour_is_wanted())
+  if (style_is_smart_terminal(out) && style_wants_colour())
     (void) fprintf(out, "\033[%sm", codes);
 }
 
@@ -107,7 +107,7 @@ static void quote_seeds(JsonNode *node)
     quote_seeds(json_array_get_element(json_node_get_array(node), i));
 }
 
-void put_json(FILE *out, GVariant *value)
+void print_json(FILE *out, GVariant *value)
 {
   g_autoptr(GVariant) owned = g_variant_ref_sink(value);
   g_autoptr(JsonNode) node = json_gvariant_serialize(owned);
@@ -118,7 +118,7 @@ void put_json(FILE *out, GVariant *value)
   (void) fprintf(out, "%s\n", text);
 }
 
-bool flush_output(FILE *out, GError **error)
+bool print_flush(FILE *out, GError **error)
 {
   if (fflush(out) == 0 && !ferror(out))
     return true;
@@ -145,7 +145,7 @@ void table_cell(Table *table, const char *format, ...)
   va_start(args, format);
   raw = g_strdup_vprintf(format, args);
   va_end(args);
-  g_ptr_array_add(table->cells, make_printable(raw));
+  g_ptr_array_add(table->cells, text_printable(raw));
 }
 
 void table_heading(Table *table, const char *names)
@@ -183,11 +183,11 @@ void table_print(Table *table, FILE *out)
     if (i % columns < columns - 1)
       continue;
     if (i < columns)
-      put_style(out, "1");
-    put(out, "%s", g_strchomp(line->str));
+      style_set(out, "1");
+    print_to(out, "%s", g_strchomp(line->str));
     if (i < columns)
-      put_style(out, "");
-    put(out, "\n");
+      style_set(out, "");
+    print_to(out, "\n");
     g_string_truncate(line, 0);
   }
   g_ptr_array_unref(table->cells);
@@ -197,24 +197,24 @@ void table_print(Table *table, FILE *out)
 
 char *describe_result(GVariant *record)
 {
-  const char *status = text_of(record, "status"), *winner = text_of(record, "winner");
-  const char *moves = text_of(record, "moves");
+  const char *status = dict_text(record, "status"), *winner = dict_text(record, "winner");
+  const char *moves = dict_text(record, "moves");
   bool x_to_move = *moves == '\0';
 
   if (*winner != '\0')
-    return g_strdup_printf("%s won as %s (%s)", text_of(record, *winner == 'X' ? "x" : "o"), winner,
-                           text_of(record, "reason"));
+    return g_strdup_printf("%s won as %s (%s)", dict_text(record, *winner == 'X' ? "x" : "o"),
+                           winner, dict_text(record, "reason"));
   if (g_str_equal(status, "waiting"))
     return g_strdup("waiting for a player");
   if (!g_str_equal(status, "in-progress"))
     return g_strdup(status);
   for (; *moves != '\0'; moves++)
     x_to_move ^= *moves == ' ';
-  return g_strdup_printf("%s to move as %s", text_of(record, x_to_move ? "x" : "o"),
+  return g_strdup_printf("%s to move as %s", dict_text(record, x_to_move ? "x" : "o"),
                          x_to_move ? "X" : "O");
 }
 
-char *format_instant(int64_t microseconds)
+char *describe_instant(int64_t microseconds)
 {
   g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(microseconds / G_USEC_PER_SEC);
 

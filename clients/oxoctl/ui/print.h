@@ -4,10 +4,10 @@
 #include "oxoctl/ctl.h"
 
 /* What is missing is "", 0 or NaN. The text is borrowed. */
-bool holds(GVariant *dictionary, const char *key);
-const char *text_of(GVariant *dictionary, const char *key);
-uint64_t count_of(GVariant *dictionary, const char *key);
-double figure_of(GVariant *dictionary, const char *key);
+bool dict_has(GVariant *dictionary, const char *key);
+const char *dict_text(GVariant *dictionary, const char *key);
+uint64_t dict_count(GVariant *dictionary, const char *key);
+double dict_figure(GVariant *dictionary, const char *key);
 
 /* Iterates over an array of dictionaries, which may be NULL. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): it declares `item` */
@@ -22,24 +22,24 @@ double figure_of(GVariant *dictionary, const char *key);
 
 /* A copy with a '?' for each character that could act on a terminal or spoil a document. Newlines
  * and tabs stay. */
-char *make_printable(const char *text);
+char *text_printable(const char *text);
 
 /* As fprintf(), with what it writes made printable. */
-void put(FILE *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void print_to(FILE *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Whether `out` is a terminal that takes escape sequences. */
-bool is_smart_terminal(FILE *out);
+bool style_is_smart_terminal(FILE *out);
 
 /* Whether NO_COLOR is unset or empty. */
-bool colour_is_wanted(void);
+bool style_wants_colour(void);
 
 /* An SGR sequence, if `out` is a terminal and NO_COLOR is not set. "" ends it. */
-void put_style(FILE *out, const char *codes);
+void style_set(FILE *out, const char *codes);
 
 /* On one line, with seeds as strings. A floating value is consumed. */
-void put_json(FILE *out, GVariant *value);
+void print_json(FILE *out, GVariant *value);
 
-bool flush_output(FILE *out, GError **error);
+bool print_flush(FILE *out, GError **error);
 
 /* Columns that fit their text. `alignment` has an 'l' or an 'r' for each. */
 typedef struct Table Table;
@@ -50,4 +50,4 @@ void table_print(Table *table, FILE *out);           /* and frees it */
 
 /* "bob won as O (time)", "draw", "X to move". */
 char *describe_result(GVariant *record);
-char *format_instant(int64_t microseconds);
+char *describe_instant(int64_t microseconds);

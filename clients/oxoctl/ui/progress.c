@@ -23,7 +23,7 @@ static void on_changed(G_GNUC_UNUSED GDBusConnection *bus, G_GNUC_UNUSED const c
 {
   g_autoptr(GVariant) changed = g_variant_get_child_value(arguments, 1);
 
-  ((Progress *) data)->stirred |= holds(changed, "State") || holds(changed, "Warnings");
+  ((Progress *) data)->stirred |= dict_has(changed, "State") || dict_has(changed, "Warnings");
 }
 
 static void add_score(Progress *progress, GString *line)
@@ -31,17 +31,17 @@ static void add_score(Progress *progress, GString *line)
   g_autoptr(Report) report = report_fetch(progress->ctl, progress->path, false, NULL);
 
   EACH (pair, report != NULL ? report->pairs : NULL)
-    g_string_append_printf(line, "  +" U64 " -" U64 " =" U64, count_of(pair, "wins"),
-                           count_of(pair, "losses"), count_of(pair, "draws"));
+    g_string_append_printf(line, "  +" U64 " -" U64 " =" U64, dict_count(pair, "wins"),
+                           dict_count(pair, "losses"), dict_count(pair, "draws"));
   if (report != NULL && report->sprt != NULL)
-    g_string_append_printf(line, "  LLR %.2f (%.2f, %.2f)", figure_of(report->sprt, "llr"),
-                           figure_of(report->sprt, "lower"), figure_of(report->sprt, "upper"));
+    g_string_append_printf(line, "  LLR %.2f (%.2f, %.2f)", dict_figure(report->sprt, "llr"),
+                           dict_figure(report->sprt, "lower"), dict_figure(report->sprt, "upper"));
 }
 
 static GString *describe(Progress *progress, GVariant *match)
 {
   g_autoptr(GVariant) players = g_variant_lookup_value(match, "Players", NULL);
-  uint64_t played = count_of(match, "Played"), total = count_of(match, "Total");
+  uint64_t played = dict_count(match, "Played"), total = dict_count(match, "Total");
   double rate = (double) (played - progress->played_before) * G_USEC_PER_SEC /
                 (double) (g_get_monotonic_time() - progress->since + 1);
   GString *line = g_string_new(NULL);
@@ -77,7 +77,7 @@ static void show_new_warnings(Progress *progress, GVariant *match)
     if (warning_index < progress->warnings_shown)
       continue;
     wipe(progress);
-    put(stderr, "Warning: %s\n", g_variant_get_string(warning, NULL));
+    print_to(stderr, "Warning: %s\n", g_variant_get_string(warning, NULL));
     progress->warnings_shown++;
   }
 }
@@ -88,21 +88,21 @@ static void show(Progress *progress, GVariant *match)
   int64_t now = g_get_monotonic_time();
   g_autoptr(GString) line = NULL;
 
-  if (progress->since == 0 || g_str_equal(text_of(match, "State"), "starting")) {
+  if (progress->since == 0 || g_str_equal(dict_text(match, "State"), "starting")) {
     progress->since = progress->printed = now;
-    progress->played_before = progress->played_printed = count_of(match, "Played");
+    progress->played_before = progress->played_printed = dict_count(match, "Played");
   }
-  if (!progress->terminal &&
-      (now - progress->printed < PLAIN_US || count_of(match, "Played") == progress->played_printed))
+  if (!progress->terminal && (now - progress->printed < PLAIN_US ||
+                              dict_count(match, "Played") == progress->played_printed))
     return;
   progress->printed = now;
-  progress->played_printed = count_of(match, "Played");
+  progress->played_printed = dict_count(match, "Played");
   line = describe(progress, match);
   if (progress->terminal && ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1 &&
       g_utf8_strlen(line->str, -1) >= size.ws_col)
     *g_utf8_offset_to_pointer(line->str, size.ws_col - 1) = '\0';
   wipe(progress);
-  put(stderr, "%s%s", line->str, progress->terminal ? "" : "\n");
+  print_to(stderr, "%s%s", line->str, progress->terminal ? "" : "\n");
 }
 
 static bool await_stop(Progress *progress, GError **error)
@@ -113,9 +113,9 @@ static bool await_stop(Progress *progress, GError **error)
     g_autoptr(GVariant) match = NULL;
 
     progress->stirred = false;
-    if ((match = get_properties(ctl, progress->path, "Match", error)) == NULL)
+    if ((match = bus_get_properties(ctl, progress->path, "Match", error)) == NULL)
       break;
-    if (!g_strv_contains((const char *[]){"starting", "running", NULL}, text_of(match, "State")))
+    if (!g_strv_contains((const char *[]){"starting", "running", NULL}, dict_text(match, "State")))
       return true;
     show_new_warnings(progress, match);
     show(progress, match);
@@ -135,10 +135,10 @@ static char *spell_flag(const char *start, const char *value)
 
 static bool explain_stop(const Ctl *ctl, GVariant *report, GError **error)
 {
-  const char *state = text_of(report, "state"), *cause = text_of(report, "error");
-  g_autofree char *command = command_for_later(ctl);
-  g_autofree char *output = spell_flag(" --output ", flag(ctl, "output"));
-  uint64_t id = count_of(report, "id");
+  const char *state = dict_text(report, "state"), *cause = dict_text(report, "error");
+  g_autofree char *command = ctl_command_for_later(ctl);
+  g_autofree char *output = spell_flag(" --output ", flags_get(ctl, "output"));
+  uint64_t id = dict_count(report, "id");
 
   if (g_str_equal(state, "finished"))
     return true;
@@ -158,35 +158,36 @@ static void await_listeners(Ctl *ctl)
 {
   uint64_t last = 0;
 
-  for (bool behind = last_sequence(ctl, &last, NULL); behind && !ctl->interrupted;) {
-    g_autoptr(GVariant) plugins = list_plugins(ctl, NULL);
+  for (bool behind = manager_last_sequence(ctl, &last, NULL); behind && !ctl->interrupted;) {
+    g_autoptr(GVariant) plugins = manager_list_plugins(ctl, NULL);
 
     behind = false;
     EACH (plugin, plugins) {
       gboolean enabled = FALSE;
 
       g_variant_lookup(plugin, "enabled", "b", &enabled);
-      behind |= enabled && !holds(plugin, "error") && count_of(plugin, "sequence") < last;
+      behind |= enabled && !dict_has(plugin, "error") && dict_count(plugin, "sequence") < last;
     }
     ctl_pause(ctl, behind ? 10 : 0, NULL);
   }
 }
 
-bool check_detach(const Ctl *ctl, GError **error)
+bool follower_check_detach(const Ctl *ctl, GError **error)
 {
-  return flag(ctl, "detach") == NULL || (!ctl->is_private && flag(ctl, "output") == NULL) ||
+  return flags_get(ctl, "detach") == NULL ||
+         (!ctl->is_private && flags_get(ctl, "output") == NULL) ||
          FAIL(error, USAGE,
               "--detach goes with neither --private nor --output, which need oxoctl to stay");
 }
 
-bool follow_match(Ctl *ctl, const char *path, bool own, GError **error)
+bool follower_run(Ctl *ctl, const char *path, bool own, GError **error)
 {
-  Progress progress = {ctl, path, .terminal = is_smart_terminal(stderr)};
+  Progress progress = {ctl, path, .terminal = style_is_smart_terminal(stderr)};
   g_autoptr(Report) report = NULL;
   guint subscription;
   bool good;
 
-  if (!ctl_connect(ctl, error))
+  if (!bus_connect(ctl, error))
     return false;
   subscription =
       g_dbus_connection_signal_subscribe(ctl->bus, BUS_NAME, NULL, "PropertiesChanged", path, NULL,
@@ -198,7 +199,7 @@ bool follow_match(Ctl *ctl, const char *path, bool own, GError **error)
     return true;
   if (ctl->interrupted) {
     ctl->interrupted = false;
-    call_void(ctl, path, "Match.Pause", NULL, NULL); /* it may have just ended */
+    bus_call_void(ctl, path, "Match.Pause", NULL, NULL); /* it may have just ended */
   }
   if (!good || (report = report_fetch(ctl, path, !ctl->json, error)) == NULL)
     return false;
@@ -207,9 +208,9 @@ bool follow_match(Ctl *ctl, const char *path, bool own, GError **error)
   if (ctl->private_folder != NULL)
     await_listeners(ctl);
   if (ctl->json)
-    put_json(stdout, report->all);
-  else if (count_of(report->all, "played") > 0 || g_variant_n_children(report->excluded) > 0)
-    report_print_text(report, stdout);
+    print_json(stdout, report->all);
+  else if (dict_count(report->all, "played") > 0 || g_variant_n_children(report->excluded) > 0)
+    report_text_print(report, stdout);
   (void) fflush(stdout);
   return explain_stop(ctl, report->all, error);
 }

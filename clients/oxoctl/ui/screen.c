@@ -83,7 +83,7 @@ static void draw_cell(const Screen *screen, Cell cell, int y, int x)
 
 static void draw_line(int y, attr_t look, const char *text)
 {
-  g_autofree char *printable = make_printable(text);
+  g_autofree char *printable = text_printable(text);
   g_autofree char *fitting =
       g_utf8_substring(printable, 0, MIN(g_utf8_strlen(printable, -1), MAX(COLS - 2, 0)));
 
@@ -96,8 +96,8 @@ static void draw(Screen *screen)
 {
   GVariant *record = screen->view->record;
   g_autofree char *title =
-      g_strdup_printf("Game " U64 ": %s (X) against %s (O), %s", count_of(record, "id"),
-                      text_of(record, "x"), text_of(record, "o"), text_of(record, "rules"));
+      g_strdup_printf("Game " U64 ": %s (X) against %s (O), %s", dict_count(record, "id"),
+                      dict_text(record, "x"), dict_text(record, "o"), dict_text(record, "rules"));
   g_autofree char *result = describe_result(record);
   g_autofree char *status =
       g_strconcat(result, view_bot_is_to_move(screen->view) ? ": thinking…" : "", NULL);
@@ -109,7 +109,7 @@ static void draw(Screen *screen)
   draw_line(0, A_BOLD, title);
   for (unsigned c = 0; c < screen->columns; c++)
     mvprintw(TOP - 1, (int) (LEFT + c * screen->cell_width), "%2s",
-             column_name(screen->corner.column + c, name));
+             cell_column_name(screen->corner.column + c, name));
   for (unsigned r = 0; r < screen->rows; r++) {
     int y = (int) (TOP + r * screen->cell_height);
 
@@ -121,7 +121,7 @@ static void draw(Screen *screen)
   below = (int) (TOP + screen->rows * screen->cell_height);
   draw_line(below, A_BOLD, status);
   draw_line(below + 1, A_NORMAL,
-            screen->message != NULL ? screen->message : text_of(record, "detail"));
+            screen->message != NULL ? screen->message : dict_text(record, "detail"));
   draw_line(below + 2, A_DIM,
             view_is_over(screen->view)
                 ? "q quit"
@@ -133,7 +133,7 @@ static void draw(Screen *screen)
 static GVariant *try_call(Screen *screen, const char *method, GVariant *arguments)
 {
   g_autoptr(GError) error = NULL;
-  GVariant *reply = call(screen->ctl, screen->path, method, arguments, &error);
+  GVariant *reply = bus_call(screen->ctl, screen->path, method, arguments, &error);
 
   say(screen, reply != NULL ? "" : error->message);
   screen->stale = true;
@@ -272,7 +272,7 @@ static void set_up_terminal(void)
   set_escdelay(50);
   mouseinterval(0);
   mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED, NULL);
-  if (colour_is_wanted() && start_color() == OK && use_default_colors() == OK) {
+  if (style_wants_colour() && start_color() == OK && use_default_colors() == OK) {
     init_pair(COLOUR_X, COLOR_BLUE, -1);
     init_pair(COLOUR_O, COLOR_RED, -1);
     init_pair(COLOUR_LINE, COLOR_GREEN, -1);
@@ -284,7 +284,7 @@ bool screen_play(Ctl *ctl, const char *path, GError **error)
   Screen screen = {ctl, path, .stale = true};
   guint resize = g_unix_signal_add(SIGWINCH, on_resize, &screen);
   guint subscription =
-      ctl_connect(ctl, error)
+      bus_connect(ctl, error)
           ? g_dbus_connection_signal_subscribe(ctl->bus, BUS_NAME, NULL, NULL, path, NULL,
                                                G_DBUS_SIGNAL_FLAGS_NONE, on_signal, &screen, NULL)
           : 0;

@@ -5,38 +5,38 @@ static GVariant *ask(Ctl *ctl, const char *rules, const char *moves, const char 
                      GError **error)
 {
   g_auto(GVariantDict) options = G_VARIANT_DICT_INIT(NULL);
-  g_autofree char *spec = player_spec(ctl, flag_or(ctl, "bot", bot), true);
+  g_autofree char *spec = players_spec(ctl, flags_get_or(ctl, "bot", bot), true);
 
   g_variant_dict_insert(&options, "move-time", "t", time);
   if (!flags_to_options(ctl, &options, error))
     return NULL;
-  return call_one(ctl, ROOT, "Manager.Analyze",
-                  g_variant_new("(sss@a{sv})", rules, moves, spec, g_variant_dict_end(&options)),
-                  error);
+  return bus_call_one(
+      ctl, OBJECT_PATH_ROOT, "Manager.Analyze",
+      g_variant_new("(sss@a{sv})", rules, moves, spec, g_variant_dict_end(&options)), error);
 }
 
 static bool solve(Ctl *ctl, GError **error)
 {
-  bool flagged = flag(ctl, "rules") != NULL || ctl->n_args == 0;
+  bool flagged = flags_get(ctl, "rules") != NULL || ctl->n_args == 0;
   g_autofree char *moves = ctl->n_args > 0 ? g_strjoinv(" ", ctl->args + !flagged) : g_strdup("");
   int64_t began = g_get_monotonic_time();
-  g_autoptr(GVariant) analysis = ask(ctl, flagged ? flag_or(ctl, "rules", "") : ctl->args[0], moves,
-                                     "bot:perfect", 60000, error);
-  const char *value = analysis != NULL ? text_of(analysis, "value") : NULL;
+  g_autoptr(GVariant) analysis = ask(ctl, flagged ? flags_get_or(ctl, "rules", "") : ctl->args[0],
+                                     moves, "bot:perfect", 60000, error);
+  const char *value = analysis != NULL ? dict_text(analysis, "value") : NULL;
 
   if (analysis == NULL || ctl->json) {
     if (analysis != NULL)
-      put_json(stdout, analysis);
+      print_json(stdout, analysis);
     return analysis != NULL;
   }
   if (g_str_equal(value, "unknown"))
-    put(stdout, "unknown: not solved in the time; give more with --move-time");
+    print_to(stdout, "unknown: not solved in the time; give more with --move-time");
   else
-    put(stdout, "%s for the side to move, with %s", value, text_of(analysis, "move"));
-  if (holds(analysis, "plies"))
-    put(stdout, ", in " U64 " plies", count_of(analysis, "plies"));
-  put(stdout, " (" U64 " nodes, %.2f s)\n", count_of(analysis, "nodes"),
-      (double) (g_get_monotonic_time() - began) / G_USEC_PER_SEC);
+    print_to(stdout, "%s for the side to move, with %s", value, dict_text(analysis, "move"));
+  if (dict_has(analysis, "plies"))
+    print_to(stdout, ", in " U64 " plies", dict_count(analysis, "plies"));
+  print_to(stdout, " (" U64 " nodes, %.2f s)\n", dict_count(analysis, "nodes"),
+           (double) (g_get_monotonic_time() - began) / G_USEC_PER_SEC);
   return true;
 }
 
@@ -50,12 +50,12 @@ static const char *opposite(const char *value)
 /* The value of the last position, for the side that moved into it. */
 static const char *final_value(const View *view)
 {
-  const char *winner = text_of(view->record, "winner");
+  const char *winner = dict_text(view->record, "winner");
 
   if (view->line->len > 0)
     return (*winner == 'X') == (view->moves->len % 2 == 1) ? "win" : "loss";
   return g_strv_contains((const char *[]){"board-full", "no-moves", NULL},
-                         text_of(view->record, "reason"))
+                         dict_text(view->record, "reason"))
              ? "draw"
              : NULL;
 }
@@ -68,7 +68,7 @@ static GPtrArray *ask_each(Ctl *ctl, const View *view, GError **error)
   char name[CELL_NAME_SIZE];
 
   for (unsigned n = 0; n < view->moves->len + (final_value(view) == NULL); n++) {
-    GVariant *analysis = ask(ctl, text_of(view->record, "rules"), moves->str, bot, 1000, error);
+    GVariant *analysis = ask(ctl, dict_text(view->record, "rules"), moves->str, bot, 1000, error);
 
     if (analysis == NULL)
       return NULL;
@@ -81,8 +81,8 @@ static GPtrArray *ask_each(Ctl *ctl, const View *view, GError **error)
 
 static GVariant *judge(const View *view, const GPtrArray *analyses, unsigned n)
 {
-  const char *before = text_of(analyses->pdata[n], "value");
-  const char *after = n + 1 < analyses->len ? opposite(text_of(analyses->pdata[n + 1], "value"))
+  const char *before = dict_text(analyses->pdata[n], "value");
+  const char *after = n + 1 < analyses->len ? opposite(dict_text(analyses->pdata[n + 1], "value"))
                                             : final_value(view);
   bool thrown =
       (g_str_equal(before, "win") && g_str_equal(after, "draw")) ||
@@ -93,7 +93,7 @@ static GVariant *judge(const View *view, const GPtrArray *analyses, unsigned n)
                               "'after': <%s>, 'best': <%s>, 'threw-away': <%s>}",
                               n + 1, n % 2 == 0 ? "X" : "O",
                               cell_name(g_array_index(view->moves, Cell, n), name), before, after,
-                              text_of(analyses->pdata[n], "move"), thrown ? before : "");
+                              dict_text(analyses->pdata[n], "move"), thrown ? before : "");
 }
 
 static void print_verdicts(GVariant *verdicts)
@@ -102,14 +102,14 @@ static void print_verdicts(GVariant *verdicts)
 
   table_heading(table, "#|Side|Move|Before|After|");
   EACH (verdict, verdicts) {
-    table_cell(table, U64, count_of(verdict, "number"));
-    table_cell(table, "%s", text_of(verdict, "mark"));
-    table_cell(table, "%s", text_of(verdict, "move"));
-    table_cell(table, "%s", text_of(verdict, "before"));
-    table_cell(table, "%s", text_of(verdict, "after"));
-    if (*text_of(verdict, "threw-away") != '\0')
-      table_cell(table, "?? threw away a %s, which %s kept", text_of(verdict, "threw-away"),
-                 text_of(verdict, "best"));
+    table_cell(table, U64, dict_count(verdict, "number"));
+    table_cell(table, "%s", dict_text(verdict, "mark"));
+    table_cell(table, "%s", dict_text(verdict, "move"));
+    table_cell(table, "%s", dict_text(verdict, "before"));
+    table_cell(table, "%s", dict_text(verdict, "after"));
+    if (*dict_text(verdict, "threw-away") != '\0')
+      table_cell(table, "?? threw away a %s, which %s kept", dict_text(verdict, "threw-away"),
+                 dict_text(verdict, "best"));
     else
       table_cell(table, "%s", "");
   }
@@ -119,7 +119,7 @@ static void print_verdicts(GVariant *verdicts)
 static bool analyze(Ctl *ctl, GError **error)
 {
   g_auto(GVariantBuilder) builder = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aa{sv}"));
-  g_autofree char *path = game_path(ctl, ctl->args[0], error);
+  g_autofree char *path = manager_find_game(ctl, ctl->args[0], error);
   g_autoptr(View) view = path != NULL ? view_fetch(ctl, path, error) : NULL;
   g_autoptr(GPtrArray) analyses = view != NULL ? ask_each(ctl, view, error) : NULL;
   g_autoptr(GVariant) verdicts = NULL;
@@ -131,7 +131,7 @@ static bool analyze(Ctl *ctl, GError **error)
   verdicts = g_variant_ref_sink(g_variant_builder_end(&builder));
   g_variant_get_data(verdicts);
   if (ctl->json)
-    put_json(stdout, verdicts);
+    print_json(stdout, verdicts);
   else
     print_verdicts(verdicts);
   return true;

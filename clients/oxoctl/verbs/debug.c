@@ -3,20 +3,20 @@
 /* The loser's side of a game that ended off the board. */
 static const char *loser_key(GVariant *record, GError **error)
 {
-  const char *winner = text_of(record, "winner"), *key = *winner == 'X' ? "o" : "x";
+  const char *winner = dict_text(record, "winner"), *key = *winner == 'X' ? "o" : "x";
 
-  if (*winner == '\0' || g_str_equal(text_of(record, "reason"), "line") ||
-      bot_prefix(text_of(record, key)) == NULL)
+  if (*winner == '\0' || g_str_equal(dict_text(record, "reason"), "line") ||
+      bot_prefix(dict_text(record, key)) == NULL)
     return FAIL_NULL(error, REFUSED,
                      "No bot forfeited or resigned game " U64
                      ": for any position, use --bot, --rules and --moves",
-                     count_of(record, "id"));
+                     dict_count(record, "id"));
   return key;
 }
 
 static void set_default(Ctl *ctl, const char *name, char *value)
 {
-  if (flag(ctl, name) == NULL)
+  if (flags_get(ctl, name) == NULL)
     g_hash_table_insert(ctl->flags, (char *) name, value);
   else
     g_free(value);
@@ -25,7 +25,7 @@ static void set_default(Ctl *ctl, const char *name, char *value)
 /* A shard may come from anyone, and its players could be any command. */
 static bool confine_if_merged(Ctl *ctl, const char *path, GError **error)
 {
-  g_autoptr(GVariant) match = get_properties(ctl, path, "Match", error);
+  g_autoptr(GVariant) match = bus_get_properties(ctl, path, "Match", error);
   gboolean handed_in = FALSE;
 
   if (match == NULL)
@@ -38,40 +38,40 @@ static bool confine_if_merged(Ctl *ctl, const char *path, GError **error)
 /* A bot that was not trusted to play is not trusted to be debugged. */
 static bool take_confinement(Ctl *ctl, GVariant *record, GError **error)
 {
-  bool in_match = holds(record, "match");
+  bool in_match = dict_has(record, "match");
   g_autofree char *path =
-      path_of(in_match ? "matches" : "games", count_of(record, in_match ? "match" : "id"));
+      path_of(in_match ? "matches" : "games", dict_count(record, in_match ? "match" : "id"));
   g_autoptr(GVariant) options = NULL;
 
   /* Its players are whatever the file said, which could be any command. */
-  if (!holds(record, "sequence") && flag(ctl, "bot") == NULL)
+  if (!dict_has(record, "sequence") && flags_get(ctl, "bot") == NULL)
     return FAIL(error, REFUSED,
                 "Game " U64 " was imported, and not played here: say whom to ask with --bot",
-                count_of(record, "id"));
+                dict_count(record, "id"));
   if (in_match && !confine_if_merged(ctl, path, error))
     return false;
-  options = call_one(ctl, path, in_match ? "Match.GetOptions" : "Game.GetOptions", NULL, error);
+  options = bus_call_one(ctl, path, in_match ? "Match.GetOptions" : "Game.GetOptions", NULL, error);
   if (options == NULL)
     return false;
-  if (holds(options, "isolation"))
-    set_default(ctl, "isolation", g_strdup(text_of(options, "isolation")));
-  if (holds(options, "memory"))
-    set_default(ctl, "memory", g_strdup_printf(U64, count_of(options, "memory")));
+  if (dict_has(options, "isolation"))
+    set_default(ctl, "isolation", g_strdup(dict_text(options, "isolation")));
+  if (dict_has(options, "memory"))
+    set_default(ctl, "memory", g_strdup_printf(U64, dict_count(options, "memory")));
   return true;
 }
 
 static bool is_sandboxed(const Ctl *ctl)
 {
-  return g_str_equal(flag_or(ctl, "isolation", ""), "sandbox");
+  return g_str_equal(flags_get_or(ctl, "isolation", ""), "sandbox");
 }
 
 static bool check_isolation(const Ctl *ctl, GError **error)
 {
   static const char *const kinds[] = {"shared", "process", "sandbox", NULL};
 
-  if (!g_strv_contains(kinds, flag_or(ctl, "isolation", "process")))
+  if (!g_strv_contains(kinds, flags_get_or(ctl, "isolation", "process")))
     return FAIL(error, USAGE, "--isolation must be one of shared, process, sandbox");
-  if (is_sandboxed(ctl) && flag(ctl, "wrapper") != NULL)
+  if (is_sandboxed(ctl) && flags_get(ctl, "wrapper") != NULL)
     return FAIL(error, USAGE,
                 "A wrapper cannot run in the sandbox. If you trust this bot with your files, add "
                 "--isolation process");
@@ -81,9 +81,9 @@ static bool check_isolation(const Ctl *ctl, GError **error)
 /* Fills in the flags that were not given from the game. */
 static bool take_game(Ctl *ctl, GError **error)
 {
-  g_autofree char *path = game_path(ctl, ctl->args[0], error);
+  g_autofree char *path = manager_find_game(ctl, ctl->args[0], error);
   g_autoptr(GVariant) record =
-      path != NULL ? call_one(ctl, path, "Game.GetRecord", NULL, error) : NULL;
+      path != NULL ? bus_call_one(ctl, path, "Game.GetRecord", NULL, error) : NULL;
   const char *key = record != NULL ? loser_key(record, error) : NULL;
   g_autofree char *spec_key = g_strconcat(key != NULL ? key : "", "-spec", NULL);
   g_autofree char *moves = NULL;
@@ -91,19 +91,19 @@ static bool take_game(Ctl *ctl, GError **error)
 
   if (key == NULL || !take_confinement(ctl, record, error))
     return false;
-  moves = g_strdup(text_of(record, "moves"));
+  moves = g_strdup(dict_text(record, "moves"));
   for (const char *p = moves; *p != '\0'; p++)
     n_moves += p == moves || *p == ' ';
   /* A bot that died out of turn was last asked one move earlier. */
   if (n_moves > 0 && (n_moves % 2 == 0) != (*key == 'x'))
     *(strrchr(moves, ' ') != NULL ? strrchr(moves, ' ') : moves) = '\0';
 
-  if (holds(record, "detail"))
-    put(stdout, "%s\n\n", text_of(record, "detail"));
-  set_default(ctl, "bot", g_strdup(text_of(record, holds(record, spec_key) ? spec_key : key)));
-  set_default(ctl, "rules", g_strdup(text_of(record, "rules")));
+  if (dict_has(record, "detail"))
+    print_to(stdout, "%s\n\n", dict_text(record, "detail"));
+  set_default(ctl, "bot", g_strdup(dict_text(record, dict_has(record, spec_key) ? spec_key : key)));
+  set_default(ctl, "rules", g_strdup(dict_text(record, "rules")));
   set_default(ctl, "moves", g_steal_pointer(&moves));
-  set_default(ctl, "seed", g_strdup_printf(U64, count_of(record, "seed")));
+  set_default(ctl, "seed", g_strdup_printf(U64, dict_count(record, "seed")));
   return true;
 }
 
@@ -115,11 +115,11 @@ static bool run(Ctl *ctl, GError **error)
   uint64_t time;
   int status;
 
-  if (ctl->n_args == 0 && flag(ctl, "bot") == NULL)
+  if (ctl->n_args == 0 && flags_get(ctl, "bot") == NULL)
     return FAIL(error, USAGE, "Give a game that a bot lost, or --bot");
   if ((ctl->n_args > 0 && !take_game(ctl, error)) || !check_isolation(ctl, error) ||
-      !parse_time("move-time", flag_or(ctl, "move-time", "1s"), &time, error) ||
-      (spec = trial_spec(ctl, flag(ctl, "bot"), error)) == NULL)
+      !duration_parse("move-time", flags_get_or(ctl, "move-time", "1s"), &time, error) ||
+      (spec = players_trial_spec(ctl, flags_get(ctl, "bot"), error)) == NULL)
     return false;
 
   g_ptr_array_add(argv, program_path("oxod-runner"));
@@ -127,13 +127,13 @@ static bool run(Ctl *ctl, GError **error)
   g_ptr_array_add(argv, spec);
   g_ptr_array_add(argv, g_strdup_printf("move-time=" U64, time));
   for (size_t i = 0; i < G_N_ELEMENTS(passed); i++)
-    if (flag(ctl, passed[i]) != NULL)
-      g_ptr_array_add(argv, g_strconcat(passed[i], "=", flag(ctl, passed[i]), NULL));
+    if (flags_get(ctl, passed[i]) != NULL)
+      g_ptr_array_add(argv, g_strconcat(passed[i], "=", flags_get(ctl, passed[i]), NULL));
   if (is_sandboxed(ctl))
     g_ptr_array_add(argv, g_strdup("sandbox"));
-  put(stdout, "Asking %s%s about %s after '%s'\n", spec,
-      is_sandboxed(ctl) ? ", in the sandbox," : "", flag_or(ctl, "rules", "3x3"),
-      flag_or(ctl, "moves", ""));
+  print_to(stdout, "Asking %s%s about %s after '%s'\n", spec,
+           is_sandboxed(ctl) ? ", in the sandbox," : "", flags_get_or(ctl, "rules", "3x3"),
+           flags_get_or(ctl, "moves", ""));
   if (!program_run((const char *const *) argv->pdata, NULL, &status, error))
     return false;
   if (status < 0)

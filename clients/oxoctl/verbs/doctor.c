@@ -14,10 +14,10 @@ static void tell(Findings *findings, bool good, const char *subject, const char 
                                subject, good, text);
   if (findings->json)
     return;
-  put_style(stdout, good ? "32" : "1;31");
-  put(stdout, "%-7s", good ? "ok" : "PROBLEM");
-  put_style(stdout, "");
-  put(stdout, " %s: %s\n", subject, text);
+  style_set(stdout, good ? "32" : "1;31");
+  print_to(stdout, "%-7s", good ? "ok" : "PROBLEM");
+  style_set(stdout, "");
+  print_to(stdout, " %s: %s\n", subject, text);
 }
 
 static void check_activation(Ctl *ctl, Findings *findings)
@@ -40,8 +40,8 @@ static void check_activation(Ctl *ctl, Findings *findings)
 static void check_store(Ctl *ctl, Findings *findings)
 {
   g_autoptr(GError) error = NULL;
-  bool good = call_void(ctl, ROOT, "Manager.ListMatches", g_variant_new_parsed("({'limit': <1>},)"),
-                        &error);
+  bool good = bus_call_void(ctl, OBJECT_PATH_ROOT, "Manager.ListMatches",
+                            g_variant_new_parsed("({'limit': <1>},)"), &error);
 
   tell(findings, good, "store", good ? "the daemon can read it" : error->message);
 }
@@ -52,8 +52,8 @@ static void check_trust(Ctl *ctl, Findings *findings)
   g_autoptr(GError) error = NULL;
   bool denied;
 
-  call_void(ctl, ROOT, "Manager.Analyze",
-            g_variant_new_parsed("('gomoku', '', 'engine:/dev/null', @a{sv} {})"), &error);
+  bus_call_void(ctl, OBJECT_PATH_ROOT, "Manager.Analyze",
+                g_variant_new_parsed("('gomoku', '', 'engine:/dev/null', @a{sv} {})"), &error);
   denied = g_error_matches(error, G_DBUS_ERROR, G_DBUS_ERROR_ACCESS_DENIED);
   tell(findings, !denied, "trust",
        denied ? "this terminal is in a Flatpak or a strict snap, so bots cannot be given by path: "
@@ -64,9 +64,9 @@ static void check_trust(Ctl *ctl, Findings *findings)
 static void check_daemon(Ctl *ctl, Findings *findings)
 {
   g_autoptr(GError) error = NULL;
-  g_autoptr(GVariant) manager = get_properties(ctl, ROOT, "Manager", &error);
-  g_autoptr(GVariant) plugins = manager != NULL ? list_plugins(ctl, NULL) : NULL;
-  bool same = manager != NULL && g_str_equal(text_of(manager, "Version"), OXO_VERSION);
+  g_autoptr(GVariant) manager = bus_get_properties(ctl, OBJECT_PATH_ROOT, "Manager", &error);
+  g_autoptr(GVariant) plugins = manager != NULL ? manager_list_plugins(ctl, NULL) : NULL;
+  bool same = manager != NULL && g_str_equal(dict_text(manager, "Version"), OXO_VERSION);
 
   tell(findings, same, "daemon",
        manager == NULL ? error->message
@@ -77,10 +77,10 @@ static void check_daemon(Ctl *ctl, Findings *findings)
     check_trust(ctl, findings);
   }
   EACH (plugin, plugins) {
-    g_autofree char *subject = g_strconcat("listener ", text_of(plugin, "name"), NULL);
+    g_autofree char *subject = g_strconcat("listener ", dict_text(plugin, "name"), NULL);
 
-    if (holds(plugin, "enabled") && holds(plugin, "error"))
-      tell(findings, false, subject, text_of(plugin, "error"));
+    if (dict_has(plugin, "enabled") && dict_has(plugin, "error"))
+      tell(findings, false, subject, dict_text(plugin, "error"));
   }
 }
 
@@ -114,7 +114,7 @@ static bool run(Ctl *ctl, GError **error)
   Findings findings = {G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aa{sv}")), ctl->json, true};
   g_autoptr(GVariant) all = NULL;
   g_autoptr(GError) cause = NULL;
-  bool connected = ctl_connect(ctl, &cause);
+  bool connected = bus_connect(ctl, &cause);
 
   tell(&findings, connected, "bus",
        connected ? "connected" : g_strdelimit(cause->message, "\n", ' '));
@@ -125,7 +125,7 @@ static bool run(Ctl *ctl, GError **error)
   check_installation(ctl, &findings);
   all = g_variant_ref_sink(g_variant_builder_end(&findings.all));
   if (ctl->json)
-    put_json(stdout, all);
+    print_json(stdout, all);
   return findings.good || FAIL_QUIETLY(error);
 }
 

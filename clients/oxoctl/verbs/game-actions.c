@@ -4,10 +4,10 @@
 static bool act(Ctl *ctl, const char *method, GVariant *arguments, GError **error)
 {
   g_autoptr(GVariant) owned = arguments != NULL ? g_variant_ref_sink(arguments) : NULL;
-  g_autofree char *path = game_path(ctl, ctl->args[0], error);
+  g_autofree char *path = manager_find_game(ctl, ctl->args[0], error);
 
-  return path != NULL && (method == NULL || call_void(ctl, path, method, owned, error)) &&
-         show_game(ctl, path, false, error);
+  return path != NULL && (method == NULL || bus_call_void(ctl, path, method, owned, error)) &&
+         game_show(ctl, path, false, error);
 }
 
 static bool show(Ctl *ctl, GError **error)
@@ -32,16 +32,16 @@ static bool abort_game(Ctl *ctl, GError **error)
 
 static bool move(Ctl *ctl, GError **error)
 {
-  g_autofree char *path = game_path(ctl, ctl->args[0], error);
+  g_autofree char *path = manager_find_game(ctl, ctl->args[0], error);
 
-  return path != NULL && play_text(ctl, path, ctl->args[1], error) &&
-         show_game(ctl, path, flag(ctl, "no-wait") == NULL, error);
+  return path != NULL && moves_play(ctl, path, ctl->args[1], error) &&
+         game_show(ctl, path, flags_get(ctl, "no-wait") == NULL, error);
 }
 
 static bool hint(Ctl *ctl, GError **error)
 {
-  g_autofree char *path = game_path(ctl, ctl->args[0], error);
-  g_autoptr(GVariant) reply = path != NULL ? call(ctl, path, "Game.Hint", NULL, error) : NULL;
+  g_autofree char *path = manager_find_game(ctl, ctl->args[0], error);
+  g_autoptr(GVariant) reply = path != NULL ? bus_call(ctl, path, "Game.Hint", NULL, error) : NULL;
   char name[CELL_NAME_SIZE];
   Cell cell;
 
@@ -50,10 +50,10 @@ static bool hint(Ctl *ctl, GError **error)
   g_variant_get(reply, "(uu)", &cell.row, &cell.column);
   cell_name(cell, name);
   if (ctl->json)
-    put_json(stdout, g_variant_new_parsed("{'move': <%s>, 'row': <%u>, 'col': <%u>}", name,
-                                          cell.row, cell.column));
+    print_json(stdout, g_variant_new_parsed("{'move': <%s>, 'row': <%u>, 'col': <%u>}", name,
+                                            cell.row, cell.column));
   else
-    put(stdout, "%s\n", name);
+    print_to(stdout, "%s\n", name);
   return true;
 }
 

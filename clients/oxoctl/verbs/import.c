@@ -16,16 +16,16 @@ typedef struct {
 static bool describe_game(Ctl *ctl, GVariant *record, void *data, G_GNUC_UNUSED GError **error)
 {
   const Import *import = data;
-  const char *note = text_of(record, "detail");
+  const char *note = dict_text(record, "detail");
 
   if (ctl->json) {
     g_variant_builder_add_value(import->records, record);
   } else if (import->count <= MAX_DESCRIBED || *note != '\0') {
     g_autofree char *result = describe_result(record);
 
-    put(stdout, "%s: game " U64 ", %s, %s%s%.*s\n", import->file, count_of(record, "id"),
-        text_of(record, "rules"), result, *note != '\0' ? ". " : "", (int) strcspn(note, "\n"),
-        note);
+    print_to(stdout, "%s: game " U64 ", %s, %s%s%.*s\n", import->file, dict_count(record, "id"),
+             dict_text(record, "rules"), result, *note != '\0' ? ". " : "",
+             (int) strcspn(note, "\n"), note);
   }
   return true;
 }
@@ -35,10 +35,10 @@ static bool describe(Ctl *ctl, Import *import, GError **error)
   GVariant *filter = g_variant_new_parsed("{'after': <%t>, 'before': <%t>}", import->first - 1,
                                           import->first + import->count);
 
-  if (!for_each(ctl, "Manager.ListGames", filter, describe_game, import, error))
+  if (!manager_for_each(ctl, "Manager.ListGames", filter, describe_game, import, error))
     return false;
   if (!ctl->json && import->count > MAX_DESCRIBED)
-    put(stdout, "%s: " U64 " games\n", import->file, import->count);
+    print_to(stdout, "%s: " U64 " games\n", import->file, import->count);
   return true;
 }
 
@@ -60,8 +60,8 @@ static int put_in_memfd(const Ctl *ctl, const char *text)
 static bool send_in_message(Ctl *ctl, const char *text, GVariant *options, Import *import,
                             GError **error)
 {
-  g_autoptr(GVariant) games =
-      call_one(ctl, ROOT, "Manager.Import", g_variant_new("(s@a{sv})", text, options), error);
+  g_autoptr(GVariant) games = bus_call_one(ctl, OBJECT_PATH_ROOT, "Manager.Import",
+                                           g_variant_new("(s@a{sv})", text, options), error);
   const char *first;
 
   if (games == NULL)
@@ -69,7 +69,7 @@ static bool send_in_message(Ctl *ctl, const char *text, GVariant *options, Impor
   import->count = g_variant_n_children(games);
   if (import->count > 0) {
     g_variant_get_child(games, 0, "&o", &first);
-    import->first = id_of(first);
+    import->first = object_path_id(first);
   }
   return true;
 }
@@ -81,8 +81,8 @@ static bool send_text(Ctl *ctl, const char *text, GVariant *options, Import *imp
 
   if (fd < 0)
     return send_in_message(ctl, text, options, import, error);
-  reply = call_with_fd(ctl, ROOT, "Manager.ImportFile", g_variant_new("(h@a{sv})", 0, options), fd,
-                       error);
+  reply = bus_call_with_fd(ctl, OBJECT_PATH_ROOT, "Manager.ImportFile",
+                           g_variant_new("(h@a{sv})", 0, options), fd, error);
   close(fd);
   if (reply != NULL)
     g_variant_get(reply, "(tt)", &import->first, &import->count);
@@ -92,16 +92,16 @@ static bool send_text(Ctl *ctl, const char *text, GVariant *options, Import *imp
 static bool import_file(Ctl *ctl, const char *file, GVariantBuilder *records, GError **error)
 {
   g_auto(GVariantDict) options = G_VARIANT_DICT_INIT(NULL);
-  g_autofree char *text = read_text(file, error);
+  g_autofree char *text = text_file_read(file, error);
   Import import = {.file = file, .records = records};
 
   if (text == NULL)
     return false;
-  g_variant_dict_insert(&options, "rules", "s", flag_or(ctl, "rules", ""));
-  if (flag(ctl, "format") != NULL)
-    g_variant_dict_insert(&options, "format", "s", flag(ctl, "format"));
+  g_variant_dict_insert(&options, "rules", "s", flags_get_or(ctl, "rules", ""));
+  if (flags_get(ctl, "format") != NULL)
+    g_variant_dict_insert(&options, "format", "s", flags_get(ctl, "format"));
   if (!send_text(ctl, text, g_variant_dict_end(&options), &import, error)) {
-    locate_error(*error, file, "Line ", NULL);
+    text_file_locate_error(*error, file, "Line ", NULL);
     return false;
   }
   return import.count == 0 || describe(ctl, &import, error);
@@ -113,18 +113,18 @@ static bool run(Ctl *ctl, GError **error)
   g_auto(GVariantBuilder) records = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aa{sv}"));
   bool good = true;
 
-  if (!call_void(ctl, ROOT, "org.freedesktop.DBus.Peer.Ping", NULL, error))
+  if (!bus_call_void(ctl, OBJECT_PATH_ROOT, "org.freedesktop.DBus.Peer.Ping", NULL, error))
     return false;
   for (unsigned i = 0; i < ctl->n_args && !ctl->interrupted; i++) {
     g_autoptr(GError) cause = NULL;
 
     if (!import_file(ctl, ctl->args[i], &records, &cause)) {
-      put(stderr, "oxoctl: %s\n", cause->message);
+      print_to(stderr, "oxoctl: %s\n", cause->message);
       good = false;
     }
   }
   if (ctl->json)
-    put_json(stdout, g_variant_builder_end(&records));
+    print_json(stdout, g_variant_builder_end(&records));
   return good || FAIL_QUIETLY(error);
 }
 

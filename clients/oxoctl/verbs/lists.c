@@ -6,11 +6,11 @@
 static bool make_filter(Ctl *ctl, GVariantDict *filter, GError **error)
 {
   for (const Flag *f = ctl->verb->flags; f->name != NULL; f++) {
-    const char *text = flag(ctl, f->name);
+    const char *text = flags_get(ctl, f->name);
     g_autofree char *path = NULL;
 
     if (text != NULL && g_str_equal(f->name, "match")) {
-      if ((path = match_path(ctl, text, error)) == NULL)
+      if ((path = manager_find_match(ctl, text, error)) == NULL)
         return false;
       text = strrchr(path, '/') + 1;
     }
@@ -26,7 +26,7 @@ static GVariant *fetch_newest(Ctl *ctl, const char *method, GError **error)
   g_auto(GVariantBuilder) oldest_first = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aa{sv}"));
   guint64 limit;
 
-  if (!g_ascii_string_to_unsigned(flag_or(ctl, "limit", "20"), 10, 1, 1000000, &limit, NULL))
+  if (!g_ascii_string_to_unsigned(flags_get_or(ctl, "limit", "20"), 10, 1, 1000000, &limit, NULL))
     return FAIL_NULL(error, USAGE, "--limit takes a number from 1 to 1000000");
   for (unsigned had = G_MAXUINT; items->len < limit && items->len != had;) {
     g_auto(GVariantDict) filter = G_VARIANT_DICT_INIT(NULL);
@@ -35,12 +35,13 @@ static GVariant *fetch_newest(Ctl *ctl, const char *method, GError **error)
     had = items->len;
     g_variant_dict_insert(&filter, "newest-first", "b", TRUE);
     if (had > 0)
-      g_variant_dict_insert(&filter, "before", "t", count_of(items->pdata[had - 1], "id"));
+      g_variant_dict_insert(&filter, "before", "t", dict_count(items->pdata[had - 1], "id"));
     if (!make_filter(ctl, &filter, error))
       return NULL;
     g_variant_dict_insert(&filter, "limit", "t", MIN(limit - had, PAGE));
-    if ((page = call_one(ctl, ROOT, method, g_variant_new("(@a{sv})", g_variant_dict_end(&filter)),
-                         error)) == NULL)
+    if ((page = bus_call_one(ctl, OBJECT_PATH_ROOT, method,
+                             g_variant_new("(@a{sv})", g_variant_dict_end(&filter)), error)) ==
+        NULL)
       return NULL;
     EACH (item, page)
       g_ptr_array_add(items, g_variant_ref(item));
@@ -54,8 +55,8 @@ static void add_game(Table *table, GVariant *game)
 {
   g_autofree char *result = describe_result(game);
 
-  table_cell(table, "%s", text_of(game, "x"));
-  table_cell(table, "%s", text_of(game, "o"));
+  table_cell(table, "%s", dict_text(game, "x"));
+  table_cell(table, "%s", dict_text(game, "o"));
   table_cell(table, "%s", result);
 }
 
@@ -64,11 +65,11 @@ static void add_match(Table *table, GVariant *match)
   g_autofree const char **players = NULL;
 
   g_variant_lookup(match, "players", "^a&s", &players);
-  table_cell(table, "%s", text_of(match, "state"));
-  if (count_of(match, "total") != 0)
-    table_cell(table, U64 "/" U64, count_of(match, "played"), count_of(match, "total"));
+  table_cell(table, "%s", dict_text(match, "state"));
+  if (dict_count(match, "total") != 0)
+    table_cell(table, U64 "/" U64, dict_count(match, "played"), dict_count(match, "total"));
   else
-    table_cell(table, U64, count_of(match, "played"));
+    table_cell(table, U64, dict_count(match, "played"));
   if (players[2] == NULL)
     table_cell(table, "%s, %s", players[0], players[1]);
   else
@@ -80,7 +81,7 @@ static GVariant *fetch_for_player(Ctl *ctl, const char *method, GError **error)
 {
   static const char *const prefixes[] = {"bot:", "engine:"};
   g_autoptr(GVariant) items = fetch_newest(ctl, method, error);
-  g_autofree char *given = g_strdup(flag(ctl, "player"));
+  g_autofree char *given = g_strdup(flags_get(ctl, "player"));
 
   if (items == NULL || given == NULL || bot_prefix(given) != NULL)
     return g_steal_pointer(&items);
@@ -95,11 +96,12 @@ static GVariant *fetch_for_player(Ctl *ctl, const char *method, GError **error)
 
 static void explain_no_games(Ctl *ctl)
 {
-  g_autofree char *match = flag(ctl, "match") == NULL ? match_path(ctl, "last", NULL) : NULL;
+  g_autofree char *match =
+      flags_get(ctl, "match") == NULL ? manager_find_match(ctl, "last", NULL) : NULL;
 
   if (match != NULL)
-    put(stderr, "The games of a match are listed only with --match, as in --match " U64 "\n",
-        id_of(match));
+    print_to(stderr, "The games of a match are listed only with --match, as in --match " U64 "\n",
+             object_path_id(match));
 }
 
 static bool run(Ctl *ctl, GError **error)
@@ -111,26 +113,26 @@ static bool run(Ctl *ctl, GError **error)
 
   if (items == NULL || ctl->json) {
     if (items != NULL)
-      put_json(stdout, items);
+      print_json(stdout, items);
     return items != NULL;
   }
   table = table_new("rlllll");
   table_heading(table,
                 games ? "Id|Started|Rules|X|O|Result" : "Id|Started|Rules|State|Games|Players");
   EACH (item, items) {
-    g_autofree char *started = format_instant((int64_t) count_of(item, "started"));
+    g_autofree char *started = describe_instant((int64_t) dict_count(item, "started"));
 
-    table_cell(table, U64, count_of(item, "id"));
+    table_cell(table, U64, dict_count(item, "id"));
     table_cell(table, "%s", started);
-    table_cell(table, "%s", text_of(item, "rules"));
+    table_cell(table, "%s", dict_text(item, "rules"));
     (games ? add_game : add_match)(table, item);
   }
   table_print(table, stdout);
   (void) fflush(stdout);
   if (games && g_variant_n_children(items) == 0)
     explain_no_games(ctl);
-  if (flag(ctl, "player") != NULL && g_variant_n_children(items) == 0)
-    put(stderr, "A player's name is as `oxoctl scores` lists it, with a bot's options\n");
+  if (flags_get(ctl, "player") != NULL && g_variant_n_children(items) == 0)
+    print_to(stderr, "A player's name is as `oxoctl scores` lists it, with a bot's options\n");
   return true;
 }
 

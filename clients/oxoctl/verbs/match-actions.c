@@ -4,12 +4,13 @@
 
 static bool act_on_each(Ctl *ctl, const char *method, GError **error)
 {
-  bool games = flag(ctl, "game") != NULL;
+  bool games = flags_get(ctl, "game") != NULL;
 
   for (unsigned i = 0; i < ctl->n_args; i++) {
-    g_autofree char *path = (games ? game_path : match_path)(ctl, ctl->args[i], error);
+    g_autofree char *path =
+        (games ? manager_find_game : manager_find_match)(ctl, ctl->args[i], error);
 
-    if (path == NULL || !call_void(ctl, path, method, NULL, error))
+    if (path == NULL || !bus_call_void(ctl, path, method, NULL, error))
       return false;
   }
   return true;
@@ -27,16 +28,16 @@ static bool cancel(Ctl *ctl, GError **error)
 
 static bool delete_some(Ctl *ctl, GError **error)
 {
-  return act_on_each(ctl, flag(ctl, "game") != NULL ? "Game.Delete" : "Match.Delete", error);
+  return act_on_each(ctl, flags_get(ctl, "game") != NULL ? "Game.Delete" : "Match.Delete", error);
 }
 
 static bool follow(Ctl *ctl, GError **error)
 {
-  g_autofree char *path = match_path(ctl, ctl->args[0], error);
+  g_autofree char *path = manager_find_match(ctl, ctl->args[0], error);
   g_auto(Output) output = {0};
 
-  return path != NULL && shard_open(ctl, &output, error) && follow_match(ctl, path, false, error) &&
-         shard_close(ctl, path, &output, error);
+  return path != NULL && shard_write_begin(ctl, &output, error) &&
+         follower_run(ctl, path, false, error) && shard_write_finish(ctl, path, &output, error);
 }
 
 static bool resume(Ctl *ctl, GError **error)
@@ -44,15 +45,18 @@ static bool resume(Ctl *ctl, GError **error)
   g_autofree char *path = NULL;
   g_auto(Output) output = {0};
 
-  if (!check_detach(ctl, error) || (path = match_path(ctl, ctl->args[0], error)) == NULL ||
-      !shard_open(ctl, &output, error) || !call_void(ctl, path, "Match.Resume", NULL, error))
+  if (!follower_check_detach(ctl, error) ||
+      (path = manager_find_match(ctl, ctl->args[0], error)) == NULL ||
+      !shard_write_begin(ctl, &output, error) ||
+      !bus_call_void(ctl, path, "Match.Resume", NULL, error))
     return false;
-  return flag(ctl, "detach") != NULL ||
-         (follow_match(ctl, path, true, error) && shard_close(ctl, path, &output, error));
+  return flags_get(ctl, "detach") != NULL ||
+         (follower_run(ctl, path, true, error) && shard_write_finish(ctl, path, &output, error));
 }
 
-static const Flag follow_flags[] = {SHARD_FLAG, {0}};
-static const Flag resume_flags[] = {{"detach", 'd', NULL, "Leave it running"}, SHARD_FLAG, {0}};
+static const Flag follow_flags[] = {SHARD_WRITE_FLAG, {0}};
+static const Flag resume_flags[] = {
+    {"detach", 'd', NULL, "Leave it running"}, SHARD_WRITE_FLAG, {0}};
 static const Flag delete_flags[] = {{"game", 0, NULL, "The ids are games', not matches'"}, {0}};
 
 const Verb follow_verb = {

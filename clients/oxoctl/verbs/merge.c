@@ -7,16 +7,16 @@ static const char *difference(const Shard *a, const Shard *b)
 {
   if (a->count != b->count)
     return "number of shards";
-  if (!g_str_equal(text_of(a->heading, "rules"), text_of(b->heading, "rules")))
+  if (!g_str_equal(dict_text(a->heading, "rules"), dict_text(b->heading, "rules")))
     return "rules";
   if (g_variant_n_children(a->players) != g_variant_n_children(b->players))
     return "players";
   EACH (player, a->players) {
     g_autoptr(GVariant) other = g_variant_get_child_value(b->players, player_index);
 
-    if (!g_str_equal(text_of(player, "name"), text_of(other, "name")))
+    if (!g_str_equal(dict_text(player, "name"), dict_text(other, "name")))
       return "players";
-    if (!g_str_equal(text_of(player, "hash"), text_of(other, "hash")))
+    if (!g_str_equal(dict_text(player, "hash"), dict_text(other, "hash")))
       return "build of a bot";
   }
   EACH (entry, a->options) {
@@ -65,8 +65,8 @@ static bool send_chunk(Ctl *ctl, const char *path, const Shard *shard, GString *
                        GArray *numbers, GError **error)
 {
   if (chunk->len > 0 &&
-      !call_void(ctl, path, "Match.AddGames", g_variant_new("(s)", chunk->str), error)) {
-    locate_error(*error, shard->path, "Line ", numbers);
+      !bus_call_void(ctl, path, "Match.AddGames", g_variant_new("(s)", chunk->str), error)) {
+    text_file_locate_error(*error, shard->path, "Line ", numbers);
     return false;
   }
   g_string_truncate(chunk, 0);
@@ -108,7 +108,7 @@ static void pass_on_warnings(const Shard *const *shards)
   for (; *shards != NULL; shards++)
     EACH (warning, (*shards)->warnings)
       if (g_hash_table_add(shown, g_variant_dup_string(warning, NULL)))
-        put(stderr, "Warning: %s: %s\n", (*shards)->path, g_variant_get_string(warning, NULL));
+        print_to(stderr, "Warning: %s: %s\n", (*shards)->path, g_variant_get_string(warning, NULL));
 }
 
 /* The daemon would delete the match anyway, once this process has left. Doing it here shows whether
@@ -120,18 +120,18 @@ static void withdraw(Ctl *ctl, const char *path, GError **error)
   g_autoptr(GVariant) match = NULL;
 
   ctl->interrupted = false;
-  match = get_properties(ctl, path, "Match", NULL);
-  if (match != NULL && g_str_equal(text_of(match, "State"), "paused"))
-    call_void(ctl, path, "Match.Delete", NULL, &refusal);
+  match = bus_get_properties(ctl, path, "Match", NULL);
+  if (match != NULL && g_str_equal(dict_text(match, "State"), "paused"))
+    bus_call_void(ctl, path, "Match.Delete", NULL, &refusal);
   if (match == NULL || !interrupted)
     return;
   g_clear_error(error);
-  if (refusal == NULL && g_str_equal(text_of(match, "State"), "paused"))
+  if (refusal == NULL && g_str_equal(dict_text(match, "State"), "paused"))
     g_set_error(error, CTL_ERROR, EXIT_REFUSED, "Interrupted: nothing was merged");
   else
     g_set_error(error, CTL_ERROR, EXIT_REFUSED,
                 "Interrupted after the last game was handed in: they all count, as match " U64,
-                id_of(path));
+                object_path_id(path));
 }
 
 static bool run(Ctl *ctl, GError **error)
@@ -148,9 +148,10 @@ static bool run(Ctl *ctl, GError **error)
                     error))
       return false;
   if ((order = arrange(shards, error)) == NULL ||
-      (match = call_one(ctl, ROOT, "Manager.ImportMatch",
+      (match =
+           bus_call_one(ctl, OBJECT_PATH_ROOT, "Manager.ImportMatch",
                         g_variant_new("(@aa{sv}s@a{sv})", order[0]->players,
-                                      text_of(order[0]->heading, "rules"), make_options(order)),
+                                      dict_text(order[0]->heading, "rules"), make_options(order)),
                         error)) == NULL)
     return false;
 
@@ -162,7 +163,7 @@ static bool run(Ctl *ctl, GError **error)
     }
   }
   pass_on_warnings(order);
-  return follow_match(ctl, path, false, error);
+  return follower_run(ctl, path, false, error);
 }
 
 const Verb merge_verb = {"merge",  "FILE...", "Make one stored match of its shards",

@@ -34,14 +34,14 @@ static bool obey(Ctl *ctl, const char *path, const char *line, GError **error)
   Cell cell;
 
   if (g_ascii_strcasecmp(line, "undo") == 0)
-    return call_void(ctl, path, "Game.Undo", NULL, error);
+    return bus_call_void(ctl, path, "Game.Undo", NULL, error);
   if (g_ascii_strcasecmp(line, "resign") == 0)
-    return call_void(ctl, path, "Game.Resign", g_variant_new("(s)", ""), error);
+    return bus_call_void(ctl, path, "Game.Resign", g_variant_new("(s)", ""), error);
   if (g_ascii_strcasecmp(line, "hint") != 0)
-    return play_text(ctl, path, line, error);
-  if ((hint = call(ctl, path, "Game.Hint", NULL, error)) != NULL) {
+    return moves_play(ctl, path, line, error);
+  if ((hint = bus_call(ctl, path, "Game.Hint", NULL, error)) != NULL) {
     g_variant_get(hint, "(uu)", &cell.row, &cell.column);
-    put(stdout, "Hint: %s\n", cell_name(cell, name));
+    print_to(stdout, "Hint: %s\n", cell_name(cell, name));
   }
   return hint != NULL;
 }
@@ -53,18 +53,18 @@ static bool play_by_lines(Ctl *ctl, const char *path, GError **error)
     g_autoptr(View) view = NULL;
     g_autofree char *line = NULL;
 
-    if (!call_void(ctl, path, "Game.Wait", g_variant_new("(s)", ""), error) ||
+    if (!bus_call_void(ctl, path, "Game.Wait", g_variant_new("(s)", ""), error) ||
         (view = view_fetch(ctl, path, error)) == NULL)
       return false;
     if (changed)
-      view_print(ctl, view);
-    if (!flush_output(stdout, error) || view_is_over(view) || (line = read_line(ctl)) == NULL ||
+      picture_print_game(ctl, view);
+    if (!print_flush(stdout, error) || view_is_over(view) || (line = read_line(ctl)) == NULL ||
         g_ascii_strcasecmp(line, "quit") == 0)
       return *error == NULL;
     changed = *line != '\0' && *line != '#' && obey(ctl, path, line, &refusal) &&
               g_ascii_strcasecmp(line, "hint") != 0;
     if (refusal != NULL)
-      put(stderr, "%s\n", refusal->message);
+      print_to(stderr, "%s\n", refusal->message);
   }
 }
 
@@ -72,13 +72,13 @@ static char *choose_game(Ctl *ctl, GError **error)
 {
   g_autofree char *opponent = NULL;
 
-  if (flag(ctl, "game") != NULL)
-    return game_path(ctl, flag(ctl, "game"), error);
+  if (flags_get(ctl, "game") != NULL)
+    return manager_find_game(ctl, flags_get(ctl, "game"), error);
   if (ctl->n_args == 2)
-    return start_game(ctl, ctl->args[0], ctl->args[1], error);
-  opponent = player_spec(ctl, ctl->n_args == 1 ? ctl->args[0] : "bot:best", true);
-  return flag(ctl, "second") != NULL ? start_game(ctl, opponent, NULL, error)
-                                     : start_game(ctl, NULL, opponent, error);
+    return game_start(ctl, ctl->args[0], ctl->args[1], error);
+  opponent = players_spec(ctl, ctl->n_args == 1 ? ctl->args[0] : "bot:best", true);
+  return flags_get(ctl, "second") != NULL ? game_start(ctl, opponent, NULL, error)
+                                          : game_start(ctl, NULL, opponent, error);
 }
 
 static bool run(Ctl *ctl, GError **error)
@@ -92,7 +92,7 @@ static bool run(Ctl *ctl, GError **error)
   if (!screen_play(ctl, path, error))
     return false;
   ctl->interrupted = false;
-  return show_game(ctl, path, false, error);
+  return game_show(ctl, path, false, error);
 }
 
 static const Flag flags[] = {

@@ -19,7 +19,7 @@ static bool check_name(const char *name, GError **error)
 static bool write_template(const char *template, const char *name, const char *file, GError **error)
 {
   g_autofree char *path = g_build_filename(name, file, NULL);
-  g_autoptr(GString) text = read_resource(template);
+  g_autoptr(GString) text = resource_read(template);
 
   g_string_replace(text, "@NAME@", name, 0);
   return g_file_set_contents(path, text->str, -1, error);
@@ -42,13 +42,13 @@ static bool tell_as_json(const char *name, const char *path)
   g_autofree char *absolute = g_canonicalize_filename(path, NULL);
   g_autofree char *shown = g_filename_display_name(absolute);
 
-  put_json(stdout, g_variant_new_parsed("{'name': <%s>, 'path': <%s>}", name, shown));
+  print_json(stdout, g_variant_new_parsed("{'name': <%s>, 'path': <%s>}", name, shown));
   return true;
 }
 
 static bool make_new(Ctl *ctl, const char *name, GError **error)
 {
-  bool listener = flag(ctl, "listener") != NULL;
+  bool listener = flags_get(ctl, "listener") != NULL;
   g_autofree char *source = g_strconcat(name, ".c", NULL);
   g_autofree char *include = include_flags();
 
@@ -62,11 +62,12 @@ static bool make_new(Ctl *ctl, const char *name, GError **error)
 
   if (ctl->json)
     return tell_as_json(name, name);
-  put(stdout, "Wrote %s/%s and %s/meson.build. Next:\n\n  cd %s\n", name, source, name, name);
-  put(stdout, "  cc -shared -fPIC %s %s -o %s.so\n", include, source, name);
-  put(stdout, "  oxoctl plugin check ./%s.so\n", name);
-  put(stdout, listener ? "  oxoctl plugin install ./%s.so\n" : "  oxoctl match ./%s.so random\n",
-      name);
+  print_to(stdout, "Wrote %s/%s and %s/meson.build. Next:\n\n  cd %s\n", name, source, name, name);
+  print_to(stdout, "  cc -shared -fPIC %s %s -o %s.so\n", include, source, name);
+  print_to(stdout, "  oxoctl plugin check ./%s.so\n", name);
+  print_to(stdout,
+           listener ? "  oxoctl plugin install ./%s.so\n" : "  oxoctl match ./%s.so random\n",
+           name);
   return true;
 }
 
@@ -86,22 +87,22 @@ static void print_verdicts_as_json(const char *output)
     g_variant_builder_add_parsed(&all, "{'check': <%s>, 'passed': <%b>, 'text': <%s>}", parts[2],
                                  !g_str_equal(parts[1], "FAIL"), parts[3]);
   }
-  put_json(stdout, g_variant_builder_end(&all));
+  print_json(stdout, g_variant_builder_end(&all));
 }
 
 static bool check(Ctl *ctl, const char *file, GError **error)
 {
-  g_autofree char *spec = trial_spec(ctl, file, error);
+  g_autofree char *spec = players_trial_spec(ctl, file, error);
   g_autofree char *runner = program_path("oxod-runner");
   g_autofree char *rules =
-      g_strconcat(flag(ctl, "rules") != NULL ? "rules=" : "", flag(ctl, "rules"), NULL);
-  g_autofree char *seed = g_strconcat("seed=", flag_or(ctl, "seed", "1"), NULL);
+      g_strconcat(flags_get(ctl, "rules") != NULL ? "rules=" : "", flags_get(ctl, "rules"), NULL);
+  g_autofree char *seed = g_strconcat("seed=", flags_get_or(ctl, "seed", "1"), NULL);
   g_autofree char *output = NULL;
   int status;
 
   if (spec == NULL ||
       !program_run((const char *[]){runner, "check", spec, rules, seed,
-                                    flag(ctl, "sandbox") != NULL ? "sandbox" : NULL, NULL},
+                                    flags_get(ctl, "sandbox") != NULL ? "sandbox" : NULL, NULL},
                    ctl->json ? &output : NULL, &status, error))
     return false;
   if (ctl->json)
@@ -118,11 +119,11 @@ static char *installed_path(const char *name)
 static bool is_best_at(Ctl *ctl, const char *name, const char *rules)
 {
   g_autofree char *bot = g_strconcat("bot:", name, NULL);
-  g_autoptr(GVariant) analysis = call_one(
-      ctl, ROOT, "Manager.Analyze",
+  g_autoptr(GVariant) analysis = bus_call_one(
+      ctl, OBJECT_PATH_ROOT, "Manager.Analyze",
       g_variant_new_parsed("(%s, '', '', {'move-time': <20>, 'margin': <2000>})", rules), NULL);
 
-  return analysis != NULL && g_str_equal(text_of(analysis, "bot"), bot);
+  return analysis != NULL && g_str_equal(dict_text(analysis, "bot"), bot);
 }
 
 static void tell_of_takeover(Ctl *ctl, const char *name)
@@ -135,8 +136,8 @@ static void tell_of_takeover(Ctl *ctl, const char *name)
     if (is_best_at(ctl, name, usual_rules[i]))
       g_string_append_printf(taken, "%s%s", taken->len > 0 ? ", " : "", usual_rules[i]);
   if (taken->len > 0)
-    put(ctl->json ? stderr : stdout,
-        "Note: by its suits(), it now plays and gives hints as bot:best at %s\n", taken->str);
+    print_to(ctl->json ? stderr : stdout,
+             "Note: by its suits(), it now plays and gives hints as bot:best at %s\n", taken->str);
 }
 
 /* With no daemon to tell, the next one will find it. */
@@ -146,17 +147,17 @@ static bool tell_daemon(Ctl *ctl, const char *name, const char *path, GError **e
   g_autoptr(GVariant) plugin = NULL;
   g_autofree char *real = realpath(path, NULL);
 
-  if (!call_void(ctl, ROOT, "Manager.ReloadPlugins", NULL, NULL) ||
-      (plugins = list_plugins(ctl, NULL)) == NULL)
+  if (!bus_call_void(ctl, OBJECT_PATH_ROOT, "Manager.ReloadPlugins", NULL, NULL) ||
+      (plugins = manager_list_plugins(ctl, NULL)) == NULL)
     return true;
-  plugin = find_named(plugins, name);
-  if (plugin == NULL || g_strcmp0(text_of(plugin, "path"), real) != 0)
+  plugin = dict_find_named(plugins, name);
+  if (plugin == NULL || g_strcmp0(dict_text(plugin, "path"), real) != 0)
     return FAIL(error, REFUSED,
                 "The daemon does not use it: it has other folders, or another '%s' comes first",
                 name);
-  if (holds(plugin, "error"))
-    put(ctl->json ? stderr : stdout, "Note: %s\n", text_of(plugin, "error"));
-  else if (g_str_equal(text_of(plugin, "kind"), "strategy"))
+  if (dict_has(plugin, "error"))
+    print_to(ctl->json ? stderr : stdout, "Note: %s\n", dict_text(plugin, "error"));
+  else if (g_str_equal(dict_text(plugin, "kind"), "strategy"))
     tell_of_takeover(ctl, name);
   return true;
 }
@@ -165,7 +166,7 @@ static bool install(Ctl *ctl, const char *file, GError **error)
 {
   g_autofree char *absolute = g_canonicalize_filename(file, NULL);
   g_autofree char *prefixed = g_strconcat("bot:", absolute, NULL);
-  g_autofree char *spec = player_spec(ctl, prefixed, true);
+  g_autofree char *spec = players_spec(ctl, prefixed, true);
   g_autofree char *runner = program_path("oxod-runner");
   g_autofree char *answer = NULL, *data = NULL, *path = NULL, *folder = NULL;
   const char *name;
@@ -191,7 +192,7 @@ static bool install(Ctl *ctl, const char *file, GError **error)
   if (ctl->json)
     tell_as_json(name, path);
   else
-    put(stdout, "Installed the %s as %s\n", answer, path);
+    print_to(stdout, "Installed the %s as %s\n", answer, path);
   return tell_daemon(ctl, name, path, error);
 }
 
@@ -209,8 +210,9 @@ static bool remove_plugin(Ctl *ctl, const char *given, GError **error)
                 path, g_strerror(errno));
   if (ctl->json)
     return tell_as_json(name, path);
-  put(stdout, "Removed %s\nIf it is a listener, it runs on until oxod is restarted: see man oxod\n",
-      path);
+  print_to(stdout,
+           "Removed %s\nIf it is a listener, it runs on until oxod is restarted: see man oxod\n",
+           path);
   return true;
 }
 

@@ -6,17 +6,17 @@ static void add_plugin(Table *table, GVariant *plugin)
   gboolean enabled = TRUE;
 
   g_variant_lookup(plugin, "enabled", "b", &enabled);
-  table_cell(table, "%s", text_of(plugin, "name"));
-  table_cell(table, "%s%s", text_of(plugin, "kind"),
-             holds(plugin, "error") ? " (failing)"
-             : enabled              ? ""
-                                    : " (off)");
+  table_cell(table, "%s", dict_text(plugin, "name"));
+  table_cell(table, "%s%s", dict_text(plugin, "kind"),
+             dict_has(plugin, "error") ? " (failing)"
+             : enabled                 ? ""
+                                       : " (off)");
   table_cell(table, "%s",
-             text_of(plugin, *text_of(plugin, "summary") != '\0' ? "summary" : "path"));
+             dict_text(plugin, *dict_text(plugin, "summary") != '\0' ? "summary" : "path"));
   EACH (option, options) {
     table_heading(table, "|");
-    table_cell(table, "  %s=%s: %s", text_of(option, "name"), text_of(option, "default"),
-               text_of(option, "help"));
+    table_cell(table, "  %s=%s: %s", dict_text(option, "name"), dict_text(option, "default"),
+               dict_text(option, "help"));
   }
 }
 
@@ -25,12 +25,12 @@ static bool run(Ctl *ctl, GError **error)
   g_autoptr(GVariant) plugins = NULL;
   Table *table;
 
-  if ((flag(ctl, "reload") != NULL &&
-       !call_void(ctl, ROOT, "Manager.ReloadPlugins", NULL, error)) ||
-      (plugins = list_plugins(ctl, error)) == NULL)
+  if ((flags_get(ctl, "reload") != NULL &&
+       !bus_call_void(ctl, OBJECT_PATH_ROOT, "Manager.ReloadPlugins", NULL, error)) ||
+      (plugins = manager_list_plugins(ctl, error)) == NULL)
     return false;
   if (ctl->json) {
-    put_json(stdout, plugins);
+    print_json(stdout, plugins);
     return true;
   }
   table = table_new("lll");
@@ -39,8 +39,8 @@ static bool run(Ctl *ctl, GError **error)
     add_plugin(table, plugin);
   table_print(table, stdout);
   EACH (plugin, plugins)
-    if (holds(plugin, "error"))
-      put(stdout, "\n%s: %s\n", text_of(plugin, "name"), text_of(plugin, "error"));
+    if (dict_has(plugin, "error"))
+      print_to(stdout, "\n%s: %s\n", dict_text(plugin, "name"), dict_text(plugin, "error"));
   return true;
 }
 

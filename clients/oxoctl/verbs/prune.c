@@ -10,44 +10,44 @@ typedef struct {
 static bool prune_one(Ctl *ctl, GVariant *item, void *data, GError **error)
 {
   Pruning *pruning = data;
-  bool match = holds(item, "state");
-  g_autofree char *path = path_of(match ? "matches" : "games", count_of(item, "id"));
+  bool match = dict_has(item, "state");
+  g_autofree char *path = path_of(match ? "matches" : "games", dict_count(item, "id"));
 
-  if (!holds(item, "ended") || (int64_t) count_of(item, "ended") > pruning->before)
+  if (!dict_has(item, "ended") || (int64_t) dict_count(item, "ended") > pruning->before)
     return true;
   if (!pruning->dry_run &&
-      !call_void(ctl, path, match ? "Match.Delete" : "Game.Delete", NULL, error))
+      !bus_call_void(ctl, path, match ? "Match.Delete" : "Game.Delete", NULL, error))
     return false;
   pruning->matches += match;
-  pruning->games += match ? count_of(item, "played") : 1;
+  pruning->games += match ? dict_count(item, "played") : 1;
   return true;
 }
 
 static bool run(Ctl *ctl, GError **error)
 {
-  Pruning pruning = {.dry_run = flag(ctl, "dry-run") != NULL};
+  Pruning pruning = {.dry_run = flags_get(ctl, "dry-run") != NULL};
   g_autoptr(GVariant) filter = g_variant_ref_sink(
-      flag(ctl, "tag") != NULL ? g_variant_new_parsed("{'tag': <%s>}", flag(ctl, "tag"))
-                               : g_variant_new("a{sv}", NULL));
-  const char *text = flag(ctl, "older-than");
+      flags_get(ctl, "tag") != NULL ? g_variant_new_parsed("{'tag': <%s>}", flags_get(ctl, "tag"))
+                                    : g_variant_new("a{sv}", NULL));
+  const char *text = flags_get(ctl, "older-than");
   uint64_t age;
 
   /* A bare 30 would be milliseconds, and that mistake cannot be undone. */
   if (text == NULL || (text[strspn(text, G_CSET_DIGITS ".")] == '\0' && !g_str_equal(text, "0")))
     return FAIL(error, USAGE, "Say what is old, with its unit: oxoctl prune --older-than 30d");
-  if (!parse_time("older-than", text, &age, error))
+  if (!duration_parse("older-than", text, &age, error))
     return false;
   pruning.before = g_get_real_time() - (int64_t) MIN(age, G_MAXINT64 / 2000) * 1000;
-  if (!for_each(ctl, "Manager.ListMatches", filter, prune_one, &pruning, error) ||
-      !for_each(ctl, "Manager.ListGames", filter, prune_one, &pruning, error))
+  if (!manager_for_each(ctl, "Manager.ListMatches", filter, prune_one, &pruning, error) ||
+      !manager_for_each(ctl, "Manager.ListGames", filter, prune_one, &pruning, error))
     return false;
 
   if (ctl->json)
-    put_json(stdout, g_variant_new_parsed("{'games': <%t>, 'matches': <%t>}", pruning.games,
-                                          pruning.matches));
+    print_json(stdout, g_variant_new_parsed("{'games': <%t>, 'matches': <%t>}", pruning.games,
+                                            pruning.matches));
   else
-    put(stdout, "%s " U64 " games and " U64 " matches; the scoreboard keeps their results\n",
-        pruning.dry_run ? "Would delete" : "Deleted", pruning.games, pruning.matches);
+    print_to(stdout, "%s " U64 " games and " U64 " matches; the scoreboard keeps their results\n",
+             pruning.dry_run ? "Would delete" : "Deleted", pruning.games, pruning.matches);
   return true;
 }
 

@@ -2,23 +2,23 @@
 
 static bool run(Ctl *ctl, GError **error)
 {
-  g_autofree char *path = game_path(ctl, ctl->args[0], error);
+  g_autofree char *path = manager_find_game(ctl, ctl->args[0], error);
   g_autoptr(View) view = path != NULL ? view_fetch(ctl, path, error) : NULL;
   char name[CELL_NAME_SIZE];
   uint64_t delay;
 
-  if (view == NULL || !parse_time("delay", flag_or(ctl, "delay", "0"), &delay, error))
+  if (view == NULL || !duration_parse("delay", flags_get_or(ctl, "delay", "0"), &delay, error))
     return false;
   for (unsigned n = 1; n < view->moves->len && !ctl->json && !ctl->interrupted; n++) {
-    put(stdout, "%u. %c %s\n", n, "OX"[n % 2],
-        cell_name(g_array_index(view->moves, Cell, n - 1), name));
-    view_draw(view, n);
-    put(stdout, "\n");
-    if (!flush_output(stdout, error))
+    print_to(stdout, "%u. %c %s\n", n, "OX"[n % 2],
+             cell_name(g_array_index(view->moves, Cell, n - 1), name));
+    picture_draw_board(view, n);
+    print_to(stdout, "\n");
+    if (!print_flush(stdout, error))
       return false;
     ctl_pause(ctl, (unsigned) MIN(delay, G_MAXINT), NULL);
   }
-  view_print(ctl, view);
+  picture_print_game(ctl, view);
   return true;
 }
 

@@ -4,26 +4,26 @@
 static bool run(Ctl *ctl, GError **error)
 {
   static const char *const formats[] = {"text", "json", "csv", "html", NULL};
-  const char *format = choose_format(ctl, formats, error);
+  const char *format = output_choose_format(ctl, formats, error);
   g_autoptr(Report) report = NULL;
   g_autofree char *path = NULL;
   g_auto(Output) output = {0};
 
-  if (format == NULL || (path = match_path(ctl, ctl->args[0], error)) == NULL ||
+  if (format == NULL || (path = manager_find_match(ctl, ctl->args[0], error)) == NULL ||
       (report = report_fetch(ctl, path, true, error)) == NULL ||
-      !output_open(&output, flag(ctl, "output"), error))
+      !output_open(&output, flags_get(ctl, "output"), error))
     return false;
 
   if (g_str_equal(format, "html"))
-    report_print_html(report, output.file);
+    report_html_print(report, output.file);
   else if (g_str_equal(format, "csv"))
-    report_print_csv(report, output.file);
+    report_csv_print(report, output.file);
   else if (g_str_equal(format, "json"))
-    put_json(output.file, report->all);
+    print_json(output.file, report->all);
   else
-    report_print_text(report, output.file);
-  if (g_str_equal(format, "text") && holds(report->all, "error"))
-    put(output.file, "Error: %s\n", text_of(report->all, "error"));
+    report_text_print(report, output.file);
+  if (g_str_equal(format, "text") && dict_has(report->all, "error"))
+    print_to(output.file, "Error: %s\n", dict_text(report->all, "error"));
   return output_close(&output, error);
 }
 

@@ -6,8 +6,8 @@ static GVariant *fetch_all(Ctl *ctl, const char *rules, GError **error)
   g_autofree char *after = g_strdup("");
 
   for (;;) {
-    g_autoptr(GVariant) page = call_one(
-        ctl, SCOREBOARD, "Scoreboard.List",
+    g_autoptr(GVariant) page = bus_call_one(
+        ctl, OBJECT_PATH_SCOREBOARD, "Scoreboard.List",
         g_variant_new_parsed("(%s, {'limit': <1000>, 'after': <%s>})", rules, after), error);
 
     if (page == NULL)
@@ -17,7 +17,7 @@ static GVariant *fetch_all(Ctl *ctl, const char *rules, GError **error)
     EACH (player, page) {
       g_variant_builder_add_value(&all, player);
       g_free(after);
-      after = g_strdup(text_of(player, "name"));
+      after = g_strdup(dict_text(player, "name"));
     }
   }
 }
@@ -29,47 +29,48 @@ static bool print_all(Ctl *ctl, const char *rules, GError **error)
 
   if (players == NULL || ctl->json) {
     if (players != NULL)
-      put_json(stdout, players);
+      print_json(stdout, players);
     return players != NULL;
   }
   table = table_new("lrrrr");
   table_heading(table, "Player|Rating|Wins|Losses|Draws");
   EACH (player, players) {
-    table_cell(table, "%s", text_of(player, "name"));
-    table_cell(table, "%+.0f", figure_of(player, "rating"));
-    table_cell(table, U64, count_of(player, "wins"));
-    table_cell(table, U64, count_of(player, "losses"));
-    table_cell(table, U64, count_of(player, "draws"));
+    table_cell(table, "%s", dict_text(player, "name"));
+    table_cell(table, "%+.0f", dict_figure(player, "rating"));
+    table_cell(table, U64, dict_count(player, "wins"));
+    table_cell(table, U64, dict_count(player, "losses"));
+    table_cell(table, U64, dict_count(player, "draws"));
   }
   table_print(table, stdout);
   (void) fflush(stdout);
   if (g_variant_n_children(players) > 0)
-    put(stderr, "Ratings are fitted to all these games at once, around 0. A match's report gives "
-                "Elo, from that match alone.\n");
+    print_to(stderr,
+             "Ratings are fitted to all these games at once, around 0. A match's report gives "
+             "Elo, from that match alone.\n");
   return true;
 }
 
 static bool print_one(Ctl *ctl, const char *rules, GError **error)
 {
   g_autoptr(GVariant) score =
-      ctl->n_args == 1 ? call(ctl, SCOREBOARD, "Scoreboard.GetScore",
-                              g_variant_new("(ss)", ctl->args[0], rules), error)
-                       : call(ctl, SCOREBOARD, "Scoreboard.HeadToHead",
-                              g_variant_new("(sss)", ctl->args[0], ctl->args[1], rules), error);
+      ctl->n_args == 1 ? bus_call(ctl, OBJECT_PATH_SCOREBOARD, "Scoreboard.GetScore",
+                                  g_variant_new("(ss)", ctl->args[0], rules), error)
+                       : bus_call(ctl, OBJECT_PATH_SCOREBOARD, "Scoreboard.HeadToHead",
+                                  g_variant_new("(sss)", ctl->args[0], ctl->args[1], rules), error);
   uint64_t wins, losses, draws;
 
   if (score == NULL)
     return false;
   g_variant_get(score, "(ttt)", &wins, &losses, &draws);
   if (ctl->json)
-    put_json(stdout,
-             g_variant_new_parsed("{'name': <%s>, 'wins': <%t>, 'losses': <%t>, 'draws': <%t>}",
-                                  ctl->args[0], wins, losses, draws));
+    print_json(stdout,
+               g_variant_new_parsed("{'name': <%s>, 'wins': <%t>, 'losses': <%t>, 'draws': <%t>}",
+                                    ctl->args[0], wins, losses, draws));
   else
-    put(stdout, "%s: " U64 " won, " U64 " lost, " U64 " drawn\n", ctl->args[0], wins, losses,
-        draws);
+    print_to(stdout, "%s: " U64 " won, " U64 " lost, " U64 " drawn\n", ctl->args[0], wins, losses,
+             draws);
   if (wins + losses + draws == 0 && !ctl->json)
-    put(stderr, "Names are as `oxoctl scores` lists them, with a bot's options\n");
+    print_to(stderr, "Names are as `oxoctl scores` lists them, with a bot's options\n");
   return true;
 }
 
@@ -77,12 +78,12 @@ static bool run(Ctl *ctl, GError **error)
 {
   bool good;
 
-  if (flag(ctl, "reset") != NULL && (ctl->n_args > 0 || flag(ctl, "rules") != NULL))
+  if (flags_get(ctl, "reset") != NULL && (ctl->n_args > 0 || flags_get(ctl, "rules") != NULL))
     return FAIL(error, USAGE, "--reset forgets every score, and takes no player or rules");
-  if (flag(ctl, "reset") != NULL)
-    good = call_void(ctl, SCOREBOARD, "Scoreboard.Reset", NULL, error);
+  if (flags_get(ctl, "reset") != NULL)
+    good = bus_call_void(ctl, OBJECT_PATH_SCOREBOARD, "Scoreboard.Reset", NULL, error);
   else
-    good = (ctl->n_args == 0 ? print_all : print_one)(ctl, flag_or(ctl, "rules", ""), error);
+    good = (ctl->n_args == 0 ? print_all : print_one)(ctl, flags_get_or(ctl, "rules", ""), error);
   if (!good && g_error_matches(*error, G_DBUS_ERROR, G_DBUS_ERROR_UNKNOWN_METHOD)) {
     g_clear_error(error);
     return FAIL(error, REFUSED, "The scoreboard is not running: `oxoctl plugins` says why");

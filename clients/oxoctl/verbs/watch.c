@@ -35,27 +35,29 @@ static void tell(const Watch *watch, const char *path, const char *event, GVaria
   const char *kind = strstr(path, "/matches/") != NULL ? "match" : "game";
 
   g_variant_dict_insert(&all, "event", "s", event);
-  g_variant_dict_insert(&all, kind, "t", id_of(path));
+  g_variant_dict_insert(&all, kind, "t", object_path_id(path));
   if (watch->only == NULL || g_str_equal(watch->only, path)) {
     if (watch->ctl->json)
-      put_json(stdout, g_variant_dict_end(&all));
+      print_json(stdout, g_variant_dict_end(&all));
     else
-      put(stdout, "%s " U64 ": %s\n", kind, id_of(path), g_strdelimit(text, "\n", ' '));
+      print_to(stdout, "%s " U64 ": %s\n", kind, object_path_id(path),
+               g_strdelimit(text, "\n", ' '));
   }
   g_free(text);
 }
 
 static void tell_result(Watch *watch, GVariant *record)
 {
-  g_autofree char *path = path_of("games", count_of(record, "id"));
+  g_autofree char *path = path_of("games", dict_count(record, "id"));
   g_autofree char *result = describe_result(record);
 
-  if (count_of(record, "sequence") <= watch->sequence)
+  if (dict_count(record, "sequence") <= watch->sequence)
     return;
-  watch->sequence = count_of(record, "sequence");
+  watch->sequence = dict_count(record, "sequence");
   watch->ended |= g_strcmp0(watch->only, path) == 0;
-  tell(watch, path, "GameOver", record,
-       g_strdup_printf("%s against %s: %s", text_of(record, "x"), text_of(record, "o"), result));
+  tell(
+      watch, path, "GameOver", record,
+      g_strdup_printf("%s against %s: %s", dict_text(record, "x"), dict_text(record, "o"), result));
 }
 
 static void tell_signal(Watch *watch, const char *path, const char *name, GVariant *arguments)
@@ -87,8 +89,8 @@ static void tell_signal(Watch *watch, const char *path, const char *name, GVaria
   } else if (g_str_equal(name, "MatchOver")) {
     facts = g_variant_get_child_value(arguments, 1);
     tell(watch, path, name, facts,
-         g_strdup_printf("%s after " U64 " games", text_of(facts, "state"),
-                         count_of(facts, "played")));
+         g_strdup_printf("%s after " U64 " games", dict_text(facts, "state"),
+                         dict_count(facts, "played")));
   } else if (g_variant_is_of_type(arguments, G_VARIANT_TYPE("(o)"))) {
     g_variant_get(arguments, "(&o)", &text);
     tell(watch, text, name, g_variant_new("a{sv}", NULL),
@@ -100,7 +102,7 @@ static void tell_signal(Watch *watch, const char *path, const char *name, GVaria
 static bool tell_missed(G_GNUC_UNUSED Ctl *ctl, GVariant *record, void *watch,
                         G_GNUC_UNUSED GError **error)
 {
-  if (!holds(record, "match"))
+  if (!dict_has(record, "match"))
     tell_result(watch, record);
   return true;
 }
@@ -109,11 +111,11 @@ static bool begin(Watch *watch, GError **error)
 {
   g_autoptr(GVariant) game = NULL;
 
-  if (!last_sequence(watch->ctl, &watch->sequence, error) ||
+  if (!manager_last_sequence(watch->ctl, &watch->sequence, error) ||
       (watch->only != NULL &&
-       (game = call_one(watch->ctl, watch->only, "Game.GetRecord", NULL, error)) == NULL))
+       (game = bus_call_one(watch->ctl, watch->only, "Game.GetRecord", NULL, error)) == NULL))
     return false;
-  if (game != NULL && holds(game, "ended")) {
+  if (game != NULL && dict_has(game, "ended")) {
     watch->ended = true;
     watch->sequence = 0;
     tell_result(watch, game);
@@ -125,7 +127,7 @@ static bool follow(Watch *watch, GError **error)
 {
   Ctl *ctl = watch->ctl;
 
-  while (!watch->ended && !ctl->interrupted && flush_output(stdout, error)) {
+  while (!watch->ended && !ctl->interrupted && print_flush(stdout, error)) {
     g_autoptr(GVariant) signal = watch->restarted ? NULL : g_queue_pop_head(&watch->signals);
     g_autoptr(GVariant) arguments = NULL;
     g_autoptr(GError) ignored = NULL;
@@ -133,9 +135,9 @@ static bool follow(Watch *watch, GError **error)
 
     if (watch->restarted) {
       watch->restarted = false;
-      for_each(ctl, "Manager.ListGames",
-               g_variant_new_parsed("{'after-sequence': <%t>}", watch->sequence), tell_missed,
-               watch, &ignored);
+      manager_for_each(ctl, "Manager.ListGames",
+                       g_variant_new_parsed("{'after-sequence': <%t>}", watch->sequence),
+                       tell_missed, watch, &ignored);
     } else if (signal != NULL) {
       g_variant_get(signal, "(&s&s@*)", &path, &name, &arguments);
       tell_signal(watch, path, name, arguments);
@@ -155,8 +157,9 @@ static bool run(Ctl *ctl, GError **error)
   guint subscription, name_watch;
   bool good;
 
-  if ((ctl->n_args > 0 && (watch.only = only = game_path(ctl, ctl->args[0], error)) == NULL) ||
-      !ctl_connect(ctl, error) || !begin(&watch, error))
+  if ((ctl->n_args > 0 &&
+       (watch.only = only = manager_find_game(ctl, ctl->args[0], error)) == NULL) ||
+      !bus_connect(ctl, error) || !begin(&watch, error))
     return false;
   subscription =
       g_dbus_connection_signal_subscribe(ctl->bus, BUS_NAME, NULL, NULL, NULL, NULL,
@@ -164,7 +167,7 @@ static bool run(Ctl *ctl, GError **error)
   name_watch = g_bus_watch_name_on_connection(ctl->bus, BUS_NAME, G_BUS_NAME_WATCHER_FLAGS_NONE,
                                               on_appeared, NULL, &watch, NULL);
   ctl_pause(ctl, G_MAXINT, &watch.restarted);
-  put(stderr, "Watching; Ctrl-C stops\n");
+  print_to(stderr, "Watching; Ctrl-C stops\n");
   good = follow(&watch, error);
   g_bus_unwatch_name(name_watch);
   g_dbus_connection_signal_unsubscribe(ctl->bus, subscription);
