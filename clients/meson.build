@@ -1,6 +1,14 @@
 # Includes are written from this folder.
 clients_include = include_directories('.')
 
+common_sources = files(
+  'common/bot.c',
+  'common/cell.c',
+  'common/dict.c',
+  'common/object-path.c',
+  'common/text.c',
+)
+
 oxoctl_sources = files(
   'oxoctl/bus.c',
   'oxoctl/complete.c',
@@ -45,7 +53,7 @@ oxoctl_sources += gnome.compile_resources('oxoctl-resources', 'oxoctl/oxoctl.gre
   source_dir: ['oxoctl', '../data'])
 
 if with_board
-  board_sources = files(
+  board_sources = common_sources + files(
     'board/dialogs.c',
     'board/grid.c',
     'board/main.c',

@@ -1,8 +1,14 @@
 #include "board/dialogs.h"
 
-#define NEWEST_GAMES "{'newest-first': <true>, 'limit': <100>}"
+#include "common/bot.h"
+#include "common/dict.h"
+#include "common/object-path.h"
+#include "common/text.h"
 
-/* What it has asked for is cancelled when it closes. */
+#define NEWEST_GAMES "{'newest-first': <true>, 'limit': <100>}"
+#define MINUTE_MS 60000
+
+/* It is freed when its window closes, and the calls that it has made are cancelled. */
 typedef struct {
   Session *session;
   GtkBuilder *builder;
@@ -27,14 +33,19 @@ static Dialog *dialog_new(GtkWindow *parent, Session *session, const char *resou
 {
   Dialog *dialog = g_new(Dialog, 1);
 
-  *dialog = (Dialog){session, gtk_builder_new_from_resource(resource), g_cancellable_new()};
+  *dialog = (Dialog){
+      .session = session,
+      .builder = gtk_builder_new_from_resource(resource),
+      .closed = g_cancellable_new(),
+  };
   g_signal_connect_swapped(part(dialog, "dialog"), "unrealize", G_CALLBACK(on_closed), dialog);
   gtk_window_set_transient_for(part(dialog, "dialog"), parent);
   gtk_window_present(part(dialog, "dialog"));
   return dialog;
 }
 
-/* The list in a reply. NULL if there is none, when the dialog may be gone. */
+/* The list in a reply. NULL if the call failed, which is reported; or if it was cancelled, and then
+ * the dialog is gone. */
 static GVariant *finish(void *dialog, GObject *proxy, GAsyncResult *result)
 {
   g_autoptr(GError) error = NULL;
@@ -49,27 +60,17 @@ static GVariant *finish(void *dialog, GObject *proxy, GAsyncResult *result)
   return reply != NULL ? g_variant_get_child_value(reply, 0) : NULL;
 }
 
-static const char *dict_text(GVariant *dictionary, const char *key)
-{
-  const char *text;
-
-  return g_variant_lookup(dictionary, key, "&s", &text) ? text : "";
-}
-
-static guint64 dict_count(GVariant *dictionary, const char *key)
-{
-  guint64 count;
-
-  return g_variant_lookup(dictionary, key, "t", &count) ? count : 0;
-}
-
-/* The rows of new-game.ui, in order. Installed bots and engines follow the opponents. */
+/* The choices of new-game.ui, in order. The rules after these are typed in, and the opponents after
+ * these are the installed bots and engines. */
 static const char *const all_rules[] = {"tictactoe", "connect4", "gomoku", "renju", NULL};
 enum {
   COMPUTER,
   PERSON_HERE,
-  OPEN_SEAT,
-  N_OPPONENTS
+  OPEN_SEAT
+};
+enum {
+  SIDE_X,
+  SIDE_O
 };
 
 static void on_choice(Dialog *dialog)
@@ -80,25 +81,43 @@ static void on_choice(Dialog *dialog)
                          adw_combo_row_get_selected(part(dialog, "opponent")) == COMPUTER);
 }
 
+static char *chosen_opponent(const Dialog *dialog)
+{
+  guint choice = adw_combo_row_get_selected(part(dialog, "opponent"));
+
+  switch (choice) {
+  case COMPUTER:
+    return g_strdup_printf("bot:best,level=%d",
+                           gtk_spin_button_get_value_as_int(part(dialog, "level")));
+  case PERSON_HERE:
+    return g_strdup("Guest");
+  case OPEN_SEAT:
+    return g_strdup("");
+  default:
+    return g_strdup(gtk_string_list_get_string(part(dialog, "opponents"), choice));
+  }
+}
+
+static GVariant *chosen_options(const Dialog *dialog)
+{
+  int minutes = gtk_spin_button_get_value_as_int(part(dialog, "minutes"));
+
+  if (minutes <= 0)
+    return g_variant_new("a{sv}", NULL);
+  return g_variant_new_parsed("{'game-time': <%i>, 'time-persons': <true>}", minutes * MINUTE_MS);
+}
+
 static void on_start(Dialog *dialog)
 {
   const char *rules = all_rules[adw_combo_row_get_selected(part(dialog, "rules"))];
-  guint choice = adw_combo_row_get_selected(part(dialog, "opponent"));
-  bool first = adw_combo_row_get_selected(part(dialog, "side")) == 0;
-  int minutes = gtk_spin_button_get_value_as_int(part(dialog, "minutes"));
-  g_autofree char *computer =
-      g_strdup_printf("bot:best,level=%d", gtk_spin_button_get_value_as_int(part(dialog, "level")));
-  const char *usual[] = {computer, "Guest", ""};
-  const char *opponent = choice < N_OPPONENTS
-                             ? usual[choice]
-                             : gtk_string_list_get_string(part(dialog, "opponents"), choice);
+  bool plays_x = adw_combo_row_get_selected(part(dialog, "side")) == SIDE_X;
+  g_autofree char *opponent = chosen_opponent(dialog);
+  const char *x = plays_x ? session_own_name() : opponent;
+  const char *o = plays_x ? opponent : session_own_name();
 
-  session_new_game(dialog->session, first ? session_own_name() : opponent,
-                   first ? opponent : session_own_name(),
-                   rules != NULL ? rules : gtk_editable_get_text(part(dialog, "own-rules")),
-                   minutes > 0 ? g_variant_new_parsed("{'game-time': <%i>, 'time-persons': <true>}",
-                                                      minutes * 60000)
-                               : g_variant_new("a{sv}", NULL));
+  if (rules == NULL)
+    rules = gtk_editable_get_text(part(dialog, "own-rules"));
+  session_new_game(dialog->session, x, o, rules, chosen_options(dialog));
   gtk_window_destroy(part(dialog, "dialog"));
 }
 
@@ -106,14 +125,12 @@ static void on_plugins(GObject *manager, GAsyncResult *result, void *dialog)
 {
   g_autoptr(GVariant) plugins = finish(dialog, manager, result);
 
-  for (size_t i = 0; plugins != NULL && i < g_variant_n_children(plugins); i++) {
-    g_autoptr(GVariant) plugin = g_variant_get_child_value(plugins, i);
-    bool engine = g_str_equal(dict_text(plugin, "kind"), "engine");
+  EACH (plugin, plugins) {
+    const char *prefix = bot_prefix_of_kind(dict_text(plugin, "kind"));
 
-    if (*dict_text(plugin, "error") == '\0' &&
-        (engine || g_str_equal(dict_text(plugin, "kind"), "strategy")))
-      gtk_string_list_take(part(dialog, "opponents"), g_strconcat(engine ? "engine:" : "bot:",
-                                                                  dict_text(plugin, "name"), NULL));
+    if (prefix != NULL && *dict_text(plugin, "error") == '\0')
+      gtk_string_list_take(part(dialog, "opponents"),
+                           g_strconcat(prefix, dict_text(plugin, "name"), NULL));
   }
 }
 
@@ -130,7 +147,7 @@ void dialogs_show_new_game(GtkWindow *parent, Session *session)
   oxo_manager_call_list_plugins(session->manager, dialog->closed, on_plugins, dialog);
 }
 
-/* A row takes markup, and names are text. */
+/* A row's titles are markup, so they are escaped. */
 static GtkWidget *add_row(const Dialog *dialog, const char *title, const char *subtitle,
                           const char *suffix)
 {
@@ -152,34 +169,39 @@ static void on_game_chosen(GObject *row, Dialog *dialog)
   gtk_window_destroy(part(dialog, "dialog"));
 }
 
+static const char *action_for(const char *status)
+{
+  if (g_str_equal(status, "waiting"))
+    return "Join";
+  return g_str_equal(status, "in-progress") ? "Watch" : "Review";
+}
+
+static void add_game(Dialog *dialog, GVariant *game)
+{
+  const char *x = dict_text(game, "x");
+  const char *o = dict_text(game, "o");
+  const char *status = dict_text(game, "status");
+  uint64_t id = dict_count(game, "id");
+  g_autofree char *title =
+      g_strdup_printf("%s against %s", *x != '\0' ? x : "Anyone", *o != '\0' ? o : "anyone");
+  g_autofree char *subtitle =
+      g_strdup_printf("Game " U64 " · %s · %s%s%s", id, dict_text(game, "rules"),
+                      dict_text(game, "winner"), g_str_equal(status, "won") ? " " : "", status);
+  bool open = g_str_equal(status, "waiting");
+  GtkWidget *row = add_row(dialog, title, subtitle, action_for(status));
+
+  gtk_list_box_row_set_activatable(GTK_LIST_BOX_ROW(row), TRUE);
+  g_object_set_data_full(G_OBJECT(row), "path", object_path_of_game(id), g_free);
+  g_object_set_data(G_OBJECT(row), "open", GINT_TO_POINTER(open));
+  g_signal_connect(row, "activated", G_CALLBACK(on_game_chosen), dialog);
+}
+
 static void on_games(GObject *manager, GAsyncResult *result, void *dialog)
 {
   g_autoptr(GVariant) games = finish(dialog, manager, result);
 
-  for (size_t i = 0; games != NULL && i < g_variant_n_children(games); i++) {
-    g_autoptr(GVariant) game = g_variant_get_child_value(games, i);
-    const char *x = dict_text(game, "x"), *o = dict_text(game, "o"),
-               *status = dict_text(game, "status");
-    g_autofree char *title =
-        g_strdup_printf("%s against %s", *x != '\0' ? x : "Anyone", *o != '\0' ? o : "anyone");
-    g_autofree char *subtitle =
-        g_strdup_printf("Game %" G_GUINT64_FORMAT " · %s · %s%s%s", dict_count(game, "id"),
-                        dict_text(game, "rules"), dict_text(game, "winner"),
-                        g_str_equal(status, "won") ? " " : "", status);
-    bool open = g_str_equal(status, "waiting");
-    GtkWidget *row = add_row(dialog, title, subtitle,
-                             open                                 ? "Join"
-                             : g_str_equal(status, "in-progress") ? "Watch"
-                                                                  : "Review");
-
-    gtk_list_box_row_set_activatable(GTK_LIST_BOX_ROW(row), TRUE);
-    g_object_set_data_full(
-        G_OBJECT(row), "path",
-        g_strdup_printf(OBJECT_PATH_ROOT "/games/%" G_GUINT64_FORMAT, dict_count(game, "id")),
-        g_free);
-    g_object_set_data(G_OBJECT(row), "open", GINT_TO_POINTER(open));
-    g_signal_connect(row, "activated", G_CALLBACK(on_game_chosen), dialog);
-  }
+  EACH (game, games)
+    add_game(dialog, game);
 }
 
 void dialogs_show_games(GtkWindow *parent, Session *session)
@@ -191,22 +213,23 @@ void dialogs_show_games(GtkWindow *parent, Session *session)
                               on_games, dialog);
 }
 
+static void add_score(const Dialog *dialog, GVariant *player)
+{
+  g_autofree char *record =
+      g_strdup_printf(U64 " won · " U64 " lost · " U64 " drawn", dict_count(player, "wins"),
+                      dict_count(player, "losses"), dict_count(player, "draws"));
+  g_autofree char *rating =
+      g_strdup_printf("%+.0f", dict_has(player, "rating") ? dict_figure(player, "rating") : 0);
+
+  add_row(dialog, dict_text(player, "name"), record, rating);
+}
+
 static void on_scores(GObject *scoreboard, GAsyncResult *result, void *dialog)
 {
   g_autoptr(GVariant) players = finish(dialog, scoreboard, result);
 
-  for (size_t i = 0; players != NULL && i < g_variant_n_children(players); i++) {
-    g_autoptr(GVariant) player = g_variant_get_child_value(players, i);
-    g_autofree char *record = g_strdup_printf(
-        "%" G_GUINT64_FORMAT " won · %" G_GUINT64_FORMAT " lost · %" G_GUINT64_FORMAT " drawn",
-        dict_count(player, "wins"), dict_count(player, "losses"), dict_count(player, "draws"));
-    char shown[32];
-    double rating = 0;
-
-    g_variant_lookup(player, "rating", "d", &rating);
-    g_snprintf(shown, sizeof shown, "%+.0f", rating);
-    add_row(dialog, dict_text(player, "name"), record, shown);
-  }
+  EACH (player, players)
+    add_score(dialog, player);
 }
 
 static void on_scoreboard(G_GNUC_UNUSED GObject *source, GAsyncResult *result, void *data)
@@ -224,6 +247,6 @@ void dialogs_show_scores(GtkWindow *parent, Session *session)
   Dialog *dialog = dialog_new(parent, session, "/org/oxod/Board/list.ui");
 
   gtk_window_set_title(part(dialog, "dialog"), "Scoreboard");
-  oxo_scoreboard_proxy_new_for_bus(G_BUS_TYPE_SESSION, 0, BUS_NAME, OBJECT_PATH_ROOT "/scoreboard",
+  oxo_scoreboard_proxy_new_for_bus(G_BUS_TYPE_SESSION, 0, BUS_NAME, OBJECT_PATH_SCOREBOARD,
                                    dialog->closed, on_scoreboard, dialog);
 }

@@ -1,17 +1,21 @@
 /* oxo-board: a window on one of oxod's games. It holds no rules. */
 #include "board/dialogs.h"
 #include "board/grid.h"
+#include "board/session.h"
+#include "common/bot.h"
+#include "common/text.h"
 
 #define LIVE G_MAXUINT
+#define CLOCK_TICK_MS 250
 
 typedef struct {
   GtkApplication *application;
   GtkBuilder *builder;
   GtkWidget *grid;
   Session session;
-  unsigned shown; /* moves, when stepping through a finished game; else LIVE */
-  guint64 shown_game;
-  guint ticker;
+  unsigned shown;     /* moves, when stepping through a finished game; else LIVE */
+  guint64 shown_game; /* the id of the game that `shown` is about */
+  guint ticker;       /* runs while there is a clock to count down */
 } App;
 
 static void *part(const App *app, const char *id)
@@ -40,20 +44,39 @@ static void set_label(const App *app, const char *id, const char *text)
   gtk_label_set_text(part(app, id), plain);
 }
 
+static bool bot_is_to_move(OxoGame *game)
+{
+  return bot_prefix(player(game, oxo_game_get_turn(game))) != NULL;
+}
+
+static unsigned moves_shown(const App *app)
+{
+  return MIN(app->shown, app->session.moves->len);
+}
+
+/* The daemon gives the time left as of the last move, so the running clock is counted down here. */
+static void append_clock(const App *app, const char *mark, bool is_running, GString *text)
+{
+  guint64 spent_ms = (guint64) (g_get_monotonic_time() - app->session.moved_at) / 1000;
+  guint64 left_ms, seconds;
+
+  if (!g_variant_lookup(oxo_game_get_time_left(app->session.game), mark, "t", &left_ms))
+    return;
+  if (is_running)
+    left_ms -= MIN(left_ms, spent_ms);
+  seconds = left_ms / 1000;
+  g_string_append_printf(text, "  %u:%02u", (unsigned) (seconds / 60), (unsigned) (seconds % 60));
+}
+
+/* A side's label has its mark as its id, and as one of its CSS classes. */
 static void update_player(const App *app, const char *mark)
 {
   OxoGame *game = app->session.game;
   bool to_move = g_str_equal(oxo_game_get_turn(game), mark);
   g_autoptr(GString) text = g_string_new(NULL);
-  guint64 left;
 
   g_string_printf(text, "%s  %s", mark, player(game, mark));
-  if (g_variant_lookup(oxo_game_get_time_left(game), mark, "t", &left)) {
-    left -=
-        to_move ? MIN(left, (guint64) (g_get_monotonic_time() - app->session.moved_at) / 1000) : 0;
-    g_string_append_printf(text, "  %u:%02u", (unsigned) (left / 60000),
-                           (unsigned) (left / 1000 % 60));
-  }
+  append_clock(app, mark, to_move, text);
   set_label(app, mark, text->str);
   gtk_widget_set_css_classes(part(app, mark),
                              (const char *[]){"player", mark, to_move ? "to-move" : NULL, NULL});
@@ -71,20 +94,27 @@ static gboolean tick(void *app)
 static char *describe(const App *app)
 {
   OxoGame *game = app->session.game;
-  const char *turn = oxo_game_get_turn(game), *status = oxo_game_get_status(game),
-             *reason = oxo_game_get_reason(game);
+  const char *turn = oxo_game_get_turn(game);
+  const char *status = oxo_game_get_status(game);
+  const char *reason = oxo_game_get_reason(game);
 
   if (app->shown != LIVE)
     return g_strdup_printf("Move %u of %u", app->shown, app->session.moves->len);
   if (*turn != '\0')
-    return g_strdup_printf(is_bot(player(game, turn)) ? "%s is thinking…" : "%s to move",
+    return g_strdup_printf(bot_is_to_move(game) ? "%s is thinking…" : "%s to move",
                            player(game, turn));
-  if (g_str_equal(status, "won"))
-    return g_strdup_printf(g_str_equal(reason, "line") ? "%s wins" : "%s wins (%s)",
-                           player(game, oxo_game_get_winner(game)), reason);
-  return g_strdup(g_str_equal(status, "draw")      ? "A draw"
-                  : g_str_equal(status, "waiting") ? "Waiting for someone to join"
-                                                   : "Aborted");
+  if (g_str_equal(status, "won")) {
+    const char *winner = player(game, oxo_game_get_winner(game));
+
+    if (g_str_equal(reason, "line"))
+      return g_strdup_printf("%s wins", winner);
+    return g_strdup_printf("%s wins (%s)", winner, reason);
+  }
+  if (g_str_equal(status, "draw"))
+    return g_strdup("A draw");
+  if (g_str_equal(status, "waiting"))
+    return g_strdup("Waiting for someone to join");
+  return g_strdup("Aborted");
 }
 
 static void enable(const App *app, const char *name, bool enabled)
@@ -99,17 +129,15 @@ static void update_game(App *app)
   bool playing = session_is_playing(session);
   g_autofree char *status = describe(app);
 
-  grid_update(app->grid, MIN(app->shown, session->moves->len));
+  grid_update(app->grid, moves_shown(app));
   tick(app);
   set_label(app, "status", status);
   adw_window_title_set_subtitle(part(app, "title"), oxo_game_get_rules(session->game));
-  gtk_spinner_set_spinning(part(app, "spinner"),
-                           playing &&
-                               is_bot(player(session->game, oxo_game_get_turn(session->game))));
+  gtk_spinner_set_spinning(part(app, "spinner"), playing && bot_is_to_move(session->game));
   gtk_stack_set_visible_child_name(
       part(app, "controls"), *oxo_game_get_reason(session->game) == '\0' ? "playing" : "over");
   if (playing && g_variant_n_children(oxo_game_get_time_left(session->game)) > 0)
-    app->ticker = g_timeout_add(250, tick, app);
+    app->ticker = g_timeout_add(CLOCK_TICK_MS, tick, app);
 }
 
 static void update(void *data)
@@ -128,7 +156,7 @@ static void update(void *data)
   enable(app, "undo", own && session->seat == NULL && session->moves->len > 0);
   enable(app, "hint", own);
   enable(app, "resign", own);
-  enable(app, "back", over && MIN(app->shown, session->moves->len) > 0);
+  enable(app, "back", over && moves_shown(app) > 0);
   enable(app, "forward", app->shown != LIVE);
   gtk_stack_set_visible_child_name(part(app, "pages"), session->game != NULL ? "game" : "empty");
   g_clear_handle_id(&app->ticker, g_source_remove);
@@ -143,53 +171,81 @@ static void on_failed(const char *message, void *app)
   adw_toast_overlay_add_toast(part(app, "toasts"), adw_toast_new(markup));
 }
 
-static void on_action(GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, void *data)
+static void on_new(App *app)
+{
+  dialogs_show_new_game(part(app, "window"), &app->session);
+}
+
+static void on_games(App *app)
+{
+  dialogs_show_games(part(app, "window"), &app->session);
+}
+
+static void on_scores(App *app)
+{
+  dialogs_show_scores(part(app, "window"), &app->session);
+}
+
+static void on_undo(App *app)
+{
+  session_undo(&app->session);
+}
+
+static void on_hint(App *app)
+{
+  session_hint(&app->session);
+}
+
+static void on_resign(App *app)
+{
+  session_resign(&app->session);
+}
+
+static void on_back(App *app)
+{
+  app->shown = moves_shown(app) - 1;
+  update(app);
+}
+
+static void on_forward(App *app)
+{
+  app->shown = moves_shown(app) + 1;
+  update(app);
+}
+
+static void add_actions(App *app)
 {
   static const struct {
     const char *name;
-    void (*act)(Session *session);
-    void (*show)(GtkWindow *parent, Session *session);
-    int step;
-  } all[] = {{"new", NULL, dialogs_show_new_game},
-             {"games", NULL, dialogs_show_games},
-             {"scores", NULL, dialogs_show_scores},
-             {"undo", session_undo},
-             {"hint", session_hint},
-             {"resign", session_resign},
-             {"back", .step = -1},
-             {"forward", .step = 1}};
-  App *app = data;
-  size_t i = 0;
+    void (*activate)(App *app);
+    const char *keys;
+  } actions[] = {
+      {.name = "new", .activate = on_new, .keys = "<Control>n"},
+      {.name = "games", .activate = on_games, .keys = "<Control>o"},
+      {.name = "scores", .activate = on_scores, .keys = "<Control>b"},
+      {.name = "undo", .activate = on_undo, .keys = "<Control>z"},
+      {.name = "hint", .activate = on_hint, .keys = "<Control>h"},
+      {.name = "resign", .activate = on_resign},
+      {.name = "back", .activate = on_back, .keys = "<Alt>Left"},
+      {.name = "forward", .activate = on_forward, .keys = "<Alt>Right"},
+  };
 
-  while (!g_str_equal(all[i].name, g_action_get_name(G_ACTION(action))))
-    i++;
-  if (all[i].act != NULL) {
-    all[i].act(&app->session);
-  } else if (all[i].show != NULL) {
-    all[i].show(part(app, "window"), &app->session);
-  } else {
-    app->shown = MIN(app->shown, app->session.moves->len) + (unsigned) all[i].step;
-    update(app);
+  for (size_t i = 0; i < G_N_ELEMENTS(actions); i++) {
+    g_autoptr(GSimpleAction) action = g_simple_action_new(actions[i].name, NULL);
+    g_autofree char *detailed = g_strconcat("app.", actions[i].name, NULL);
+
+    g_signal_connect_swapped(action, "activate", G_CALLBACK(actions[i].activate), app);
+    g_action_map_add_action(G_ACTION_MAP(app->application), G_ACTION(action));
+    gtk_application_set_accels_for_action(app->application, detailed,
+                                          (const char *[]){actions[i].keys, NULL});
   }
+  gtk_application_set_accels_for_action(app->application, "window.close",
+                                        (const char *[]){"<Control>q", "<Control>w", NULL});
 }
 
 static void on_startup(GtkApplication *application, App *app)
 {
-  static const char *const actions[][2] = {{"new", "<Control>n"},    {"games", "<Control>o"},
-                                           {"scores", "<Control>b"}, {"undo", "<Control>z"},
-                                           {"hint", "<Control>h"},   {"resign", NULL},
-                                           {"back", "<Alt>Left"},    {"forward", "<Alt>Right"}};
-
-  for (size_t i = 0; i < G_N_ELEMENTS(actions); i++) {
-    g_autofree char *detailed = g_strconcat("app.", actions[i][0], NULL);
-
-    g_action_map_add_action_entries(G_ACTION_MAP(application),
-                                    &(GActionEntry){actions[i][0], on_action}, 1, app);
-    gtk_application_set_accels_for_action(application, detailed,
-                                          (const char *[]){actions[i][1], NULL});
-  }
-  gtk_application_set_accels_for_action(application, "window.close",
-                                        (const char *[]){"<Control>q", "<Control>w", NULL});
+  add_actions(app);
   gtk_window_set_default_icon_name("org.oxod.Board");
 
   app->builder = gtk_builder_new_from_resource("/org/oxod/Board/window.ui");
@@ -217,7 +273,7 @@ int main(int argc, char **argv)
 {
   g_autoptr(AdwApplication) application =
       adw_application_new("org.oxod.Board", G_APPLICATION_DEFAULT_FLAGS);
-  App app = {GTK_APPLICATION(application), .shown = LIVE};
+  App app = {.application = GTK_APPLICATION(application), .shown = LIVE};
 
   g_signal_connect(application, "startup", G_CALLBACK(on_startup), &app);
   g_signal_connect(application, "activate", G_CALLBACK(on_activate), &app);

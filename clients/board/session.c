@@ -1,23 +1,19 @@
+/* A callback may run after its call was cancelled, when the session may be gone or on another game.
+ * So each one first checks its result, and touches the session only if the call succeeded.
+ *
+ * A file remembers the game that was last shown, and the user's right to each game. Under a game's
+ * path it has "own" if it was started here, or the seat's path if it was joined. Any other game is
+ * only watched. */
 #include "board/session.h"
+
+#include "common/object-path.h"
 
 #define GROUP "Board"
 #define TAG "org.oxod.Board"
 
-bool is_bot(const char *player)
-{
-  return g_str_has_prefix(player, "bot:") || g_str_has_prefix(player, "engine:");
-}
-
 const char *session_own_name(void)
 {
   return g_utf8_validate(g_get_user_name(), -1, NULL) ? g_get_user_name() : "Player";
-}
-
-char *text_without_direction_marks(const char *text)
-{
-  g_autoptr(GRegex) marks = g_regex_new("[\\x{202a}-\\x{202e}\\x{2066}-\\x{2069}]", 0, 0, NULL);
-
-  return g_regex_replace_literal(marks, text, -1, 0, "?", 0, NULL);
 }
 
 bool session_is_playing(const Session *session)
@@ -25,6 +21,7 @@ bool session_is_playing(const Session *session)
   return session->game != NULL && g_strcmp0(oxo_game_get_status(session->game), "in-progress") == 0;
 }
 
+/* Whether there was no error. An error is freed, and reported unless the call was cancelled. */
 static bool check(Session *session, GError *failure)
 {
   g_autoptr(GError) error = failure;
@@ -36,9 +33,8 @@ static bool check(Session *session, GError *failure)
   return error == NULL;
 }
 
-/* Ends a call. NULL if it was cancelled, when `session` may be gone; or if it failed, which the
- * session then reports. */
-static GVariant *session_finish(Session *session, GObject *proxy, GAsyncResult *result)
+/* The reply; or NULL if the call failed or was cancelled. */
+static GVariant *finish(Session *session, GObject *proxy, GAsyncResult *result)
 {
   GError *error = NULL;
   GVariant *reply = g_dbus_proxy_call_finish(G_DBUS_PROXY(proxy), result, &error);
@@ -49,7 +45,9 @@ static GVariant *session_finish(Session *session, GObject *proxy, GAsyncResult *
 
 static void on_done(GObject *proxy, GAsyncResult *result, void *session)
 {
-  g_autoptr(GVariant) reply = session_finish(session, proxy, result);
+  GVariant *reply = finish(session, proxy, result);
+
+  g_clear_pointer(&reply, g_variant_unref);
 }
 
 static char *memory_path(void)
@@ -71,20 +69,19 @@ static void remember(Session *session, const char *key, const char *value)
 
 static void on_moves(GObject *proxy, GAsyncResult *result, void *data)
 {
-  g_autoptr(GVariant) reply = session_finish(data, proxy, result);
-  g_autoptr(GVariant) moves = reply != NULL ? g_variant_get_child_value(reply, 0) : NULL;
+  g_autoptr(GVariant) reply = finish(data, proxy, result);
+  g_autoptr(GVariant) moves = NULL;
   Session *session = data;
-  const Cell *cells;
-  size_t n;
 
-  if (moves == NULL)
+  if (reply == NULL)
     return;
-  cells = g_variant_get_fixed_array(moves, &n, sizeof *cells);
-  g_array_append_vals(g_array_set_size(session->moves, 0), cells, (unsigned) n);
+  g_variant_get(reply, "(@a(uu))", &moves);
+  cell_array_set(session->moves, moves);
   session->changed(session->data);
 }
 
-/* The proxy fetches its properties anew when the daemon comes back, and a call brings it back. */
+/* Also called when the daemon leaves the bus. This call then starts it again, and the proxy
+ * fetches its properties anew. */
 static void refresh(Session *session)
 {
   session->hinted = false;
@@ -133,7 +130,6 @@ static void leave(Session *session)
   g_array_set_size(session->moves, 0);
 }
 
-/* What is remembered under a game's path is its seat's, or "own", or nothing for a stranger's. */
 static void enter(Session *session, const char *path)
 {
   g_autofree char *right = g_key_file_get_string(session->memory, GROUP, path, NULL);
@@ -142,17 +138,18 @@ static void enter(Session *session, const char *path)
   session->leaving = g_cancellable_new();
   session->watching = right == NULL;
   remember(session, "game", path);
-  oxo_game_proxy_new_for_bus(G_BUS_TYPE_SESSION, 0, BUS_NAME, path, session->leaving, on_game,
-                             session);
+  oxo_game_proxy_new_for_bus(G_BUS_TYPE_SESSION, G_DBUS_PROXY_FLAGS_NONE, BUS_NAME, path,
+                             session->leaving, on_game, session);
   if (right != NULL && g_variant_is_object_path(right))
-    oxo_seat_proxy_new_for_bus(G_BUS_TYPE_SESSION, 0, BUS_NAME, right, session->leaving, on_seat,
-                               session);
+    oxo_seat_proxy_new_for_bus(G_BUS_TYPE_SESSION, G_DBUS_PROXY_FLAGS_NONE, BUS_NAME, right,
+                               session->leaving, on_seat, session);
 }
 
 static void on_joined(GObject *game, GAsyncResult *result, void *session)
 {
-  g_autoptr(GVariant) reply = session_finish(session, game, result);
-  const char *path = g_dbus_proxy_get_object_path(G_DBUS_PROXY(game)), *seat;
+  g_autoptr(GVariant) reply = finish(session, game, result);
+  const char *path = g_dbus_proxy_get_object_path(G_DBUS_PROXY(game));
+  const char *seat;
 
   if (reply == NULL)
     return;
@@ -167,30 +164,28 @@ static void on_game_to_join(G_GNUC_UNUSED GObject *source, GAsyncResult *result,
   g_autoptr(OxoGame) game = oxo_game_proxy_new_for_bus_finish(result, &error);
   g_autofree char *name = NULL;
   Session *session = data;
+  bool name_is_taken;
 
   if (!check(session, error))
     return;
-  name = g_strconcat(session_own_name(),
-                     g_strcmp0(oxo_game_get_player_x(game), session_own_name()) == 0 ||
-                             g_strcmp0(oxo_game_get_player_o(game), session_own_name()) == 0
-                         ? " 2"
-                         : "",
-                     NULL);
+  name_is_taken = g_strcmp0(oxo_game_get_player_x(game), session_own_name()) == 0 ||
+                  g_strcmp0(oxo_game_get_player_o(game), session_own_name()) == 0;
+  name = g_strconcat(session_own_name(), name_is_taken ? " 2" : "", NULL);
   oxo_game_call_join(game, name, session->closing, on_joined, session);
 }
 
 void session_show(Session *session, const char *path, bool join)
 {
   if (join)
-    oxo_game_proxy_new_for_bus(G_BUS_TYPE_SESSION, 0, BUS_NAME, path, session->closing,
-                               on_game_to_join, session);
+    oxo_game_proxy_new_for_bus(G_BUS_TYPE_SESSION, G_DBUS_PROXY_FLAGS_NONE, BUS_NAME, path,
+                               session->closing, on_game_to_join, session);
   else
     enter(session, path);
 }
 
 static void on_new_game(GObject *manager, GAsyncResult *result, void *session)
 {
-  g_autoptr(GVariant) reply = session_finish(session, manager, result);
+  g_autoptr(GVariant) reply = finish(session, manager, result);
   const char *path;
 
   if (reply == NULL)
@@ -242,7 +237,7 @@ void session_resign(Session *session)
 
 static void on_hint(GObject *game, GAsyncResult *result, void *data)
 {
-  g_autoptr(GVariant) reply = session_finish(data, game, result);
+  g_autoptr(GVariant) reply = finish(data, game, result);
   Session *session = data;
 
   if (reply == NULL)
@@ -281,8 +276,8 @@ void session_open(Session *session)
   session->closing = g_cancellable_new();
   session->memory = g_key_file_new();
   g_key_file_load_from_file(session->memory, path, G_KEY_FILE_NONE, NULL);
-  oxo_manager_proxy_new_for_bus(G_BUS_TYPE_SESSION, 0, BUS_NAME, OBJECT_PATH_ROOT, session->closing,
-                                on_manager, session);
+  oxo_manager_proxy_new_for_bus(G_BUS_TYPE_SESSION, G_DBUS_PROXY_FLAGS_NONE, BUS_NAME,
+                                OBJECT_PATH_ROOT, session->closing, on_manager, session);
 }
 
 void session_close(Session *session)

@@ -1,0 +1,20 @@
+/* A cell of the board, and its name. Columns are a to z, then aa, ab and so on. Rows count from 1
+ * in a name and from 0 in a Cell, so "b3" is row 2, column 1. */
+#pragma once
+
+#include <glib.h>
+
+#define CELL_LETTERS 26
+#define CELL_NAME_SIZE 16
+
+/* Laid out as the bus's (uu). */
+typedef struct {
+  guint32 row, column;
+} Cell;
+
+/* Each fills in `name`, and returns it. */
+char *cell_name(Cell cell, char name[CELL_NAME_SIZE]);
+char *cell_column_name(unsigned column, char name[CELL_NAME_SIZE]);
+
+/* Makes an array of Cell hold just the cells of an a(uu). */
+void cell_array_set(GArray *cells, GVariant *pairs);
