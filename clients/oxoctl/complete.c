@@ -1,6 +1,15 @@
-/* The shells' completion scripts all ask here, so they cannot fall behind the verbs and flags.
- * A line of ":files" tells the shell to offer files too. */
+#include "oxoctl/complete.h"
+
+#include "common/bot.h"
+#include "common/dict.h"
+#include "common/object-path.h"
+#include "common/text.h"
+#include "oxoctl/bus.h"
+#include "oxoctl/flags.h"
+#include "oxoctl/manager.h"
 #include "oxoctl/ui/print.h"
+#include "oxoctl/verb.h"
+#include "oxoctl/verbs/verbs.h"
 
 #define NEWEST "({'newest-first': <true>, 'limit': <20>},)"
 
@@ -11,88 +20,117 @@ static void offer(const char *words)
   print_to(stdout, "%s\n", lines);
 }
 
-static void offer_args(Ctl *ctl, ArgKind kind)
+static void offer_ids(Ctl *ctl, const char *method)
 {
-  g_autoptr(GVariant) items = NULL;
+  g_autoptr(GVariant) items =
+      bus_call_one(ctl, OBJECT_PATH_ROOT, method, g_variant_new_parsed(NEWEST), NULL);
 
-  if (kind == ARG_GAME || kind == ARG_MATCH) {
-    items = bus_call_one(ctl, OBJECT_PATH_ROOT,
-                         kind == ARG_GAME ? "Manager.ListGames" : "Manager.ListMatches",
-                         g_variant_new_parsed(NEWEST), NULL);
-    offer("last");
-    EACH (item, items)
-      print_to(stdout, U64 "\n", dict_count(item, "id"));
-  } else if (kind == ARG_BOT || kind == ARG_PLAYER) {
-    items = manager_list_plugins(ctl, NULL);
-    offer(kind == ARG_BOT ? "best :files" : "bot:best");
-    EACH (item, items) {
-      bool engine = g_str_equal(dict_text(item, "kind"), "engine");
+  offer("last");
+  EACH (item, items)
+    print_to(stdout, U64 "\n", dict_count(item, "id"));
+}
 
-      if (engine || g_str_equal(dict_text(item, "kind"), "strategy"))
-        print_to(stdout, "%s%s\n",
-                 kind == ARG_BOT ? ""
-                 : engine        ? "engine:"
-                                 : "bot:",
-                 dict_text(item, "name"));
-    }
-  } else if (kind != ARG_NONE) {
-    offer(kind == ARG_FILE ? ":files" : "tictactoe connect4 gomoku standard renju caro");
+/* Where only a bot can be meant, its name needs no prefix. */
+static void offer_bots(Ctl *ctl, bool with_prefix)
+{
+  g_autoptr(GVariant) plugins = manager_list_plugins(ctl, NULL);
+
+  offer(with_prefix ? "bot:best" : "best :files");
+  EACH (plugin, plugins) {
+    const char *prefix = bot_prefix_of_kind(dict_text(plugin, "kind"));
+
+    if (prefix != NULL)
+      print_to(stdout, "%s%s\n", with_prefix ? prefix : "", dict_text(plugin, "name"));
   }
 }
 
-static void offer_value(Ctl *ctl, const Flag *f)
+static void offer_args(Ctl *ctl, ArgKind kind)
 {
-  static const struct {
-    const char *value;
-    ArgKind kind;
-  } kinds[] = {{"RULES", ARG_RULES}, {"FILE", ARG_FILE}, {"BOT", ARG_BOT}, {"MATCH", ARG_MATCH}};
+  switch (kind) {
+  case ARG_NONE:
+    break;
+  case ARG_GAME:
+    offer_ids(ctl, "Manager.ListGames");
+    break;
+  case ARG_MATCH:
+    offer_ids(ctl, "Manager.ListMatches");
+    break;
+  case ARG_PLAYER:
+  case ARG_BOT:
+    offer_bots(ctl, kind == ARG_PLAYER);
+    break;
+  case ARG_FILE:
+    offer(":files");
+    break;
+  case ARG_RULES:
+    offer("tictactoe connect4 gomoku standard renju caro");
+    break;
+  }
+}
 
-  for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-    if (g_str_equal(f->value, kinds[i].value))
-      offer_args(ctl, kinds[i].kind);
-  if (g_str_equal(f->name, "isolation"))
+static void offer_value(Ctl *ctl, const Flag *flag)
+{
+  if (g_str_equal(flag->value, "RULES"))
+    offer_args(ctl, ARG_RULES);
+  else if (g_str_equal(flag->value, "FILE"))
+    offer_args(ctl, ARG_FILE);
+  else if (g_str_equal(flag->value, "BOT"))
+    offer_args(ctl, ARG_BOT);
+  else if (g_str_equal(flag->value, "MATCH"))
+    offer_args(ctl, ARG_MATCH);
+  else if (g_str_equal(flag->name, "isolation"))
     offer("shared process sandbox");
+}
+
+static void offer_verbs(void)
+{
+  for (const Verb *const *verb = verbs_all; *verb != NULL; verb++)
+    offer((*verb)->name);
+  offer("--private --version --help");
+}
+
+static bool names_flag(const char *word, const Flag *flag)
+{
+  if (g_str_has_prefix(word, "--"))
+    return g_str_equal(word + strlen("--"), flag->name);
+  return word[0] == '-' && flag->letter != 0 && word[1] == flag->letter;
+}
+
+/* `word` is being typed, after `previous`. */
+static void offer_for_verb(Ctl *ctl, const char *previous, const char *word, bool follows_verb)
+{
+  g_autoptr(GArray) flags = flags_of(ctl->verb);
+
+  for (unsigned i = 0; i < flags->len; i++) {
+    const Flag *flag = &g_array_index(flags, Flag, i);
+
+    if (flag->value != NULL && names_flag(previous, flag)) {
+      offer_value(ctl, flag);
+      return;
+    }
+  }
+
+  if (word[0] == '-') {
+    for (unsigned i = 0; i < flags->len; i++)
+      print_to(stdout, "--%s\n", g_array_index(flags, Flag, i).name);
+    offer("--help");
+  } else if (follows_verb && g_str_equal(ctl->verb->name, "plugin")) {
+    offer("new check install remove");
+  } else {
+    offer_args(ctl, ctl->verb->args);
+  }
 }
 
 void complete_print(Ctl *ctl, char **words)
 {
-  g_autoptr(GArray) flags = NULL;
-  const char *before = "";
-  unsigned n_after_verb = 0;
+  unsigned n_words = g_strv_length(words);
 
-  for (; words[0] != NULL && words[1] != NULL; before = *words++) {
-    n_after_verb += ctl->verb != NULL;
-    for (const Verb *const *verb = verbs; *verb != NULL && ctl->verb == NULL; verb++)
-      if (g_str_equal((*verb)->name, *words))
-        ctl->verb = *verb;
-  }
-  if (ctl->verb == NULL) {
-    for (const Verb *const *verb = verbs; *verb != NULL; verb++)
-      offer((*verb)->name);
-    offer("--private --version --help");
-    return;
-  }
-
-  if (words[0] == NULL)
-    return;
-
-  flags = flags_of(ctl->verb);
-  for (unsigned i = 0; i < flags->len; i++) {
-    const Flag *f = &g_array_index(flags, Flag, i);
-
-    if (f->value != NULL && before[0] == '-' &&
-        (before[1] == '-' ? g_str_equal(before + 2, f->name)
-                          : f->letter != 0 && before[1] == f->letter)) {
-      offer_value(ctl, f);
+  for (unsigned i = 0; i + 1 < n_words; i++) {
+    ctl->verb = verbs_find(words[i]);
+    if (ctl->verb != NULL) {
+      offer_for_verb(ctl, words[n_words - 2], words[n_words - 1], i == n_words - 2);
       return;
     }
   }
-  for (unsigned i = 0; words[0][0] == '-' && i < flags->len; i++)
-    print_to(stdout, "--%s\n", g_array_index(flags, Flag, i).name);
-  if (words[0][0] == '-')
-    offer("--help");
-  else if (n_after_verb == 0 && g_str_equal(ctl->verb->name, "plugin"))
-    offer("new check install remove");
-  else
-    offer_args(ctl, ctl->verb->args);
+  offer_verbs();
 }

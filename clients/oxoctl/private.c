@@ -1,10 +1,16 @@
-/* --private: a bus and a daemon for one command. Neither outlives it, however it ends. */
+#include "oxoctl/private.h"
+
+#include "common/object-path.h"
+#include "oxoctl/fail.h"
+#include "oxoctl/program.h"
 #include "oxoctl/ui/print.h"
 
 #include <ftw.h>
 #include <pwd.h>
 #include <sys/prctl.h>
 #include <unistd.h>
+
+#define MAX_OPEN_FOLDERS 16
 
 /* The limits are those of a session bus. With no service folders, nothing can be activated. */
 #define BUS_CONFIG                                                                                 \
@@ -15,11 +21,12 @@
   "<limit name='max_outgoing_bytes'>1000000000</limit></busconfig>"
 
 struct Private {
-  char *scratch, *log;
+  char *scratch; /* a temporary folder */
+  char *log;     /* the daemon's stderr, in that folder */
   GSubprocess *bus, *daemon;
 };
 
-/* Ctrl-C is for oxoctl alone, which then pauses a match before it stops these. */
+/* A session of its own keeps Ctrl-C from the child, so that oxoctl can pause a match first. */
 static void set_up_child(G_GNUC_UNUSED void *data)
 {
   setsid();
@@ -36,7 +43,7 @@ static GSubprocessLauncher *launcher_new(GSubprocessFlags flags)
 
 /* dbus-daemon turns away a user who has no passwd entry, as is usual in a container. Such a one
  * comes anonymously instead, and others are kept out by the socket's folder. */
-static char *describe_entrance(const Private *private)
+static char *listen_config(const Private *private)
 {
   g_autofree char *name = g_uuid_string_random();
   g_autofree char *folder = g_dbus_address_escape_value(private->scratch);
@@ -47,13 +54,14 @@ static char *describe_entrance(const Private *private)
       "<listen>unix:path=%s/bus</listen><auth>ANONYMOUS</auth><allow_anonymous/>", folder);
 }
 
+/* Returns its address. */
 static char *start_bus(Private *private, GError **error)
 {
   g_autoptr(GSubprocessLauncher) launcher =
       launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
   g_autofree char *path = g_build_filename(private->scratch, "bus.conf", NULL);
-  g_autofree char *entrance = describe_entrance(private);
-  g_autofree char *config = g_strdup_printf(BUS_CONFIG, entrance);
+  g_autofree char *listen = listen_config(private);
+  g_autofree char *config = g_strdup_printf(BUS_CONFIG, listen);
   g_autoptr(GDataInputStream) output = NULL;
   char *address;
 
@@ -65,7 +73,9 @@ static char *start_bus(Private *private, GError **error)
     return FAIL_NULL(error, NO_DAEMON, "--private needs the program dbus-daemon: install it");
   output = g_data_input_stream_new(g_subprocess_get_stdout_pipe(private->bus));
   address = g_data_input_stream_read_line(output, NULL, NULL, NULL);
-  return address != NULL ? address : FAIL_NULL(error, NO_DAEMON, "dbus-daemon would not start");
+  if (address == NULL)
+    return FAIL_NULL(error, NO_DAEMON, "dbus-daemon would not start");
+  return address;
 }
 
 static void on_appeared(G_GNUC_UNUSED GDBusConnection *bus, G_GNUC_UNUSED const char *name,
@@ -96,36 +106,53 @@ static bool start_daemon(Private *private, const char *folder, const char *addre
   if (private->daemon == NULL)
     return false;
 
-  /* Its end wakes the loop, and takes its identifier away. */
+  /* If the daemon exits, this wakes the loop below, which then finds that it has no identifier. */
   g_subprocess_wait_async(private->daemon, NULL, on_ended, NULL);
   watch = g_bus_watch_name_on_connection(bus, BUS_NAME, G_BUS_NAME_WATCHER_FLAGS_NONE, on_appeared,
                                          NULL, &ready, NULL);
   while (!ready && g_subprocess_get_identifier(private->daemon) != NULL)
     g_main_context_iteration(NULL, TRUE);
   g_bus_unwatch_name(watch);
-  return ready || FAIL(error, NO_DAEMON, "The private daemon would not start");
+  if (!ready)
+    return FAIL(error, NO_DAEMON, "The private daemon would not start");
+  return true;
+}
+
+/* On failure, private_stop() undoes what was done. */
+static GDBusConnection *start_both(Private *private, const char *folder, GError **error)
+{
+  g_autoptr(GDBusConnection) bus = NULL;
+  g_autofree char *address = NULL;
+
+  private->scratch = g_dir_make_tmp("oxoctl-XXXXXX", error);
+  if (private->scratch == NULL)
+    return NULL;
+  private->log = g_build_filename(private->scratch, "log", NULL);
+
+  address = start_bus(private, error);
+  if (address == NULL)
+    return NULL;
+  bus = g_dbus_connection_new_for_address_sync(address,
+                                               G_DBUS_CONNECTION_FLAGS_AUTHENTICATION_CLIENT |
+                                                   G_DBUS_CONNECTION_FLAGS_MESSAGE_BUS_CONNECTION,
+                                               NULL, NULL, error);
+  if (bus == NULL)
+    return NULL;
+  if (!start_daemon(private, folder, address, bus, error))
+    return NULL;
+  return g_steal_pointer(&bus);
 }
 
 Private *private_start(const char *folder, GDBusConnection **bus, GError **error)
 {
   Private *private = g_new0(Private, 1);
-  g_autofree char *address = NULL;
 
-  if ((private->scratch = g_dir_make_tmp("oxoctl-XXXXXX", error)) != NULL) {
-    private->log = g_build_filename(private->scratch, "log", NULL);
-    address = start_bus(private, error);
+  *bus = start_both(private, folder, error);
+  if (*bus == NULL) {
+    private_stop(private);
+    return NULL;
   }
-  if (address != NULL)
-    *bus =
-        g_dbus_connection_new_for_address_sync(address,
-                                               G_DBUS_CONNECTION_FLAGS_AUTHENTICATION_CLIENT |
-                                                   G_DBUS_CONNECTION_FLAGS_MESSAGE_BUS_CONNECTION,
-                                               NULL, NULL, error);
-  if (*bus != NULL && start_daemon(private, folder, address, *bus, error))
-    return private;
-  g_clear_object(bus);
-  private_stop(private);
-  return NULL;
+  return private;
 }
 
 static void end(GSubprocess *process)
@@ -135,17 +162,22 @@ static void end(GSubprocess *process)
   g_object_unref(process);
 }
 
+static bool is_routine(const char *line)
+{
+  return *line == '\0' || g_str_has_prefix(line, "oxod: ready") ||
+         g_str_has_prefix(line, "oxod: Match ");
+}
+
 static void pass_on_log(const char *path)
 {
   g_autofree char *text = NULL;
   g_auto(GStrv) lines = NULL;
 
-  if (path == NULL || !g_file_get_contents(path, &text, NULL, NULL))
+  if (!g_file_get_contents(path, &text, NULL, NULL))
     return;
   lines = g_strsplit(text, "\n", -1);
   for (char **line = lines; *line != NULL; line++)
-    if (**line != '\0' && !g_str_has_prefix(*line, "oxod: ready") &&
-        !g_str_has_prefix(*line, "oxod: Match "))
+    if (!is_routine(*line))
       print_to(stderr, "%s\n", *line);
 }
 
@@ -159,19 +191,11 @@ void private_stop(Private *private)
 {
   g_clear_pointer(&private->daemon, end);
   g_clear_pointer(&private->bus, end);
-  pass_on_log(private->log);
-  if (private->scratch != NULL)
-    nftw(private->scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+  if (private->scratch != NULL) {
+    pass_on_log(private->log);
+    nftw(private->scratch, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+  }
   g_free(private->scratch);
   g_free(private->log);
   g_free(private);
-}
-
-char *ctl_command_for_later(const Ctl *ctl)
-{
-  g_autofree char *folder = ctl->private_folder != NULL ? g_shell_quote(ctl->private_folder) : NULL;
-
-  if (!ctl->is_private)
-    return g_strdup("oxoctl");
-  return folder != NULL ? g_strconcat("oxoctl --private=", folder, NULL) : NULL;
 }

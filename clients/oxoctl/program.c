@@ -1,16 +1,17 @@
-#include "config.h"
-#include "oxoctl/ctl.h"
+#include "oxoctl/program.h"
 
+#include "config.h"
+
+#include <stdio.h>
 #include <sys/wait.h>
 
-/* An oxoctl that is run from its build folder uses that build's programs. */
 char *program_path(const char *name)
 {
   g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
   g_autofree char *here = g_path_get_dirname(self != NULL ? self : "/");
-  g_autofree char *sign = g_build_filename(here, "meson-info", NULL);
+  g_autofree char *build_marker = g_build_filename(here, "meson-info", NULL);
 
-  if (g_file_test(sign, G_FILE_TEST_IS_DIR))
+  if (g_file_test(build_marker, G_FILE_TEST_IS_DIR))
     return g_build_filename(here, name, NULL);
   return g_build_filename(g_str_equal(name, "oxod") ? OXO_BIN_DIR : OXO_LIBEXEC_DIR, name, NULL);
 }

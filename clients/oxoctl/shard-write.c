@@ -1,11 +1,19 @@
-/* Writing a shard. */
-#include "oxoctl/shard.h"
+#include "oxoctl/shard-write.h"
 
+#include "common/dict.h"
+#include "common/object-path.h"
+#include "common/text.h"
+#include "oxoctl/bus.h"
+#include "oxoctl/fail.h"
+#include "oxoctl/flags.h"
+#include "oxoctl/manager.h"
 #include "oxoctl/report/report.h"
+#include "oxoctl/shard.h"
+#include "oxoctl/ui/print.h"
 
 #define MAX_WARNINGS 6
 
-/* These change neither the games nor the report. */
+/* These change neither the games nor the report, so shards may differ in them. */
 static const char *const local_options[] = {"shard",    "concurrency", "affinity", "isolation",
                                             "announce", "start-time",  NULL};
 
@@ -49,38 +57,48 @@ static GVariant *pick_warnings(GVariant *match)
   return g_variant_new_strv(warnings, MIN(g_strv_length((char **) warnings), MAX_WARNINGS));
 }
 
-static bool write_shard(Ctl *ctl, const char *path, FILE *out, GError **error)
+/* The options that every shard of the match must have. */
+static GVariant *pick_options(const Report *report, GVariant *options)
 {
-  g_autoptr(Report) report = report_fetch(ctl, path, false, error);
-  g_autoptr(GVariant) options =
-      report != NULL ? bus_call_one(ctl, path, "Match.GetOptions", NULL, error) : NULL;
   g_auto(GVariantDict) shared = G_VARIANT_DICT_INIT(options);
-  g_autoptr(GVariant) match =
-      options != NULL ? bus_get_properties(ctl, path, "Match", error) : NULL;
-  g_autofree char *seed = NULL;
+  g_autofree char *seed = g_strdup_printf(U64, dict_count(report->all, "seed"));
 
-  if (match == NULL)
-    return false;
   for (const char *const *key = local_options; *key != NULL; key++)
     g_variant_dict_remove(&shared, *key);
-  g_variant_dict_insert(&shared, "seed", "s",
-                        seed = g_strdup_printf(U64, dict_count(report->all, "seed")));
+  g_variant_dict_insert(&shared, "seed", "s", seed);
+  return g_variant_dict_end(&shared);
+}
+
+static bool write_heading(Ctl *ctl, const char *path, FILE *out, GError **error)
+{
+  g_autoptr(Report) report = report_fetch(ctl, path, false, error);
+  g_autoptr(GVariant) options = NULL;
+  g_autoptr(GVariant) match = NULL;
+
+  if (report == NULL)
+    return false;
+  options = bus_call_one(ctl, path, "Match.GetOptions", NULL, error);
+  if (options == NULL)
+    return false;
+  match = bus_get_properties(ctl, path, "Match", error);
+  if (match == NULL)
+    return false;
+
   print_json(out,
              g_variant_new_parsed(
-                 "{'oxod-shard': <%i>, 'shard': <%s>, 'games': <%t>, 'rules': "
-                 "<%s>, 'players': <%@aa{sv}>, 'options': <%@a{sv}>, "
-                 "'warnings': <%@as>}",
+                 "{'oxod-shard': <%i>, 'shard': <%s>, 'games': <%t>, 'rules': <%s>, "
+                 "'players': <%@aa{sv}>, 'options': <%@a{sv}>, 'warnings': <%@as>}",
                  SHARD_VERSION, dict_has(options, "shard") ? dict_text(options, "shard") : "1/1",
                  dict_count(report->all, "played"), dict_text(report->all, "rules"),
-                 describe_players(report), g_variant_dict_end(&shared), pick_warnings(match)));
-  return manager_write_match_games(ctl, object_path_id(path), "json", out, error);
+                 describe_players(report), pick_options(report, options), pick_warnings(match)));
+  return true;
 }
 
 bool shard_write_finish(Ctl *ctl, const char *path, Output *output, GError **error)
 {
   g_autofree char *command = ctl_command_for_later(ctl);
 
-  if (flags_get(ctl, "output") == NULL)
+  if (!flags_has(ctl, "output"))
     return true;
   if (ctl->interrupted && command == NULL)
     return FAIL(error, REFUSED, "Interrupted, so %s is not written", flags_get(ctl, "output"));
@@ -88,5 +106,10 @@ bool shard_write_finish(Ctl *ctl, const char *path, Output *output, GError **err
     return FAIL(error, REFUSED,
                 "Interrupted, so %s is not written: `%s follow " U64 " --output FILE` writes it",
                 flags_get(ctl, "output"), command, object_path_id(path));
-  return write_shard(ctl, path, output->file, error) && output_close(output, error);
+
+  if (!write_heading(ctl, path, output->file, error))
+    return false;
+  if (!manager_write_match_games(ctl, object_path_id(path), "json", output->file, error))
+    return false;
+  return output_close(output, error);
 }

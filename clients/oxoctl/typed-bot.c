@@ -1,7 +1,16 @@
 #include "oxoctl/typed-bot.h"
 
+#include "oxoctl/path.h"
+
 #define ARG "@arg="
 
+void typed_bot_clear(TypedBot *bot)
+{
+  g_clear_pointer(&bot->target, g_free);
+  g_clear_pointer(&bot->options, g_ptr_array_unref);
+}
+
+/* `start` is a key and its '='. */
 static bool has_key(const TypedBot *bot, const char *start)
 {
   for (unsigned i = 0; i < bot->options->len; i++)
@@ -37,16 +46,19 @@ static const char *find_script(const TypedBot *bot)
 static void name_after_script(TypedBot *bot)
 {
   const char *script = find_script(bot);
-  g_autofree char *name = script != NULL ? g_path_get_basename(script) : NULL;
-  char *dot = name != NULL ? strrchr(name, '.') : NULL;
+  g_autofree char *name = NULL;
+  char *dot;
 
+  if (script == NULL)
+    return;
+  name = g_path_get_basename(script);
+  dot = strrchr(name, '.');
   if (dot != NULL && dot != name)
     *dot = '\0';
-  if (name != NULL)
-    add_default(bot, "@name=", name);
+  add_default(bot, "@name=", name);
 }
 
-/* Whether its arguments say what runs. "python3.13" is python. */
+/* A version in the name is ignored: "python3.13" is python. */
 static bool is_interpreter(const char *path)
 {
   static const char *const known[] = {"bash", "bun",   "deno", "dotnet", "env",     "gjs",
@@ -95,20 +107,22 @@ void typed_bot_settle_script(TypedBot *bot)
   }
 }
 
-bool typed_bot_take_as_command(TypedBot *bot)
+/* Returns false, with nothing changed, if the target is a file or starts with no program's name. */
+static bool split_command(TypedBot *bot, unsigned *n_arguments)
 {
   g_autofree char *whole = path_expand_home(bot->target);
   g_autofree char *found = NULL;
-  g_autofree char *first = NULL;
+  g_autofree char *program = NULL;
   g_auto(GStrv) words = NULL;
 
-  if (g_file_test(whole, G_FILE_TEST_EXISTS) ||
-      !g_shell_parse_argv(bot->target, NULL, &words, NULL))
+  if (g_file_test(whole, G_FILE_TEST_EXISTS))
     return false;
-  first = path_expand_home(words[0]);
-  if (words[1] == NULL && strchr(first, '/') != NULL)
+  if (!g_shell_parse_argv(bot->target, NULL, &words, NULL))
     return false;
-  found = g_find_program_in_path(first);
+  program = path_expand_home(words[0]);
+  if (words[1] == NULL && strchr(program, '/') != NULL)
+    return false;
+  found = g_find_program_in_path(program);
   if (found == NULL)
     return false;
 
@@ -119,11 +133,22 @@ bool typed_bot_take_as_command(TypedBot *bot)
 
     g_ptr_array_insert(bot->options, i - 1, g_strconcat(ARG, word, NULL));
   }
+  *n_arguments = g_strv_length(words) - 1;
+  return true;
+}
+
+bool typed_bot_take_as_command(TypedBot *bot)
+{
+  unsigned n_arguments;
+
+  if (!split_command(bot, &n_arguments))
+    return false;
   if (!is_interpreter(bot->target)) {
-    if (words[1] != NULL && !has_key(bot, "@dir="))
+    if (n_arguments > 0 && !has_key(bot, "@dir="))
       make_arguments_absolute(bot);
     return true;
   }
+
   name_after_script(bot);
   typed_bot_settle_script(bot);
   /* With no script, as in `python3 -m eng`, it looks in the folder where it was typed. */
@@ -147,7 +172,8 @@ static bool is_relative_path(const char *value)
 void typed_bot_settle_plugin_files(TypedBot *bot)
 {
   for (unsigned i = 0; i < bot->options->len; i++) {
-    const char *option = bot->options->pdata[i], *value = strchr(option, '=');
+    const char *option = bot->options->pdata[i];
+    const char *value = strchr(option, '=');
 
     if (option[0] != '@' && value != NULL && is_relative_path(value + 1)) {
       g_autofree char *here = g_get_current_dir();

@@ -2,15 +2,19 @@
  * The daemon has neither, so what they mean is written out here. */
 #pragma once
 
-#include "oxoctl/ctl.h"
+#include <glib.h>
+#include <stdbool.h>
 
 typedef struct {
   char *target;       /* a name or a path */
   GPtrArray *options; /* each as "key=value" */
 } TypedBot;
 
+void typed_bot_clear(TypedBot *bot);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TypedBot, typed_bot_clear)
+
 /* If the target is a program on PATH, or a command line such as "python3 eng.py", makes it that
- * program's path and arguments. */
+ * program's path and arguments, and returns true. */
 bool typed_bot_take_as_command(TypedBot *bot);
 
 /* If the target is the absolute path of an interpreter, its script is looked for here, and runs in

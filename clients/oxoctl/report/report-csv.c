@@ -1,8 +1,11 @@
-/* A report's standings for a spreadsheet. A bot that was excluded has no rank. */
-#include "oxoctl/report/report.h"
+#include "oxoctl/report/report-csv.h"
+
+#include "common/dict.h"
+#include "common/text.h"
+#include "oxoctl/ui/print.h"
 
 /* A name starts with "bot:" or "engine:", so no spreadsheet takes it for a formula. */
-static void put_csv_text(FILE *out, const char *text)
+static void print_quoted(FILE *out, const char *text)
 {
   g_autoptr(GString) quoted = g_string_new(text);
 
@@ -18,7 +21,7 @@ void report_csv_print(const Report *report, FILE *out)
   print_to(out, "rank,name,wins,losses,draws,forfeits,score,elo,elo-error\n");
   EACH (player, report->standings) {
     print_to(out, "%zu,", player_index + 1);
-    put_csv_text(out, dict_text(player, "name"));
+    print_quoted(out, dict_text(player, "name"));
     for (size_t i = 0; i < G_N_ELEMENTS(count_keys); i++)
       print_to(out, "," U64, dict_count(player, count_keys[i]));
     for (size_t i = 0; i < G_N_ELEMENTS(figure_keys); i++)
@@ -30,7 +33,7 @@ void report_csv_print(const Report *report, FILE *out)
   }
   EACH (bot, report->excluded) {
     print_to(out, ",");
-    put_csv_text(out, dict_text(bot, "name"));
+    print_quoted(out, dict_text(bot, "name"));
     print_to(out, ",0,0,0,0,,,\n");
   }
 }

@@ -1,19 +1,31 @@
-/* A report for the terminal. */
-#include "oxoctl/report/report.h"
+#include "oxoctl/report/report-text.h"
 
-#define MAX_CROSS 16 /* wider than that is no use in a terminal */
+#include "common/dict.h"
+#include "common/text.h"
+#include "oxoctl/report/report-words.h"
+#include "oxoctl/ui/print.h"
+#include "oxoctl/ui/table.h"
+
+#define MAX_CROSS 16 /* players; a wider table is no use in a terminal */
+
+/* Of the cross table. */
+enum {
+  PLACE_COLUMN,
+  NAME_COLUMN,
+  FIRST_SCORE_COLUMN
+};
 
 static const char *const count_keys[] = {"wins", "losses", "draws", "forfeits"};
 
 static void print_standings(const Report *report, FILE *out)
 {
-  Table *table = table_new("rlrrrrrrr");
+  g_autoptr(Table) table = table_new("rlrrrrrrr");
 
   table_heading(table, "#|Bot|Elo|±|Score|Wins|Losses|Draws|Forfeits");
   EACH (player, report->standings) {
-    g_autofree char *elo = format_figure(player, "elo", 1, 1, true);
-    g_autofree char *bar = format_figure(player, "elo-error", 1, 1, false);
-    g_autofree char *score = format_figure(player, "score", 100, 1, false);
+    g_autofree char *elo = report_words_elo(player);
+    g_autofree char *bar = report_words_elo_error(player);
+    g_autofree char *score = report_words_score(player);
 
     table_cell(table, "%zu", player_index + 1);
     table_cell(table, "%s", dict_text(player, "name"));
@@ -28,11 +40,11 @@ static void print_standings(const Report *report, FILE *out)
 
 static void print_cross(const Report *report, FILE *out)
 {
-  g_autofree char *alignment = g_strnfill(report->n_players + 2, 'r');
-  Table *table;
-  uint64_t score[3];
+  g_autofree char *alignment = g_strnfill(FIRST_SCORE_COLUMN + report->n_players, 'r');
+  g_autoptr(Table) table = NULL;
+  ReportScore score;
 
-  alignment[1] = 'l';
+  alignment[NAME_COLUMN] = 'l';
   table = table_new(alignment);
   table_heading(table, "#|Wins-losses-draws");
   for (unsigned column = 0; column < report->n_players; column++)
@@ -41,14 +53,15 @@ static void print_cross(const Report *report, FILE *out)
     table_cell(table, "%zu", player_index + 1);
     table_cell(table, "%s", dict_text(player, "name"));
     for (unsigned column = 0; column < report->n_players; column++)
-      if (report_cross(report, (unsigned) player_index, column, score))
-        table_cell(table, U64 "-" U64 "-" U64, score[0], score[1], score[2]);
+      if (report_cross(report, (unsigned) player_index, column, &score))
+        table_cell(table, U64 "-" U64 "-" U64, score.wins, score.losses, score.draws);
       else
         table_cell(table, ".");
   }
   table_print(table, out);
 }
 
+/* Frees the text, which may be NULL. */
 static void print_line(FILE *out, char *text)
 {
   if (text != NULL)
@@ -56,25 +69,36 @@ static void print_line(FILE *out, char *text)
   g_free(text);
 }
 
-/* One for each bot and each way in which it failed. */
-static void print_forfeits(const Report *report, FILE *out)
+/* One forfeit for each bot and each way in which it failed. Returns how many that was. */
+static unsigned print_sample_forfeits(const Report *report, FILE *out)
 {
   g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr(GPtrArray) commands = report_words_forfeit_commands(report);
-  uint64_t first;
 
   for (unsigned i = 0; i < report->forfeits->len; i++) {
     GVariant *game = report->forfeits->pdata[i];
     const char *loser = dict_text(game, *dict_text(game, "winner") == 'X' ? "o" : "x");
     const char *detail = dict_text(game, "detail");
+    bool is_new = g_hash_table_add(shown, g_strconcat(dict_text(game, "reason"), " ", loser, NULL));
 
-    if (g_hash_table_add(shown, g_strconcat(dict_text(game, "reason"), " ", loser, NULL)))
+    if (is_new)
       print_to(out, "Forfeit in game " U64 ": %.*s\n", dict_count(game, "id"),
                (int) strcspn(detail, "\n"), detail);
   }
-  for (unsigned i = 0; report->n_forfeits > g_hash_table_size(shown) && i < commands->len; i++)
-    print_to(out, "%s %s\n",
-             i == 0 ? "To list all the forfeits:" : "and:", (const char *) commands->pdata[i]);
+  return g_hash_table_size(shown);
+}
+
+static void print_forfeits(const Report *report, FILE *out)
+{
+  unsigned n_shown = print_sample_forfeits(report, out);
+  uint64_t first;
+
+  if (report->n_forfeits > n_shown) {
+    g_autoptr(GPtrArray) commands = report_words_forfeit_commands(report);
+
+    for (unsigned i = 0; i < commands->len; i++)
+      print_to(out, "%s %s\n",
+               i == 0 ? "To list all the forfeits:" : "and:", (const char *) commands->pdata[i]);
+  }
   if (report->forfeits->len == 0)
     return;
   first = dict_count(report->forfeits->pdata[0], "id");

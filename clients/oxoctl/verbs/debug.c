@@ -1,12 +1,29 @@
+/* Has oxod-runner ask one bot about one position, in the foreground. The flags say which. If a game
+ * is given, its record fills in the flags that were left out. */
+#include "oxoctl/verbs/verbs.h"
+
+#include "common/bot.h"
+#include "common/dict.h"
+#include "common/object-path.h"
+#include "common/text.h"
+#include "oxoctl/bus.h"
+#include "oxoctl/duration.h"
+#include "oxoctl/fail.h"
+#include "oxoctl/flags.h"
+#include "oxoctl/manager.h"
+#include "oxoctl/moves.h"
+#include "oxoctl/players.h"
+#include "oxoctl/program.h"
 #include "oxoctl/ui/print.h"
 
-/* The loser's side of a game that ended off the board. */
+/* The record's key, "x" or "o", for the bot that lost a game off the board. */
 static const char *loser_key(GVariant *record, GError **error)
 {
-  const char *winner = dict_text(record, "winner"), *key = *winner == 'X' ? "o" : "x";
+  const char *winner = dict_text(record, "winner");
+  const char *key = *winner == 'X' ? "o" : "x";
+  bool lost_off_board = *winner != '\0' && !g_str_equal(dict_text(record, "reason"), "line");
 
-  if (*winner == '\0' || g_str_equal(dict_text(record, "reason"), "line") ||
-      bot_prefix(dict_text(record, key)) == NULL)
+  if (!lost_off_board || bot_prefix(dict_text(record, key)) == NULL)
     return FAIL_NULL(error, REFUSED,
                      "No bot forfeited or resigned game " U64
                      ": for any position, use --bot, --rules and --moves",
@@ -14,24 +31,22 @@ static const char *loser_key(GVariant *record, GError **error)
   return key;
 }
 
-static void set_default(Ctl *ctl, const char *name, char *value)
+static void set_default_count(Ctl *ctl, const char *name, uint64_t count)
 {
-  if (flags_get(ctl, name) == NULL)
-    g_hash_table_insert(ctl->flags, (char *) name, value);
-  else
-    g_free(value);
+  g_autofree char *text = g_strdup_printf(U64, count);
+
+  flags_set_default(ctl, name, text);
 }
 
 /* A shard may come from anyone, and its players could be any command. */
 static bool confine_if_merged(Ctl *ctl, const char *path, GError **error)
 {
   g_autoptr(GVariant) match = bus_get_properties(ctl, path, "Match", error);
-  gboolean handed_in = FALSE;
 
   if (match == NULL)
     return false;
-  if (g_variant_lookup(match, "HandedIn", "b", &handed_in) && handed_in)
-    set_default(ctl, "isolation", g_strdup("sandbox"));
+  if (dict_boolean(match, "HandedIn", false))
+    flags_set_default(ctl, "isolation", "sandbox");
   return true;
 }
 
@@ -39,24 +54,27 @@ static bool confine_if_merged(Ctl *ctl, const char *path, GError **error)
 static bool take_confinement(Ctl *ctl, GVariant *record, GError **error)
 {
   bool in_match = dict_has(record, "match");
-  g_autofree char *path =
-      path_of(in_match ? "matches" : "games", dict_count(record, in_match ? "match" : "id"));
+  g_autofree char *path = in_match ? object_path_of_match(dict_count(record, "match"))
+                                   : object_path_of_game(dict_count(record, "id"));
   g_autoptr(GVariant) options = NULL;
 
-  /* Its players are whatever the file said, which could be any command. */
-  if (!dict_has(record, "sequence") && flags_get(ctl, "bot") == NULL)
+  /* An imported game has no sequence. Its players are whatever its file said, which could be any
+   * command. */
+  if (!dict_has(record, "sequence") && !flags_has(ctl, "bot"))
     return FAIL(error, REFUSED,
                 "Game " U64 " was imported, and not played here: say whom to ask with --bot",
                 dict_count(record, "id"));
-  if (in_match && !confine_if_merged(ctl, path, error))
-    return false;
+  if (in_match) {
+    if (!confine_if_merged(ctl, path, error))
+      return false;
+  }
   options = bus_call_one(ctl, path, in_match ? "Match.GetOptions" : "Game.GetOptions", NULL, error);
   if (options == NULL)
     return false;
   if (dict_has(options, "isolation"))
-    set_default(ctl, "isolation", g_strdup(dict_text(options, "isolation")));
+    flags_set_default(ctl, "isolation", dict_text(options, "isolation"));
   if (dict_has(options, "memory"))
-    set_default(ctl, "memory", g_strdup_printf(U64, dict_count(options, "memory")));
+    set_default_count(ctl, "memory", dict_count(options, "memory"));
   return true;
 }
 
@@ -71,66 +89,79 @@ static bool check_isolation(const Ctl *ctl, GError **error)
 
   if (!g_strv_contains(kinds, flags_get_or(ctl, "isolation", "process")))
     return FAIL(error, USAGE, "--isolation must be one of shared, process, sandbox");
-  if (is_sandboxed(ctl) && flags_get(ctl, "wrapper") != NULL)
+  if (is_sandboxed(ctl) && flags_has(ctl, "wrapper"))
     return FAIL(error, USAGE,
                 "A wrapper cannot run in the sandbox. If you trust this bot with your files, add "
                 "--isolation process");
   return true;
 }
 
-/* Fills in the flags that were not given from the game. */
+/* The position that the loser was last asked about. If it died out of turn, that was one move
+ * before the end. */
+static char *moves_last_asked(GVariant *record, bool x_lost)
+{
+  const char *moves = dict_text(record, "moves");
+  const char *last_space = strrchr(moves, ' ');
+  bool x_to_move = moves_count(moves) % 2 == 0;
+
+  if (x_to_move == x_lost)
+    return g_strdup(moves);
+  return g_strndup(moves, last_space != NULL ? (gsize) (last_space - moves) : 0);
+}
+
 static bool take_game(Ctl *ctl, GError **error)
 {
   g_autofree char *path = manager_find_game(ctl, ctl->args[0], error);
-  g_autoptr(GVariant) record =
-      path != NULL ? bus_call_one(ctl, path, "Game.GetRecord", NULL, error) : NULL;
-  const char *key = record != NULL ? loser_key(record, error) : NULL;
-  g_autofree char *spec_key = g_strconcat(key != NULL ? key : "", "-spec", NULL);
+  g_autoptr(GVariant) record = NULL;
+  g_autofree char *spec_key = NULL;
   g_autofree char *moves = NULL;
-  unsigned n_moves = 0;
+  const char *key;
 
-  if (key == NULL || !take_confinement(ctl, record, error))
+  if (path == NULL)
     return false;
-  moves = g_strdup(dict_text(record, "moves"));
-  for (const char *p = moves; *p != '\0'; p++)
-    n_moves += p == moves || *p == ' ';
-  /* A bot that died out of turn was last asked one move earlier. */
-  if (n_moves > 0 && (n_moves % 2 == 0) != (*key == 'x'))
-    *(strrchr(moves, ' ') != NULL ? strrchr(moves, ' ') : moves) = '\0';
+  record = bus_call_one(ctl, path, "Game.GetRecord", NULL, error);
+  if (record == NULL)
+    return false;
+  key = loser_key(record, error);
+  if (key == NULL)
+    return false;
+  if (!take_confinement(ctl, record, error))
+    return false;
 
   if (dict_has(record, "detail"))
     print_to(stdout, "%s\n\n", dict_text(record, "detail"));
-  set_default(ctl, "bot", g_strdup(dict_text(record, dict_has(record, spec_key) ? spec_key : key)));
-  set_default(ctl, "rules", g_strdup(dict_text(record, "rules")));
-  set_default(ctl, "moves", g_steal_pointer(&moves));
-  set_default(ctl, "seed", g_strdup_printf(U64, dict_count(record, "seed")));
+  spec_key = g_strconcat(key, "-spec", NULL);
+  moves = moves_last_asked(record, g_str_equal(key, "x"));
+  flags_set_default(ctl, "bot", dict_text(record, dict_has(record, spec_key) ? spec_key : key));
+  flags_set_default(ctl, "rules", dict_text(record, "rules"));
+  flags_set_default(ctl, "moves", moves);
+  set_default_count(ctl, "seed", dict_count(record, "seed"));
   return true;
 }
 
-static bool run(Ctl *ctl, GError **error)
+static GPtrArray *make_argv(const Ctl *ctl, const char *spec, uint64_t move_time_ms)
 {
   static const char *const passed[] = {"rules", "moves", "seed", "wrapper", "memory"};
-  g_autoptr(GPtrArray) argv = g_ptr_array_new_null_terminated(8, g_free, TRUE);
-  char *spec;
-  uint64_t time;
-  int status;
-
-  if (ctl->n_args == 0 && flags_get(ctl, "bot") == NULL)
-    return FAIL(error, USAGE, "Give a game that a bot lost, or --bot");
-  if ((ctl->n_args > 0 && !take_game(ctl, error)) || !check_isolation(ctl, error) ||
-      !duration_parse("move-time", flags_get_or(ctl, "move-time", "1s"), &time, error) ||
-      (spec = players_trial_spec(ctl, flags_get(ctl, "bot"), error)) == NULL)
-    return false;
+  GPtrArray *argv = g_ptr_array_new_with_free_func(g_free);
 
   g_ptr_array_add(argv, program_path("oxod-runner"));
   g_ptr_array_add(argv, g_strdup("debug"));
-  g_ptr_array_add(argv, spec);
-  g_ptr_array_add(argv, g_strdup_printf("move-time=" U64, time));
+  g_ptr_array_add(argv, g_strdup(spec));
+  g_ptr_array_add(argv, g_strdup_printf("move-time=" U64, move_time_ms));
   for (size_t i = 0; i < G_N_ELEMENTS(passed); i++)
-    if (flags_get(ctl, passed[i]) != NULL)
+    if (flags_has(ctl, passed[i]))
       g_ptr_array_add(argv, g_strconcat(passed[i], "=", flags_get(ctl, passed[i]), NULL));
   if (is_sandboxed(ctl))
     g_ptr_array_add(argv, g_strdup("sandbox"));
+  g_ptr_array_add(argv, NULL);
+  return argv;
+}
+
+static bool ask_bot(const Ctl *ctl, const char *spec, uint64_t move_time_ms, GError **error)
+{
+  g_autoptr(GPtrArray) argv = make_argv(ctl, spec, move_time_ms);
+  int status;
+
   print_to(stdout, "Asking %s%s about %s after '%s'\n", spec,
            is_sandboxed(ctl) ? ", in the sandbox," : "", flags_get_or(ctl, "rules", "3x3"),
            flags_get_or(ctl, "moves", ""));
@@ -139,20 +170,56 @@ static bool run(Ctl *ctl, GError **error)
   if (status < 0)
     return FAIL(error, REFUSED, "It was killed by signal %d (%s): try --wrapper 'gdb --args'",
                 -status, g_strsignal(-status));
-  return status == 0 || FAIL_QUIETLY(error);
+  if (status != 0)
+    return FAIL_QUIETLY(error, REFUSED);
+  return true;
+}
+
+static bool run(Ctl *ctl, GError **error)
+{
+  g_autofree char *spec = NULL;
+  uint64_t move_time_ms;
+
+  if (ctl->n_args > 0) {
+    if (!take_game(ctl, error))
+      return false;
+  } else if (!flags_has(ctl, "bot")) {
+    return FAIL(error, USAGE, "Give a game that a bot lost, or --bot");
+  }
+  if (!check_isolation(ctl, error))
+    return false;
+  if (!duration_parse("move-time", flags_get_or(ctl, "move-time", "1s"), &move_time_ms, error))
+    return false;
+  spec = players_trial_spec(ctl, flags_get(ctl, "bot"), error);
+  if (spec == NULL)
+    return false;
+  return ask_bot(ctl, spec, move_time_ms, error);
 }
 
 static const Flag flags[] = {
-    {"wrapper", 0, "COMMAND", "Run the bot under this, such as 'gdb --args' or valgrind"},
-    {"isolation", 0, "KIND", "sandbox, or process for none; by default as in the game"},
-    {"bot", 0, "BOT", "This bot, in place of the one that lost"},
-    {"moves", 0, "MOVES", "This position"},
-    {"seed", 0, "N", "This game's seed"},
-    {"move-time", 't', "TIME", "The time that the bot is told it has (1s)"},
+    {.name = "wrapper",
+     .value = "COMMAND",
+     .help = "Run the bot under this, such as 'gdb --args' or valgrind"},
+    {.name = "isolation",
+     .value = "KIND",
+     .help = "sandbox, or process for none; by default as in the game"},
+    {.name = "bot", .value = "BOT", .help = "This bot, in place of the one that lost"},
+    {.name = "moves", .value = "MOVES", .help = "This position"},
+    {.name = "seed", .value = "N", .help = "This game's seed"},
+    {.name = "move-time",
+     .letter = 't',
+     .value = "TIME",
+     .help = "The time that the bot is told it has (1s)"},
     {0},
 };
 
 const Verb debug_verb = {
-    "debug",  "[GAME]",    "Run the bot that lost on the same position, in the foreground",
-    run,      0,           1,
-    ARG_GAME, TAKES_RULES, flags};
+    .name = "debug",
+    .usage = "[GAME]",
+    .summary = "Run the bot that lost on the same position, in the foreground",
+    .run = run,
+    .max_args = 1,
+    .args = ARG_GAME,
+    .takes = TAKES_RULES,
+    .flags = flags,
+};

@@ -1,22 +1,41 @@
 /* Checks the bus from here, and has `oxod --check` check the rest, so that it works with no bus. */
+#include "oxoctl/verbs/verbs.h"
+
+#include "common/dict.h"
+#include "common/object-path.h"
 #include "config.h"
+#include "oxoctl/bus.h"
+#include "oxoctl/fail.h"
+#include "oxoctl/manager.h"
+#include "oxoctl/program.h"
 #include "oxoctl/ui/print.h"
+#include "oxoctl/ui/style.h"
+
+/* A line from `oxod --check` is these, joined by ": ". */
+enum {
+  PART_VERDICT,
+  PART_SUBJECT,
+  PART_TEXT,
+  N_PARTS
+};
 
 typedef struct {
   GVariantBuilder all;
-  bool json, good;
+  bool json;
+  bool good; /* every check so far has passed */
 } Findings;
 
 static void tell(Findings *findings, bool good, const char *subject, const char *text)
 {
-  findings->good &= good;
+  if (!good)
+    findings->good = false;
   g_variant_builder_add_parsed(&findings->all, "{'check': <%s>, 'passed': <%b>, 'text': <%s>}",
                                subject, good, text);
   if (findings->json)
     return;
-  style_set(stdout, good ? "32" : "1;31");
+  style_set(stdout, good ? STYLE_GREEN : STYLE_BOLD_RED);
   print_to(stdout, "%-7s", good ? "ok" : "PROBLEM");
-  style_set(stdout, "");
+  style_set(stdout, STYLE_PLAIN);
   print_to(stdout, " %s: %s\n", subject, text);
 }
 
@@ -46,7 +65,8 @@ static void check_store(Ctl *ctl, Findings *findings)
   tell(findings, good, "store", good ? "the daemon can read it" : error->message);
 }
 
-/* Trust is checked before the file is looked for, and this one is never a program. */
+/* The daemon checks its trust in a caller before it looks at the engine. So asking for /dev/null
+ * gives the answer, and runs nothing. */
 static void check_trust(Ctl *ctl, Findings *findings)
 {
   g_autoptr(GError) error = NULL;
@@ -65,71 +85,93 @@ static void check_daemon(Ctl *ctl, Findings *findings)
 {
   g_autoptr(GError) error = NULL;
   g_autoptr(GVariant) manager = bus_get_properties(ctl, OBJECT_PATH_ROOT, "Manager", &error);
-  g_autoptr(GVariant) plugins = manager != NULL ? manager_list_plugins(ctl, NULL) : NULL;
-  bool same = manager != NULL && g_str_equal(dict_text(manager, "Version"), OXO_VERSION);
+  g_autoptr(GVariant) plugins = NULL;
 
-  tell(findings, same, "daemon",
-       manager == NULL ? error->message
-       : same          ? "version " OXO_VERSION " answers"
-                       : "it is not version " OXO_VERSION ": restart it");
-  if (manager != NULL) {
-    check_store(ctl, findings);
-    check_trust(ctl, findings);
+  if (manager == NULL) {
+    tell(findings, false, "daemon", error->message);
+    return;
   }
+  plugins = manager_list_plugins(ctl, NULL);
+  if (g_str_equal(dict_text(manager, "Version"), OXO_VERSION))
+    tell(findings, true, "daemon", "version " OXO_VERSION " answers");
+  else
+    tell(findings, false, "daemon", "it is not version " OXO_VERSION ": restart it");
+  check_store(ctl, findings);
+  check_trust(ctl, findings);
   EACH (plugin, plugins) {
     g_autofree char *subject = g_strconcat("listener ", dict_text(plugin, "name"), NULL);
+    bool is_listener = dict_has(plugin, "enabled");
 
-    if (dict_has(plugin, "enabled") && dict_has(plugin, "error"))
+    if (is_listener && dict_has(plugin, "error"))
       tell(findings, false, subject, dict_text(plugin, "error"));
   }
+}
+
+static void check_bus(Ctl *ctl, Findings *findings)
+{
+  g_autoptr(GError) error = NULL;
+
+  if (!bus_connect(ctl, &error)) {
+    g_strdelimit(error->message, "\n", ' ');
+    tell(findings, false, "bus", error->message);
+    return;
+  }
+  tell(findings, true, "bus", "connected");
+  if (!ctl->is_private)
+    check_activation(ctl, findings);
+  check_daemon(ctl, findings);
 }
 
 static void check_installation(const Ctl *ctl, Findings *findings)
 {
   g_autofree char *oxod = program_path("oxod");
+  const char *argv[] = {oxod, "--check", ctl->private_folder != NULL ? "--state" : NULL,
+                        ctl->private_folder, NULL};
   g_autoptr(GError) error = NULL;
   g_autofree char *output = NULL;
   g_autofree char *valid = NULL;
   g_auto(GStrv) lines = NULL;
   int status;
 
-  if (!program_run((const char *[]){oxod, "--check", ctl->private_folder != NULL ? "--state" : NULL,
-                                    ctl->private_folder, NULL},
-                   &output, &status, &error)) {
+  if (!program_run(argv, &output, &status, &error)) {
     tell(findings, false, "installation", error->message);
     return;
   }
-  findings->good &= status == 0;
-  lines = g_strsplit(valid = g_utf8_make_valid(output, -1), "\n", -1);
+  if (status != 0)
+    findings->good = false;
+  valid = g_utf8_make_valid(output, -1);
+  lines = g_strsplit(valid, "\n", -1);
   for (char **line = lines; *line != NULL; line++) {
-    g_auto(GStrv) parts = g_strsplit(*line, ": ", 3);
+    g_auto(GStrv) parts = g_strsplit(*line, ": ", N_PARTS);
 
-    if (g_strv_length(parts) == 3)
-      tell(findings, g_str_equal(parts[0], "ok"), parts[1], parts[2]);
+    if (g_strv_length(parts) == N_PARTS)
+      tell(findings, g_str_equal(parts[PART_VERDICT], "ok"), parts[PART_SUBJECT], parts[PART_TEXT]);
   }
 }
 
 static bool run(Ctl *ctl, GError **error)
 {
-  Findings findings = {G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aa{sv}")), ctl->json, true};
+  Findings findings = {
+      .all = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aa{sv}")),
+      .json = ctl->json,
+      .good = true,
+  };
   g_autoptr(GVariant) all = NULL;
-  g_autoptr(GError) cause = NULL;
-  bool connected = bus_connect(ctl, &cause);
 
-  tell(&findings, connected, "bus",
-       connected ? "connected" : g_strdelimit(cause->message, "\n", ' '));
-  if (connected && !ctl->is_private)
-    check_activation(ctl, &findings);
-  if (connected)
-    check_daemon(ctl, &findings);
+  check_bus(ctl, &findings);
   check_installation(ctl, &findings);
   all = g_variant_ref_sink(g_variant_builder_end(&findings.all));
   if (ctl->json)
     print_json(stdout, all);
-  return findings.good || FAIL_QUIETLY(error);
+  if (!findings.good)
+    return FAIL_QUIETLY(error, REFUSED);
+  return true;
 }
 
 const Verb doctor_verb = {
-    "doctor", "",        "Check the bus, activation, folders, settings, plugins and sandbox",
-    run,      0,         0,
-    ARG_NONE, TAKES_JSON};
+    .name = "doctor",
+    .usage = "",
+    .summary = "Check the bus, activation, folders, settings, plugins and sandbox",
+    .run = run,
+    .takes = TAKES_JSON,
+};

@@ -1,118 +1,98 @@
-#include "oxoctl/files.h"
+#include "oxoctl/verbs/verbs.h"
+
+#include "common/object-path.h"
+#include "oxoctl/bus.h"
+#include "oxoctl/fail.h"
+#include "oxoctl/flags.h"
+#include "oxoctl/manager.h"
+#include "oxoctl/output.h"
+#include "oxoctl/ui/svg.h"
 #include "oxoctl/view.h"
 
-#define CELL 36
-#define MARGIN 30
+/* The first is the default. oxoctl draws svg itself, and the daemon writes the others. */
+static const char *const formats[] = {"json", "sgf", "psq", "svg", NULL};
 
-typedef struct {
-  const char *format;
-  FILE *out;
-} Exporter;
-
-static unsigned centre(unsigned index)
+static bool export_picture(Ctl *ctl, const char *path, FILE *out, GError **error)
 {
-  return MARGIN + index * CELL + CELL / 2;
+  g_autoptr(View) view = view_fetch(ctl, path, error);
+
+  if (view == NULL)
+    return false;
+  svg_print_game(view, out);
+  return true;
 }
 
-static void draw_grid(const View *view, FILE *out)
+static bool export_game(Ctl *ctl, const char *id, const char *format, FILE *out, GError **error)
 {
-  char name[CELL_NAME_SIZE];
-
-  print_to(out, "<path stroke='#b9a47c' d='");
-  for (unsigned column = 0; column <= view->columns; column++)
-    print_to(out, "M%u %uv%u", MARGIN + column * CELL, MARGIN, view->rows * CELL);
-  for (unsigned row = 0; row <= view->rows; row++)
-    print_to(out, "M%u %uh%u", MARGIN, MARGIN + row * CELL, view->columns * CELL);
-  print_to(out, "'/>\n");
-  for (unsigned column = 0; column < view->columns; column++)
-    print_to(out, "<text x='%u' y='%u'>%s</text>\n", centre(column), MARGIN - 9,
-             cell_column_name(column, name));
-  for (unsigned row = 0; row < view->rows; row++)
-    print_to(out, "<text x='%u' y='%u'>%u</text>\n", MARGIN / 2, centre(row) + 5, row + 1);
-}
-
-static void draw_svg(const View *view, FILE *out)
-{
-  g_autofree char *result = describe_result(view->record);
-  g_autofree char *title = g_markup_printf_escaped(
-      "%s against %s: %s", dict_text(view->record, "x"), dict_text(view->record, "o"), result);
-  unsigned width = view->columns * CELL + MARGIN * 3 / 2,
-           height = view->rows * CELL + MARGIN * 3 / 2;
-
-  print_to(out,
-           "<svg xmlns='http://www.w3.org/2000/svg' width='%u' height='%u' viewBox='0 0 %u %u'"
-           " font-family='sans-serif' font-size='14' text-anchor='middle' fill='#5e4b28'>\n"
-           "<title>%s</title>\n<rect width='100%%' height='100%%' fill='#f3e3bf'/>\n",
-           width, height, width, height, title);
-  draw_grid(view, out);
-  for (unsigned i = 0; i < view->moves->len; i++) {
-    Cell cell = g_array_index(view->moves, Cell, i);
-    bool won = view_on_line(view, cell);
-
-    print_to(out,
-             "<circle cx='%u' cy='%u' r='%u' fill='%s' stroke='%s' stroke-width='%u'/><text x='%u' "
-             "y='%u' fill='%s'%s>%u</text>\n",
-             centre(cell.column), centre(cell.row), CELL / 2 - 3, i % 2 == 0 ? "#222" : "#fff",
-             won ? "#e01b24" : "#222", won ? 3 : 1, centre(cell.column), centre(cell.row) + 5,
-             i % 2 == 0 ? "#fff" : "#222", i >= 999 ? " font-size='10'" : "", i + 1);
-  }
-  print_to(out, "</svg>\n");
-}
-
-static bool export_path(Ctl *ctl, const Exporter *exporter, const char *path, GError **error)
-{
+  g_autofree char *path = manager_find_game(ctl, id, error);
   g_autoptr(GVariant) text = NULL;
-  g_autoptr(View) view = NULL;
 
-  if (g_str_equal(exporter->format, "svg")) {
-    if ((view = view_fetch(ctl, path, error)) != NULL)
-      draw_svg(view, exporter->out);
-  } else if ((text = bus_call_one(ctl, path, "Game.Export", g_variant_new("(s)", exporter->format),
-                                  error)) != NULL) {
-    (void) fputs(g_variant_get_string(text, NULL), exporter->out);
-  }
-  return view != NULL || text != NULL;
+  if (path == NULL)
+    return false;
+  if (g_str_equal(format, "svg"))
+    return export_picture(ctl, path, out, error);
+  text = bus_call_one(ctl, path, "Game.Export", g_variant_new("(s)", format), error);
+  if (text == NULL)
+    return false;
+  (void) fputs(g_variant_get_string(text, NULL), out);
+  return true;
 }
 
-static bool export_match(Ctl *ctl, Exporter *exporter, GError **error)
+static bool export_match(Ctl *ctl, const char *id, const char *format, FILE *out, GError **error)
 {
-  g_autofree char *path = manager_find_match(ctl, flags_get(ctl, "match"), error);
-  g_autoptr(GVariant) there = path != NULL ? bus_get_properties(ctl, path, "Match", error) : NULL;
+  g_autofree char *path = manager_find_match(ctl, id, error);
+  g_autoptr(GVariant) properties = NULL;
 
-  return there != NULL && manager_write_match_games(ctl, object_path_id(path), exporter->format,
-                                                    exporter->out, error);
+  if (path == NULL)
+    return false;
+  /* This only checks that the match exists. */
+  properties = bus_get_properties(ctl, path, "Match", error);
+  if (properties == NULL)
+    return false;
+  return manager_write_match_games(ctl, object_path_id(path), format, out, error);
 }
 
 static bool run(Ctl *ctl, GError **error)
 {
-  static const char *const formats[] = {"json", "sgf", "psq", "svg", NULL};
-  Exporter exporter = {output_choose_format(ctl, formats, error)};
-  bool match = flags_get(ctl, "match") != NULL;
+  const char *format = output_choose_format(ctl, formats, error);
+  const char *match = flags_get(ctl, "match");
+  bool has_one_source = match != NULL ? ctl->n_args == 0 : ctl->n_args > 0;
   g_auto(Output) output = {0};
 
-  if (exporter.format == NULL)
+  if (format == NULL)
     return false;
-  if (match == (ctl->n_args > 0) || (g_str_equal(exporter.format, "svg") && ctl->n_args != 1))
+  if (!has_one_source || (g_str_equal(format, "svg") && ctl->n_args != 1))
     return FAIL(error, USAGE, "Give either games or --match; and for svg, one game");
   if (!output_open(&output, flags_get(ctl, "output"), error))
     return false;
-  exporter.out = output.file;
-  for (unsigned i = 0; i < ctl->n_args; i++) {
-    g_autofree char *path = manager_find_game(ctl, ctl->args[i], error);
 
-    if (path == NULL || !export_path(ctl, &exporter, path, error))
+  for (unsigned i = 0; i < ctl->n_args; i++)
+    if (!export_game(ctl, ctl->args[i], format, output.file, error))
+      return false;
+  if (match != NULL) {
+    if (!export_match(ctl, match, format, output.file, error))
       return false;
   }
-  return (!match || export_match(ctl, &exporter, error)) && output_close(&output, error);
+  return output_close(&output, error);
 }
 
 static const Flag flags[] = {
-    {"match", 0, "MATCH", "Every game of this match"},
-    {"format", 'f', "FORMAT", "json, sgf, psq or svg; by default, the file's extension or json"},
-    {"output", 'o', "FILE", "Write to this file"},
+    {.name = "match", .value = "MATCH", .help = "Every game of this match"},
+    {.name = "format",
+     .letter = 'f',
+     .value = "FORMAT",
+     .help = "json, sgf, psq or svg; by default, the file's extension or json"},
+    {.name = "output", .letter = 'o', .value = "FILE", .help = "Write to this file"},
     {0},
 };
 
-const Verb export_verb = {"export", "[GAME...]", "Write games as JSON, SGF, PSQ or a picture",
-                          run,      0,           ANY_NUMBER,
-                          ARG_GAME, TAKES_JSON,  flags};
+const Verb export_verb = {
+    .name = "export",
+    .usage = "[GAME...]",
+    .summary = "Write games as JSON, SGF, PSQ or a picture",
+    .run = run,
+    .max_args = VERB_ANY_NUMBER,
+    .args = ARG_GAME,
+    .takes = TAKES_JSON,
+    .flags = flags,
+};

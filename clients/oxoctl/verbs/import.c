@@ -1,4 +1,14 @@
-#include "oxoctl/files.h"
+#include "oxoctl/verbs/verbs.h"
+
+#include "common/dict.h"
+#include "common/object-path.h"
+#include "common/text.h"
+#include "oxoctl/bus.h"
+#include "oxoctl/fail.h"
+#include "oxoctl/flags.h"
+#include "oxoctl/manager.h"
+#include "oxoctl/text-file.h"
+#include "oxoctl/ui/describe.h"
 #include "oxoctl/ui/print.h"
 
 #include <sys/mman.h>
@@ -9,8 +19,8 @@
 
 typedef struct {
   const char *file;
-  uint64_t first, count; /* its games have consecutive ids */
-  GVariantBuilder *records;
+  uint64_t first, count;    /* its games have consecutive ids */
+  GVariantBuilder *records; /* of all the files, for --json */
 } Import;
 
 static bool describe_game(Ctl *ctl, GVariant *record, void *data, G_GNUC_UNUSED GError **error)
@@ -48,9 +58,14 @@ static int put_in_memfd(const Ctl *ctl, const char *text)
   bool bus_takes_fds =
       (g_dbus_connection_get_capabilities(ctl->bus) & G_DBUS_CAPABILITY_FLAGS_UNIX_FD_PASSING) != 0;
   size_t size = strlen(text);
-  int fd = size > LARGE_TEXT && bus_takes_fds ? memfd_create("import", MFD_CLOEXEC) : -1;
+  int fd;
 
-  if (fd >= 0 && write(fd, text, size) != (gssize) size) {
+  if (size <= LARGE_TEXT || !bus_takes_fds)
+    return -1;
+  fd = memfd_create("import", MFD_CLOEXEC);
+  if (fd < 0)
+    return -1;
+  if (write(fd, text, size) != (gssize) size) {
     close(fd);
     return -1;
   }
@@ -84,9 +99,10 @@ static bool send_text(Ctl *ctl, const char *text, GVariant *options, Import *imp
   reply = bus_call_with_fd(ctl, OBJECT_PATH_ROOT, "Manager.ImportFile",
                            g_variant_new("(h@a{sv})", 0, options), fd, error);
   close(fd);
-  if (reply != NULL)
-    g_variant_get(reply, "(tt)", &import->first, &import->count);
-  return reply != NULL;
+  if (reply == NULL)
+    return false;
+  g_variant_get(reply, "(tt)", &import->first, &import->count);
+  return true;
 }
 
 static bool import_file(Ctl *ctl, const char *file, GVariantBuilder *records, GError **error)
@@ -94,25 +110,30 @@ static bool import_file(Ctl *ctl, const char *file, GVariantBuilder *records, GE
   g_auto(GVariantDict) options = G_VARIANT_DICT_INIT(NULL);
   g_autofree char *text = text_file_read(file, error);
   Import import = {.file = file, .records = records};
+  GError *cause = NULL;
 
   if (text == NULL)
     return false;
   g_variant_dict_insert(&options, "rules", "s", flags_get_or(ctl, "rules", ""));
-  if (flags_get(ctl, "format") != NULL)
+  if (flags_has(ctl, "format"))
     g_variant_dict_insert(&options, "format", "s", flags_get(ctl, "format"));
-  if (!send_text(ctl, text, g_variant_dict_end(&options), &import, error)) {
-    text_file_locate_error(*error, file, "Line ", NULL);
+  if (!send_text(ctl, text, g_variant_dict_end(&options), &import, &cause)) {
+    text_file_locate_error(cause, file, "Line ", NULL);
+    g_propagate_error(error, cause);
     return false;
   }
-  return import.count == 0 || describe(ctl, &import, error);
+  if (import.count == 0)
+    return true;
+  return describe(ctl, &import, error);
 }
 
 /* One bad file does not stop the others. */
 static bool run(Ctl *ctl, GError **error)
 {
   g_auto(GVariantBuilder) records = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aa{sv}"));
-  bool good = true;
+  bool any_failed = false;
 
+  /* A missing daemon is one error, and not one for each file. */
   if (!bus_call_void(ctl, OBJECT_PATH_ROOT, "org.freedesktop.DBus.Peer.Ping", NULL, error))
     return false;
   for (unsigned i = 0; i < ctl->n_args && !ctl->interrupted; i++) {
@@ -120,23 +141,32 @@ static bool run(Ctl *ctl, GError **error)
 
     if (!import_file(ctl, ctl->args[i], &records, &cause)) {
       print_to(stderr, "oxoctl: %s\n", cause->message);
-      good = false;
+      any_failed = true;
     }
   }
   if (ctl->json)
     print_json(stdout, g_variant_builder_end(&records));
-  return good || FAIL_QUIETLY(error);
+  if (any_failed)
+    return FAIL_QUIETLY(error, REFUSED);
+  return true;
 }
 
 static const Flag flags[] = {
-    {"format", 'f', "FORMAT", "json, sgf or psq; by default, what it looks like"}, {0}};
+    {.name = "format",
+     .letter = 'f',
+     .value = "FORMAT",
+     .help = "json, sgf or psq; by default, what it looks like"},
+    {0},
+};
 
-const Verb import_verb = {"import",
-                          "FILE...",
-                          "Store the games in SGF, PSQ or JSON files",
-                          run,
-                          1,
-                          ANY_NUMBER,
-                          ARG_FILE,
-                          TAKES_JSON | TAKES_RULES,
-                          flags};
+const Verb import_verb = {
+    .name = "import",
+    .usage = "FILE...",
+    .summary = "Store the games in SGF, PSQ or JSON files",
+    .run = run,
+    .min_args = 1,
+    .max_args = VERB_ANY_NUMBER,
+    .args = ARG_FILE,
+    .takes = TAKES_JSON | TAKES_RULES,
+    .flags = flags,
+};

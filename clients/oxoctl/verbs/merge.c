@@ -1,8 +1,22 @@
-#include "oxoctl/report/report.h"
+/* Each shard is read twice. The first pass checks that the files are whole, and are the shards of
+ * one match. Then the daemon makes an empty, paused match, and the second pass hands it the games
+ * in chunks. The daemon counts none of them until the last has come. */
+#include "oxoctl/verbs/verbs.h"
+
+#include "common/dict.h"
+#include "common/object-path.h"
+#include "common/text.h"
+#include "oxoctl/bus.h"
+#include "oxoctl/fail.h"
+#include "oxoctl/follower.h"
+#include "oxoctl/shard-lines.h"
 #include "oxoctl/shard.h"
+#include "oxoctl/text-file.h"
+#include "oxoctl/ui/print.h"
 
 #define CHUNK_BYTES (1 << 20)
 
+/* What two shards differ in; or NULL if they are of one match. */
 static const char *difference(const Shard *a, const Shard *b)
 {
   if (a->count != b->count)
@@ -25,14 +39,14 @@ static const char *difference(const Shard *a, const Shard *b)
     const char *key;
 
     g_variant_get(entry, "{&sv}", &key, &value);
-    if ((other = g_variant_lookup_value(b->options, key, NULL)) == NULL ||
-        !g_variant_equal(value, other))
+    other = g_variant_lookup_value(b->options, key, NULL);
+    if (other == NULL || !g_variant_equal(value, other))
       return g_intern_string(key);
   }
   return g_variant_n_children(a->options) != g_variant_n_children(b->options) ? "options" : NULL;
 }
 
-/* The shards in order, if they are one of each. Every problem is named at once. */
+/* The shards in order and then NULL, if there is one of each. Every problem is named at once. */
 static const Shard **arrange(const GArray *shards, GError **error)
 {
   const Shard *first = &g_array_index(shards, Shard, 0);
@@ -55,18 +69,22 @@ static const Shard **arrange(const GArray *shards, GError **error)
   for (uint64_t i = 0; i < first->count; i++)
     if (order[i] == NULL)
       g_string_append_printf(problems, "\n  shard " U64 "/" U64 " is missing", i + 1, first->count);
-  return problems->len == 0
-             ? g_steal_pointer(&order)
-             : FAIL_NULL(error, REFUSED, "These do not make one match:%s", problems->str);
+  if (problems->len > 0)
+    return FAIL_NULL(error, REFUSED, "These do not make one match:%s", problems->str);
+  return g_steal_pointer(&order);
 }
 
 /* `numbers` has the line in the file of each line of the chunk. Both are emptied. */
 static bool send_chunk(Ctl *ctl, const char *path, const Shard *shard, GString *chunk,
                        GArray *numbers, GError **error)
 {
-  if (chunk->len > 0 &&
-      !bus_call_void(ctl, path, "Match.AddGames", g_variant_new("(s)", chunk->str), error)) {
-    text_file_locate_error(*error, shard->path, "Line ", numbers);
+  GError *cause = NULL;
+
+  if (chunk->len == 0)
+    return true;
+  if (!bus_call_void(ctl, path, "Match.AddGames", g_variant_new("(s)", chunk->str), &cause)) {
+    text_file_locate_error(cause, shard->path, "Line ", numbers);
+    g_propagate_error(error, cause);
     return false;
   }
   g_string_truncate(chunk, 0);
@@ -82,90 +100,132 @@ static bool hand_in(Ctl *ctl, const char *path, const Shard *shard, GError **err
 
   if (!shard_lines_open(&lines, shard->path, error))
     return false;
-  shard_lines_next(&lines, error); /* the heading */
-  while (*error == NULL && shard_lines_next(&lines, error)) {
-    g_string_append_c(g_string_append(chunk, lines.line->str), '\n');
+  if (!shard_lines_next(&lines, error)) /* the heading */
+    return false;
+  for (;;) {
+    if (!shard_lines_next(&lines, error))
+      return false;
+    if (lines.ended)
+      return send_chunk(ctl, path, shard, chunk, numbers, error);
+    g_string_append(chunk, lines.line->str);
+    g_string_append_c(chunk, '\n');
     g_array_append_val(numbers, lines.number);
-    if (chunk->len >= CHUNK_BYTES && numbers->len % 2 == 0)
-      send_chunk(ctl, path, shard, chunk, numbers, error);
+
+    /* The daemon takes whole pairs of games. */
+    if (chunk->len < CHUNK_BYTES || numbers->len % 2 != 0)
+      continue;
+    if (!send_chunk(ctl, path, shard, chunk, numbers, error))
+      return false;
   }
-  return *error == NULL && send_chunk(ctl, path, shard, chunk, numbers, error);
 }
 
-/* The match counts nothing until its last game has come. */
-static GVariant *make_options(const Shard *const *shards)
+/* Returns its path. */
+static char *make_empty_match(Ctl *ctl, const Shard *shard, GError **error)
 {
-  g_auto(GVariantDict) options = G_VARIANT_DICT_INIT(shards[0]->options);
+  g_auto(GVariantDict) options = G_VARIANT_DICT_INIT(shard->options);
+  g_autoptr(GVariant) path = NULL;
 
   g_variant_dict_insert(&options, "atomic", "b", TRUE);
-  return g_variant_dict_end(&options);
+  path =
+      bus_call_one(ctl, OBJECT_PATH_ROOT, "Manager.ImportMatch",
+                   g_variant_new("(@aa{sv}s@a{sv})", shard->players,
+                                 dict_text(shard->heading, "rules"), g_variant_dict_end(&options)),
+                   error);
+  if (path == NULL)
+    return NULL;
+  return g_variant_dup_string(path, NULL);
 }
 
 static void pass_on_warnings(const Shard *const *shards)
 {
   g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-  for (; *shards != NULL; shards++)
-    EACH (warning, (*shards)->warnings)
-      if (g_hash_table_add(shown, g_variant_dup_string(warning, NULL)))
+  for (; *shards != NULL; shards++) {
+    EACH (warning, (*shards)->warnings) {
+      bool is_new = g_hash_table_add(shown, g_variant_dup_string(warning, NULL));
+
+      if (is_new)
         print_to(stderr, "Warning: %s: %s\n", (*shards)->path, g_variant_get_string(warning, NULL));
+    }
+  }
 }
 
-/* The daemon would delete the match anyway, once this process has left. Doing it here shows whether
- * it is too late: it refuses if it has all the games. */
-static void withdraw(Ctl *ctl, const char *path, GError **error)
+/* Deletes the match after `cause` has stopped the merge, and sets the error to report.
+ *
+ * The daemon would delete it anyway, once this process has left. Doing it here shows whether a
+ * Ctrl-C came too late: the daemon refuses if it has all the games. */
+static void withdraw(Ctl *ctl, const char *path, const GError *cause, GError **error)
 {
   bool interrupted = ctl->interrupted;
-  g_autoptr(GError) refusal = NULL;
   g_autoptr(GVariant) match = NULL;
+  bool deleted = false;
 
   ctl->interrupted = false;
   match = bus_get_properties(ctl, path, "Match", NULL);
   if (match != NULL && g_str_equal(dict_text(match, "State"), "paused"))
-    bus_call_void(ctl, path, "Match.Delete", NULL, &refusal);
+    deleted = bus_call_void(ctl, path, "Match.Delete", NULL, NULL);
+
   if (match == NULL || !interrupted)
-    return;
-  g_clear_error(error);
-  if (refusal == NULL && g_str_equal(dict_text(match, "State"), "paused"))
-    g_set_error(error, CTL_ERROR, EXIT_REFUSED, "Interrupted: nothing was merged");
+    g_propagate_error(error, g_error_copy(cause));
+  else if (deleted)
+    g_set_error(error, FAIL_ERROR, EXIT_REFUSED, "Interrupted: nothing was merged");
   else
-    g_set_error(error, CTL_ERROR, EXIT_REFUSED,
+    g_set_error(error, FAIL_ERROR, EXIT_REFUSED,
                 "Interrupted after the last game was handed in: they all count, as match " U64,
                 object_path_id(path));
 }
 
-static bool run(Ctl *ctl, GError **error)
+/* An array of Shard, with one for each argument. */
+static GArray *read_shards(const Ctl *ctl, GError **error)
 {
   g_autoptr(GArray) shards = g_array_new(FALSE, TRUE, sizeof(Shard));
-  g_autofree const Shard **order = NULL;
-  g_autoptr(GVariant) match = NULL;
-  const char *path;
 
   g_array_set_clear_func(shards, shard_clear);
-  for (unsigned i = 0; i < ctl->n_args; i++)
-    if (!shard_read(&g_array_index(g_array_append_vals(shards, &(Shard){.path = ctl->args[i]}, 1),
-                                   Shard, i),
-                    error))
-      return false;
-  if ((order = arrange(shards, error)) == NULL ||
-      (match =
-           bus_call_one(ctl, OBJECT_PATH_ROOT, "Manager.ImportMatch",
-                        g_variant_new("(@aa{sv}s@a{sv})", order[0]->players,
-                                      dict_text(order[0]->heading, "rules"), make_options(order)),
-                        error)) == NULL)
+  g_array_set_size(shards, ctl->n_args);
+  for (unsigned i = 0; i < ctl->n_args; i++) {
+    Shard *shard = &g_array_index(shards, Shard, i);
+
+    shard->path = ctl->args[i];
+    if (!shard_read(shard, error))
+      return NULL;
+  }
+  return g_steal_pointer(&shards);
+}
+
+static bool run(Ctl *ctl, GError **error)
+{
+  g_autoptr(GArray) shards = read_shards(ctl, error);
+  g_autofree const Shard **order = NULL;
+  g_autofree char *path = NULL;
+
+  if (shards == NULL)
+    return false;
+  order = arrange(shards, error);
+  if (order == NULL)
+    return false;
+  path = make_empty_match(ctl, order[0], error);
+  if (path == NULL)
     return false;
 
-  path = g_variant_get_string(match, NULL);
   for (const Shard **shard = order; *shard != NULL; shard++) {
-    if (!hand_in(ctl, path, *shard, error)) {
-      withdraw(ctl, path, error);
+    g_autoptr(GError) cause = NULL;
+
+    if (!hand_in(ctl, path, *shard, &cause)) {
+      withdraw(ctl, path, cause, error);
       return false;
     }
   }
   pass_on_warnings(order);
-  return follower_run(ctl, path, false, error);
+  return follower_run(ctl, path, FOLLOWER_LEAVES, error);
 }
 
-const Verb merge_verb = {"merge",  "FILE...", "Make one stored match of its shards",
-                         run,      1,         ANY_NUMBER,
-                         ARG_FILE, TAKES_JSON};
+const Verb merge_verb = {
+    .name = "merge",
+    .usage = "FILE...",
+    .summary = "Make one stored match of its shards",
+    .run = run,
+    .min_args = 1,
+    .max_args = VERB_ANY_NUMBER,
+    .args = ARG_FILE,
+    .takes = TAKES_JSON,
+};

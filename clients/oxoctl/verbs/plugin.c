@@ -1,19 +1,42 @@
 /* The plugin kit. A stranger's code never runs in oxoctl: oxod-runner loads it. */
+#include "oxoctl/verbs/verbs.h"
+
+#include "common/bot.h"
+#include "common/dict.h"
+#include "common/object-path.h"
 #include "config.h"
-#include "oxoctl/files.h"
+#include "oxoctl/bus.h"
+#include "oxoctl/fail.h"
+#include "oxoctl/flags.h"
+#include "oxoctl/manager.h"
+#include "oxoctl/players.h"
+#include "oxoctl/program.h"
+#include "oxoctl/resource.h"
 #include "oxoctl/ui/print.h"
 
 #include <glib/gstdio.h>
 
+#define MAX_NAME 64
+
+/* What `oxod-runner check` prints for each check: "ok", "note" or "FAIL", a name, a colon and text.
+ * More lines of the text are indented. */
+#define VERDICT_PATTERN "^(ok|note|FAIL) +([^:\n]+): (.*(?:\n {6}.*)*)"
+enum {
+  GROUP_VERDICT = 1,
+  GROUP_NAME,
+  GROUP_TEXT
+};
+
 static bool check_name(const char *name, GError **error)
 {
   size_t length = strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_");
+  bool is_word = length > 0 && length <= MAX_NAME && name[length] == '\0' && name[0] != '-';
 
-  return (length > 0 && length <= 64 && name[length] == '\0' && name[0] != '-' &&
-          !g_str_equal(name, "best")) ||
-         FAIL(error, USAGE,
-              "A plugin's name is 1 to 64 letters, digits, '-' and '_', and not 'best'; not '%s'",
-              name);
+  if (!is_word || g_str_equal(name, "best"))
+    return FAIL(error, USAGE,
+                "A plugin's name is 1 to %d letters, digits, '-' and '_', and not 'best'; not '%s'",
+                MAX_NAME, name);
+  return true;
 }
 
 static bool write_template(const char *template, const char *name, const char *file, GError **error)
@@ -37,18 +60,17 @@ static char *include_flags(void)
                      : g_strconcat("-I", quoted, NULL);
 }
 
-static bool tell_as_json(const char *name, const char *path)
+static void tell_as_json(const char *name, const char *path)
 {
   g_autofree char *absolute = g_canonicalize_filename(path, NULL);
   g_autofree char *shown = g_filename_display_name(absolute);
 
   print_json(stdout, g_variant_new_parsed("{'name': <%s>, 'path': <%s>}", name, shown));
-  return true;
 }
 
 static bool make_new(Ctl *ctl, const char *name, GError **error)
 {
-  bool listener = flags_get(ctl, "listener") != NULL;
+  bool listener = flags_has(ctl, "listener");
   g_autofree char *source = g_strconcat(name, ".c", NULL);
   g_autofree char *include = include_flags();
 
@@ -56,12 +78,15 @@ static bool make_new(Ctl *ctl, const char *name, GError **error)
     return false;
   if (g_mkdir(name, 0777) != 0)
     return FAIL(error, REFUSED, "Cannot make the folder %s: %s", name, g_strerror(errno));
-  if (!write_template(listener ? "templates/listener.c" : "templates/bot.c", name, source, error) ||
-      !write_template("templates/meson.build.in", name, "meson.build", error))
+  if (!write_template(listener ? "templates/listener.c" : "templates/bot.c", name, source, error))
+    return false;
+  if (!write_template("templates/meson.build.in", name, "meson.build", error))
     return false;
 
-  if (ctl->json)
-    return tell_as_json(name, name);
+  if (ctl->json) {
+    tell_as_json(name, name);
+    return true;
+  }
   print_to(stdout, "Wrote %s/%s and %s/meson.build. Next:\n\n  cd %s\n", name, source, name, name);
   print_to(stdout, "  cc -shared -fPIC %s %s -o %s.so\n", include, source, name);
   print_to(stdout, "  oxoctl plugin check ./%s.so\n", name);
@@ -71,21 +96,21 @@ static bool make_new(Ctl *ctl, const char *name, GError **error)
   return true;
 }
 
-/* Each verdict is a line of "ok", "note" or "FAIL", a name, a colon and text; more is indented. */
 static void print_verdicts_as_json(const char *output)
 {
   g_auto(GVariantBuilder) all = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aa{sv}"));
   g_autofree char *valid = g_utf8_make_valid(output, -1);
-  g_autoptr(GRegex) verdict =
-      g_regex_new("^(ok|note|FAIL) +([^:\n]+): (.*(?:\n {6}.*)*)", G_REGEX_MULTILINE, 0, NULL);
+  g_autoptr(GRegex) verdict = g_regex_new(VERDICT_PATTERN, G_REGEX_MULTILINE, 0, NULL);
   g_autoptr(GMatchInfo) match = NULL;
 
-  for (g_regex_match(verdict, valid, 0, &match); g_match_info_matches(match);
-       g_match_info_next(match, NULL)) {
-    g_auto(GStrv) parts = g_match_info_fetch_all(match);
+  g_regex_match(verdict, valid, 0, &match);
+  while (g_match_info_matches(match)) {
+    g_auto(GStrv) groups = g_match_info_fetch_all(match);
 
-    g_variant_builder_add_parsed(&all, "{'check': <%s>, 'passed': <%b>, 'text': <%s>}", parts[2],
-                                 !g_str_equal(parts[1], "FAIL"), parts[3]);
+    g_variant_builder_add_parsed(&all, "{'check': <%s>, 'passed': <%b>, 'text': <%s>}",
+                                 groups[GROUP_NAME], !g_str_equal(groups[GROUP_VERDICT], "FAIL"),
+                                 groups[GROUP_TEXT]);
+    g_match_info_next(match, NULL);
   }
   print_json(stdout, g_variant_builder_end(&all));
 }
@@ -95,20 +120,24 @@ static bool check(Ctl *ctl, const char *file, GError **error)
   g_autofree char *spec = players_trial_spec(ctl, file, error);
   g_autofree char *runner = program_path("oxod-runner");
   g_autofree char *rules =
-      g_strconcat(flags_get(ctl, "rules") != NULL ? "rules=" : "", flags_get(ctl, "rules"), NULL);
+      flags_has(ctl, "rules") ? g_strconcat("rules=", flags_get(ctl, "rules"), NULL) : g_strdup("");
   g_autofree char *seed = g_strconcat("seed=", flags_get_or(ctl, "seed", "1"), NULL);
+  const char *sandbox = flags_has(ctl, "sandbox") ? "sandbox" : NULL;
+  const char *argv[] = {runner, "check", spec, rules, seed, sandbox, NULL};
   g_autofree char *output = NULL;
   int status;
 
-  if (spec == NULL ||
-      !program_run((const char *[]){runner, "check", spec, rules, seed,
-                                    flags_get(ctl, "sandbox") != NULL ? "sandbox" : NULL, NULL},
-                   ctl->json ? &output : NULL, &status, error))
+  if (spec == NULL)
+    return false;
+  if (!program_run(argv, ctl->json ? &output : NULL, &status, error))
     return false;
   if (ctl->json)
     print_verdicts_as_json(output);
-  return status == 0 || (status == EXIT_USAGE ? FAIL(error, USAGE, "%s", "")
-                                              : FAIL(error, REFUSED, "%s has not passed", file));
+  if (status == EXIT_USAGE)
+    return FAIL_QUIETLY(error, USAGE);
+  if (status != 0)
+    return FAIL(error, REFUSED, "%s has not passed", file);
+  return true;
 }
 
 static char *installed_path(const char *name)
@@ -116,6 +145,7 @@ static char *installed_path(const char *name)
   return g_strconcat(g_get_user_data_dir(), "/oxod/plugins/", name, ".so", NULL);
 }
 
+/* An analysis that names no bot is done by bot:best, and says which bot that was. */
 static bool is_best_at(Ctl *ctl, const char *name, const char *rules)
 {
   g_autofree char *bot = g_strconcat("bot:", name, NULL);
@@ -147,8 +177,10 @@ static bool tell_daemon(Ctl *ctl, const char *name, const char *path, GError **e
   g_autoptr(GVariant) plugin = NULL;
   g_autofree char *real = realpath(path, NULL);
 
-  if (!bus_call_void(ctl, OBJECT_PATH_ROOT, "Manager.ReloadPlugins", NULL, NULL) ||
-      (plugins = manager_list_plugins(ctl, NULL)) == NULL)
+  if (!bus_call_void(ctl, OBJECT_PATH_ROOT, "Manager.ReloadPlugins", NULL, NULL))
+    return true;
+  plugins = manager_list_plugins(ctl, NULL);
+  if (plugins == NULL)
     return true;
   plugin = dict_find_named(plugins, name);
   if (plugin == NULL || g_strcmp0(dict_text(plugin, "path"), real) != 0)
@@ -162,25 +194,43 @@ static bool tell_daemon(Ctl *ctl, const char *name, const char *path, GError **e
   return true;
 }
 
-static bool install(Ctl *ctl, const char *file, GError **error)
+/* Has oxod-runner load the file. Returns the plugin's kind, a space and its name. */
+static char *identify(Ctl *ctl, const char *file, GError **error)
 {
   g_autofree char *absolute = g_canonicalize_filename(file, NULL);
-  g_autofree char *prefixed = g_strconcat("bot:", absolute, NULL);
+  g_autofree char *prefixed = g_strconcat(BOT_PLUGIN_PREFIX, absolute, NULL);
   g_autofree char *spec = players_spec(ctl, prefixed, true);
   g_autofree char *runner = program_path("oxod-runner");
-  g_autofree char *answer = NULL, *data = NULL, *path = NULL, *folder = NULL;
-  const char *name;
-  size_t size;
+  g_autofree char *answer = NULL;
+  const char *colon;
   int status;
 
-  if (!g_file_get_contents(file, &data, &size, error) ||
-      !program_run((const char *[]){runner, "name", spec, NULL}, &answer, &status, error))
+  if (!program_run((const char *[]){runner, "name", spec, NULL}, &answer, &status, error))
+    return NULL;
+  g_strstrip(answer);
+  if (status == 0 && strchr(answer, ' ') != NULL)
+    return g_steal_pointer(&answer);
+  colon = strstr(answer, ": ");
+  return FAIL_NULL(error, REFUSED, "%s",
+                   colon != NULL ? colon + strlen(": ") : "It cannot be loaded");
+}
+
+static bool install(Ctl *ctl, const char *file, GError **error)
+{
+  g_autofree char *data = NULL;
+  g_autofree char *kind_and_name = NULL;
+  g_autofree char *path = NULL;
+  g_autofree char *folder = NULL;
+  const char *name;
+  size_t size;
+
+  if (!g_file_get_contents(file, &data, &size, error))
     return false;
-  name = strchr(g_strstrip(answer), ' ');
-  if (status != 0 || name == NULL)
-    return FAIL(error, REFUSED, "%s",
-                strstr(answer, ": ") != NULL ? strstr(answer, ": ") + 2 : "It cannot be loaded");
-  if (!check_name(++name, error))
+  kind_and_name = identify(ctl, file, error);
+  if (kind_and_name == NULL)
+    return false;
+  name = strchr(kind_and_name, ' ') + 1;
+  if (!check_name(name, error))
     return false;
 
   path = installed_path(name);
@@ -192,7 +242,7 @@ static bool install(Ctl *ctl, const char *file, GError **error)
   if (ctl->json)
     tell_as_json(name, path);
   else
-    print_to(stdout, "Installed the %s as %s\n", answer, path);
+    print_to(stdout, "Installed the %s as %s\n", kind_and_name, path);
   return tell_daemon(ctl, name, path, error);
 }
 
@@ -205,14 +255,16 @@ static bool remove_plugin(Ctl *ctl, const char *given, GError **error)
     *strrchr(name, '.') = '\0';
   if (!check_name(name, error))
     return false;
-  if (g_unlink(path = installed_path(name)) != 0)
+  path = installed_path(name);
+  if (g_unlink(path) != 0)
     return FAIL(error, REFUSED, "Cannot remove %s: %s. Only what you have installed can be removed",
                 path, g_strerror(errno));
   if (ctl->json)
-    return tell_as_json(name, path);
-  print_to(stdout,
-           "Removed %s\nIf it is a listener, it runs on until oxod is restarted: see man oxod\n",
-           path);
+    tell_as_json(name, path);
+  else
+    print_to(stdout,
+             "Removed %s\nIf it is a listener, it runs on until oxod is restarted: see man oxod\n",
+             path);
   return true;
 }
 
@@ -222,7 +274,11 @@ static bool run(Ctl *ctl, GError **error)
     const char *name;
     bool (*run)(Ctl *ctl, const char *argument, GError **error);
   } actions[] = {
-      {"new", make_new}, {"check", check}, {"install", install}, {"remove", remove_plugin}};
+      {.name = "new", .run = make_new},
+      {.name = "check", .run = check},
+      {.name = "install", .run = install},
+      {.name = "remove", .run = remove_plugin},
+  };
 
   for (size_t i = 0; i < G_N_ELEMENTS(actions); i++)
     if (g_str_equal(ctl->args[0], actions[i].name))
@@ -231,18 +287,20 @@ static bool run(Ctl *ctl, GError **error)
 }
 
 static const Flag flags[] = {
-    {"listener", 0, NULL, "new: write a listener, not a bot"},
-    {"seed", 0, "N", "check: try other positions"},
-    {"sandbox", 0, NULL, "check: run the bot in the sandbox"},
+    {.name = "listener", .help = "new: write a listener, not a bot"},
+    {.name = "seed", .value = "N", .help = "check: try other positions"},
+    {.name = "sandbox", .help = "check: run the bot in the sandbox"},
     {0},
 };
 
-const Verb plugin_verb = {"plugin",
-                          "new NAME | check FILE | install FILE | remove NAME",
-                          "Write, check, install or remove a plugin",
-                          run,
-                          2,
-                          2,
-                          ARG_FILE,
-                          TAKES_JSON | TAKES_RULES,
-                          flags};
+const Verb plugin_verb = {
+    .name = "plugin",
+    .usage = "new NAME | check FILE | install FILE | remove NAME",
+    .summary = "Write, check, install or remove a plugin",
+    .run = run,
+    .min_args = 2,
+    .max_args = 2,
+    .args = ARG_FILE,
+    .takes = TAKES_JSON | TAKES_RULES,
+    .flags = flags,
+};

@@ -1,28 +1,65 @@
+#include "oxoctl/verbs/verbs.h"
+
+#include "common/cell.h"
+#include "oxoctl/duration.h"
+#include "oxoctl/flags.h"
+#include "oxoctl/manager.h"
+#include "oxoctl/ui/picture.h"
+#include "oxoctl/ui/print.h"
 #include "oxoctl/view.h"
+
+/* Each position but the last, which is printed with the game's result. */
+static bool draw_positions(Ctl *ctl, const View *view, uint64_t delay_ms, GError **error)
+{
+  char name[CELL_NAME_SIZE];
+
+  for (unsigned number = 1; number < view->moves->len && !ctl->interrupted; number++) {
+    print_to(stdout, "%u. %c %s\n", number, view_mark(number),
+             cell_name(view_move(view, number), name));
+    picture_draw_board(view, number);
+    print_to(stdout, "\n");
+    if (!print_flush(stdout, error))
+      return false;
+    ctl_pause(ctl, (unsigned) MIN(delay_ms, CTL_FOREVER), NULL);
+  }
+  return true;
+}
 
 static bool run(Ctl *ctl, GError **error)
 {
   g_autofree char *path = manager_find_game(ctl, ctl->args[0], error);
-  g_autoptr(View) view = path != NULL ? view_fetch(ctl, path, error) : NULL;
-  char name[CELL_NAME_SIZE];
-  uint64_t delay;
+  g_autoptr(View) view = NULL;
+  uint64_t delay_ms;
 
-  if (view == NULL || !duration_parse("delay", flags_get_or(ctl, "delay", "0"), &delay, error))
+  if (path == NULL)
     return false;
-  for (unsigned n = 1; n < view->moves->len && !ctl->json && !ctl->interrupted; n++) {
-    print_to(stdout, "%u. %c %s\n", n, "OX"[n % 2],
-             cell_name(g_array_index(view->moves, Cell, n - 1), name));
-    picture_draw_board(view, n);
-    print_to(stdout, "\n");
-    if (!print_flush(stdout, error))
+  view = view_fetch(ctl, path, error);
+  if (view == NULL)
+    return false;
+  if (!duration_parse("delay", flags_get_or(ctl, "delay", "0"), &delay_ms, error))
+    return false;
+
+  if (!ctl->json) {
+    if (!draw_positions(ctl, view, delay_ms, error))
       return false;
-    ctl_pause(ctl, (unsigned) MIN(delay, G_MAXINT), NULL);
   }
-  picture_print_game(ctl, view);
+  picture_print_game(view, ctl->json);
   return true;
 }
 
-static const Flag flags[] = {{"delay", 0, "TIME", "Wait this long after each move"}, {0}};
+static const Flag flags[] = {
+    {.name = "delay", .value = "TIME", .help = "Wait this long after each move"},
+    {0},
+};
 
-const Verb replay_verb = {"replay",   "GAME", "Draw a game move by move", run, 1, 1, ARG_GAME,
-                          TAKES_JSON, flags};
+const Verb replay_verb = {
+    .name = "replay",
+    .usage = "GAME",
+    .summary = "Draw a game move by move",
+    .run = run,
+    .min_args = 1,
+    .max_args = 1,
+    .args = ARG_GAME,
+    .takes = TAKES_JSON,
+    .flags = flags,
+};

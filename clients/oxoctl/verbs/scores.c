@@ -1,4 +1,13 @@
+#include "oxoctl/verbs/verbs.h"
+
+#include "common/dict.h"
+#include "common/object-path.h"
+#include "common/text.h"
+#include "oxoctl/bus.h"
+#include "oxoctl/fail.h"
+#include "oxoctl/flags.h"
 #include "oxoctl/ui/print.h"
+#include "oxoctl/ui/table.h"
 
 static GVariant *fetch_all(Ctl *ctl, const char *rules, GError **error)
 {
@@ -25,12 +34,13 @@ static GVariant *fetch_all(Ctl *ctl, const char *rules, GError **error)
 static bool print_all(Ctl *ctl, const char *rules, GError **error)
 {
   g_autoptr(GVariant) players = fetch_all(ctl, rules, error);
-  Table *table;
+  g_autoptr(Table) table = NULL;
 
-  if (players == NULL || ctl->json) {
-    if (players != NULL)
-      print_json(stdout, players);
-    return players != NULL;
+  if (players == NULL)
+    return false;
+  if (ctl->json) {
+    print_json(stdout, players);
+    return true;
   }
   table = table_new("lrrrr");
   table_heading(table, "Player|Rating|Wins|Losses|Draws");
@@ -50,13 +60,19 @@ static bool print_all(Ctl *ctl, const char *rules, GError **error)
   return true;
 }
 
+/* Against everyone; or against one opponent, if that is given too. */
+static GVariant *fetch_one(Ctl *ctl, const char *rules, GError **error)
+{
+  if (ctl->n_args == 1)
+    return bus_call(ctl, OBJECT_PATH_SCOREBOARD, "Scoreboard.GetScore",
+                    g_variant_new("(ss)", ctl->args[0], rules), error);
+  return bus_call(ctl, OBJECT_PATH_SCOREBOARD, "Scoreboard.HeadToHead",
+                  g_variant_new("(sss)", ctl->args[0], ctl->args[1], rules), error);
+}
+
 static bool print_one(Ctl *ctl, const char *rules, GError **error)
 {
-  g_autoptr(GVariant) score =
-      ctl->n_args == 1 ? bus_call(ctl, OBJECT_PATH_SCOREBOARD, "Scoreboard.GetScore",
-                                  g_variant_new("(ss)", ctl->args[0], rules), error)
-                       : bus_call(ctl, OBJECT_PATH_SCOREBOARD, "Scoreboard.HeadToHead",
-                                  g_variant_new("(sss)", ctl->args[0], ctl->args[1], rules), error);
+  g_autoptr(GVariant) score = fetch_one(ctl, rules, error);
   uint64_t wins, losses, draws;
 
   if (score == NULL)
@@ -74,31 +90,43 @@ static bool print_one(Ctl *ctl, const char *rules, GError **error)
   return true;
 }
 
-static bool run(Ctl *ctl, GError **error)
+static bool use_scoreboard(Ctl *ctl, GError **error)
 {
-  bool good;
+  const char *rules = flags_get_or(ctl, "rules", "");
 
-  if (flags_get(ctl, "reset") != NULL && (ctl->n_args > 0 || flags_get(ctl, "rules") != NULL))
-    return FAIL(error, USAGE, "--reset forgets every score, and takes no player or rules");
-  if (flags_get(ctl, "reset") != NULL)
-    good = bus_call_void(ctl, OBJECT_PATH_SCOREBOARD, "Scoreboard.Reset", NULL, error);
-  else
-    good = (ctl->n_args == 0 ? print_all : print_one)(ctl, flags_get_or(ctl, "rules", ""), error);
-  if (!good && g_error_matches(*error, G_DBUS_ERROR, G_DBUS_ERROR_UNKNOWN_METHOD)) {
-    g_clear_error(error);
-    return FAIL(error, REFUSED, "The scoreboard is not running: `oxoctl plugins` says why");
-  }
-  return good;
+  if (flags_has(ctl, "reset"))
+    return bus_call_void(ctl, OBJECT_PATH_SCOREBOARD, "Scoreboard.Reset", NULL, error);
+  if (ctl->n_args == 0)
+    return print_all(ctl, rules, error);
+  return print_one(ctl, rules, error);
 }
 
-static const Flag flags[] = {{"reset", 0, NULL, "Forget every score"}, {0}};
+static bool run(Ctl *ctl, GError **error)
+{
+  g_autoptr(GError) cause = NULL;
 
-const Verb scores_verb = {"scores",
-                          "[PLAYER [OPPONENT]]",
-                          "Print the scoreboard",
-                          run,
-                          0,
-                          2,
-                          ARG_PLAYER,
-                          TAKES_JSON | TAKES_RULES,
-                          flags};
+  if (flags_has(ctl, "reset") && (ctl->n_args > 0 || flags_has(ctl, "rules")))
+    return FAIL(error, USAGE, "--reset forgets every score, and takes no player or rules");
+  if (use_scoreboard(ctl, &cause))
+    return true;
+  if (g_error_matches(cause, G_DBUS_ERROR, G_DBUS_ERROR_UNKNOWN_METHOD))
+    return FAIL(error, REFUSED, "The scoreboard is not running: `oxoctl plugins` says why");
+  g_propagate_error(error, g_steal_pointer(&cause));
+  return false;
+}
+
+static const Flag flags[] = {
+    {.name = "reset", .help = "Forget every score"},
+    {0},
+};
+
+const Verb scores_verb = {
+    .name = "scores",
+    .usage = "[PLAYER [OPPONENT]]",
+    .summary = "Print the scoreboard",
+    .run = run,
+    .max_args = 2,
+    .args = ARG_PLAYER,
+    .takes = TAKES_JSON | TAKES_RULES,
+    .flags = flags,
+};

@@ -1,0 +1,15 @@
+/* The file of --openings. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+  GPtrArray *texts;
+  GArray *lines; /* uint64_t: where each one is in the file */
+} Openings;
+
+/* One opening a line. Comments, blank lines and a title are skipped; the daemon judges the rest. */
+bool openings_read(Openings *openings, const char *path, GError **error);
+void openings_clear(Openings *openings);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Openings, openings_clear)

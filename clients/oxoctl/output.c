@@ -1,0 +1,91 @@
+#include "oxoctl/output.h"
+
+#include "oxoctl/fail.h"
+#include "oxoctl/flags.h"
+#include "oxoctl/ui/print.h"
+
+#include <fcntl.h>
+#include <glib/gstdio.h>
+
+bool output_open(Output *output, const char *path, GError **error)
+{
+  if (path == NULL || g_str_equal(path, "-")) {
+    *output = (Output){.file = stdout};
+    return true;
+  }
+
+  *output = (Output){.path = g_strdup(path)};
+  if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+    output->file = fopen(path, "we");
+  } else {
+    int fd;
+
+    output->temporary = g_strconcat(path, ".XXXXXX", NULL);
+    fd = g_mkstemp_full(output->temporary, O_WRONLY | O_CLOEXEC, 0666);
+    if (fd >= 0)
+      output->file = fdopen(fd, "w");
+  }
+  if (output->file == NULL)
+    return FAIL(error, REFUSED, "Cannot write %s: check its folder", path);
+  return true;
+}
+
+bool output_close(Output *output, GError **error)
+{
+  g_assert(output->file != NULL);
+  if (!print_flush(output->file, error))
+    return false;
+  if (output->temporary == NULL)
+    return true;
+  if (g_rename(output->temporary, output->path) != 0)
+    return FAIL(error, REFUSED, "Cannot write %s: %s", output->path, g_strerror(errno));
+  g_clear_pointer(&output->temporary, g_free);
+  return true;
+}
+
+void output_clear(Output *output)
+{
+  if (output->file != NULL && output->file != stdout)
+    (void) fclose(output->file);
+  if (output->temporary != NULL)
+    g_unlink(output->temporary);
+  g_free(output->temporary);
+  g_free(output->path);
+}
+
+const char *output_format_named_by(const char *path)
+{
+  static const struct {
+    const char *extension, *format;
+  } aliases[] = {
+      {.extension = "jsonl", .format = "json"},
+      {.extension = "txt", .format = "text"},
+      {.extension = "htm", .format = "html"},
+  };
+  const char *dot = path != NULL ? strrchr(path, '.') : NULL;
+  g_autofree char *extension = NULL;
+
+  if (dot == NULL || strchr(dot, '/') != NULL)
+    return "";
+  extension = g_ascii_strdown(dot + 1, -1);
+  for (size_t i = 0; i < G_N_ELEMENTS(aliases); i++)
+    if (g_str_equal(extension, aliases[i].extension))
+      return aliases[i].format;
+  return g_intern_string(extension);
+}
+
+const char *output_choose_format(const Ctl *ctl, const char *const *formats, GError **error)
+{
+  const char *implied = ctl->json ? "json" : output_format_named_by(flags_get(ctl, "output"));
+  const char *format = flags_get_or(ctl, "format", implied);
+  g_autofree char *known = g_strjoinv(", ", (char **) formats);
+
+  if (*format == '\0')
+    return formats[0];
+  if (ctl->json && !g_str_equal(format, "json"))
+    return FAIL_NULL(error, USAGE, "Give either --json or --format %s", format);
+  if (!g_strv_contains(formats, format))
+    return FAIL_NULL(error, USAGE, "'%s' is no format here: give --format, with one of %s", format,
+                     known);
+  return format;
+}

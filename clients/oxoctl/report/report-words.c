@@ -1,0 +1,147 @@
+#include "oxoctl/report/report-words.h"
+
+#include "common/dict.h"
+#include "common/text.h"
+
+#include <math.h>
+
+/* The default and the highest --limit of `oxoctl games`. */
+#define LISTED_GAMES 20
+#define MAX_LISTED_GAMES 1000000
+
+char *report_words_headline(const Report *report)
+{
+  GVariant *all = report->all;
+
+  return g_strdup_printf("%s after " U64 " games of %s, with seed " U64, dict_text(all, "state"),
+                         dict_count(all, "played"), dict_text(all, "rules"),
+                         dict_count(all, "seed"));
+}
+
+char *report_words_legend(const Report *report)
+{
+  GString *text = g_string_new(
+      "Elo is each bot's lead over its opponents here, not its rating in `oxoctl scores`.");
+  bool lacks_elo = false, lacks_bar = false;
+
+  EACH (player, report->standings) {
+    if (!dict_has(player, "elo"))
+      lacks_elo = true;
+    else if (!dict_has(player, "elo-error"))
+      lacks_bar = true;
+  }
+  if (lacks_elo)
+    g_string_append(
+        text,
+        "\nA bot has no Elo or ± until it has both gained and dropped points in whole pairs.");
+  if (lacks_bar)
+    g_string_append(
+        text,
+        "\nThere is no ± where every pair scored the same, or too few were played to bound it.");
+  return g_string_free(text, FALSE);
+}
+
+char *report_words_endings(const Report *report)
+{
+  GString *text = g_string_new("Endings:");
+
+  EACH (entry, report->reasons) {
+    const char *reason;
+    uint64_t count;
+
+    g_variant_get(entry, "{&st}", &reason, &count);
+    g_string_append_printf(text, "%s %s " U64, entry_index > 0 ? "," : "", reason, count);
+  }
+  if (g_variant_n_children(report->reasons) == 0)
+    g_string_append(text, " none yet");
+  return g_string_free(text, FALSE);
+}
+
+char *report_words_duel(const Report *report)
+{
+  g_autoptr(GVariant) pair = NULL;
+  g_autoptr(GVariant) penta = NULL;
+  g_autofree char *counts = NULL;
+  GString *text;
+
+  if (g_variant_n_children(report->pairs) != 1)
+    return NULL;
+  pair = g_variant_get_child_value(report->pairs, 0);
+  penta = g_variant_lookup_value(pair, "penta", NULL);
+  if (penta != NULL)
+    counts = g_variant_print(penta, FALSE);
+
+  text = g_string_new(NULL);
+  g_string_printf(text, "%s against %s: ", dict_text(pair, "first"), dict_text(pair, "second"));
+  if (dict_has(pair, "elo-error"))
+    g_string_append_printf(text, "Elo %+.1f ± %.1f, ", dict_figure(pair, "elo"),
+                           dict_figure(pair, "elo-error"));
+  if (dict_has(pair, "los"))
+    g_string_append_printf(text, "LOS %.1f%%, ", 100 * dict_figure(pair, "los"));
+  g_string_append_printf(text, "pairs scoring 0 to 2 %s", counts);
+  return g_string_free(text, FALSE);
+}
+
+static const char *describe_verdict(const char *verdict)
+{
+  if (*verdict == '\0')
+    return "no verdict";
+  return g_str_equal(verdict, "h1") ? "H1 accepted" : "H0 accepted";
+}
+
+char *report_words_sprt(const Report *report)
+{
+  GVariant *sprt = report->sprt;
+
+  if (sprt == NULL)
+    return NULL;
+  return g_strdup_printf("SPRT of %g against %g %s Elo: LLR %.2f (%.2f, %.2f), %s",
+                         dict_figure(sprt, "elo0"), dict_figure(sprt, "elo1"),
+                         dict_text(sprt, "model"), dict_figure(sprt, "llr"),
+                         dict_figure(sprt, "lower"), dict_figure(sprt, "upper"),
+                         describe_verdict(dict_text(sprt, "verdict")));
+}
+
+static char *format_figure(double figure, bool with_sign)
+{
+  if (isnan(figure))
+    return g_strdup("-");
+  return g_strdup_printf(with_sign ? "%+.1f" : "%.1f", figure);
+}
+
+char *report_words_elo(GVariant *player)
+{
+  return format_figure(dict_figure(player, "elo"), true);
+}
+
+char *report_words_elo_error(GVariant *player)
+{
+  return format_figure(dict_figure(player, "elo-error"), false);
+}
+
+char *report_words_score(GVariant *player)
+{
+  return format_figure(dict_figure(player, "score") * 100, false);
+}
+
+GPtrArray *report_words_forfeit_commands(const Report *report)
+{
+  GPtrArray *commands = g_ptr_array_new_with_free_func(g_free);
+
+  if (report->command == NULL)
+    return commands;
+  for (const char *const *reason = report_forfeit_reasons; *reason != NULL; reason++) {
+    uint64_t count = dict_count(report->reasons, *reason);
+    GString *command;
+
+    if (count == 0)
+      continue;
+    command = g_string_new(report->command);
+    g_string_append_printf(command, " games --match " U64 " --reason %s",
+                           dict_count(report->all, "id"), *reason);
+    if (count > LISTED_GAMES)
+      g_string_append_printf(command, " --limit " U64, MIN(count, MAX_LISTED_GAMES));
+    g_ptr_array_add(commands, g_string_free(command, FALSE));
+  }
+  return commands;
+}

@@ -1,0 +1,12 @@
+#include "oxoctl/resource.h"
+
+#include <gio/gio.h>
+
+GString *resource_read(const char *name)
+{
+  g_autofree char *path = g_strconcat("/org/oxod/oxoctl/", name, NULL);
+  g_autoptr(GBytes) bytes = g_resources_lookup_data(path, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
+
+  g_assert(bytes != NULL);
+  return g_string_new(g_bytes_get_data(bytes, NULL));
+}

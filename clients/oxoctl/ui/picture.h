@@ -1,0 +1,13 @@
+/* A game as lines of text, on standard output. */
+#pragma once
+
+#include "oxoctl/view.h"
+
+/* The board after `n_moves`, with the last move in ( ) and the winning line in [ ]. */
+void picture_draw_board(const View *view, unsigned n_moves);
+
+/* The players, the board and how the game stands; or all that as JSON. */
+void picture_print_game(const View *view, bool json);
+
+/* The two characters that go round a mark. */
+const char *picture_brackets(bool is_on_line, bool is_last);

@@ -1,0 +1,32 @@
+/* A match while it runs, on stderr: a bar on a terminal, and else a plain line now and then.
+ * `match` is always the Match's properties. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+  int64_t time; /* monotonic */
+  uint64_t played;
+} ProgressPoint;
+
+typedef struct {
+  bool terminal;
+  ProgressPoint first, latest; /* the rate is measured between these */
+  size_t warnings_shown;
+} Progress;
+
+void progress_init(Progress *progress);
+
+/* Prints those that are new. */
+void progress_show_warnings(Progress *progress, GVariant *match);
+
+/* Takes note of the count of games. Returns whether it is time for progress_draw(). */
+bool progress_advance(Progress *progress, GVariant *match);
+
+/* `pairs` and `sprt` are from the match's report. Either may be NULL. */
+void progress_draw(const Progress *progress, GVariant *match, GVariant *pairs, GVariant *sprt);
+
+/* Takes the bar away. */
+void progress_wipe(const Progress *progress);

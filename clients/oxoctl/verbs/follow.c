@@ -1,0 +1,37 @@
+#include "oxoctl/verbs/verbs.h"
+
+#include "oxoctl/follower.h"
+#include "oxoctl/manager.h"
+#include "oxoctl/output.h"
+#include "oxoctl/shard-write.h"
+
+static bool run(Ctl *ctl, GError **error)
+{
+  g_autofree char *path = manager_find_match(ctl, ctl->args[0], error);
+  g_auto(Output) output = {0};
+
+  if (path == NULL)
+    return false;
+  if (!shard_write_begin(ctl, &output, error))
+    return false;
+  if (!follower_run(ctl, path, FOLLOWER_LEAVES, error))
+    return false;
+  return shard_write_finish(ctl, path, &output, error);
+}
+
+static const Flag flags[] = {
+    SHARD_WRITE_FLAG,
+    {0},
+};
+
+const Verb follow_verb = {
+    .name = "follow",
+    .usage = "MATCH",
+    .summary = "Show a match's progress; MATCH is an id, or 'last'",
+    .run = run,
+    .min_args = 1,
+    .max_args = 1,
+    .args = ARG_MATCH,
+    .takes = TAKES_JSON,
+    .flags = flags,
+};
