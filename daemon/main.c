@@ -5,6 +5,7 @@
 #include "catalogue/self-check.h"
 #include "config.h"
 #include "matches/merge.h"
+#include "pool/spawn.h"
 
 #include <glib-unix.h>
 #include <locale.h>
@@ -102,13 +103,20 @@ static void on_listeners_open(void *data)
                                                      on_name_acquired, on_name_lost, daemon, NULL);
 }
 
-/* What finishes in one may start more in the other. */
+/* What finishes in one part may start more in another. */
 static void finish_background_work(const OxoParts *parts)
 {
   do {
     oxo_work_stop(parts->work);
     oxo_catalogue_stop(parts->catalogue);
-  } while (!oxo_work_is_idle(parts->work));
+    while (oxo_listener_registry_is_refreshing(parts->listeners))
+      g_main_context_iteration(NULL, TRUE);
+  } while (!oxo_work_is_idle(parts->work) || !oxo_catalogue_is_idle(parts->catalogue));
+}
+
+static OxoCounts get_listeners_passed(OxoPatience patience, void *listeners)
+{
+  return oxo_listener_registry_passed(listeners, patience);
 }
 
 static bool serve(Daemon *daemon, OxoStore *store, bool bundled_only, GError **error)
@@ -123,7 +131,7 @@ static bool serve(Daemon *daemon, OxoStore *store, bool bundled_only, GError **e
                     .catalogue = catalogue,
                     .work = work,
                     .listeners = listeners,
-                    .sweeper = oxo_sweeper_new(store, listeners),
+                    .sweeper = oxo_sweeper_new(store, get_listeners_passed, listeners),
                     .tables = oxo_table_registry_new(store, catalogue, pool),
                     .matches = oxo_match_registry_new(store, catalogue, work)};
   bool tidy;
@@ -131,7 +139,7 @@ static bool serve(Daemon *daemon, OxoStore *store, bool bundled_only, GError **e
   if (needed != NULL)
     daemon->bus = oxo_bus_new(daemon->connection, &parts, error);
   if (daemon->bus != NULL) {
-    oxo_link_keep_runner();
+    oxo_spawn_keep_runner();
     oxo_catalogue_tidy(catalogue, needed);
     oxo_listener_registry_refresh(listeners, on_listeners_open, daemon);
     oxo_merge_recover(parts.matches);

@@ -14,17 +14,17 @@ Player player_open(const char *name, const char *rules_text, OxoBot model, const
   return (Player){oxo_loaded_bot_new(bot, &rules, OXO_DEPTH_OPEN, NULL), oxo_game_new(&rules)};
 }
 
-void player_close(Player *spec)
+void player_close(Player *player)
 {
-  g_clear_pointer(&spec->loaded, oxo_loaded_bot_free);
-  oxo_game_free(spec->game);
+  g_clear_pointer(&player->loaded, oxo_loaded_bot_free);
+  oxo_game_free(player->game);
 }
 
-OxoReply player_ask(const Player *spec, OxoGame *game, uint64_t seed)
+OxoReply player_ask(const Player *player, OxoGame *game, uint64_t seed)
 {
   const char *comment;
   OxoReply reply;
 
-  g_assert_true(oxo_loaded_bot_choose(spec->loaded, game, seed, 0, &reply, &comment, NULL));
+  g_assert_true(oxo_loaded_bot_choose(player->loaded, game, seed, 0, &reply, &comment, NULL));
   return reply;
 }

@@ -11,7 +11,7 @@ typedef struct {
 
 /* `model` gives the limits; `option` may be NULL. */
 Player player_open(const char *name, const char *rules, OxoBot model, const char *option);
-void player_close(Player *spec);
+void player_close(Player *player);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Player, player_close)
 
-OxoReply player_ask(const Player *spec, OxoGame *game, uint64_t seed);
+OxoReply player_ask(const Player *player, OxoGame *game, uint64_t seed);

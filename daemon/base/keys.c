@@ -5,6 +5,12 @@
 
 #define MEMBER(Type, base, key) G_STRUCT_MEMBER(Type, base, (key)->offset)
 
+static uint64_t bit_of(const OxoKey *keys, const OxoKey *key)
+{
+  g_assert(key - keys < 64);
+  return UINT64_C(1) << (key - keys);
+}
+
 static const OxoKey *find(const OxoKey *keys, unsigned scope, const char *name, GError **error)
 {
   g_autoptr(GString) known = NULL;
@@ -61,9 +67,10 @@ static bool set_from_text(const OxoKey *key, const char *text, void *into, GErro
     MEMBER(double, into, key) = figure;
     return true;
   case OXO_KEY_FLAG:
-    return oxo_text_parse_boolean(text, &MEMBER(bool, into, key)) ||
-           OXO_THROW(error, INVALID_ARGS, "%s must be true or false, not '%s'", key->name,
-                     OXO_EXCERPT(text));
+    if (!oxo_text_parse_boolean(text, &MEMBER(bool, into, key)))
+      return OXO_THROW(error, INVALID_ARGS, "%s must be true or false, not '%s'", key->name,
+                       OXO_EXCERPT(text));
+    return true;
   case OXO_KEY_CHOICE:
     return set_choice(key, text, into, error);
   case OXO_KEY_TEXT:
@@ -79,10 +86,14 @@ static bool set_from_text(const OxoKey *key, const char *text, void *into, GErro
   return true;
 }
 
+/* Callers send numbers in whatever type their tool makes, so each is checked as text. */
 static bool set_from_variant(const OxoKey *key, GVariant *value, void *into, GError **error)
 {
-  static const char *const nouns[] = {"a whole number", "a number", "a boolean",
-                                      "a string",       "a string", "an array of strings"};
+  static const char *const nouns[] = {
+      [OXO_KEY_COUNT] = "a whole number", [OXO_KEY_FIGURE] = "a number",
+      [OXO_KEY_FLAG] = "a boolean",       [OXO_KEY_TEXT] = "a string",
+      [OXO_KEY_CHOICE] = "a string",      [OXO_KEY_LIST] = "an array of strings",
+  };
   const char *type = g_variant_get_type_string(value);
   bool numeric = key->type == OXO_KEY_COUNT || key->type == OXO_KEY_FIGURE;
   char digits[G_ASCII_DTOSTR_BUF_SIZE];
@@ -112,7 +123,7 @@ static bool set_from_variant(const OxoKey *key, GVariant *value, void *into, GEr
 
 static bool mark_given(const OxoKey *keys, const OxoKey *key, uint64_t *given, GError **error)
 {
-  uint64_t bit = UINT64_C(1) << (key - keys);
+  uint64_t bit = bit_of(keys, key);
 
   if ((*given & bit) != 0)
     return OXO_THROW(error, INVALID_ARGS, "The option '%s' is given twice", key->name);
@@ -131,8 +142,10 @@ bool oxo_keys_parse(const OxoKey *keys, unsigned scope, GVariant *dictionary, vo
     const char *name;
 
     g_variant_get_child(dictionary, i, "{&sv}", &name, &value);
-    if ((key = find(keys, scope, name, error)) == NULL || !mark_given(keys, key, &seen, error) ||
-        !set_from_variant(key, value, into, error))
+    key = find(keys, scope, name, error);
+    if (key == NULL || !mark_given(keys, key, &seen, error))
+      return false;
+    if (!set_from_variant(key, value, into, error))
       return false;
   }
   if (given != NULL)
@@ -209,7 +222,7 @@ static GVariant *describe_value(const OxoKey *key, const void *from)
 void oxo_keys_describe(const OxoKey *keys, const void *from, uint64_t given, GVariantDict *out)
 {
   for (const OxoKey *key = keys; key->name != NULL; key++)
-    if ((given >> (key - keys) & 1) != 0)
+    if ((given & bit_of(keys, key)) != 0)
       g_variant_dict_insert_value(out, key->name, describe_value(key, from));
 }
 
@@ -218,7 +231,7 @@ char *oxo_keys_write(const OxoKey *keys, const void *from, uint64_t given)
   GString *out = g_string_new(NULL);
 
   for (const OxoKey *key = keys; key->name != NULL; key++) {
-    if ((given >> (key - keys) & 1) == 0)
+    if ((given & bit_of(keys, key)) == 0)
       continue;
     g_string_append_printf(out, "%s=", key->name);
     write_value(out, key, from);
@@ -239,8 +252,10 @@ bool oxo_keys_read(const OxoKey *keys, const char *text, void *into, uint64_t *g
     if (value == NULL)
       continue;
     *value++ = '\0';
-    if ((key = find(keys, G_MAXUINT, *line, error)) == NULL ||
-        !mark_given(keys, key, given, error) || !set_from_text(key, value, into, error))
+    key = find(keys, G_MAXUINT, *line, error);
+    if (key == NULL || !mark_given(keys, key, given, error))
+      return false;
+    if (!set_from_text(key, value, into, error))
       return false;
   }
   return true;
@@ -251,5 +266,5 @@ uint64_t oxo_keys_bit(const OxoKey *keys, const char *name)
   const OxoKey *key = find(keys, G_MAXUINT, name, NULL);
 
   g_assert(key != NULL);
-  return UINT64_C(1) << (key - keys);
+  return bit_of(keys, key);
 }

@@ -14,7 +14,7 @@ typedef enum {
   OXO_KEY_LIST,   /* char **, of at most `max` bytes in all */
 } OxoKeyType;
 
-/* A table ends with a key that has no name. */
+/* A table has at most 64 keys, and ends with one that has no name. */
 typedef struct {
   const char *name;
   OxoKeyType type;

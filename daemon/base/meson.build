@@ -1,9 +1,11 @@
 sources = files(
   'error.c',
+  'file.c',
   'keys.c',
   'paths.c',
   'process-tree.c',
   'spare-fds.c',
   'text.c',
   'uptime.c',
+  'workers.c',
 )

@@ -33,8 +33,11 @@ static uint64_t proportional_bytes(pid_t pid)
 {
   g_autofree char *path = g_strdup_printf("/proc/%d/smaps_rollup", pid);
   g_autofree char *text = NULL;
-  const char *field = g_file_get_contents(path, &text, NULL, NULL) ? strstr(text, "\nPss:") : NULL;
+  const char *field;
 
+  if (!g_file_get_contents(path, &text, NULL, NULL))
+    return 0;
+  field = strstr(text, "\nPss:");
   return field != NULL ? g_ascii_strtoull(field + strlen("\nPss:"), NULL, 10) << 10 : 0;
 }
 
@@ -91,13 +94,14 @@ static bool note_threads(pid_t pid, GString *notes)
       continue;
     if (strstr(text, "\nState:\tR") != NULL || strstr(text, "\nState:\tD") != NULL)
       return false;
-    if ((switches = strstr(text, "\nvoluntary_ctxt_switches:")) != NULL)
+    switches = strstr(text, "\nvoluntary_ctxt_switches:");
+    if (switches != NULL)
       g_string_append(notes, switches);
   }
   return true;
 }
 
-static bool note_family(pid_t pid, GString *notes)
+static bool note_tree(pid_t pid, GString *notes)
 {
   g_autoptr(GArray) pids = g_array_new(FALSE, FALSE, sizeof(pid_t));
 
@@ -116,7 +120,11 @@ bool oxo_process_tree_is_busy(pid_t pid)
   g_autoptr(GString) first = g_string_new(NULL);
   g_autoptr(GString) second = g_string_new(NULL);
 
-  return !note_family(pid, first) || !note_family(pid, second) || !g_string_equal(first, second);
+  if (!note_tree(pid, first))
+    return true;
+  if (!note_tree(pid, second))
+    return true;
+  return !g_string_equal(first, second);
 }
 
 static bool is_among(pid_t pid, const GArray *pids)
@@ -141,7 +149,9 @@ void oxo_process_tree_kill(const GArray *spared)
       if (is_among(child, spared))
         continue;
       kill(-child, SIGKILL);
-      if (kill(child, SIGKILL) == 0 && TEMP_FAILURE_RETRY(waitpid(child, NULL, 0)) == child)
+      if (kill(child, SIGKILL) != 0)
+        continue;
+      if (TEMP_FAILURE_RETRY(waitpid(child, NULL, 0)) == child)
         found = true;
     }
   }

@@ -108,8 +108,9 @@ void oxo_text_append_count(GString *out, uint64_t count)
 {
   char digits[sizeof "18446744073709551615"], *end = digits + sizeof digits, *first = end;
 
-  do
+  do {
     *--first = (char) ('0' + count % 10);
-  while ((count /= 10) > 0);
+    count /= 10;
+  } while (count > 0);
   g_string_append_len(out, first, end - first);
 }

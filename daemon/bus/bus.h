@@ -1,6 +1,7 @@
 /* D-Bus in and out. It turns calls into calls on the other parts, and their news into signals. */
 #pragma once
 
+#include "listeners/listener-registry.h"
 #include "matches/match-registry.h"
 #include "store/sweeper.h"
 #include "tables/table-registry.h"

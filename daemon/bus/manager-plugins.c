@@ -1,11 +1,11 @@
 #include "bus/private.h"
 
+#include "config/plugin-options.h"
 #include "config/settings.h"
 
 typedef struct {
   OxoBus *bus;
   GDBusMethodInvocation *invocation;
-  GPtrArray *plugins;
 } Listing;
 
 static GVariant *describe_options(GVariant *declared)
@@ -14,10 +14,8 @@ static GVariant *describe_options(GVariant *declared)
 
   for (size_t i = 0; declared != NULL && i < g_variant_n_children(declared); i++) {
     g_auto(GVariantDict) out = G_VARIANT_DICT_INIT(NULL);
-    OxoOption option;
+    OxoOption option = oxo_plugin_options_get(declared, i);
 
-    g_variant_get_child(declared, i, "(&su&sdd&s)", &option.name, &option.type, &option.fallback,
-                        &option.min, &option.max, &option.help);
     g_variant_dict_insert(&out, "name", "s", option.name);
     g_variant_dict_insert(&out, "type", "s", oxo_option_type_name(option.type));
     g_variant_dict_insert(&out, "default", "s", option.fallback);
@@ -79,17 +77,11 @@ static GVariant *describe_engine(const OxoSettings *settings, const OxoGroup *gr
   return g_variant_dict_end(&out);
 }
 
-static void list(OxoCatalogue *catalogue, void *listing)
-{
-  ((Listing *) listing)->plugins = oxo_catalogue_list(catalogue, false, NULL);
-}
-
-static void answer(G_GNUC_UNUSED OxoCatalogue *catalogue, void *data)
+static void on_listed(const GPtrArray *plugins, G_GNUC_UNUSED bool complete, void *data)
 {
   g_auto(GVariantBuilder) all = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aa{sv}"));
   g_autoptr(OxoSettings) settings = oxo_settings_load();
   g_autofree Listing *listing = data;
-  g_autoptr(GPtrArray) plugins = listing->plugins;
 
   for (unsigned i = 0; i < plugins->len; i++)
     g_variant_builder_add_value(&all, describe_plugin(listing->bus, plugins->pdata[i]));
@@ -103,8 +95,8 @@ bool oxo_manager_list_plugins(OxoCall *call, GError **error)
 {
   if (!oxo_catalogue_has_room(call->bus->parts.catalogue, error))
     return false;
-  oxo_catalogue_run(call->bus->parts.catalogue, list, answer,
-                    g_memdup2(&(Listing){call->bus, call->invocation, NULL}, sizeof(Listing)));
+  oxo_catalogue_list(call->bus->parts.catalogue, false, on_listed,
+                     g_memdup2(&(Listing){call->bus, call->invocation}, sizeof(Listing)));
   return true;
 }
 

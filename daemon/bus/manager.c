@@ -43,18 +43,10 @@ static bool names_a_program(const OxoCall *call)
   return holds_program(call->arguments);
 }
 
-static bool has_bots(const OxoLineup *lineup)
-{
-  for (unsigned i = 0; i < lineup->n_players; i++)
-    if (oxo_spec_is_bot(lineup->players[i].spec))
-      return true;
-  return false;
-}
-
 /* Checks that this caller may have these bots now, and lends them its environment. */
 static bool admit(const OxoBus *bus, const OxoIdentity *identity, OxoLineup *lineup, GError **error)
 {
-  if (has_bots(lineup) && !oxo_catalogue_has_room(bus->parts.catalogue, error))
+  if (oxo_lineup_has_bots(lineup) && !oxo_catalogue_has_room(bus->parts.catalogue, error))
     return false;
   if (lineup->needs_trust &&
       !oxo_check_trust(

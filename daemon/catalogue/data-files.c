@@ -1,6 +1,6 @@
 #include "catalogue/data-files.h"
 
-#include "catalogue/plugin.h"
+#include "base/file.h"
 
 #include <sys/stat.h>
 
@@ -82,9 +82,8 @@ static int compare_names(const void *a, const void *b)
 static void add_folder(GPtrArray *paths, const OxoSpec *spec, const char *folder)
 {
   g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-  g_autoptr(GDir) dir = g_str_has_suffix(folder, "/bin") && g_str_has_prefix(folder, "/usr/")
-                            ? NULL
-                            : g_dir_open(folder, 0, NULL);
+  bool is_system_folder = g_str_has_prefix(folder, "/usr/") && g_str_has_suffix(folder, "/bin");
+  g_autoptr(GDir) dir = is_system_folder ? NULL : g_dir_open(folder, 0, NULL);
   const char *name;
 
   while (dir != NULL && names->len < MAX_LISTED && (name = g_dir_read_name(dir)) != NULL)
@@ -130,8 +129,8 @@ static GHashTable *read_note(const char *note, unsigned place)
   GHashTable *digests = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
   g_autofree char *start = g_strdup_printf("%u\t", place);
 
-  for (const char *line = note, *end; (end = strchr(line, '\n')) != NULL; line = end + 1) {
-    const char *digest = line + strlen(start), *tab;
+  for (const char *line = note; strchr(line, '\n') != NULL; line = strchr(line, '\n') + 1) {
+    const char *end = strchr(line, '\n'), *digest = line + strlen(start), *tab;
 
     if (strncmp(line, start, strlen(start)) != 0)
       continue;

@@ -1,27 +1,14 @@
-/* From players as a caller wrote them to bots that a runner can start, and their names. */
+/* A lineup is the players of one game, match or analysis, with its rules and options.
+ *
+ * It is made from what the caller wrote, which is quick and only parses. Resolving then finds each
+ * bot, checks that it takes its options and the rules, and gives every player a name of its own.
+ * That reads files and starts runners, so it is done on another thread. */
 #pragma once
 
 #include "catalogue/catalogue.h"
-#include "config/options.h"
+#include "catalogue/player.h"
 
 typedef struct {
-  OxoSpec *spec;
-  char *name; /* may be set beforehand */
-  char *hash; /* may be set beforehand, with `bundled`, to have the very same bot again */
-  bool bundled;
-  char *spec_text; /* what gives this bot again; NULL for a person */
-  OxoBot *bot;     /* NULL for a person, or with `error` */
-  char *files;     /* for a match: its data files, as in data-files.h; or NULL */
-  GError *error;
-  bool absent; /* it is to be left alone, or its error is the caller's mistake and not its own */
-} OxoPlayer;
-
-typedef struct OxoLineup OxoLineup;
-
-/* Owns the lineup. */
-typedef void (*OxoLineupFunc)(OxoLineup *lineup, void *data);
-
-struct OxoLineup {
   OxoRules rules;
   OxoOptions *options;
   OxoPurpose purpose;
@@ -32,19 +19,19 @@ struct OxoLineup {
   /* These may be set before it is resolved, and are its own. */
   char **environment;      /* its caller's, for engines and for plugins that are given by path */
   GCancellable *abandoned; /* breaks off the resolving */
-
-  bool has_names; /* they were set beforehand */
-  OxoLineupFunc done;
-  void *data;
-};
+} OxoLineup;
 
 OxoLineup *oxo_lineup_new(const char *const *specs, const OxoRules *rules, OxoOptions *options,
                           OxoPurpose purpose, GError **error);
 void oxo_lineup_free(OxoLineup *lineup);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoLineup, oxo_lineup_free)
 
-/* Gives each member its name, and its bot or an error. With no bots, `done` is called at once. */
+bool oxo_lineup_has_bots(const OxoLineup *lineup);
+
+/* Gives each player its name, and its bot or an error. `done` then owns the lineup. With no bots,
+ * it is called at once. */
+typedef void (*OxoLineupFunc)(OxoLineup *lineup, void *data);
 void oxo_lineup_resolve(OxoLineup *lineup, OxoCatalogue *catalogue, OxoLineupFunc done, void *data);
 
-/* Fails with the first member's error, if there is one. */
+/* Fails with the first player's error, if there is one. */
 bool oxo_lineup_check(const OxoLineup *lineup, GError **error);

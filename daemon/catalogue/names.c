@@ -141,6 +141,22 @@ static char *name_in_group(const OxoPlayer *player, const GPtrArray *group)
   return g_string_free(name, FALSE);
 }
 
+/* Gives "#2", "#3"… to each name that an earlier one already has. */
+static void number_repeats(char **names, size_t n_names)
+{
+  g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
+
+  for (size_t i = 0; i < n_names; i++) {
+    g_autofree char *plain = g_strdup(names[i]);
+
+    for (unsigned n = 2; *plain != '\0' && g_hash_table_contains(taken, names[i]); n++) {
+      g_free(names[i]);
+      names[i] = g_strdup_printf("%s#%u", plain, n);
+    }
+    g_hash_table_add(taken, names[i]);
+  }
+}
+
 void oxo_names_tell_apart(OxoPlayer *players, unsigned n_players)
 {
   g_autofree char **names = g_new(char *, n_players);
@@ -151,11 +167,12 @@ void oxo_names_tell_apart(OxoPlayer *players, unsigned n_players)
     for (unsigned j = 0; j < n_players; j++)
       if (g_str_equal(players[i].name, players[j].name))
         g_ptr_array_add(group, players[j].spec);
-    names[i] = group->len > 1 && oxo_spec_is_bot(players[i].spec)
-                   ? name_in_group(&players[i], group)
-                   : g_strdup(players[i].name);
+    if (group->len > 1 && oxo_spec_is_bot(players[i].spec))
+      names[i] = name_in_group(&players[i], group);
+    else
+      names[i] = g_strdup(players[i].name);
   }
-  oxo_names_number(names, n_players);
+  number_repeats(names, n_players);
   for (unsigned i = 0; i < n_players; i++) {
     g_free(players[i].name);
     players[i].name = names[i];

@@ -5,7 +5,7 @@
  * `engine:base/e,@nodes=100`. Only those that are alike in everything are numbered. */
 #pragma once
 
-#include "catalogue/lineup.h"
+#include "catalogue/player.h"
 
-/* Each member must have a name, which may be replaced. */
+/* Each player must have a name, which may be replaced. */
 void oxo_names_tell_apart(OxoPlayer *players, unsigned n_players);

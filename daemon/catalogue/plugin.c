@@ -1,51 +1,13 @@
 #include "catalogue/plugin.h"
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/paths.h"
 #include "base/text.h"
 #include "config.h"
+#include "protocol/fault.h"
 
 #include <sys/stat.h>
-
-#define MAX_SIZE (512 << 20)
-
-char *oxo_file_stem(const char *path)
-{
-  g_autofree char *name = g_path_get_basename(path);
-  char *dot = strrchr(name, '.');
-
-  if (dot != NULL && dot != name && g_ascii_isalpha(dot[1]))
-    *dot = '\0';
-  return oxo_text_one_line(name, OXO_MAX_NAME);
-}
-
-static bool check_file(const char *path, GError **error)
-{
-  struct stat info;
-
-  if (stat(path, &info) != 0)
-    return OXO_THROW(error, BAD_BOT, "it cannot be read (%s): check the path", g_strerror(errno));
-  return (S_ISREG(info.st_mode) && info.st_size <= MAX_SIZE) ||
-         OXO_THROW(error, BAD_BOT, "it must be an ordinary file, of at most %d MiB",
-                   MAX_SIZE >> 20);
-}
-
-char *oxo_file_hash(const char *path, GError **error)
-{
-  g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
-  uint8_t block[16 << 10];
-  size_t got;
-  FILE *file;
-
-  if (!check_file(path, error))
-    return NULL;
-  if ((file = fopen(path, "rbe")) == NULL)
-    return OXO_THROW_NULL(error, BAD_BOT, "it cannot be read (%s)", g_strerror(errno));
-  while ((got = fread(block, 1, sizeof block, file)) > 0)
-    g_checksum_update(sum, block, (gssize) got);
-  (void) fclose(file);
-  return g_strdup(g_checksum_get_string(sum));
-}
 
 char *oxo_plugin_copy_path(const char *copies, const char *hash)
 {
@@ -63,7 +25,7 @@ bool oxo_plugin_path_is_bundled(const char *path)
   return g_strcmp0(real, folder) == 0 && g_strv_contains(names, name);
 }
 
-/* With no room for a copy, the file itself has to do. So it has if the state folder has gone. */
+/* If no copy can be written, as on a full disk, the file itself is used. */
 static bool make_copy(OxoPlugin *plugin, const char *copies, GError **error)
 {
   g_autoptr(GError) cause = NULL;
@@ -71,7 +33,7 @@ static bool make_copy(OxoPlugin *plugin, const char *copies, GError **error)
   g_autofree char *copied = NULL;
   size_t size;
 
-  if (!check_file(plugin->path, error))
+  if (!oxo_file_check(plugin->path, error))
     return false;
   if (!g_file_get_contents(plugin->path, &data, &size, &cause)) {
     bool machine_is_short = cause->code == G_FILE_ERROR_MFILE ||
@@ -97,30 +59,38 @@ static bool make_copy(OxoPlugin *plugin, const char *copies, GError **error)
   return true;
 }
 
+/* No game is at stake here, so a plugin's fault only makes it a bad one. */
+static void propagate_as_bad_bot(GError **error, const GError *cause)
+{
+  if (cause->domain == OXO_FAULT)
+    g_set_error(error, OXO_ERROR, OXO_ERROR_BAD_BOT, "while loading, %s", cause->message);
+  else
+    g_propagate_error(error, g_error_copy(cause));
+}
+
 static bool describe(OxoPlugin *plugin, const OxoBot *how, OxoWanted wanted, GError **error)
 {
-  g_autoptr(GVariant) profile = NULL;
+  g_autoptr(OxoProfile) profile = NULL;
+  g_autoptr(GError) cause = NULL;
   g_autoptr(OxoBot) bot = NULL;
   OxoBot model = *how;
-  const char *name;
 
   model.path = plugin->copy;
   bot = oxo_bot_new(&model, NULL);
-  if ((profile = oxo_link_probe(bot, "", OXO_DEPTH_DESCRIBE, wanted, error)) == NULL) {
-    if ((*error)->domain == OXO_FAULT) {
-      g_prefix_error(error, "while loading, ");
-      (*error)->domain = OXO_ERROR;
-      (*error)->code = OXO_ERROR_BAD_BOT;
-    }
+  profile = oxo_probe_run(bot, "", OXO_DEPTH_DESCRIBE, wanted, &cause);
+  if (profile == NULL) {
+    propagate_as_bad_bot(error, cause);
     return false;
   }
-
-  g_variant_get(profile, "(u&sst@" OXO_OPTIONS_TYPE "i)", &plugin->kind, &name, &plugin->summary,
-                &plugin->flags, &plugin->options, NULL);
-  g_variant_get_data(plugin->options);
-  if (!oxo_text_is_word(name))
+  if (!oxo_text_is_word(profile->name))
     return OXO_THROW(error, BAD_BOT, "it wrote nonsense to its channel");
-  plugin->name = g_strdup(name);
+
+  plugin->kind = profile->kind;
+  plugin->name = g_strdup(profile->name);
+  plugin->summary = g_strdup(profile->summary);
+  plugin->flags = profile->flags;
+  plugin->options = g_variant_ref(profile->options);
+  g_variant_get_data(plugin->options); /* serialised, so that strings can be borrowed from it */
   return true;
 }
 
@@ -131,8 +101,9 @@ OxoPlugin *oxo_plugin_inspect(const OxoBot *how, const char *copies, OxoWanted w
 
   plugin->path = g_strdup(how->path);
   plugin->bundled = oxo_plugin_path_is_bundled(how->path);
-  if (!make_copy(plugin, copies, &plugin->error) ||
-      !describe(plugin, how, wanted, &plugin->error)) {
+  if (make_copy(plugin, copies, &plugin->error))
+    describe(plugin, how, wanted, &plugin->error);
+  if (plugin->error != NULL) {
     g_prefix_error(&plugin->error, "%s: ", shown);
     plugin->name = oxo_file_stem(how->path);
   }

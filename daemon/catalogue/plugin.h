@@ -1,7 +1,8 @@
-/* What is known of one plugin file, as it was at one moment. Immutable, and counted. */
+/* What is known of one plugin file, as it was at one moment. It is immutable, and counts its
+ * references. */
 #pragma once
 
-#include "pool/link.h"
+#include "pool/probe.h"
 
 typedef struct {
   char *path;
@@ -10,7 +11,7 @@ typedef struct {
   OxoKind kind;
   char *summary;
   uint64_t flags;
-  GVariant *options;
+  GVariant *options; /* as in plugin-options.h */
   char *hash;
   char *copy;   /* the file to load, which no rebuild can change */
   bool bundled; /* it came with oxod */
@@ -27,11 +28,5 @@ void oxo_plugin_unref(OxoPlugin *plugin);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoPlugin, oxo_plugin_unref)
 
 bool oxo_plugin_path_is_bundled(const char *path);
-
-/* A file's name without its folder and its last extension, fit to be part of a player's name. */
-char *oxo_file_stem(const char *path);
-
-/* SHA-256, in hexadecimal. */
-char *oxo_file_hash(const char *path, GError **error);
 
 char *oxo_plugin_copy_path(const char *copies, const char *hash);

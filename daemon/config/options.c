@@ -19,6 +19,8 @@ const char *const oxo_match_formats[] = {"round-robin", "gauntlet", NULL};
 const char *const oxo_sprt_models[] = {"normalized", "logistic", NULL};
 static const char *const isolations[] = {"shared", "process", "sandbox", NULL};
 
+/* A row is the name, the type and the member, and then its bounds and where it applies. The order
+ * is that of the stored text and of GetOptions, so a new option goes at the end. */
 static const OxoKey keys[] = {
     {"move-time", OXO_KEY_COUNT, AT(control.move_time), .max = OXO_MAX_TIME, .unit = "ms"},
     {"game-time", OXO_KEY_COUNT, AT(control.game_time), .max = OXO_MAX_TIME, .unit = "ms",
@@ -74,19 +76,19 @@ bool oxo_options_has(const OxoOptions *options, const char *key)
   return (options->given & oxo_keys_bit(keys, key)) != 0;
 }
 
-static bool check_sprt(OxoOptions *options, GError **error)
+static bool has_any_sprt_option(const OxoOptions *options)
 {
   static const char *const names[] = {"sprt-elo0", "sprt-elo1", "sprt-alpha", "sprt-beta",
                                       "sprt-model"};
-  const OxoSprt *sprt = &options->sprt;
 
   for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-    options->has_sprt |= oxo_options_has(options, names[i]);
-  if (!oxo_options_has(options, "games"))
-    options->games = options->has_sprt ? 0 : DEFAULT_GAMES;
-  if (!options->has_sprt)
-    return true;
+    if (oxo_options_has(options, names[i]))
+      return true;
+  return false;
+}
 
+static bool check_sprt(const OxoSprt *sprt, GError **error)
+{
   if (sprt->elo0 >= sprt->elo1)
     return OXO_THROW(error, INVALID_ARGS,
                      "An SPRT needs sprt-elo0 below sprt-elo1, such as 0 and 5");
@@ -97,15 +99,28 @@ static bool check_sprt(OxoOptions *options, GError **error)
   return true;
 }
 
+/* Works out what follows from a match's options, and checks those that depend on each other. */
+static bool complete_match_options(OxoOptions *options, GError **error)
+{
+  options->has_sprt = has_any_sprt_option(options);
+  if (!oxo_options_has(options, "games"))
+    options->games = options->has_sprt ? 0 : DEFAULT_GAMES;
+  if (options->has_sprt)
+    return check_sprt(&options->sprt, error);
+  return true;
+}
+
 OxoOptions *oxo_options_parse(GVariant *dictionary, OxoPurpose purpose, GError **error)
 {
   g_autoptr(OxoOptions) options = options_new();
 
   options->seed = (uint64_t) g_random_int() << 32 | g_random_int();
-  if ((dictionary != NULL &&
-       !oxo_keys_parse(keys, purpose, dictionary, options, &options->given, error)) ||
-      (options->tag != NULL && !oxo_text_check_name("A tag", options->tag, error)) ||
-      (purpose == OXO_FOR_MATCH && !check_sprt(options, error)))
+  if (dictionary != NULL &&
+      !oxo_keys_parse(keys, purpose, dictionary, options, &options->given, error))
+    return NULL;
+  if (options->tag != NULL && !oxo_text_check_name("A tag", options->tag, error))
+    return NULL;
+  if (purpose == OXO_FOR_MATCH && !complete_match_options(options, error))
     return NULL;
   return g_steal_pointer(&options);
 }
@@ -139,8 +154,11 @@ OxoOptions *oxo_options_read(const char *text, GError **error)
   g_autoptr(OxoOptions) options = options_new();
 
   options->games = DEFAULT_GAMES;
-  if (*text != '\0' &&
-      !(oxo_keys_read(keys, text, options, &options->given, error) && check_sprt(options, error)))
+  if (*text == '\0') /* as for most games, and quicker */
+    return g_steal_pointer(&options);
+  if (!oxo_keys_read(keys, text, options, &options->given, error))
+    return NULL;
+  if (!complete_match_options(options, error))
     return NULL;
   return g_steal_pointer(&options);
 }
@@ -152,7 +170,9 @@ OxoOptions *oxo_options_read_briefly(const char *text, GError **error)
 
   if (line == NULL)
     return oxo_options_read(text, error);
-  line += *line == '\n';
+  if (*line == '\n')
+    line++;
+  /* Tabs part the openings, so this keeps the first, and then the lines after theirs. */
   brief = g_string_new_len(text, line + strcspn(line, "\t\n") - text);
   g_string_append(brief, strchrnul(line, '\n'));
   return oxo_options_read(brief->str, error);
@@ -175,10 +195,11 @@ void oxo_options_unref(OxoOptions *options)
 
 OxoTimeControl oxo_options_control(const OxoOptions *options, const OxoSpec *spec)
 {
-  OxoTimeControl control = oxo_control_for(options->control, spec);
+  OxoTimeControl control = oxo_spec_control(spec, options->control);
+  bool has_move_time =
+      oxo_options_has(options, "move-time") || spec->limits[OXO_LIMIT_MOVE_TIME] != OXO_UNSET;
 
-  if (!oxo_options_has(options, "move-time") && spec->limits[OXO_LIMIT_MOVE_TIME] == OXO_UNSET &&
-      control.game_time == 0)
+  if (!has_move_time && control.game_time == 0)
     control.move_time = OXO_DEFAULT_MOVE_TIME;
   return control;
 }

@@ -1,9 +1,25 @@
-/* The options of a game, a match or an analysis. Immutable once parsed, and counted. */
+/* The options of a game, a match or an analysis. They are immutable once parsed, and count their
+ * references. Each is a member here, and a row of the table in options.c. */
 #pragma once
 
-#include "protocol/bot.h"
+#include "config/spec.h"
+
+#include <oxo/game.h>
 
 #define OXO_MAX_CONCURRENCY 256
+
+/* Stored games and matches rely on the defaults, so these can never change. */
+#define OXO_DEFAULT_MOVE_TIME 1000 /* milliseconds, as are the next two */
+#define OXO_DEFAULT_MARGIN 100
+#define OXO_DEFAULT_START_TIME 10000
+#define OXO_DEFAULT_MEMORY 1024 /* MiB */
+
+/* How far a bot is kept from its runner. Each is stricter than the one before. */
+typedef enum {
+  OXO_ISOLATION_SHARED,
+  OXO_ISOLATION_PROCESS,
+  OXO_ISOLATION_SANDBOX,
+} OxoIsolation;
 
 typedef enum {
   OXO_FOR_GAME = 1 << 0,
@@ -47,7 +63,7 @@ typedef struct {
   bool has_sprt;
   OxoSprt sprt;
 
-  uint64_t given;
+  uint64_t given; /* for oxo_options_has() */
 } OxoOptions;
 
 /* `dictionary` may be NULL. The seed is random unless it is given. */

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "config/descriptor.h"
+#include "config/plugin-options.h"
 
 /* Adds key=value to a player's list, unless that key is among its first `own` entries. */
 static void add_default(GPtrArray *list, unsigned own, const char *key, const char *value)
@@ -22,6 +22,8 @@ static char *expand_home(const char *path)
                                       : g_strdup(path);
 }
 
+/* Adds one setting to `draft`, unless `spec` has that key itself. The draft is then parsed again,
+ * so that an error is known to belong to this line of the file. */
 static bool apply(OxoSpec *draft, const OxoSpec *spec, const OxoSetting *setting, GError **error)
 {
   static const char *const host_keys[] = {"dir",       "name",       "oxo",       "nodes",
@@ -31,7 +33,7 @@ static bool apply(OxoSpec *draft, const OxoSpec *spec, const OxoSetting *setting
   g_autofree char *host_key = g_strconcat("@", key, NULL);
   g_autofree char *value = expand_home(setting->value);
   g_autofree char *text = NULL;
-  g_autoptr(OxoSpec) trial = NULL;
+  g_autoptr(OxoSpec) checked = NULL;
   g_auto(GStrv) args = NULL;
 
   if (g_str_equal(key, "path")) {
@@ -59,7 +61,8 @@ static bool apply(OxoSpec *draft, const OxoSpec *spec, const OxoSetting *setting
                      known);
   }
   text = oxo_spec_format(draft, draft->target);
-  return (trial = oxo_spec_parse(text, error)) != NULL;
+  checked = oxo_spec_parse(text, error);
+  return checked != NULL;
 }
 
 OxoSpec *oxo_settings_engine(const OxoSettings *settings, const OxoSpec *spec, GError **error)
@@ -95,16 +98,19 @@ OxoSpec *oxo_settings_engine_named(const OxoSettings *settings, const char *name
   g_autofree char *text = g_strconcat("engine:", name, NULL);
   g_autoptr(OxoSpec) spec = oxo_spec_parse(text, error);
 
-  return spec != NULL ? oxo_settings_engine(settings, spec, error) : NULL;
+  if (spec == NULL)
+    return NULL;
+  return oxo_settings_engine(settings, spec, error);
 }
 
 /* "key=value", with the key spelt as the plugin declares it. */
 static char *spell(const OxoSetting *setting, GVariant *declared)
 {
-  const char *key = setting->key, *name;
+  const char *key = setting->key;
 
   for (size_t i = 0; i < g_variant_n_children(declared); i++) {
-    g_variant_get_child(declared, i, "(&su&sdd&s)", &name, NULL, NULL, NULL, NULL, NULL);
+    const char *name = oxo_plugin_options_get(declared, i).name;
+
     if (g_ascii_strcasecmp(name, key) == 0)
       key = name;
   }
@@ -124,7 +130,7 @@ GArray *oxo_settings_listener(const OxoSettings *settings, const char *name, GVa
 
     if (g_ascii_strcasecmp(setting->key, "enabled") != 0) {
       g_ptr_array_add(given, spell(setting, declared));
-      so_far = oxo_values_parse(declared, given, NULL, &cause);
+      so_far = oxo_plugin_options_parse(declared, given, NULL, &cause);
     } else if (!oxo_text_parse_boolean(setting->value, enabled)) {
       oxo_error_set(&cause, OXO_ERROR_INVALID_ARGS, "enabled must be true or false, not '%s'",
                     OXO_EXCERPT(setting->value));
@@ -133,5 +139,5 @@ GArray *oxo_settings_listener(const OxoSettings *settings, const char *name, GVa
       return OXO_THROW_NULL(error, INVALID_ARGS, "%s:%u: [listener %s]: %s", settings->path,
                             setting->line, name, cause->message);
   }
-  return oxo_values_parse(declared, given, NULL, error);
+  return oxo_plugin_options_parse(declared, given, NULL, error);
 }

@@ -101,7 +101,8 @@ static OxoGroup *parse_heading(OxoSettings *settings, unsigned number, const cha
     complain(settings, number, line, "is neither [listener NAME] nor [engine NAME]");
     return NULL;
   }
-  if (!oxo_text_is_word(g_strchug(name))) {
+  g_strchug(name);
+  if (!oxo_text_is_word(name)) {
     complain(settings, number, line, "needs a name of 1 to 64 ASCII letters, digits, '-' and '_'");
     return NULL;
   }
@@ -111,17 +112,27 @@ static OxoGroup *parse_heading(OxoSettings *settings, unsigned number, const cha
   }
 
   group = g_new(OxoGroup, 1);
-  *group =
-      (OxoGroup){engine, g_strdup(name), number, g_array_new(FALSE, FALSE, sizeof(OxoSetting))};
+  *group = (OxoGroup){.engine = engine,
+                      .name = g_strdup(name),
+                      .line = number,
+                      .settings = g_array_new(FALSE, FALSE, sizeof(OxoSetting))};
   g_array_set_clear_func(group->settings, clear_setting);
   g_ptr_array_add(settings->groups, group);
   return group;
 }
 
+static bool has_key(const OxoGroup *group, const char *key)
+{
+  for (unsigned i = 0; i < group->settings->len; i++)
+    if (g_ascii_strcasecmp(g_array_index(group->settings, OxoSetting, i).key, key) == 0)
+      return true;
+  return false;
+}
+
 static void parse_setting(OxoSettings *settings, OxoGroup *group, unsigned number, char *line)
 {
   char *value = strchr(line, '=');
-  bool repeated;
+  OxoSetting setting;
 
   if (value == NULL || group == NULL) {
     complain(settings, number, line, value == NULL ? "is not key=value" : "is in no group");
@@ -132,16 +143,15 @@ static void parse_setting(OxoSettings *settings, OxoGroup *group, unsigned numbe
   value = trim(value);
   if (g_ascii_strcasecmp(line, "args") != 0) /* there, quotes are the shell's */
     value = unquote(value);
-  repeated = group->settings->len == MAX_ITEMS;
-  for (unsigned i = 0; i < group->settings->len; i++)
-    repeated |= g_ascii_strcasecmp(g_array_index(group->settings, OxoSetting, i).key, line) == 0;
-  if (repeated)
+  if (group->settings->len == MAX_ITEMS || has_key(group, line)) {
     complain(settings, number, line, "is set twice, or is its group's 1001st key");
-  else
-    g_array_append_vals(group->settings, &(OxoSetting){g_strdup(line), g_strdup(value), number}, 1);
+    return;
+  }
+  setting = (OxoSetting){.key = g_strdup(line), .value = g_strdup(value), .line = number};
+  g_array_append_val(group->settings, setting);
 }
 
-/* UTF-8, from that, UTF-16 with its mark, or else Latin-1. */
+/* Returns UTF-8. The file may be that, or UTF-16 with a byte-order mark, or else Latin-1. */
 static char *decode(const char *data, size_t size)
 {
   bool wide = size >= 2 && (memcmp(data, "\xff\xfe", 2) == 0 || memcmp(data, "\xfe\xff", 2) == 0);
@@ -160,17 +170,23 @@ OxoSettings *oxo_settings_parse(const char *path, const char *data, size_t size)
   g_auto(GStrv) lines = g_strsplit(text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0),
                                    strchr(text, '\n') != NULL ? "\n" : "\r", -1);
   OxoGroup *group = NULL;
-  bool refused = false; /* the last heading was, so its keys need no complaints of their own */
+  bool refused =
+      false; /* the last heading was refused, so its keys need no complaints of their own */
 
-  *settings = (OxoSettings){g_strdup(path), g_ptr_array_new_with_free_func(free_group),
-                            g_ptr_array_new_with_free_func(g_free)};
+  *settings = (OxoSettings){.path = g_strdup(path),
+                            .groups = g_ptr_array_new_with_free_func(free_group),
+                            .problems = g_ptr_array_new_with_free_func(g_free)};
   for (unsigned i = 0; lines[i] != NULL; i++) {
     char *line = drop_comment(trim(lines[i]));
 
-    if (*line == '[')
-      refused = (group = parse_heading(settings, i + 1, line)) == NULL;
-    else if (strchr("#;", *line) == NULL && !refused)
+    if (*line == '\0' || *line == '#' || *line == ';')
+      continue;
+    if (*line == '[') {
+      group = parse_heading(settings, i + 1, line);
+      refused = group == NULL;
+    } else if (!refused) {
       parse_setting(settings, group, i + 1, line);
+    }
   }
   return settings;
 }

@@ -12,12 +12,12 @@ static const struct {
   uint64_t min, max;
   const char *unit;
 } limits[OXO_N_LIMITS] = {
-    {"@move-time", 0, OXO_MAX_TIME, "ms"},
-    {"@game-time", 0, OXO_MAX_TIME, "ms"},
-    {"@increment", 0, OXO_MAX_TIME, "ms"},
-    {"@memory", 0, OXO_MAX_MEMORY, "MiB"},
-    {"@nodes", 0, G_MAXINT64},
-    {"@threads", 1, 256},
+    [OXO_LIMIT_MOVE_TIME] = {.key = "@move-time", .max = OXO_MAX_TIME, .unit = "ms"},
+    [OXO_LIMIT_GAME_TIME] = {.key = "@game-time", .max = OXO_MAX_TIME, .unit = "ms"},
+    [OXO_LIMIT_INCREMENT] = {.key = "@increment", .max = OXO_MAX_TIME, .unit = "ms"},
+    [OXO_LIMIT_MEMORY] = {.key = "@memory", .max = OXO_MAX_MEMORY, .unit = "MiB"},
+    [OXO_LIMIT_NODES] = {.key = "@nodes", .max = G_MAXINT64},
+    [OXO_LIMIT_THREADS] = {.key = "@threads", .min = 1, .max = 256},
 };
 
 /* The text up to the next single comma, where two stand for one. `*cursor` is NULL at the end. */
@@ -34,9 +34,25 @@ static char *next_part(const char **cursor)
 
 static bool set_path(const char *key, const char *value, const char **path, GError **error)
 {
+  if (!g_path_is_absolute(value))
+    return OXO_THROW(error, INVALID_ARGS, "%s must be an absolute path, not '%s'", key, value);
   *path = value;
-  return g_path_is_absolute(value) ||
-         OXO_THROW(error, INVALID_ARGS, "%s must be an absolute path, not '%s'", key, value);
+  return true;
+}
+
+static bool set_alias(OxoSpec *spec, const char *value, GError **error)
+{
+  if (*value == '\0')
+    return OXO_THROW(error, INVALID_ARGS, "@name may not be empty");
+  spec->alias = value;
+  return oxo_text_check_name("@name", value, error);
+}
+
+static bool set_oxo(OxoSpec *spec, const char *value, GError **error)
+{
+  if (!oxo_text_parse_boolean(value, &spec->oxo))
+    return OXO_THROW(error, INVALID_ARGS, "@oxo must be 1 or 0, not '%s'", OXO_EXCERPT(value));
+  return true;
 }
 
 static bool add_variable(OxoSpec *spec, const char *value, GError **error)
@@ -59,11 +75,8 @@ static bool set_host_key(OxoSpec *spec, const char *key, const char *value, GErr
       return oxo_text_parse_count(key, limits[i].unit, value, limits[i].min, limits[i].max,
                                   &spec->limits[i], error);
 
-  if (g_str_equal(key, "@name")) {
-    spec->alias = value;
-    return *value != '\0' ? oxo_text_check_name(key, value, error)
-                          : OXO_THROW(error, INVALID_ARGS, "@name may not be empty");
-  }
+  if (g_str_equal(key, "@name"))
+    return set_alias(spec, value, error);
   if (engine && g_str_equal(key, "@arg")) {
     g_ptr_array_add(spec->args, (char *) value);
     return true;
@@ -75,9 +88,7 @@ static bool set_host_key(OxoSpec *spec, const char *key, const char *value, GErr
   if (engine && g_str_equal(key, "@transcript"))
     return set_path(key, value, &spec->transcript, error);
   if (engine && g_str_equal(key, "@oxo"))
-    return oxo_text_parse_boolean(value, &spec->oxo) ||
-           OXO_THROW(error, INVALID_ARGS, "@oxo must be 1 or 0, not '%s'", OXO_EXCERPT(value));
-
+    return set_oxo(spec, value, error);
   return OXO_THROW(
       error, INVALID_ARGS,
       "Unknown key '%s': the host's keys are @name, @move-time, @game-time, @increment, "
@@ -85,6 +96,7 @@ static bool set_host_key(OxoSpec *spec, const char *key, const char *value, GErr
       OXO_EXCERPT(key));
 }
 
+/* Takes `part`. */
 static bool add_option(OxoSpec *spec, char *part, GError **error)
 {
   GPtrArray *list = part[0] == '@' ? spec->keys : spec->options;
@@ -101,7 +113,9 @@ static bool add_option(OxoSpec *spec, char *part, GError **error)
     if (strncmp(list->pdata[i], part, length + 1) == 0 && !may_repeat)
       return OXO_THROW(error, INVALID_ARGS, "The option '%s' is given twice", key);
 
-  return list == spec->options || set_host_key(spec, key, part + length + 1, error);
+  if (list == spec->keys)
+    return set_host_key(spec, key, part + length + 1, error);
+  return true;
 }
 
 static bool parse_bot(OxoSpec *spec, const char *text, GError **error)
@@ -122,9 +136,12 @@ static bool parse_bot(OxoSpec *spec, const char *text, GError **error)
   if (!oxo_spec_has_path(spec) && !oxo_text_is_word(spec->target))
     return OXO_THROW(error, INVALID_ARGS, "'%.200s' is neither a bot's name nor an absolute path",
                      spec->target);
-  while (cursor != NULL)
-    if (!add_option(spec, g_strchug(next_part(&cursor)), error))
+  while (cursor != NULL) {
+    char *part = next_part(&cursor);
+
+    if (!add_option(spec, g_strchug(part), error))
       return false;
+  }
   return true;
 }
 
@@ -140,16 +157,19 @@ OxoSpec *oxo_spec_parse(const char *text, GError **error)
 {
   g_autoptr(OxoSpec) spec = g_new0(OxoSpec, 1);
 
-  spec->options = g_ptr_array_new_with_free_func(g_free);
-  spec->keys = g_ptr_array_new_with_free_func(g_free);
-  spec->args = g_ptr_array_new();
-  spec->variables = g_ptr_array_new();
+  spec->options = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+  spec->keys = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+  spec->args = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+  spec->variables = g_ptr_array_new_null_terminated(0, NULL, TRUE);
   for (int i = 0; i < OXO_N_LIMITS; i++)
     spec->limits[i] = OXO_UNSET;
 
   spec->kind = oxo_spec_kind(text);
-  if (oxo_spec_is_bot(spec))
-    return parse_bot(spec, text, error) ? g_steal_pointer(&spec) : NULL;
+  if (oxo_spec_is_bot(spec)) {
+    if (!parse_bot(spec, text, error))
+      return NULL;
+    return g_steal_pointer(&spec);
+  }
 
   if (!oxo_text_check_name("A player's name", text, error))
     return NULL;
@@ -171,8 +191,11 @@ void oxo_spec_free(OxoSpec *spec)
 
 void oxo_spec_append_part(GString *text, const char *part)
 {
-  for (const char *p = part; *p != '\0'; p++)
-    g_string_append_len(text, *p == ',' ? ",," : p, *p == ',' ? 2 : 1);
+  for (const char *p = part; *p != '\0'; p++) {
+    if (*p == ',')
+      g_string_append_c(text, ',');
+    g_string_append_c(text, *p);
+  }
 }
 
 static GString *format(const OxoSpec *spec, const char *target, const GPtrArray *first,
@@ -203,19 +226,12 @@ char *oxo_spec_name(const OxoSpec *spec, const char *stem, const GPtrArray *opti
   return g_string_free(format(spec, stem, options, NULL), FALSE);
 }
 
-void oxo_names_number(char **names, size_t n_names)
+OxoTimeControl oxo_spec_control(const OxoSpec *spec, OxoTimeControl control)
 {
-  g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
-
-  for (size_t i = 0; i < n_names; i++) {
-    g_autofree char *plain = g_strdup(names[i]);
-
-    for (unsigned n = 2; *plain != '\0' && g_hash_table_contains(taken, names[i]); n++) {
-      g_free(names[i]);
-      names[i] = g_strdup_printf("%s#%u", plain, n);
-    }
-    g_hash_table_add(taken, names[i]);
-  }
+  control.move_time = oxo_spec_limit(spec, OXO_LIMIT_MOVE_TIME, control.move_time);
+  control.game_time = oxo_spec_limit(spec, OXO_LIMIT_GAME_TIME, control.game_time);
+  control.increment = oxo_spec_limit(spec, OXO_LIMIT_INCREMENT, control.increment);
+  return control;
 }
 
 bool oxo_spec_needs_trust(const OxoSpec *spec)

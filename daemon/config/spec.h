@@ -1,6 +1,12 @@
-/* A player as a caller wrote it: "alice", "bot:mcts,playouts=2000", or nothing for an open seat.
- * It is immutable, and has no mark: that belongs to the seat. */
+/* A spec: a player as a caller wrote it. It is "alice" for a person, "bot:mcts,playouts=2000" for a
+ * plugin, "engine:/path,@nodes=1000" for an engine, and empty for an open seat.
+ *
+ * After the bot's name or path come options, parted by commas; two commas stand for one. Options
+ * that start with '@' are for the host, and are called keys. The rest go to the bot. A spec is
+ * immutable, and nothing has been looked up for it: that is the lineup's job. */
 #pragma once
+
+#include "rules/clock.h"
 
 #include <glib.h>
 #include <stdbool.h>
@@ -29,6 +35,7 @@ typedef enum {
 
 #define OXO_UNSET UINT64_MAX
 
+/* Each array's `pdata` is NULL, or ends with a NULL. */
 typedef struct {
   OxoPlayerKind kind;
   char *target;       /* a person's name, or a bot's name or path */
@@ -60,12 +67,17 @@ void oxo_spec_append_part(GString *text, const char *part);
 /* A bot's name, given its plugin's name or file stem and the options worth showing. */
 char *oxo_spec_name(const OxoSpec *spec, const char *stem, const GPtrArray *options);
 
-/* Gives "#2", "#3"… to each name in the array that an earlier one already has. */
-void oxo_names_number(char **names, size_t n_names);
+/* A game's own clocks, with the spec's keys laid over them. */
+OxoTimeControl oxo_spec_control(const OxoSpec *spec, OxoTimeControl control);
 
 /* Whether it names a file, or a program's arguments or variables, which only a trusted caller may.
  */
 bool oxo_spec_needs_trust(const OxoSpec *spec);
+
+static inline uint64_t oxo_spec_limit(const OxoSpec *spec, OxoLimit limit, uint64_t fallback)
+{
+  return spec->limits[limit] != OXO_UNSET ? spec->limits[limit] : fallback;
+}
 
 static inline bool oxo_spec_is_bot(const OxoSpec *spec)
 {

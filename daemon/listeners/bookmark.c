@@ -3,8 +3,6 @@
 #include "base/error.h"
 
 #include <fcntl.h>
-#include <signal.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 /* Two crashes of its own bar a listener. So do six deaths while it worked, with no progress
@@ -13,17 +11,12 @@
 #define GUILTY 3
 #define BARRED 6
 #define FOLDER "listeners.d"
-#define SIGNAL_STACK_SIZE (64 << 10)
 
 /* The file. Its numbers are little-endian. */
 typedef struct {
   uint64_t sequence, ending, strikes;
   char hash[64];
 } Page;
-
-static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
-static struct sigaction earlier[NSIG];
-static _Thread_local const OxoBookmark *guarded;
 
 static bool write_page(const OxoBookmark *bookmark, uint64_t more_strikes)
 {
@@ -35,29 +28,44 @@ static bool write_page(const OxoBookmark *bookmark, uint64_t more_strikes)
   return pwrite(bookmark->fd, &page, sizeof page, 0) == sizeof page;
 }
 
+/* A file that is new, or cut short, leaves the bookmark as it is. */
+static void read_page(OxoBookmark *bookmark, const OxoCounts *now)
+{
+  Page page;
+
+  if (pread(bookmark->fd, &page, sizeof page, 0) != sizeof page)
+    return;
+  bookmark->sequence = MIN(GUINT64_FROM_LE(page.sequence), now->results);
+  bookmark->ending = MIN(GUINT64_FROM_LE(page.ending), now->endings);
+  if (memcmp(page.hash, bookmark->hash, sizeof page.hash) == 0)
+    bookmark->strikes = GUINT64_FROM_LE(page.strikes);
+}
+
+static bool fail_to_open(OxoBookmark *bookmark, const char *path, GError **error)
+{
+  oxo_error_set(error, OXO_ERROR_STORAGE, "cannot write %s: %s", path, g_strerror(errno));
+  oxo_bookmark_close(bookmark);
+  return false;
+}
+
 bool oxo_bookmark_open(OxoBookmark *bookmark, const char *state, const char *name, const char *hash,
                        const OxoCounts *origin, const OxoCounts *now, GError **error)
 {
   g_autofree char *folder = g_build_filename(state, FOLDER, NULL);
   g_autofree char *path = g_build_filename(folder, name, NULL);
-  Page page;
 
   *bookmark = (OxoBookmark){.fd = -1, .sequence = origin->results, .ending = origin->endings};
   memcpy(bookmark->hash, hash, sizeof bookmark->hash);
-  if (g_mkdir_with_parents(folder, 0700) == 0)
-    bookmark->fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  if (g_mkdir_with_parents(folder, 0700) != 0)
+    return fail_to_open(bookmark, path, error);
+  bookmark->fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  if (bookmark->fd < 0)
+    return fail_to_open(bookmark, path, error);
 
-  if (bookmark->fd >= 0 && pread(bookmark->fd, &page, sizeof page, 0) == sizeof page) {
-    bookmark->sequence = MIN(GUINT64_FROM_LE(page.sequence), now->results);
-    bookmark->ending = MIN(GUINT64_FROM_LE(page.ending), now->endings);
-    if (memcmp(page.hash, hash, sizeof page.hash) == 0)
-      bookmark->strikes = GUINT64_FROM_LE(page.strikes);
-  }
-  if (bookmark->fd >= 0 && write_page(bookmark, 0))
-    return true;
-  oxo_error_set(error, OXO_ERROR_STORAGE, "cannot write %s: %s", path, g_strerror(errno));
-  oxo_bookmark_close(bookmark);
-  return false;
+  read_page(bookmark, now);
+  if (!write_page(bookmark, 0))
+    return fail_to_open(bookmark, path, error);
+  return true;
 }
 
 void oxo_bookmark_close(OxoBookmark *bookmark)
@@ -90,43 +98,7 @@ void oxo_bookmark_pardon(const char *state, const char *name)
   close(fd);
 }
 
-static void on_exit_call(void)
+void oxo_bookmark_blame(const OxoBookmark *bookmark)
 {
-  if (guarded != NULL)
-    write_page(guarded, GUILTY);
-}
-
-static void on_fatal_signal(int number)
-{
-  on_exit_call();
-  sigaction(number, &earlier[number], NULL);
-  (void) raise(number);
-}
-
-static void *install_handlers(G_GNUC_UNUSED void *data)
-{
-  const struct sigaction action = {.sa_handler = on_fatal_signal, .sa_flags = SA_ONSTACK};
-
-  for (size_t i = 0; i < G_N_ELEMENTS(fatal_signals); i++)
-    sigaction(fatal_signals[i], &action, &earlier[fatal_signals[i]]);
-  (void) atexit(on_exit_call);
-  return NULL;
-}
-
-void oxo_bookmark_guard(const OxoBookmark *bookmark)
-{
-  static GOnce once = G_ONCE_INIT;
-  static _Thread_local stack_t own, before;
-
-  g_once(&once, install_handlers, NULL);
-  guarded = bookmark;
-
-  /* A stack of its own lets the handler run when the listener has overflowed the thread's. */
-  if (bookmark != NULL) {
-    own = (stack_t){.ss_sp = g_malloc(SIGNAL_STACK_SIZE), .ss_size = SIGNAL_STACK_SIZE};
-    sigaltstack(&own, &before);
-  } else {
-    sigaltstack(&before, NULL);
-    g_free(own.ss_sp);
-  }
+  write_page(bookmark, GUILTY);
 }

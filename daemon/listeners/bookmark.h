@@ -25,6 +25,5 @@ void oxo_bookmark_save(const OxoBookmark *bookmark, bool busy);
 /* Takes back that suspicion, from another thread, when the daemon is ending of its own accord. */
 void oxo_bookmark_pardon(const char *state, const char *name);
 
-/* From now on a crash or an exit() on the calling thread counts against this bookmark.
- * Before the thread ends, call it with NULL. */
-void oxo_bookmark_guard(const OxoBookmark *bookmark);
+/* Notes that the listener is taking the daemon down. It is safe in a signal handler. */
+void oxo_bookmark_blame(const OxoBookmark *bookmark);

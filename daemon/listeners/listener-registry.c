@@ -1,7 +1,10 @@
 #include "listeners/listener-registry.h"
 
+#include "base/workers.h"
 #include "config/settings.h"
 #include "listeners/listener-thread.h"
+
+#include <oxo/listener.h>
 
 #define CATCH_UP_US (400 * G_TIME_SPAN_MILLISECOND)
 #define STOP_US (750 * G_TIME_SPAN_MILLISECOND)
@@ -17,17 +20,21 @@ struct OxoListenerRegistry {
   OxoCatalogue *catalogue;
   char *state;
   bool bundled_only;
-  GHashTable *slots; /* by name */
+  GHashTable *slots;   /* by name */
+  OxoWorkers *waiters; /* on which a refresh waits for listeners to open */
   unsigned n_refreshing;
 };
 
+/* A refresh lists the plugins, starts the new listeners among them, and waits for those to open. */
 typedef struct {
   OxoListenerRegistry *listeners;
-  OxoCounts origin;
-  bool patient, complete;
-  GPtrArray *plugins, *started;
-  OxoStoreFunc done;
+  OxoCounts origin; /* where a listener that has no bookmark starts */
+  OxoRefreshedFunc done;
   void *data;
+
+  bool is_second_round; /* `done` has been called, and this round waits for slow plugins */
+  bool complete;        /* no plugin was still loading */
+  GPtrArray *started;   /* OxoListenerThread */
 } Refresh;
 
 static void slot_free(void *data)
@@ -72,6 +79,7 @@ OxoListenerRegistry *oxo_listener_registry_new(OxoStore *store, OxoCatalogue *ca
   self->state = g_strdup(state);
   self->bundled_only = bundled_only;
   self->slots = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, slot_free);
+  self->waiters = oxo_workers_new();
   oxo_store_on_commit(store, on_commit, self);
   return self;
 }
@@ -85,14 +93,17 @@ bool oxo_listener_registry_free(OxoListenerRegistry *listeners)
   for (unsigned i = 0; i < threads->len; i++)
     oxo_listener_thread_stop(threads->pdata[i], now + CATCH_UP_US);
   for (unsigned i = 0; i < threads->len; i++)
-    all_ended &= oxo_listener_thread_join(threads->pdata[i], now + STOP_US);
+    if (!oxo_listener_thread_join(threads->pdata[i], now + STOP_US))
+      all_ended = false;
   oxo_store_on_commit(listeners->store, NULL, NULL);
+  oxo_workers_free(listeners->waiters);
   g_hash_table_unref(listeners->slots);
   g_free(listeners->state);
   g_free(listeners);
   return all_ended;
 }
 
+/* Returns the new thread; or NULL if it runs already, is turned off, or has bad settings. */
 static OxoListenerThread *start(OxoListenerRegistry *self, OxoPlugin *plugin,
                                 const OxoSettings *settings, const OxoCounts *origin)
 {
@@ -119,72 +130,82 @@ static OxoListenerThread *start(OxoListenerRegistry *self, OxoPlugin *plugin,
   return slot->thread;
 }
 
-static void list_plugins(OxoCatalogue *catalogue, void *data)
-{
-  Refresh *refresh = data;
+static void on_listed(const GPtrArray *plugins, bool complete, void *data);
 
-  refresh->plugins = oxo_catalogue_list(catalogue, refresh->patient, &refresh->complete);
-}
-
-static void await_openings(G_GNUC_UNUSED OxoCatalogue *catalogue, void *data)
+static void await_openings(void *data)
 {
   int64_t since = g_get_monotonic_time();
-  Refresh *refresh = data;
+  const Refresh *refresh = data;
 
   for (unsigned i = 0; i < refresh->started->len; i++)
     oxo_listener_thread_await_open(refresh->started->pdata[i], since);
 }
 
-static void start_listeners(OxoCatalogue *catalogue, void *data);
-
-static void finish_refresh(OxoCatalogue *catalogue, void *data)
-{
-  Refresh *refresh = data;
-
-  if (refresh->done != NULL)
-    refresh->done(refresh->data);
-  g_ptr_array_unref(refresh->plugins);
-  g_ptr_array_unref(refresh->started);
-  if (refresh->complete) {
-    refresh->listeners->n_refreshing--;
-    g_free(refresh);
-    return;
-  }
-  /* Some plugin is slow to load, and may yet be a listener. */
-  *refresh = (Refresh){refresh->listeners, refresh->origin, .patient = true};
-  oxo_catalogue_run(catalogue, list_plugins, start_listeners, refresh);
-}
-
-static void start_listeners(OxoCatalogue *catalogue, void *data)
+static void on_opened(void *data)
 {
   Refresh *refresh = data;
   OxoListenerRegistry *self = refresh->listeners;
+
+  if (!refresh->is_second_round)
+    refresh->done(refresh->data);
+  g_ptr_array_unref(refresh->started);
+  if (refresh->complete) {
+    self->n_refreshing--;
+    g_free(refresh);
+    return;
+  }
+
+  /* Some plugin is slow to load, and may yet turn out to be a listener. */
+  refresh->is_second_round = true;
+  oxo_catalogue_list(self->catalogue, true, on_listed, refresh);
+}
+
+static bool is_wanted(const OxoListenerRegistry *self, const OxoPlugin *plugin)
+{
+  return plugin->error == NULL && plugin->kind == OXO_KIND_LISTENER &&
+         (plugin->bundled || !self->bundled_only);
+}
+
+static void on_listed(const GPtrArray *plugins, bool complete, void *data)
+{
   g_autoptr(OxoSettings) settings = oxo_settings_load();
+  Refresh *refresh = data;
+  OxoListenerRegistry *self = refresh->listeners;
 
-  for (unsigned i = 0; !refresh->patient && i < settings->problems->len; i++)
-    g_message("%s", (const char *) settings->problems->pdata[i]);
+  if (!refresh->is_second_round)
+    for (unsigned i = 0; i < settings->problems->len; i++)
+      g_message("%s", (const char *) settings->problems->pdata[i]);
 
+  refresh->complete = complete;
   refresh->started = g_ptr_array_new();
-  for (unsigned i = 0; i < refresh->plugins->len; i++) {
-    OxoPlugin *plugin = refresh->plugins->pdata[i];
-    OxoListenerThread *thread = NULL;
+  for (unsigned i = 0; i < plugins->len; i++) {
+    OxoListenerThread *thread;
 
-    if (plugin->error == NULL && plugin->kind == OXO_KIND_LISTENER &&
-        (plugin->bundled || !self->bundled_only))
-      thread = start(self, plugin, settings, &refresh->origin);
+    if (!is_wanted(self, plugins->pdata[i]))
+      continue;
+    thread = start(self, plugins->pdata[i], settings, &refresh->origin);
     if (thread != NULL)
       g_ptr_array_add(refresh->started, thread);
   }
-  oxo_catalogue_run(catalogue, await_openings, finish_refresh, refresh);
+  oxo_workers_run(self->waiters, await_openings, on_opened, refresh);
 }
 
-void oxo_listener_registry_refresh(OxoListenerRegistry *listeners, OxoStoreFunc done, void *data)
+void oxo_listener_registry_refresh(OxoListenerRegistry *listeners, OxoRefreshedFunc done,
+                                   void *data)
 {
   Refresh *refresh = g_new(Refresh, 1);
 
-  *refresh = (Refresh){listeners, oxo_store_counts(listeners->store), .done = done, .data = data};
+  *refresh = (Refresh){.listeners = listeners,
+                       .origin = oxo_store_counts(listeners->store),
+                       .done = done,
+                       .data = data};
   listeners->n_refreshing++;
-  oxo_catalogue_run(listeners->catalogue, list_plugins, start_listeners, refresh);
+  oxo_catalogue_list(listeners->catalogue, false, on_listed, refresh);
+}
+
+bool oxo_listener_registry_is_refreshing(const OxoListenerRegistry *listeners)
+{
+  return listeners->n_refreshing > 0;
 }
 
 OxoListenerState oxo_listener_registry_state(OxoListenerRegistry *listeners,

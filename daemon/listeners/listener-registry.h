@@ -2,7 +2,7 @@
 #pragma once
 
 #include "catalogue/catalogue.h"
-#include "store/store.h"
+#include "store/sweeper.h"
 
 typedef struct OxoListenerRegistry OxoListenerRegistry;
 
@@ -14,22 +14,19 @@ typedef struct {
 
 OxoListenerRegistry *oxo_listener_registry_new(OxoStore *store, OxoCatalogue *catalogue,
                                                const char *state, bool bundled_only);
-
-/* Stops them, within a second. If it is false one is stuck, and exit() may never return. */
+/* Stops them, within a second. If it is false one is stuck, and exit() may never return.
+ * No refresh may be under way. */
 bool oxo_listener_registry_free(OxoListenerRegistry *listeners);
 
 /* Reads the settings, and starts those that should run and do not. `done` comes when they have
  * opened, or after a short wait. */
-void oxo_listener_registry_refresh(OxoListenerRegistry *listeners, OxoStoreFunc done, void *data);
+typedef void (*OxoRefreshedFunc)(void *data);
+void oxo_listener_registry_refresh(OxoListenerRegistry *listeners, OxoRefreshedFunc done,
+                                   void *data);
+bool oxo_listener_registry_is_refreshing(const OxoListenerRegistry *listeners);
 
 OxoListenerState oxo_listener_registry_state(OxoListenerRegistry *listeners,
                                              const OxoPlugin *plugin);
-
-typedef enum {
-  OXO_WAIT_FOR_ALL,
-  OXO_WAIT_NOT_FOR_STRAGGLER, /* the failing listener that is furthest behind */
-  OXO_WAIT_NOT_FOR_FAILING,
-} OxoPatience;
 
 /* How far the running listeners have all come, and so what may be removed from the store. */
 OxoCounts oxo_listener_registry_passed(OxoListenerRegistry *listeners, OxoPatience patience);

@@ -1,10 +1,24 @@
+/* Nothing is pushed to a listener. The store is a log of numbered results, and the main thread only
+ * tells this thread how far that has come: the head. The thread reads on from the listener's
+ * bookmark, a batch at a time, and moves the bookmark once the listener has flushed the batch. So a
+ * slow listener only falls behind, and after a failure or a crash it is given the same results
+ * again.
+ *
+ * The thread runs a main context of its own, in which the listener may export objects. One source
+ * there, the alarm, does all the work: it opens the listener if that is not open, and else delivers
+ * a batch. Then publish() tells other threads how things stand, and sets the alarm again if there
+ * is more to do. A listener that has failed is closed and opened again, after a wait that doubles.
+ *
+ * The members of the struct are in three groups: those that never change, the thread's own, and
+ * those that the mutex guards. The mutex is never held while the listener is called. */
 #include "listeners/listener-thread.h"
 
 #include "base/error.h"
+#include "config/descriptor.h"
 #include "listeners/bookmark.h"
+#include "listeners/crash-guard.h"
+#include "listeners/delivery.h"
 #include "rules/services.h"
-#include "store/games.h"
-#include "store/matches.h"
 
 #include <dlfcn.h>
 #include <sys/resource.h>
@@ -12,11 +26,11 @@
 #define NICENESS 5
 #define MS G_TIME_SPAN_MILLISECOND
 #define PAUSE_US (40 * MS) /* between batches, each of which waits for the disk */
-#define BATCH_US (200 * MS)
 #define FIRST_RETRY_US (100 * MS)
 #define LAST_RETRY_US G_TIME_SPAN_MINUTE
 #define OPEN_US (300 * MS)
 #define BUNDLED_LOAD_US (10 * G_TIME_SPAN_SECOND)
+#define MAX_LAST_ITERATIONS 100
 
 struct OxoListenerThread {
   OxoContext context;
@@ -32,20 +46,23 @@ struct OxoListenerThread {
   OxoDescriptor descriptor;
   OxoBookmark bookmark;
   OxoStore *store;
-  bool loaded, opened, calling, failed;
+  void *self; /* what the listener's open() gave */
+  bool loaded, opened;
+  bool calling;   /* a batch is being delivered */
+  bool failed;    /* it must be closed, and opened again */
   bool cut_short; /* the last batch ran out of time */
-  void *self;
-  int64_t retry, batch_ends;
-  uint64_t delivered, n_delivered;
-  OxoError complaint;
-  GError *failure;
+  int64_t retry;  /* the wait after the last failure; 0 once a batch has been kept */
 
   GMutex mutex;
   GCond changed;
   OxoCounts head, kept;
-  bool due, tried, barred, ended;
+  bool due;     /* the alarm is set */
   bool entered; /* its open() has been called, or cannot be */
-  int64_t entered_at, not_before, stop_by;
+  bool tried;   /* and has returned */
+  bool barred, ended;
+  int64_t entered_at;
+  int64_t not_before; /* the earliest time for the next batch */
+  int64_t stop_by;    /* 0 until it is asked to stop */
   char *problem;
 };
 
@@ -61,134 +78,65 @@ static bool is_behind(const OxoListenerThread *thread, const OxoCounts *head)
   return thread->bookmark.sequence < head->results || thread->bookmark.ending < head->endings;
 }
 
-static bool complain(OxoListenerThread *thread, const char *callback, GError **error)
-{
-  g_autofree char *complaint = oxo_plugin_complaint(&thread->complaint, callback);
-
-  thread->complaint.message[0] = '\0';
-  return OXO_THROW(error, FAILED, "%s", complaint);
-}
-
-static bool deliver_game(const OxoRow *row, void *data)
-{
-  OxoListenerThread *thread = data;
-
-  if (!thread->descriptor.listener.game_over(thread->self, &row->record, &thread->complaint))
-    return complain(thread, "game_over", &thread->failure);
-  thread->delivered = row->record.sequence;
-  /* After the first few the clock is read rarely, so that it costs a quick listener nothing. */
-  thread->n_delivered++;
-  thread->cut_short = (thread->n_delivered < 64 || thread->n_delivered % 64 == 0) &&
-                      g_get_monotonic_time() > thread->batch_ends;
-  return !thread->cut_short;
-}
-
-static bool deliver_match(OxoListenerThread *thread, uint64_t id, uint64_t *ending, GError **error)
-{
-  g_autoptr(OxoMatchRow) match = oxo_store_load_match(thread->store, id, true, error);
-  g_autofree const OxoStanding **pointers = NULL;
-  g_autofree OxoStanding *standings = NULL;
-  g_auto(OxoTally) tally;
-
-  oxo_tally_init(&tally);
-  if (match == NULL || !oxo_store_load_tally(thread->store, id, &tally, error))
-    return false;
-  standings = g_new(OxoStanding, match->n_players);
-  pointers = g_new(const OxoStanding *, match->n_players);
-  for (unsigned i = 0; i < match->n_players; i++) {
-    OxoPairing total = oxo_tally_total(&tally, i);
-
-    standings[i] = (OxoStanding){sizeof *standings, match->players[i].name, total.wins,
-                                 total.losses, total.draws};
-    pointers[i] = &standings[i];
-  }
-  *ending = match->ending;
-  return thread->descriptor.listener.match_over(
-             thread->self,
-             &(OxoMatchRecord){sizeof(OxoMatchRecord), match->n_players, id, pointers,
-                               oxo_match_states[match->state], match->rules_name, match->tag,
-                               match->played},
-             &thread->complaint) ||
-         complain(thread, "match_over", error);
-}
-
-static bool deliver_matches(OxoListenerThread *thread, uint64_t last, uint64_t *ending,
-                            GError **error)
-{
-  uint64_t id;
-
-  while (thread->descriptor.listener.match_over != NULL && *ending < last) {
-    if (!oxo_store_next_ending(thread->store, *ending, last, &id, error))
-      return false;
-    if (id == 0)
-      break;
-    if (!deliver_match(thread, id, ending, error))
-      return false;
-  }
-  *ending = last;
-  return true;
-}
-
-static bool deliver_games(OxoListenerThread *thread, uint64_t last, GError **error)
-{
-  const OxoQuery query = {.by_sequence = true,
-                          .after_sequence = thread->bookmark.sequence,
-                          .last_sequence = last,
-                          .deleted_too = true};
-
-  thread->n_delivered = 0;
-  thread->cut_short = false;
-  thread->batch_ends = g_get_monotonic_time() + BATCH_US;
-  if (thread->descriptor.listener.game_over != NULL && query.after_sequence < last &&
-      !oxo_store_visit(thread->store, &query, deliver_game, thread, error))
-    return false;
-  if (thread->failure != NULL) {
-    g_propagate_error(error, g_steal_pointer(&thread->failure));
-    return false;
-  }
-  if (!thread->cut_short)
-    thread->delivered = last;
-  return true;
-}
-
-/* One batch on the way to `head`, and its flush. */
+/* One batch on the way to `head`. */
 static bool deliver(OxoListenerThread *thread, const OxoCounts *head, GError **error)
 {
-  const OxoListener *listener = &thread->descriptor.listener;
   OxoBookmark *bookmark = &thread->bookmark;
-  uint64_t ending = bookmark->ending;
-  bool good;
+  OxoDelivery delivery = {.store = thread->store,
+                          .listener = &thread->descriptor.listener,
+                          .self = thread->self,
+                          .sequence = bookmark->sequence,
+                          .ending = bookmark->ending};
+  bool kept;
 
+  g_assert(thread->opened && !thread->calling);
+  /* A listener must never have seen a result that a power cut could take out of the store. */
   if (!oxo_store_sync(thread->store, error))
     return false;
-  oxo_bookmark_save(bookmark, thread->calling = true);
-  good = deliver_games(thread, head->results, error) &&
-         (thread->delivered < head->results ||
-          deliver_matches(thread, head->endings, &ending, error)) &&
-         (listener->flush == NULL || listener->flush(thread->self, &thread->complaint) ||
-          complain(thread, "flush", error));
-  if (good) {
-    bookmark->sequence = thread->delivered;
-    bookmark->ending = ending;
+
+  thread->calling = true;
+  oxo_bookmark_save(bookmark, true);
+  kept = oxo_delivery_run(&delivery, head, error);
+  if (kept) {
+    bookmark->sequence = delivery.sequence;
+    bookmark->ending = delivery.ending;
     bookmark->strikes = 0;
     thread->retry = 0;
   }
-  oxo_bookmark_save(bookmark, thread->calling = false);
-  return good;
+  oxo_bookmark_save(bookmark, false);
+  thread->calling = false;
+  thread->cut_short = delivery.cut_short;
+  return kept;
 }
 
-/* Publishes how things stand, and sets the alarm if there is more to do. */
-static void settle(OxoListenerThread *thread, const GError *error)
+/* Hold the mutex. A problem stands until a batch has been kept, or there is none to keep. */
+static void update_problem(OxoListenerThread *thread, const GError *error, bool behind)
+{
+  if (error == NULL) {
+    if (thread->retry == 0 || !behind)
+      g_clear_pointer(&thread->problem, g_free);
+    return;
+  }
+  if (g_strcmp0(error->message, thread->problem) != 0)
+    g_message("The listener %s: %s", thread->plugin->name, error->message);
+  g_free(thread->problem);
+  thread->problem = g_strdup(error->message);
+}
+
+static int64_t next_pause(const OxoListenerThread *thread)
+{
+  if (thread->failed)
+    return thread->retry;
+  return thread->cut_short ? 0 : PAUSE_US;
+}
+
+/* Follows each attempt to open or to deliver. `error` is NULL if that went well. */
+static void publish(OxoListenerThread *thread, const GError *error)
 {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&thread->mutex);
   bool behind = is_behind(thread, &thread->head);
 
-  if (error != NULL && g_strcmp0(error->message, thread->problem) != 0)
-    g_message("The listener %s: %s", thread->plugin->name, error->message);
-  if (error != NULL || thread->retry == 0 || !behind) {
-    g_free(thread->problem);
-    thread->problem = error != NULL ? g_strdup(error->message) : NULL;
-  }
+  update_problem(thread, error, behind);
   if (error != NULL) {
     thread->failed = true;
     thread->retry = CLAMP(2 * thread->retry, FIRST_RETRY_US, LAST_RETRY_US);
@@ -196,16 +144,16 @@ static void settle(OxoListenerThread *thread, const GError *error)
 
   thread->kept =
       (OxoCounts){.results = thread->bookmark.sequence, .endings = thread->bookmark.ending};
-  thread->tried = thread->entered = true;
+  thread->entered = true;
+  thread->tried = true;
   thread->barred = oxo_bookmark_is_barred(&thread->bookmark);
   thread->due = !thread->barred && (behind || thread->failed);
-  thread->not_before = g_get_monotonic_time() + (thread->failed      ? thread->retry
-                                                 : thread->cut_short ? 0
-                                                                     : PAUSE_US);
+  thread->not_before = g_get_monotonic_time() + next_pause(thread);
   g_source_set_ready_time(thread->alarm, thread->due ? thread->not_before : -1);
   g_cond_broadcast(&thread->changed);
 }
 
+/* This and the next are what <oxo/listener.h> offers a listener. */
 static void resume_after(const OxoContext *context, uint64_t sequence)
 {
   OxoListenerThread *thread = context->host_data;
@@ -229,9 +177,10 @@ static bool catch_up(const OxoContext *context)
 
   if (!thread->opened || thread->calling || thread->failed)
     return false;
-  while (is_behind(thread, &head) && deliver(thread, &head, &error))
-    ;
-  settle(thread, error);
+  while (is_behind(thread, &head))
+    if (!deliver(thread, &head, &error))
+      break;
+  publish(thread, error);
   return error == NULL;
 }
 
@@ -249,6 +198,10 @@ static bool load(OxoListenerThread *thread, GError **error)
 static bool call_open(OxoListenerThread *thread, GError **error)
 {
   const OxoListener *listener = &thread->descriptor.listener;
+  OxoError complaint = {0};
+
+  if (!thread->loaded && !load(thread, error))
+    return false;
 
   g_mutex_lock(&thread->mutex);
   thread->entered = true;
@@ -256,12 +209,14 @@ static bool call_open(OxoListenerThread *thread, GError **error)
   g_cond_broadcast(&thread->changed);
   g_mutex_unlock(&thread->mutex);
 
-  if (listener->open == NULL || listener->open(&thread->context, &thread->self, &thread->complaint))
-    return true;
-  return complain(thread, "open", error);
+  thread->self = &thread->context;
+  if (listener->open != NULL && !listener->open(&thread->context, &thread->self, &complaint))
+    return oxo_delivery_fail(&complaint, "open", error);
+  return true;
 }
 
-static bool open_listener(OxoListenerThread *thread, GError **error)
+/* What an earlier attempt has opened stays open. */
+static bool open_files(OxoListenerThread *thread, GError **error)
 {
   OxoBookmark *bookmark = &thread->bookmark;
   OxoCounts head = get_head(thread);
@@ -277,15 +232,18 @@ static bool open_listener(OxoListenerThread *thread, GError **error)
         bookmark->sequence);
   if (g_mkdir_with_parents(thread->folder, 0700) != 0)
     return OXO_THROW(error, STORAGE, "cannot make %s: %s", thread->folder, g_strerror(errno));
-  if (thread->store == NULL &&
-      (thread->store = oxo_store_open_reader(thread->state, error)) == NULL)
-    return false;
+  if (thread->store == NULL)
+    thread->store = oxo_store_open_reader(thread->state, error);
+  return thread->store != NULL;
+}
 
-  thread->self = &thread->context;
-  oxo_bookmark_save(bookmark, true);
-  if (thread->loaded || load(thread, error))
-    thread->opened = call_open(thread, error);
-  oxo_bookmark_save(bookmark, false);
+static bool open_listener(OxoListenerThread *thread, GError **error)
+{
+  if (!open_files(thread, error))
+    return false;
+  oxo_bookmark_save(&thread->bookmark, true);
+  thread->opened = call_open(thread, error);
+  oxo_bookmark_save(&thread->bookmark, false);
   return thread->opened;
 }
 
@@ -293,7 +251,8 @@ static void close_listener(OxoListenerThread *thread)
 {
   if (thread->opened && thread->descriptor.listener.close != NULL)
     thread->descriptor.listener.close(thread->self);
-  thread->opened = thread->failed = false;
+  thread->opened = false;
+  thread->failed = false;
 }
 
 static gboolean on_alarm(G_GNUC_UNUSED GSource *source, G_GNUC_UNUSED GSourceFunc callback,
@@ -303,7 +262,7 @@ static gboolean on_alarm(G_GNUC_UNUSED GSource *source, G_GNUC_UNUSED GSourceFun
   OxoCounts head = get_head(thread);
   g_autoptr(GError) error = NULL;
 
-  /* The listener is running this context from inside a callback. settle() will follow that. */
+  /* The listener is running this context from inside a callback. publish() will follow that. */
   if (thread->calling) {
     g_source_set_ready_time(thread->alarm, -1);
     return G_SOURCE_CONTINUE;
@@ -314,7 +273,7 @@ static gboolean on_alarm(G_GNUC_UNUSED GSource *source, G_GNUC_UNUSED GSourceFun
     open_listener(thread, &error);
   else if (is_behind(thread, &head))
     deliver(thread, &head, &error);
-  settle(thread, error);
+  publish(thread, error);
   return G_SOURCE_CONTINUE;
 }
 
@@ -325,30 +284,43 @@ static int64_t get_stop_by(OxoListenerThread *thread)
   return thread->stop_by;
 }
 
+static void catch_up_before_stopping(OxoListenerThread *thread)
+{
+  OxoCounts head = get_head(thread);
+
+  if (!thread->opened || thread->failed)
+    return;
+  while (is_behind(thread, &head) && g_get_monotonic_time() < get_stop_by(thread))
+    if (!deliver(thread, &head, NULL))
+      break;
+}
+
+/* GDBus frees what a listener has unregistered only from its main context. */
+static void drain_main_context(GMainContext *context)
+{
+  for (int i = 0; i < MAX_LAST_ITERATIONS; i++)
+    if (!g_main_context_iteration(context, FALSE))
+      break;
+}
+
 static void *run(void *data)
 {
   OxoListenerThread *thread = data;
-  OxoCounts head;
 
   /* On Linux this is the thread's alone. During a quick match, callers then go before listeners. */
   setpriority(PRIO_PROCESS, (id_t) gettid(), getpriority(PRIO_PROCESS, 0) + NICENESS);
   g_main_context_push_thread_default(thread->main_context);
-  oxo_bookmark_guard(&thread->bookmark);
+  oxo_crash_guard_begin(&thread->bookmark);
+
   while (get_stop_by(thread) == 0)
     g_main_context_iteration(thread->main_context, TRUE);
 
-  head = get_head(thread);
-  while (thread->opened && !thread->failed && is_behind(thread, &head) &&
-         g_get_monotonic_time() < get_stop_by(thread)) {
-    g_autoptr(GError) error = NULL;
-
-    thread->failed = !deliver(thread, &head, &error);
-  }
+  catch_up_before_stopping(thread);
   close_listener(thread);
   g_source_destroy(thread->alarm);
-  for (int i = 0; i < 100 && g_main_context_iteration(thread->main_context, FALSE); i++)
-    ; /* what it gave up is freed from here */
-  oxo_bookmark_guard(NULL);
+  drain_main_context(thread->main_context);
+
+  oxo_crash_guard_end();
   oxo_bookmark_close(&thread->bookmark);
   g_clear_pointer(&thread->store, oxo_store_close);
   g_main_context_pop_thread_default(thread->main_context);
@@ -370,13 +342,13 @@ OxoListenerThread *oxo_listener_thread_start(OxoPlugin *plugin, GArray *values, 
   thread->values = values;
   thread->state = g_strdup(state);
   thread->folder = g_build_filename(state, plugin->name, NULL);
-  thread->context = (OxoContext){sizeof(OxoContext),
-                                 &oxo_services,
-                                 (const OxoValue *) (void *) values->data,
-                                 thread->folder,
-                                 resume_after,
-                                 catch_up,
-                                 thread};
+  thread->context = (OxoContext){.size = sizeof(OxoContext),
+                                 .host = &oxo_services,
+                                 .options = (const OxoValue *) (void *) values->data,
+                                 .folder = thread->folder,
+                                 .resume_after = resume_after,
+                                 .catch_up = catch_up,
+                                 .host_data = thread};
   thread->origin = *origin;
   thread->head = *now;
   thread->bookmark.fd = -1;
@@ -403,12 +375,14 @@ void oxo_listener_thread_tell(OxoListenerThread *thread, const OxoCounts *counts
   }
 }
 
+/* Waits until a flag that the mutex guards is set, and returns whether it is. */
 static bool await(OxoListenerThread *thread, const bool *flag, int64_t deadline)
 {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&thread->mutex);
 
-  while (!*flag && g_cond_wait_until(&thread->changed, &thread->mutex, deadline))
-    ;
+  while (!*flag)
+    if (!g_cond_wait_until(&thread->changed, &thread->mutex, deadline))
+      break;
   return *flag;
 }
 

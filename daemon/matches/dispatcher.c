@@ -70,8 +70,7 @@ static void give_up(OxoDispatcher *dispatcher, const char *trouble)
 static bool open_link(Lane *lane)
 {
   const OxoLineup *lineup = lane->dispatcher->lineup;
-  g_auto(GVariantBuilder) bots = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" OXO_BOT_TYPE));
-  g_autoptr(OxoBot) nobody = oxo_bot_new(&(OxoBot){.path = ""}, NULL);
+  g_autoptr(GPtrArray) bots = g_ptr_array_new();
   g_autoptr(GError) error = NULL;
 
   if ((lane->link = oxo_link_open(on_frame, lane, &error)) == NULL) {
@@ -80,10 +79,8 @@ static bool open_link(Lane *lane)
   }
   oxo_link_yield(lane->link);
   for (unsigned i = 0; i < lineup->n_players; i++)
-    g_variant_builder_add_value(
-        &bots, (lineup->players[i].bot != NULL ? lineup->players[i].bot : nobody)->packed);
-  oxo_frame_add_variant(oxo_link_outbox(lane->link), OXO_FRAME_ROSTER,
-                        g_variant_new(OXO_ROSTER_TYPE, lane->dispatcher->match->rules_name, &bots));
+    g_ptr_array_add(bots, lineup->players[i].bot);
+  oxo_roster_add(oxo_link_outbox(lane->link), lane->dispatcher->match->rules_name, bots);
   return true;
 }
 
@@ -103,13 +100,9 @@ static void send_job(Lane *lane, const Job *job, bool careful)
     OxoFixture fixture = {oxo_seed_derive(dispatcher->match->seed, number), slot.x, slot.o,
                           opening->n_moves};
 
-    g_byte_array_append(body, (const uint8_t *) &fixture, sizeof fixture);
-    if (opening->n_moves > 0)
-      g_byte_array_append(body, (const uint8_t *) opening->moves,
-                          opening->n_moves * (unsigned) sizeof(OxoMove));
+    oxo_job_append_fixture(body, &fixture, opening->moves);
   }
-  oxo_frame_add(oxo_link_outbox(lane->link), OXO_FRAME_JOB, &head, sizeof head, body->data,
-                body->len);
+  oxo_job_add(oxo_link_outbox(lane->link), &head, body);
   oxo_link_flush(lane->link);
 }
 
@@ -203,7 +196,7 @@ static void on_frame(const OxoFrame *frame, void *data)
   if (dispatcher->trouble != NULL && frame != NULL)
     return;
   if (frame != NULL && frame->type == OXO_FRAME_ERROR) {
-    g_autoptr(GError) error = oxo_frame_error(frame);
+    g_autoptr(GError) error = oxo_message_read_error(frame);
 
     give_up(dispatcher, error->message);
     return;

@@ -170,7 +170,7 @@ static bool check_players(const OxoLineup *lineup, GError **error)
 {
   for (const OxoPlayer *player = lineup->players; player < lineup->players + lineup->n_players;
        player++) {
-    if (player->error != NULL && (player->absent || !lineup->options->exclude_bad_bots ||
+    if (player->error != NULL && (player->mistyped || !lineup->options->exclude_bad_bots ||
                                   player->error->code == OXO_ERROR_FAILED)) {
       g_propagate_error(error, g_error_copy(player->error));
       return false;

@@ -27,7 +27,7 @@ static void on_frame(const OxoFrame *frame, void *data)
   Trial *trial = data;
   OxoPreflight *preflight = trial->preflight;
   g_autoptr(GError) cause =
-      frame != NULL && frame->type != OXO_FRAME_PROFILE ? oxo_frame_error(frame) : NULL;
+      frame != NULL && frame->type != OXO_FRAME_PROFILE ? oxo_message_read_error(frame) : NULL;
 
   if (frame == NULL || cause != NULL)
     oxo_error_set(&trial->player->error,
@@ -57,8 +57,9 @@ static gboolean go_on(void *data)
     if (trial->player->bot == NULL ||
         (trial->link = oxo_link_open(on_frame, trial, &trial->player->error)) == NULL)
       continue;
-    oxo_link_send_probe(trial->link, trial->player->bot, oxo_rules_name(&lineup->rules, rules),
-                        OXO_DEPTH_OPEN);
+    oxo_message_add_probe(oxo_link_outbox(trial->link), trial->player->bot,
+                          oxo_rules_name(&lineup->rules, rules), OXO_DEPTH_OPEN);
+    oxo_link_flush(trial->link);
     preflight->n_running++;
   }
   if (preflight->n_running == 0)

@@ -89,7 +89,7 @@ static OxoLineup *same_lineup(const OxoMatchRow *row, OxoOptions *options, GErro
     lineup->players[i].name = g_strdup(row->players[i].name);
     lineup->players[i].hash = g_strdup(row->players[i].hash);
     lineup->players[i].bundled = row->players[i].bundled;
-    lineup->players[i].absent = row->players[i].excluded[0] != '\0';
+    lineup->players[i].excluded = row->players[i].excluded[0] != '\0';
   }
   return lineup;
 }

@@ -15,7 +15,8 @@ static char *read_setting(const char *folder, const char *name)
   g_autofree char *path = g_build_filename(folder, name, NULL);
   char *text = NULL;
 
-  return g_file_get_contents(path, &text, NULL, NULL) ? text : NULL;
+  g_file_get_contents(path, &text, NULL, NULL);
+  return text;
 }
 
 /* In whole cores, since a game that is throttled loses on time. G_MAXUINT is no quota. */

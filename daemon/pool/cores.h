@@ -1,7 +1,7 @@
 /* The cores that the daemon may use, counted from one that differs from daemon to daemon. */
 #pragma once
 
-#include "protocol/wire.h"
+#include "protocol/job.h"
 
 /* Those of its affinity mask; or fewer, if its control group has a quota. */
 unsigned oxo_cores_count(void);

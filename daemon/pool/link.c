@@ -1,23 +1,19 @@
 #include "pool/link.h"
 
-#include "base/error.h"
-#include "base/paths.h"
 #include "base/process-tree.h"
+#include "pool/spawn.h"
 
-#include <fcntl.h>
 #include <sys/socket.h>
-
-#define CANCEL_CHECK_MS 20
 
 struct OxoLink {
   GSource source;
   GSubprocess *process;
   pid_t pid;
   int fd;
-  void *tag;
+  void *tag; /* of `fd` in the source */
   OxoInbox inbox;
   GByteArray *outbox;
-  bool backed_up;
+  bool backed_up; /* the socket is full, so the source waits for room too */
   OxoLinkFunc func;
   void *data;
 };
@@ -32,9 +28,11 @@ void oxo_link_flush(OxoLink *link)
   GByteArray *out = link->outbox;
   gssize sent = send(link->fd, out->data, out->len, MSG_DONTWAIT | MSG_NOSIGNAL);
 
-  /* If the runner has gone, the next read says so. */
-  if (sent >= 0 || (errno != EAGAIN && errno != EINTR))
-    g_byte_array_remove_range(out, 0, sent >= 0 ? (unsigned) sent : out->len);
+  if (sent >= 0)
+    g_byte_array_remove_range(out, 0, (unsigned) sent);
+  else if (errno != EAGAIN && errno != EINTR)
+    g_byte_array_set_size(out, 0); /* the runner has gone, and the next read says so */
+
   if (link->backed_up != (out->len > 0)) {
     link->backed_up = out->len > 0;
     g_source_modify_unix_fd(&link->source, link->tag,
@@ -77,7 +75,7 @@ static gboolean dispatch(GSource *source, G_GNUC_UNUSED GSourceFunc callback,
     link->func(NULL, link->data);
     return G_SOURCE_REMOVE;
   }
-  while (!g_source_is_destroyed(source) && oxo_inbox_next(&link->inbox, &frame))
+  while (!g_source_is_destroyed(source) && oxo_frame_next(&link->inbox, &frame))
     link->func(&frame, link->data);
   return G_SOURCE_CONTINUE;
 }
@@ -93,49 +91,6 @@ static void finalize(GSource *source)
   g_byte_array_unref(link->outbox);
 }
 
-/* The runner as it was when the daemon started, held open. */
-static struct {
-  int fd;
-  char *stamp;
-} kept_runner = {.fd = -1};
-
-void oxo_link_keep_runner(void)
-{
-  g_autofree char *path = oxo_path_runner();
-
-  kept_runner.stamp = oxo_file_stamp(path);
-  kept_runner.fd = open(path, O_PATH | O_CLOEXEC);
-}
-
-static char *find_runner(void)
-{
-  g_autofree char *path = oxo_path_runner();
-  g_autofree char *stamp = oxo_file_stamp(path);
-
-  if (kept_runner.fd < 0 || g_strcmp0(stamp, kept_runner.stamp) == 0)
-    return g_steal_pointer(&path);
-  return g_strdup_printf("/proc/%d/fd/%d", getpid(), kept_runner.fd);
-}
-
-static GSubprocess *spawn(int *fd, GError **error)
-{
-  g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
-  g_autofree char *runner = find_runner();
-  g_autoptr(GError) cause = NULL;
-  GSubprocess *process;
-  int ends[2];
-
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-    return OXO_THROW_NULL(error, FAILED, "Cannot start a runner: %s", g_strerror(errno));
-  g_subprocess_launcher_take_fd(launcher, ends[1], OXO_WIRE_FD);
-  process = g_subprocess_launcher_spawn(launcher, &cause, runner, NULL);
-  *fd = ends[0];
-  if (process != NULL)
-    return process;
-  close(ends[0]);
-  return OXO_THROW_NULL(error, FAILED, "Cannot start a runner: %s", cause->message);
-}
-
 OxoLink *oxo_link_open(OxoLinkFunc func, void *data, GError **error)
 {
   static GSourceFuncs funcs = {.dispatch = dispatch, .finalize = finalize};
@@ -144,7 +99,8 @@ OxoLink *oxo_link_open(OxoLinkFunc func, void *data, GError **error)
   OxoLink *link;
   int fd;
 
-  if ((process = spawn(&fd, error)) == NULL)
+  process = oxo_spawn_runner(&fd, error);
+  if (process == NULL)
     return NULL;
   identifier = g_subprocess_get_identifier(process);
 
@@ -169,64 +125,4 @@ void oxo_link_close(OxoLink *link)
 {
   g_source_destroy(&link->source);
   g_source_unref(&link->source);
-}
-
-void oxo_link_send_probe(OxoLink *link, const OxoBot *bot, const char *rules, OxoDepth depth)
-{
-  oxo_frame_add_probe(link->outbox, bot, rules, depth);
-  oxo_link_flush(link);
-}
-
-static bool check_wanted(OxoWanted wanted, GError **error)
-{
-  if (g_cancellable_is_cancelled(wanted.stopping))
-    return OXO_THROW(error, FAILED, "oxod is stopping");
-  if (g_cancellable_is_cancelled(wanted.abandoned))
-    return OXO_THROW(error, FAILED, "The caller has left the bus");
-  return true;
-}
-
-/* It looks at the cancellables now and then, since GLib aborts if it has no descriptor for one. */
-static bool await_answer(int fd, OxoWanted wanted, GError **error)
-{
-  GPollFD answer = {.fd = fd, .events = G_IO_IN};
-
-  while (g_poll(&answer, 1, CANCEL_CHECK_MS) <= 0)
-    if (!check_wanted(wanted, error))
-      return false;
-  return true;
-}
-
-static GVariant *read_profile(int fd, const OxoBot *bot, GError **error)
-{
-  g_auto(OxoInbox) inbox = {0};
-  OxoFrame frame;
-
-  if (!oxo_inbox_receive(&inbox, fd, &frame))
-    return OXO_THROW_NULL(error, FAILED, "The runner was stopped while it tried %s", bot->path);
-  if (frame.type == OXO_FRAME_PROFILE)
-    return oxo_frame_variant(&frame, OXO_PROFILE_TYPE);
-  g_propagate_error(error, oxo_frame_error(&frame));
-  return NULL;
-}
-
-GVariant *oxo_link_probe(const OxoBot *bot, const char *rules, OxoDepth depth, OxoWanted wanted,
-                         GError **error)
-{
-  g_autoptr(GByteArray) out = g_byte_array_new();
-  g_autoptr(GSubprocess) process = NULL;
-  GVariant *profile = NULL;
-  int fd;
-
-  if (!check_wanted(wanted, error))
-    return NULL;
-  process = spawn(&fd, error);
-  if (process == NULL)
-    return NULL;
-  oxo_frame_add_probe(out, bot, rules, depth);
-  oxo_frames_flush(out, fd);
-  if (await_answer(fd, wanted, error))
-    profile = read_profile(fd, bot, error);
-  close(fd);
-  return profile;
 }

@@ -2,4 +2,6 @@ sources = files(
   'cores.c',
   'link.c',
   'pool.c',
+  'probe.c',
+  'spawn.c',
 )

@@ -1,61 +1,102 @@
+/* A question is a request for one move, and a worker is a runner that answers one at a time. Each
+ * question carries its whole position, so any worker can answer it. The one that last had that game
+ * is preferred, since its bot is still running there.
+ *
+ * Questions wait in two queues, which take turns: games' moves, and hints and analyses. More than
+ * two thinkers to a core would lose on time for want of it, so that many workers start at once. But
+ * games with long clocks must not shut out the rest. A worker that has thought for a while no
+ * longer counts, up to a hard limit on all workers.
+ *
+ * Bots that have no deadline could still hold every worker for good. When a question has waited
+ * long, one of those is displaced: it is stopped, and asked again from a third queue. */
 #include "pool/pool.h"
 
 #include "base/text.h"
 #include "pool/cores.h"
 #include "pool/link.h"
 
-#define KEEP_IN_GAME_S 60
-#define KEEP_AFTER_S 1
+#define KEEP_IN_GAME_MS 60000 /* how long an idle worker lives, with a game and without */
+#define KEEP_AFTER_MS 1000
 #define LONG_THINK_US (1500 * G_TIME_SPAN_MILLISECOND)
+#define LONG_WAIT_US (2 * LONG_THINK_US)
+#define RETRY_MS (LONG_THINK_US / 1000 / 4)
 #define SPARE_WORKERS 12 /* for when others are held by long thinks */
 #define MAX_ATTEMPTS 3
-#define LONG_WAIT_US (2 * LONG_THINK_US)
+
+typedef enum {
+  MOVES,
+  ANALYSES,
+  DISPLACED,
+  N_QUEUES,
+} QueueKind;
 
 typedef struct {
   OxoPool *pool;
   OxoLink *link;
-  OxoQuestion *question;
-  uint64_t game;
-  int64_t since;
-  guint timer;
+  OxoQuestion *question; /* or NULL while it is idle */
+  int64_t since;         /* when it was given that */
+  uint64_t game;         /* whose bot it keeps; or 0 */
+  guint idle_timer;
 } Worker;
 
+/* It either has a worker, or is in its queue. */
 struct OxoQuestion {
   GList node;
   OxoPool *pool;
   Worker *worker;
-  OxoAsk ask;
-  char rules[OXO_RULES_NAME_SIZE];
-  GVariant *moves;
-  unsigned attempts;
+  QueueKind queue;
+  OxoAskMessage message;
   int64_t asked;
-  bool displaced; /* it had no deadline, and had to give up its worker */
+  unsigned attempts;
+
+  void (*said)(const char *text, void *data);
+  void (*answered)(const OxoReply *reply, const char *text, void *data);
+  void *data;
 };
 
 struct OxoPool {
   GPtrArray *workers;
-  GQueue waiting[2]; /* games' moves; hints and analyses */
-  GQueue displaced;
-  guint pump;
-  bool pump_is_late, turn;
+  GQueue queues[N_QUEUES];
+  QueueKind turn; /* MOVES or ANALYSES: which is served next */
+  guint pump;     /* the timer that hands questions over */
+  bool pump_is_late;
   OxoDiedFunc died;
   void *data;
 };
 
-static void schedule(OxoPool *pool, unsigned delay);
+static gboolean on_pump(void *data);
+
+static bool has_waiting_questions(const OxoPool *pool)
+{
+  for (QueueKind kind = 0; kind < N_QUEUES; kind++)
+    if (pool->queues[kind].length > 0)
+      return true;
+  return false;
+}
+
+static void schedule_pump(OxoPool *pool, unsigned delay_ms)
+{
+  if (pool->pump_is_late)
+    g_clear_handle_id(&pool->pump, g_source_remove);
+  if (pool->pump == 0 && has_waiting_questions(pool)) {
+    pool->pump = g_timeout_add(delay_ms, on_pump, pool);
+    pool->pump_is_late = delay_ms > 0;
+  }
+}
 
 static void worker_free(void *data)
 {
   Worker *worker = data;
 
-  g_clear_handle_id(&worker->timer, g_source_remove);
+  g_clear_handle_id(&worker->idle_timer, g_source_remove);
   g_clear_pointer(&worker->link, oxo_link_close);
   g_free(worker);
 }
 
+/* Ends its runner, and frees it. */
 static void dismiss(Worker *worker)
 {
-  schedule(worker->pool, 0);
+  schedule_pump(worker->pool, 0);
   g_ptr_array_remove(worker->pool->workers, worker);
 }
 
@@ -63,99 +104,113 @@ static gboolean on_idle_too_long(void *data)
 {
   Worker *worker = data;
 
-  worker->timer = 0;
+  worker->idle_timer = 0;
   dismiss(worker);
   return G_SOURCE_REMOVE;
 }
 
-static void rest(Worker *worker)
+static void start_idle_timer(Worker *worker)
 {
-  g_clear_handle_id(&worker->timer, g_source_remove);
-  worker->timer = g_timeout_add(1000 * (worker->game != 0 ? KEEP_IN_GAME_S : KEEP_AFTER_S),
-                                on_idle_too_long, worker);
+  g_assert(worker->question == NULL);
+  g_clear_handle_id(&worker->idle_timer, g_source_remove);
+  worker->idle_timer =
+      g_timeout_add(worker->game != 0 ? KEEP_IN_GAME_MS : KEEP_AFTER_MS, on_idle_too_long, worker);
 }
 
 static GQueue *queue_of(const OxoQuestion *question)
 {
-  if (question->displaced)
-    return &question->pool->displaced;
-  return &question->pool->waiting[question->ask.id == 0];
+  return &question->pool->queues[question->queue];
 }
 
 static void question_free(OxoQuestion *question)
 {
-  oxo_bot_unref(question->ask.bot);
-  g_variant_unref(question->moves);
+  oxo_ask_message_clear(&question->message);
   g_free(question);
 }
 
 static void answer(OxoQuestion *question, const OxoReply *reply, const char *text)
 {
-  question->ask.answered(reply, text, question->ask.data);
+  question->answered(reply, text, question->data);
   question_free(question);
 }
 
-/* A bot that shared the dead runner gets a process of its own, where blame is certain. */
+/* Its runner has died. A bot that shared that process gets one of its own, where blame is certain.
+ */
 static void ask_again(OxoQuestion *question)
 {
-  g_autoptr(OxoBot) before = question->ask.bot;
+  g_autoptr(OxoBot) before = question->message.bot;
   OxoBot model = *before;
 
   model.isolation = MAX(model.isolation, OXO_ISOLATION_PROCESS);
-  question->ask.bot = oxo_bot_new(&model, NULL);
+  question->message.bot = oxo_bot_new(&model, NULL);
   question->worker = NULL;
-  if (++question->attempts == MAX_ATTEMPTS)
+  question->attempts++;
+  if (question->attempts == MAX_ATTEMPTS)
     answer(question, NULL, "its runner keeps dying");
   else
     g_queue_push_head_link(queue_of(question), &question->node);
 }
 
-static void report_death(OxoPool *pool, const OxoFrame *frame)
+static void on_bot_died(const OxoPool *pool, const OxoFrame *frame)
 {
-  g_autoptr(GVariant) body = oxo_frame_variant(frame, OXO_DIED_TYPE);
-  const char *detail;
-  uint32_t mark, reason;
-  uint64_t id;
+  OxoDeath death;
+  g_autofree char *detail = oxo_message_read_death(frame, &death);
 
-  g_variant_get(body, "(tuu&s)", &id, &mark, &reason, &detail);
   if (pool->died != NULL)
-    pool->died(id, mark == OXO_MARK_X ? OXO_MARK_X : OXO_MARK_O,
-               reason == OXO_REASON_MEMORY ? OXO_REASON_MEMORY : OXO_REASON_CRASH, detail,
-               pool->data);
+    pool->died(death.game, death.mark, death.reason, detail, pool->data);
+}
+
+static void on_runner_lost(Worker *worker)
+{
+  OxoQuestion *question = worker->question;
+  OxoPool *pool = worker->pool;
+
+  dismiss(worker);
+  if (question != NULL)
+    ask_again(question);
+  schedule_pump(pool, 0);
+}
+
+static void on_said(const OxoQuestion *question, const OxoFrame *frame)
+{
+  g_autofree char *text = oxo_text_printable((const char *) frame->data, frame->size, frame->size);
+
+  if (question->said != NULL)
+    question->said(text, question->data);
+}
+
+static void on_answer(Worker *worker, const OxoFrame *frame)
+{
+  OxoQuestion *question = g_steal_pointer(&worker->question);
+  g_autofree char *text = NULL;
+  OxoReply reply;
+
+  if (!oxo_message_read_reply(frame, &reply, &text)) {
+    g_autoptr(GError) error = oxo_message_read_error(frame);
+
+    dismiss(worker);
+    answer(question, NULL, error->message);
+    return;
+  }
+  start_idle_timer(worker);
+  schedule_pump(worker->pool, 0);
+  if (reply.reason == OXO_REASON_TIME) /* the runner's watchdog may be ending it */
+    dismiss(worker);
+  answer(question, &reply, text);
 }
 
 static void on_frame(const OxoFrame *frame, void *data)
 {
   Worker *worker = data;
-  OxoQuestion *question = worker->question;
-  OxoPool *pool = worker->pool;
-  g_autoptr(GError) error = NULL;
-  g_autofree char *text = NULL;
-  OxoReply reply;
 
-  if (frame != NULL && frame->type == OXO_FRAME_DIED) {
-    report_death(pool, frame);
-  } else if (frame == NULL || question == NULL) {
-    dismiss(worker);
-    if (question != NULL)
-      ask_again(question);
-    schedule(pool, 0);
-  } else if (frame->type == OXO_FRAME_SAID) {
-    text = oxo_text_printable((const char *) frame->data, frame->size, frame->size);
-    if (question->ask.said != NULL)
-      question->ask.said(text, question->ask.data);
-  } else if (oxo_frame_reply(frame, &reply, &text)) {
-    worker->question = NULL;
-    rest(worker);
-    schedule(pool, 0);
-    if (reply.reason == OXO_REASON_TIME) /* its watchdog may be ending it */
-      dismiss(worker);
-    answer(question, &reply, text);
-  } else {
-    error = oxo_frame_error(frame);
-    dismiss(worker);
-    answer(question, NULL, error->message);
-  }
+  if (frame != NULL && frame->type == OXO_FRAME_DIED)
+    on_bot_died(worker->pool, frame);
+  else if (frame == NULL || worker->question == NULL) /* it has died, or speaks unasked */
+    on_runner_lost(worker);
+  else if (frame->type == OXO_FRAME_SAID)
+    on_said(worker->question, frame);
+  else
+    on_answer(worker, frame);
 }
 
 /* An idle worker: best the one that has this game's bot, else one that holds no game. */
@@ -166,12 +221,77 @@ static Worker *find_idle(const OxoPool *pool, uint64_t game)
   for (unsigned i = 0; i < pool->workers->len; i++) {
     Worker *worker = pool->workers->pdata[i];
 
-    if (worker->question == NULL && worker->game == game)
+    if (worker->question != NULL)
+      continue;
+    if (worker->game == game)
       return worker;
-    if (worker->question == NULL && (best == NULL || worker->game == 0))
+    if (best == NULL || worker->game == 0)
       best = worker;
   }
   return best;
+}
+
+static Worker *add_worker(OxoPool *pool, GError **error)
+{
+  Worker *worker = g_new0(Worker, 1);
+
+  worker->pool = pool;
+  worker->link = oxo_link_open(on_frame, worker, error);
+  if (worker->link == NULL) {
+    worker_free(worker);
+    return NULL;
+  }
+  g_ptr_array_add(pool->workers, worker);
+  return worker;
+}
+
+static void hand_over_first(OxoPool *pool, QueueKind kind)
+{
+  OxoQuestion *question = g_queue_pop_head_link(&pool->queues[kind])->data;
+  Worker *worker = find_idle(pool, question->message.game);
+  g_autoptr(GError) error = NULL;
+
+  g_assert(question->worker == NULL);
+  if (worker == NULL)
+    worker = add_worker(pool, &error);
+  if (worker == NULL) {
+    answer(question, NULL, error->message);
+    return;
+  }
+
+  g_clear_handle_id(&worker->idle_timer, g_source_remove);
+  worker->question = question;
+  worker->since = g_get_monotonic_time();
+  if (question->message.game != 0)
+    worker->game = question->message.game;
+  question->worker = worker;
+  oxo_message_add_ask(oxo_link_outbox(worker->link), &question->message);
+  oxo_link_flush(worker->link);
+}
+
+typedef struct {
+  unsigned busy;
+  unsigned fresh;     /* of those, the ones that have not thought for long yet */
+  unsigned analysing; /* and the ones that work for no game */
+} Load;
+
+static Load measure_load(const OxoPool *pool)
+{
+  int64_t now = g_get_monotonic_time();
+  Load load = {0};
+
+  for (unsigned i = 0; i < pool->workers->len; i++) {
+    const Worker *worker = pool->workers->pdata[i];
+
+    if (worker->question == NULL)
+      continue;
+    load.busy++;
+    if (now - worker->since < LONG_THINK_US)
+      load.fresh++;
+    if (worker->question->message.game == 0)
+      load.analysing++;
+  }
+  return load;
 }
 
 static unsigned most_workers(void)
@@ -179,141 +299,98 @@ static unsigned most_workers(void)
   return MAX(2 * oxo_cores_count(), 4) + SPARE_WORKERS;
 }
 
-static unsigned count_busy(const OxoPool *pool)
+static bool can_serve(const OxoPool *pool, QueueKind kind)
 {
-  unsigned busy = 0;
+  unsigned most = most_workers();
+  Load load;
 
-  for (unsigned i = 0; i < pool->workers->len; i++)
-    busy += ((const Worker *) pool->workers->pdata[i])->question != NULL;
-  return busy;
+  if (pool->queues[kind].length == 0)
+    return false;
+  load = measure_load(pool);
+  if (kind == ANALYSES && load.analysing >= most / 2)
+    return false;
+  return load.fresh < most - SPARE_WORKERS && load.busy < most;
 }
 
-/* More than two thinkers to a core would lose on time for want of it. But games with long clocks
- * must not shut out the rest, so after a while a thinker no longer counts; and advice may
- * have only half of the workers. */
-static bool has_room(const OxoPool *pool, bool for_analysis)
+static bool may_be_displaced(const Worker *worker, int64_t now)
 {
-  unsigned most = most_workers(), counted = 0, analysing = 0;
-  int64_t now = g_get_monotonic_time();
+  const OxoBot *bot;
 
-  for (unsigned i = 0; i < pool->workers->len; i++) {
-    const Worker *worker = pool->workers->pdata[i];
-
-    analysing += worker->question != NULL && worker->question->ask.id == 0;
-    counted += worker->question != NULL && now - worker->since < LONG_THINK_US;
-  }
-  return counted < most - SPARE_WORKERS && count_busy(pool) < most &&
-         (!for_analysis || analysing < most / 2);
+  if (worker->question == NULL || now - worker->since <= LONG_THINK_US)
+    return false;
+  bot = worker->question->message.bot;
+  return bot->start_time == 0 || (bot->control.move_time == 0 && bot->control.game_time == 0);
 }
 
-static void hand_over(OxoPool *pool, OxoQuestion *question)
-{
-  const OxoAsk *ask = &question->ask;
-  Worker *worker = find_idle(pool, ask->id);
-  g_autoptr(GError) error = NULL;
-
-  if (worker == NULL) {
-    worker = g_new0(Worker, 1);
-    worker->pool = pool;
-    g_ptr_array_add(pool->workers, worker);
-    if ((worker->link = oxo_link_open(on_frame, worker, &error)) == NULL) {
-      g_ptr_array_remove(pool->workers, worker);
-      answer(question, NULL, error->message);
-      return;
-    }
-  }
-  g_clear_handle_id(&worker->timer, g_source_remove);
-  worker->question = question;
-  worker->game = ask->id != 0 ? ask->id : worker->game;
-  worker->since = g_get_monotonic_time();
-  question->worker = worker;
-  oxo_frame_add_variant(oxo_link_outbox(worker->link), OXO_FRAME_ASK,
-                        g_variant_new("(@" OXO_BOT_TYPE "st@aqtx)", ask->bot->packed,
-                                      question->rules, ask->id, question->moves, ask->seed,
-                                      ask->left));
-  oxo_link_flush(worker->link);
-}
-
-static bool has_deadline(const OxoBot *bot)
-{
-  return bot->start_time != 0 && (bot->control.move_time != 0 || bot->control.game_time != 0);
-}
-
-/* Bots that have no deadline could hold every worker for good. The one that loses least by it is
- * stopped, to be asked again later. */
+/* Stops the bot that loses least work by it. False if there is none that may be stopped. */
 static bool displace_one(OxoPool *pool)
 {
-  int64_t long_ago = g_get_monotonic_time() - LONG_THINK_US;
+  int64_t now = g_get_monotonic_time();
   Worker *latest = NULL;
   OxoQuestion *question;
 
   for (unsigned i = 0; i < pool->workers->len; i++) {
     Worker *worker = pool->workers->pdata[i];
-    bool may_go = worker->question != NULL && worker->since < long_ago &&
-                  !has_deadline(worker->question->ask.bot);
 
-    if (may_go && (latest == NULL || worker->since > latest->since))
+    if (may_be_displaced(worker, now) && (latest == NULL || worker->since > latest->since))
       latest = worker;
   }
   if (latest == NULL)
     return false;
+
   question = latest->question;
   question->worker = NULL;
-  question->displaced = true;
+  question->queue = DISPLACED;
   g_queue_push_tail_link(queue_of(question), &question->node);
   g_ptr_array_remove(pool->workers, latest);
   return true;
 }
 
-static bool has_waited_long(const GQueue *queue)
+static bool is_starving(OxoPool *pool, QueueKind kind)
 {
-  const OxoQuestion *first = queue->head != NULL ? queue->head->data : NULL;
+  const OxoQuestion *first = g_queue_peek_head(&pool->queues[kind]);
 
-  return first != NULL && g_get_monotonic_time() - first->asked > LONG_WAIT_US;
+  return first != NULL && g_get_monotonic_time() - first->asked > LONG_WAIT_US &&
+         measure_load(pool).busy >= most_workers();
 }
 
-/* A question is displaced only for one that has never had a worker, so two cannot take turns at it.
- */
-static void help_starving(OxoPool *pool)
+static void serve_by_turns(OxoPool *pool)
 {
-  for (size_t i = 0; i < G_N_ELEMENTS(pool->waiting); i++) {
-    GQueue *queue = &pool->waiting[i];
+  unsigned misses = 0;
 
-    while (has_waited_long(queue) && count_busy(pool) >= most_workers() && displace_one(pool))
-      hand_over(pool, g_queue_pop_head_link(queue)->data);
+  while (misses < 2) {
+    if (can_serve(pool, pool->turn)) {
+      hand_over_first(pool, pool->turn);
+      misses = 0;
+    } else {
+      misses++;
+    }
+    pool->turn = pool->turn == MOVES ? ANALYSES : MOVES;
   }
-  while (pool->displaced.length > 0 && has_room(pool, false))
-    hand_over(pool, g_queue_pop_head_link(&pool->displaced)->data);
 }
 
-static gboolean pump(void *data)
+static gboolean on_pump(void *data)
 {
   OxoPool *pool = data;
 
   pool->pump = 0;
-  /* The two queues take turns. */
-  for (int refusals = 0; refusals < 2; pool->turn = !pool->turn) {
-    GQueue *queue = &pool->waiting[pool->turn];
+  serve_by_turns(pool);
 
-    refusals = queue->length > 0 && has_room(pool, pool->turn) ? 0 : refusals + 1;
-    if (refusals == 0)
-      hand_over(pool, g_queue_pop_head_link(queue)->data);
+  /* A displaced question displaces no other, or two could take a worker from each other for ever.
+   */
+  for (QueueKind kind = MOVES; kind <= ANALYSES; kind++) {
+    while (is_starving(pool, kind)) {
+      if (!displace_one(pool))
+        break;
+      hand_over_first(pool, kind);
+    }
   }
-  help_starving(pool);
+  while (can_serve(pool, DISPLACED))
+    hand_over_first(pool, DISPLACED);
+
   if (pool->pump == 0)
-    schedule(pool, LONG_THINK_US / 1000 / 4);
+    schedule_pump(pool, RETRY_MS);
   return G_SOURCE_REMOVE;
-}
-
-static void schedule(OxoPool *pool, unsigned delay)
-{
-  if (pool->pump_is_late)
-    g_clear_handle_id(&pool->pump, g_source_remove);
-  if (pool->pump == 0 &&
-      pool->waiting[0].length + pool->waiting[1].length + pool->displaced.length > 0) {
-    pool->pump = g_timeout_add(delay, pump, pool);
-    pool->pump_is_late = delay > 0;
-  }
 }
 
 OxoPool *oxo_pool_new(void)
@@ -339,19 +416,26 @@ void oxo_pool_on_died(OxoPool *pool, OxoDiedFunc func, void *data)
 
 OxoQuestion *oxo_pool_ask(OxoPool *pool, const OxoAsk *ask)
 {
-  OxoQuestion *question = g_new0(OxoQuestion, 1);
+  OxoQuestion *question = g_new(OxoQuestion, 1);
 
-  question->node.data = question;
-  question->pool = pool;
-  question->ask = *ask;
-  question->ask.game = NULL;
-  question->asked = g_get_monotonic_time();
-  oxo_bot_ref(ask->bot);
-  oxo_rules_name(&ask->game->rules, question->rules);
-  question->moves = g_variant_ref_sink(g_variant_new_fixed_array(
-      G_VARIANT_TYPE_UINT16, ask->game->moves, ask->game->n_moves, sizeof(OxoMove)));
+  *question = (OxoQuestion){
+      .node.data = question,
+      .pool = pool,
+      .queue = ask->id != 0 ? MOVES : ANALYSES,
+      .message = {.bot = oxo_bot_ref(ask->bot),
+                  .rules = ask->game->rules,
+                  .moves = g_array_new(FALSE, FALSE, sizeof(OxoMove)),
+                  .game = ask->id,
+                  .seed = ask->seed,
+                  .left = ask->left},
+      .asked = g_get_monotonic_time(),
+      .said = ask->said,
+      .answered = ask->answered,
+      .data = ask->data,
+  };
+  g_array_append_vals(question->message.moves, ask->game->moves, ask->game->n_moves);
   g_queue_push_tail_link(queue_of(question), &question->node);
-  schedule(pool, 0);
+  schedule_pump(pool, 0);
   return question;
 }
 
@@ -373,6 +457,6 @@ void oxo_pool_release(OxoPool *pool, uint64_t id)
       continue;
     worker->game = 0;
     if (worker->question == NULL)
-      rest(worker);
+      start_idle_timer(worker);
   }
 }

@@ -1,8 +1,7 @@
 /* A few runners that answer one move at a time, for any number of games. Matches have their own. */
 #pragma once
 
-#include "protocol/wire.h"
-#include "rules/game.h"
+#include "protocol/messages.h"
 
 typedef struct OxoPool OxoPool;
 typedef struct OxoQuestion OxoQuestion;
@@ -10,9 +9,9 @@ typedef struct OxoQuestion OxoQuestion;
 typedef struct {
   OxoBot *bot;
   const OxoGame *game; /* read at once */
-  uint64_t id;         /* of the game whose seat this is; 0 for a hint or an analysis */
+  uint64_t id;         /* of the game that the bot plays in; 0 for a hint or an analysis */
   uint64_t seed;
-  int64_t left;
+  int64_t left; /* microseconds on its clock */
 
   void (*said)(const char *text, void *data); /* may be NULL */
   /* Comes once, never before oxo_pool_ask() returns. `reply` is NULL if the bot could not be

@@ -1,78 +1,176 @@
 #include "protocol/bot.h"
 
-#include <sys/stat.h>
+#include "base/error.h"
 
-static const char *or_empty(const char *text)
+#define PACKED_TYPE G_VARIANT_TYPE("av") /* a value for each of `fields`, in that order */
+
+typedef enum {
+  FIELD_UINT32, /* or an enum */
+  FIELD_UINT64,
+  FIELD_BOOL,
+  FIELD_TEXT,
+  FIELD_TEXTS,
+  FIELD_BYTE_STRINGS, /* texts that need not be UTF-8 */
+} FieldType;
+
+static const char *const variant_types[] = {
+    [FIELD_UINT32] = "u", [FIELD_UINT64] = "t", [FIELD_BOOL] = "b",
+    [FIELD_TEXT] = "s",   [FIELD_TEXTS] = "as", [FIELD_BYTE_STRINGS] = "aay",
+};
+
+typedef struct {
+  size_t offset;
+  FieldType type;
+} Field;
+
+#define FIELD(member, kind)                                                                        \
+  {                                                                                                \
+    .offset = offsetof(OxoBot, member), .type = FIELD_##kind                                       \
+  }
+#define MEMBER(Type, bot, field) G_STRUCT_MEMBER(Type, bot, (field)->offset)
+
+static const Field fields[] = {
+    FIELD(kind, UINT32),
+    FIELD(isolation, UINT32),
+    FIELD(name, TEXT),
+    FIELD(path, TEXT),
+    FIELD(stamp, TEXT),
+    FIELD(dir, TEXT),
+    FIELD(transcript, TEXT),
+    FIELD(options, TEXTS),
+    FIELD(args, TEXTS),
+    FIELD(variables, TEXTS),
+    FIELD(environment, BYTE_STRINGS),
+    FIELD(control.move_time, UINT64),
+    FIELD(control.game_time, UINT64),
+    FIELD(control.increment, UINT64),
+    FIELD(control.margin, UINT64),
+    FIELD(start_time, UINT64),
+    FIELD(memory, UINT64),
+    FIELD(nodes, UINT64),
+    FIELD(threads, UINT32),
+    FIELD(oxo, BOOL),
+    FIELD(analysis, BOOL),
+    FIELD(in_match, BOOL),
+};
+
+G_STATIC_ASSERT(sizeof(OxoPlayerKind) == sizeof(uint32_t));
+G_STATIC_ASSERT(sizeof(OxoIsolation) == sizeof(uint32_t));
+
+static const char *text_or_empty(const char *text)
 {
   return text != NULL ? text : "";
 }
 
-static uint64_t limit_or(const OxoSpec *spec, OxoLimit limit, uint64_t fallback)
+static const char *const *list_or_empty(const char *const *list)
 {
-  return spec->limits[limit] != OXO_UNSET ? spec->limits[limit] : fallback;
+  static const char *const empty[] = {NULL};
+
+  return list != NULL ? list : empty;
 }
 
-OxoTimeControl oxo_control_for(OxoTimeControl control, const OxoSpec *spec)
+static GVariant *pack_field(const OxoBot *bot, const Field *field)
 {
-  control.move_time = limit_or(spec, OXO_LIMIT_MOVE_TIME, control.move_time);
-  control.game_time = limit_or(spec, OXO_LIMIT_GAME_TIME, control.game_time);
-  control.increment = limit_or(spec, OXO_LIMIT_INCREMENT, control.increment);
-  return control;
+  switch (field->type) {
+  case FIELD_UINT32:
+    return g_variant_new_uint32(MEMBER(uint32_t, bot, field));
+  case FIELD_UINT64:
+    return g_variant_new_uint64(MEMBER(uint64_t, bot, field));
+  case FIELD_BOOL:
+    return g_variant_new_boolean(MEMBER(bool, bot, field));
+  case FIELD_TEXT:
+    return g_variant_new_string(text_or_empty(MEMBER(const char *, bot, field)));
+  case FIELD_TEXTS:
+    return g_variant_new_strv(list_or_empty(MEMBER(const char **, bot, field)), -1);
+  case FIELD_BYTE_STRINGS:
+    return g_variant_new_bytestring_array(list_or_empty(MEMBER(const char **, bot, field)), -1);
+  }
+  g_assert_not_reached();
 }
 
-static GVariant *pack_list(const GPtrArray *list, const char **fallback)
+static void unpack_field(OxoBot *bot, const Field *field, GVariant *value)
 {
-  if (list != NULL)
-    return g_variant_new_strv((const char **) list->pdata, list->len);
-  return g_variant_new_strv(fallback, fallback != NULL ? -1 : 0);
+  switch (field->type) {
+  case FIELD_UINT32:
+    MEMBER(uint32_t, bot, field) = g_variant_get_uint32(value);
+    break;
+  case FIELD_UINT64:
+    MEMBER(uint64_t, bot, field) = g_variant_get_uint64(value);
+    break;
+  case FIELD_BOOL:
+    MEMBER(bool, bot, field) = g_variant_get_boolean(value);
+    break;
+  case FIELD_TEXT:
+    MEMBER(const char *, bot, field) = g_variant_get_string(value, NULL);
+    break;
+  case FIELD_TEXTS:
+    MEMBER(const char **, bot, field) = g_variant_get_strv(value, NULL);
+    break;
+  case FIELD_BYTE_STRINGS:
+    MEMBER(const char **, bot, field) = g_variant_get_bytestring_array(value, NULL);
+    break;
+  }
+}
+
+static void lay_spec_over(OxoBot *bot, const OxoSpec *spec)
+{
+  bot->kind = spec->kind;
+  bot->control = oxo_spec_control(spec, bot->control);
+  bot->memory = oxo_spec_limit(spec, OXO_LIMIT_MEMORY, bot->memory);
+  bot->nodes = oxo_spec_limit(spec, OXO_LIMIT_NODES, bot->nodes);
+  bot->threads = (uint32_t) oxo_spec_limit(spec, OXO_LIMIT_THREADS, bot->threads);
+  bot->dir = spec->dir;
+  bot->transcript = spec->transcript;
+  bot->oxo = spec->oxo;
+  bot->options = (const char **) spec->options->pdata;
+  bot->args = (const char **) spec->args->pdata;
+  bot->variables = (const char **) spec->variables->pdata;
 }
 
 OxoBot *oxo_bot_new(const OxoBot *model, const OxoSpec *spec)
 {
+  GVariant *values[G_N_ELEMENTS(fields)];
   g_autoptr(GVariant) packed = NULL;
-  OxoBot bot = *model;
+  OxoBot draft = *model;
 
-  if (spec != NULL) {
-    bot.kind = spec->kind;
-    bot.control = oxo_control_for(bot.control, spec);
-    bot.memory = limit_or(spec, OXO_LIMIT_MEMORY, bot.memory);
-    bot.nodes = limit_or(spec, OXO_LIMIT_NODES, bot.nodes);
-    bot.threads = (uint32_t) limit_or(spec, OXO_LIMIT_THREADS, bot.threads);
-    bot.dir = spec->dir;
-    bot.transcript = spec->transcript;
-    bot.oxo = spec->oxo;
-  }
-  packed = g_variant_ref_sink(g_variant_new(
-      "(uusssss@as@as@as@aay(tttt)tttubbb)", bot.kind, bot.isolation, or_empty(bot.name), bot.path,
-      or_empty(bot.stamp), or_empty(bot.dir), or_empty(bot.transcript),
-      pack_list(spec != NULL ? spec->options : NULL, bot.options),
-      pack_list(spec != NULL ? spec->args : NULL, bot.args),
-      pack_list(spec != NULL ? spec->variables : NULL, bot.variables),
-      g_variant_new_bytestring_array(bot.environment, bot.environment != NULL ? -1 : 0),
-      bot.control.move_time, bot.control.game_time, bot.control.increment, bot.control.margin,
-      bot.start_time, bot.memory, bot.nodes, MAX(bot.threads, 1), bot.oxo, bot.analysis,
-      bot.in_match));
-  return oxo_bot_unpack(packed);
+  if (spec != NULL)
+    lay_spec_over(&draft, spec);
+  draft.threads = MAX(draft.threads, 1);
+
+  for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+    values[i] = g_variant_new_variant(pack_field(&draft, &fields[i]));
+  packed = g_variant_ref_sink(g_variant_new_array(NULL, values, G_N_ELEMENTS(values)));
+  return oxo_bot_unpack(packed, NULL);
 }
 
-OxoBot *oxo_bot_unpack(GVariant *packed)
+static bool unpack_fields(OxoBot *bot)
 {
-  OxoBot *bot = g_atomic_rc_box_new0(OxoBot);
-  gboolean oxo, analysis, in_match;
+  if (!g_variant_is_of_type(bot->packed, PACKED_TYPE) ||
+      g_variant_n_children(bot->packed) != G_N_ELEMENTS(fields))
+    return false;
+
+  for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
+    g_autoptr(GVariant) box = g_variant_get_child_value(bot->packed, i);
+    g_autoptr(GVariant) value = g_variant_get_variant(box);
+
+    if (!g_str_equal(g_variant_get_type_string(value), variant_types[fields[i].type]))
+      return false;
+    unpack_field(bot, &fields[i], value);
+  }
+  return true;
+}
+
+OxoBot *oxo_bot_unpack(GVariant *packed, GError **error)
+{
+  g_autoptr(OxoBot) bot = g_atomic_rc_box_new0(OxoBot);
 
   /* Once it is serialised, the strings that are borrowed from it cannot move. */
   g_variant_get_data(packed);
   bot->packed = g_variant_ref(packed);
-  g_variant_get(packed, "(uu&s&s&s&s&s^a&s^a&s^a&s^a&ay(tttt)tttubbb)", &bot->kind, &bot->isolation,
-                &bot->name, &bot->path, &bot->stamp, &bot->dir, &bot->transcript, &bot->options,
-                &bot->args, &bot->variables, &bot->environment, &bot->control.move_time,
-                &bot->control.game_time, &bot->control.increment, &bot->control.margin,
-                &bot->start_time, &bot->memory, &bot->nodes, &bot->threads, &oxo, &analysis,
-                &in_match);
-  bot->oxo = oxo;
-  bot->analysis = analysis;
-  bot->in_match = in_match;
-  return bot;
+  if (!unpack_fields(bot))
+    return OXO_THROW_NULL(error, FAILED,
+                          "The runner cannot read what the daemon sent: restart oxod");
+  return g_steal_pointer(&bot);
 }
 
 OxoBot *oxo_bot_ref(OxoBot *bot)
@@ -84,10 +182,9 @@ static void clear_bot(void *data)
 {
   OxoBot *bot = data;
 
-  g_free(bot->options);
-  g_free(bot->args);
-  g_free(bot->variables);
-  g_free(bot->environment);
+  for (const Field *field = fields; field < fields + G_N_ELEMENTS(fields); field++)
+    if (field->type == FIELD_TEXTS || field->type == FIELD_BYTE_STRINGS)
+      g_free(MEMBER(const char **, bot, field));
   g_variant_unref(bot->packed);
 }
 
@@ -96,12 +193,11 @@ void oxo_bot_unref(OxoBot *bot)
   g_atomic_rc_box_release_full(bot, clear_bot);
 }
 
-char *oxo_file_stamp(const char *path)
+/* g_variant_equal() would print both, since they have come from another process. */
+bool oxo_bot_equal(const OxoBot *a, const OxoBot *b)
 {
-  struct stat info;
+  size_t size = g_variant_get_size(a->packed);
 
-  if (stat(path, &info) != 0)
-    return NULL;
-  return g_strdup_printf("%ju:%jd:%jd.%09ld:%o", (uintmax_t) info.st_ino, (intmax_t) info.st_size,
-                         (intmax_t) info.st_mtim.tv_sec, info.st_mtim.tv_nsec, info.st_mode);
+  return size == g_variant_get_size(b->packed) &&
+         memcmp(g_variant_get_data(a->packed), g_variant_get_data(b->packed), size) == 0;
 }

@@ -1,25 +1,14 @@
-/* All that a runner needs to start one player. It is immutable, and counts its references. */
+/* A bot: all that a runner needs to start one player.
+ *
+ * To make one, fill in a model, leaving out what does not matter, and pass it to oxo_bot_new(). The
+ * result is immutable, counts its references, and has no NULL in it: what was left out is empty. To
+ * vary one, copy the struct, change the copy and use that as a model.
+ *
+ * A new member needs a row in the table in bot.c, and nothing else, to reach the runner. */
 #pragma once
 
-#include "config/spec.h"
-#include "rules/clock.h"
+#include "config/options.h"
 
-#include <oxo/game.h>
-
-#define OXO_BOT_TYPE "(uusssssasasasaay(tttt)tttubbb)"
-
-#define OXO_DEFAULT_MOVE_TIME 1000
-#define OXO_DEFAULT_MARGIN 100
-#define OXO_DEFAULT_START_TIME 10000
-#define OXO_DEFAULT_MEMORY 1024
-
-typedef enum {
-  OXO_ISOLATION_SHARED,
-  OXO_ISOLATION_PROCESS,
-  OXO_ISOLATION_SANDBOX,
-} OxoIsolation;
-
-/* Strings are empty, not NULL, once it has been through oxo_bot_new(). */
 typedef struct {
   OxoPlayerKind kind;
   OxoIsolation isolation;
@@ -39,24 +28,23 @@ typedef struct {
   bool oxo;      /* an engine that takes oxo_rules */
   bool analysis; /* as in OxoSetup */
   bool in_match;
-  GVariant *packed; /* all of the above, as OXO_BOT_TYPE */
+
+  GVariant *packed; /* all of the above, which borrow their strings from it */
 } OxoBot;
 
-/* A copy of `model`, with the options and the '@' keys of `player` laid over it if there is one. */
+/* If there is a `spec`, its options and its '@' keys are laid over the model. */
 OxoBot *oxo_bot_new(const OxoBot *model, const OxoSpec *spec);
-OxoBot *oxo_bot_unpack(GVariant *packed);
+OxoBot *oxo_bot_unpack(GVariant *packed, GError **error);
 OxoBot *oxo_bot_ref(OxoBot *bot);
 void oxo_bot_unref(OxoBot *bot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoBot, oxo_bot_unref)
 
-/* A game's own clocks, with a player's '@' keys laid over them. */
-OxoTimeControl oxo_control_for(OxoTimeControl control, const OxoSpec *spec);
+bool oxo_bot_equal(const OxoBot *a, const OxoBot *b);
 
-/* Text that changes whenever the file does; NULL, with errno set, if it is not there. */
-char *oxo_file_stamp(const char *path);
-
-/* Whether plain Gomocup commands can say these rules. */
-static inline bool oxo_rules_suit_gomocup(const OxoRules *rules)
+/* Whether an engine is known to understand these rules. Plain Gomocup commands can only say five in
+ * a row. One that is not known to may still say so, when it is started. */
+static inline bool oxo_bot_can_be_told(const OxoBot *engine, const OxoRules *rules)
 {
-  return rules->k == 5 && (rules->flags & (OXO_RULE_GRAVITY | OXO_RULE_MISERE)) == 0;
+  return engine->oxo ||
+         (rules->k == 5 && (rules->flags & (OXO_RULE_GRAVITY | OXO_RULE_MISERE)) == 0);
 }

@@ -1,4 +1,8 @@
 sources = files(
   'bot.c',
-  'wire.c',
+  'fault.c',
+  'frame.c',
+  'inbox.c',
+  'job.c',
+  'messages.c',
 )

@@ -1,8 +1,15 @@
-/* oxod-runner: every process in which a bot may run. The daemon and oxoctl start it. */
-#include "runner/drivers/driver.h"
+/* oxod-runner: every process in which a bot may run. Its first argument is its role:
+ *
+ *   (none)              a runner, which the daemon starts and sends frames to
+ *   plugin              a plugin's own process, which a runner starts
+ *   confine             the first program in a sandbox
+ *   check, name, debug  a tool, which oxoctl starts with no daemon about
+ */
+#include "runner/drivers/plugin-process.h"
+#include "runner/process/confine.h"
 #include "runner/process/sandbox.h"
 #include "runner/serve.h"
-#include "runner/tools/tool.h"
+#include "runner/tools/tools.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -25,7 +32,7 @@ static void tell_runner(uint8_t status)
 }
 
 /* confine MAX_TASKS [NAME=VALUE…] -- [PROGRAM ARG…]: the first program in a sandbox.
- * With no program, it is a plugin's driver. */
+ * With no program, it becomes a plugin's process. */
 static int confine(char **words)
 {
   unsigned max_tasks = (unsigned) g_ascii_strtoull(*words++, NULL, 10);
@@ -35,7 +42,7 @@ static int confine(char **words)
   for (; *words != NULL && !g_str_equal(*words, "--"); words++)
     putenv(*words);
   command = *words != NULL ? words + 1 : words;
-  if (!oxo_sandbox_confine(max_tasks, *command != NULL, &error)) {
+  if (!oxo_confine(max_tasks, *command != NULL, &error)) {
     g_printerr("%s\n", error->message);
     return EXIT_FAILURE;
   }
@@ -43,7 +50,7 @@ static int confine(char **words)
   tell_runner(0);
   if (*command == NULL) {
     close(OXO_SANDBOX_STATUS_FD);
-    return oxo_driver_serve(OXO_SANDBOX_PLUGIN);
+    return oxo_plugin_process_main(OXO_SANDBOX_PLUGIN);
   }
   fcntl(OXO_SANDBOX_STATUS_FD, F_SETFD, FD_CLOEXEC);
   execvp(command[0], command);
@@ -57,11 +64,13 @@ int main(int argc, char **argv)
 
   prctl(PR_SET_NAME, "oxod-runner");
   if (g_str_equal(role, "plugin"))
-    return oxo_driver_serve(NULL);
+    return oxo_plugin_process_main(NULL);
   if (g_str_equal(role, "confine") && argc > 2)
     return confine(argv + 2);
 
   (void) signal(SIGPIPE, SIG_IGN);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
-  return argc > 1 ? oxo_tool_main(argc - 1, argv + 1) : oxo_serve();
+  if (argc > 1)
+    return oxo_tools_main(argc - 1, argv + 1);
+  return oxo_serve();
 }

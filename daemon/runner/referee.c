@@ -1,27 +1,43 @@
+/* In a match the daemon sees no single move. It sends a job, which is a list of games, and the
+ * referee plays each from its opening to its end: it readies both bots, asks them in turn, and
+ * keeps their clocks. What comes back is a packed record for each game, in the job's order.
+ *
+ * A game ends by the rules, by a resignation, or by a forfeit. The drivers find a bot's faults, and
+ * report each as an OXO_FAULT. end_by_error() turns that into the loss of the game, and the bot is
+ * started anew for the next. Any other error is nobody's fault: the game is dropped, the job ends,
+ * and the daemon pauses the match.
+ *
+ * A bot that shares this process cannot be interrupted. If it overruns its time, the watchdog's
+ * thread calls on_overrun() to send the forfeit, and then ends the whole runner. That is why the
+ * game in hand is kept in the struct, and not on the stack. */
 #include "runner/referee.h"
 
-#include "base/error.h"
+#include "protocol/job.h"
 #include "records/packed.h"
+#include "runner/now.h"
 #include "runner/watchdog.h"
 
 #include <sched.h>
 
+/* Records are sent before the job's end once there are this many, or they have waited this long. */
 #define SEND_BYTES (128 << 10)
-#define YIELD_US 300
 #define SEND_US (50 * G_TIME_SPAN_MILLISECOND)
+#define YIELD_US 300
 
 struct OxoReferee {
   OxoDriverCache *cache;
-  GPtrArray *bots;
-  OxoGame *game;
+  GPtrArray *bots; /* by their places in the match */
   OxoJob job;
   cpu_set_t anywhere;
   GByteArray *records, *out;
-  int64_t sent; /* when records last went out */
+  int64_t sent;    /* when records last went out */
+  int64_t yielded; /* when others last had the core */
 
-  /* The game in hand. */
+  /* The game in hand. `request.asked` is also the latest reading of the clock. */
+  OxoGame *game;
   OxoPacked record;
-  OxoDriver *players[2];
+  OxoDriver *drivers[2]; /* by side; NULL until it is ready */
+  int64_t left[2];
   OxoRequest request;
   int64_t began;
   uint32_t *times;
@@ -29,26 +45,19 @@ struct OxoReferee {
 
 OxoReferee *oxo_referee_new(OxoDriverCache *cache, const OxoFrame *roster, GError **error)
 {
-  g_autoptr(GVariant) body = oxo_frame_variant(roster, OXO_ROSTER_TYPE);
-  g_autoptr(GVariantIter) bots = NULL;
-  OxoReferee *referee;
-  const char *name;
-  GVariant *packed;
   OxoRules rules;
+  GPtrArray *bots = oxo_roster_read(roster, &rules, error);
+  OxoReferee *referee;
 
-  g_variant_get(body, "(&sa" OXO_BOT_TYPE ")", &name, &bots);
-  if (!oxo_rules_parse(name, &rules, error))
+  if (bots == NULL)
     return NULL;
-
-  referee = g_new0(OxoReferee, 1);
-  referee->cache = cache;
-  referee->bots = g_ptr_array_new_with_free_func((GDestroyNotify) oxo_bot_unref);
-  while (g_variant_iter_loop(bots, "@" OXO_BOT_TYPE, &packed))
-    g_ptr_array_add(referee->bots, oxo_bot_unpack(packed));
-  referee->game = oxo_game_new(&rules);
-  referee->times = g_new0(uint32_t, oxo_rules_cells(&rules));
-  referee->records = g_byte_array_new();
-  referee->out = g_byte_array_new();
+  referee = g_new(OxoReferee, 1);
+  *referee = (OxoReferee){.cache = cache,
+                          .bots = bots,
+                          .records = g_byte_array_new(),
+                          .out = g_byte_array_new(),
+                          .game = oxo_game_new(&rules),
+                          .times = g_new0(uint32_t, oxo_rules_cells(&rules))};
   sched_getaffinity(0, sizeof referee->anywhere, &referee->anywhere);
   return referee;
 }
@@ -68,7 +77,7 @@ static void send_records(OxoReferee *referee)
   if (referee->records->len > 0)
     oxo_frame_add(referee->out, OXO_FRAME_RECORDS, referee->records->data, referee->records->len,
                   NULL, 0);
-  oxo_frames_flush(referee->out, OXO_WIRE_FD);
+  oxo_frames_flush(referee->out, OXO_RUNNER_FD);
   g_byte_array_set_size(referee->records, 0);
   referee->sent = oxo_now();
 }
@@ -77,8 +86,13 @@ static void on_warning(const char *warning, void *data)
 {
   OxoReferee *referee = data;
 
-  oxo_frame_add(referee->out, OXO_FRAME_WARNING, warning, strlen(warning), NULL, 0);
-  oxo_frames_flush(referee->out, OXO_WIRE_FD);
+  oxo_frame_add_text(referee->out, OXO_FRAME_WARNING, warning);
+  oxo_frames_flush(referee->out, OXO_RUNNER_FD);
+}
+
+static OxoBot *bot_of(const OxoReferee *referee, OxoMark mark)
+{
+  return referee->bots->pdata[mark == OXO_MARK_X ? referee->record.x : referee->record.o];
 }
 
 static void keep_record(OxoReferee *referee, OxoOutcome outcome, const char *detail)
@@ -95,12 +109,10 @@ static void keep_record(OxoReferee *referee, OxoOutcome outcome, const char *det
 
 static void keep_forfeit(OxoReferee *referee, OxoMark loser, const GError *fault)
 {
-  const OxoBot *bot =
-      referee->bots->pdata[loser == OXO_MARK_X ? referee->record.x : referee->record.o];
-  g_autofree char *detail = g_strdup_printf("%s: %s", bot->name, fault->message);
+  g_autofree char *detail = g_strdup_printf("%s: %s", bot_of(referee, loser)->name, fault->message);
 
   referee->request.asked = oxo_now();
-  keep_record(referee, oxo_outcome_loss(loser, fault->code), detail);
+  keep_record(referee, oxo_outcome_loss(loser, oxo_fault_reason(fault)), detail);
 }
 
 static void on_overrun(void *data)
@@ -108,77 +120,96 @@ static void on_overrun(void *data)
   OxoReferee *referee = data;
   OxoMark mark = oxo_game_turn(referee->game);
   g_autoptr(GError) fault = oxo_driver_overrun(
-      referee->players[oxo_side(mark)], referee->request.left, oxo_now() - referee->request.asked);
+      referee->drivers[oxo_side(mark)], referee->request.left, oxo_now() - referee->request.asked);
 
   keep_forfeit(referee, mark, fault);
   send_records(referee);
 }
 
-/* Ends the game that a driver's failure has broken off. */
-static bool settle(OxoReferee *referee, OxoMark mark, GError *cause, GError **error)
+static void drop_driver(OxoReferee *referee, OxoMark mark)
 {
-  g_autoptr(GError) fault = cause;
-  OxoDriver *rival = referee->players[oxo_side(oxo_opponent(mark))];
+  const OxoDriver *driver = g_steal_pointer(&referee->drivers[oxo_side(mark)]);
 
-  if (g_error_matches(fault, OXO_FAULT, OXO_REASON_ABORTED)) {
-    oxo_child_add_tail(rival->child, rival->child->fault);
-    keep_forfeit(referee, oxo_opponent(mark), rival->child->fault);
-    rival->broken = true;
-    oxo_driver_cache_drop(referee->cache, rival);
-  } else if (fault->domain == OXO_FAULT) {
-    keep_forfeit(referee, mark, fault);
-  } else {
-    const OxoBot *bot =
-        referee->bots->pdata[mark == OXO_MARK_X ? referee->record.x : referee->record.o];
-
-    g_propagate_prefixed_error(error, g_steal_pointer(&fault), "%s: ", bot->name);
-  }
-  oxo_driver_cache_drop(referee->cache, referee->players[oxo_side(mark)]);
-  return fault != NULL;
+  if (driver != NULL)
+    oxo_driver_cache_drop(referee->cache, driver);
 }
 
-static bool play_moves(OxoReferee *referee, int64_t left[2], GError **error)
+/* Ends the game that an error of this side's bot has broken off. Takes `cause`. */
+static bool end_by_error(OxoReferee *referee, OxoMark mark, GError *cause, GError **error)
+{
+  bool is_forfeit = cause->domain == OXO_FAULT;
+
+  if (is_forfeit) {
+    keep_forfeit(referee, mark, cause);
+    g_error_free(cause);
+  } else {
+    g_propagate_prefixed_error(error, cause, "%s: ", bot_of(referee, mark)->name);
+  }
+  drop_driver(referee, mark);
+  return is_forfeit;
+}
+
+static void charge_time(OxoReferee *referee, int side, int64_t used)
+{
+  const OxoTimeControl *control = &referee->drivers[side]->bot->control;
+
+  referee->left[side] = oxo_clock_charge(control, referee->left[side], used);
+  referee->times[referee->game->n_moves - 1] = (uint32_t) (used / 1000);
+  /* A record has times only if one of them is not 0. */
+  if (used >= 1000)
+    referee->record.times = referee->times;
+}
+
+static bool play_moves(OxoReferee *referee, GError **error)
 {
   OxoRequest *request = &referee->request;
   OxoGame *game = referee->game;
-  OxoMark mark;
 
-  while ((mark = oxo_game_turn(game)) != OXO_MARK_NONE) {
-    OxoDriver *driver = referee->players[oxo_side(mark)];
-    OxoChild *rival = referee->players[!oxo_side(mark)]->child;
-    GError *fault = NULL;
+  while (!oxo_outcome_is_final(&game->outcome)) {
+    OxoMark mark = oxo_game_turn(game);
+    int side = oxo_side(mark);
+    GError *cause = NULL;
+    OxoMoveResult result;
     OxoReply reply;
-    bool moved;
 
-    /* A bot that computes out of turn would eat its opponent's time, on their one core. */
-    if (rival != NULL && !driver->quick)
-      oxo_child_stop(rival);
-    if (driver->child != NULL)
-      driver->child->rival = rival;
-    request->left = left[oxo_side(mark)];
-    moved = oxo_driver_move(driver, request, &reply, &fault);
-    if (driver->child != NULL)
-      driver->child->rival = NULL;
+    request->left = referee->left[side];
+    request->opponent = referee->drivers[!side];
+    result = oxo_driver_move(referee->drivers[side], request, &reply, &cause);
 
-    if (!moved)
-      return settle(referee, mark, fault, error);
+    if (result == OXO_MOVE_FAILED)
+      return end_by_error(referee, mark, cause, error);
+    if (result == OXO_MOVE_OPPONENT_FAILED) {
+      drop_driver(referee, mark); /* it was broken off in the middle of its move */
+      return end_by_error(referee, oxo_opponent(mark), cause, error);
+    }
     if (reply.reason == OXO_REASON_RESIGNED) {
       keep_record(referee, oxo_outcome_loss(mark, OXO_REASON_RESIGNED), NULL);
       return true;
     }
-    left[oxo_side(mark)] = oxo_clock_charge(&driver->bot->control, request->left, reply.used);
-    referee->times[game->n_moves - 1] = (uint32_t) (reply.used / 1000);
-    if (reply.used >= 1000)
-      referee->record.times = referee->times;
+    charge_time(referee, side, reply.used);
   }
   keep_record(referee, game->outcome, NULL);
   return true;
 }
 
+static bool ready_side(OxoReferee *referee, OxoMark mark, GError **error)
+{
+  OxoBot *bot = bot_of(referee, mark);
+  OxoDriver *driver =
+      oxo_driver_cache_get(referee->cache, bot, referee->game, 0, referee->job.careful, error);
+
+  if (driver == NULL)
+    return false;
+  driver->observer = (OxoDriverObserver){.warned = on_warning, .data = referee};
+  referee->drivers[oxo_side(mark)] = driver;
+  referee->left[oxo_side(mark)] = (int64_t) bot->control.game_time * 1000;
+  return true;
+}
+
+/* The opening has been played on the game. */
 static bool play_game(OxoReferee *referee, const OxoFixture *fixture, GError **error)
 {
-  OxoDriverCache *cache = referee->cache;
-  int64_t left[2];
+  const OxoDriverCache *cache = referee->cache;
 
   memset(referee->times, 0, fixture->n_opening * sizeof *referee->times);
   referee->record = (OxoPacked){.x = (uint8_t) fixture->x,
@@ -186,34 +217,29 @@ static bool play_game(OxoReferee *referee, const OxoFixture *fixture, GError **e
                                 .opening = fixture->n_opening,
                                 .started = g_get_real_time()};
   referee->began = oxo_now();
-  referee->players[0] = referee->players[1] = NULL;
+  memset(referee->drivers, 0, sizeof referee->drivers);
 
   for (OxoMark mark = OXO_MARK_X; mark <= OXO_MARK_O; mark++) {
-    OxoBot *bot = referee->bots->pdata[mark == OXO_MARK_X ? fixture->x : fixture->o];
-    GError *fault = NULL;
+    GError *cause = NULL;
 
-    left[oxo_side(mark)] = (int64_t) bot->control.game_time * 1000;
-    referee->players[oxo_side(mark)] =
-        oxo_driver_cache_ready(cache, bot, referee->game, 0, referee->job.careful, &fault);
-    if (referee->players[oxo_side(mark)] == NULL)
-      return settle(referee, mark, fault, error);
-    referee->players[oxo_side(mark)]->warned = on_warning;
-    referee->players[oxo_side(mark)]->listener = referee;
+    if (!ready_side(referee, mark, &cause))
+      return end_by_error(referee, mark, cause, error);
   }
-  for (unsigned i = 2; i < cache->n_drivers; i++)
-    if (cache->drivers[i]->child != NULL)
-      oxo_child_stop(cache->drivers[i]->child);
+  /* Those two are now first in the cache. The others must not use the core meanwhile. */
+  for (unsigned i = G_N_ELEMENTS(referee->drivers); i < cache->length; i++)
+    oxo_driver_stop(cache->entries[i].driver);
 
   referee->request = (OxoRequest){.game = referee->game, .seed = fixture->seed, .asked = oxo_now()};
-  return play_moves(referee, left, error);
+  return play_moves(referee, error);
 }
 
-/* Bots take their cores from the runner when they start, so they start again after a move. */
-static void take_job(OxoReferee *referee, const OxoJob *job)
+/* A bot gets its cores and its isolation when it starts, so a change in those starts them all
+ * again. */
+static void adopt_job(OxoReferee *referee, const OxoJob *job)
 {
   cpu_set_t cpus;
 
-  referee->job.polite = job->polite;
+  referee->job.polite = job->polite; /* which alone is no reason for that */
   if (memcmp(job, &referee->job, sizeof *job) == 0)
     return;
   referee->job = *job;
@@ -226,65 +252,56 @@ static void take_job(OxoReferee *referee, const OxoJob *job)
   sched_setaffinity(0, sizeof cpus, CPU_COUNT(&cpus) > 0 ? &cpus : &referee->anywhere);
 }
 
-static bool take(OxoFrame *frame, void *into, size_t size)
-{
-  if (frame->size < size)
-    return false;
-  memcpy(into, frame->data, size);
-  frame->data += size;
-  frame->size -= (uint32_t) size;
-  return true;
-}
-
-static bool take_fixture(OxoReferee *referee, OxoFrame *frame, OxoFixture *fixture)
-{
-  OxoMove move;
-
-  if (!take(frame, fixture, sizeof *fixture) || MAX(fixture->x, fixture->o) >= referee->bots->len)
-    return false;
-  oxo_game_reset(referee->game);
-  for (unsigned i = 0; i < fixture->n_opening; i++)
-    if (!take(frame, &move, sizeof move) || !oxo_game_play(referee->game, move))
-      return false;
-  return true;
-}
-
 /* With every core playing, this is what lets the daemon's callers be answered promptly. A yield
  * reaches only those whose turn it is anyway. A sleep reaches all, and costs a quarter of the
  * games. */
-static void give_way(const OxoReferee *referee)
+static void give_way(OxoReferee *referee)
 {
+  if (referee->request.asked - referee->yielded <= YIELD_US)
+    return;
   if (referee->job.polite)
     g_usleep(1);
   else
     sched_yield();
+  referee->yielded = oxo_now();
+}
+
+static bool records_are_due(const OxoReferee *referee)
+{
+  return referee->records->len > SEND_BYTES || referee->request.asked - referee->sent > SEND_US;
+}
+
+static bool play_job(OxoReferee *referee, OxoFrame rest, GError **error)
+{
+  OxoJob job;
+
+  if (!oxo_job_take(&rest, &job, error))
+    return false;
+  adopt_job(referee, &job);
+  oxo_watchdog_on_overrun(on_overrun, referee);
+  referee->sent = oxo_now();
+  referee->yielded = 0;
+
+  while (rest.size > 0) {
+    OxoFixture fixture;
+
+    if (!oxo_job_take_fixture(&rest, referee->bots->len, &fixture, referee->game, error))
+      return false;
+    if (!play_game(referee, &fixture, error))
+      return false;
+    give_way(referee);
+    if (rest.size > 0 && records_are_due(referee))
+      send_records(referee);
+  }
+  return true;
 }
 
 bool oxo_referee_run(OxoReferee *referee, const OxoFrame *job, GError **error)
 {
-  OxoFrame rest = *job;
-  int64_t yielded = 0;
-  OxoFixture fixture;
-  OxoJob head;
-  bool good = take(&rest, &head, sizeof head) || OXO_THROW(error, FAILED, "A job is cut short");
+  bool played = play_job(referee, *job, error);
 
-  if (good)
-    take_job(referee, &head);
-  oxo_watchdog_on_overrun(on_overrun, referee);
-  referee->sent = oxo_now();
-  while (good && rest.size > 0) {
-    good = take_fixture(referee, &rest, &fixture) ? play_game(referee, &fixture, error)
-                                                  : OXO_THROW(error, FAILED, "A job is malformed");
-    if (referee->request.asked - yielded > YIELD_US) {
-      give_way(referee);
-      yielded = oxo_now();
-    }
-    if (rest.size > 0 &&
-        (referee->records->len > SEND_BYTES || referee->request.asked - referee->sent > SEND_US))
-      send_records(referee);
-  }
-  oxo_watchdog_set_busy(
-      false); /* the daemon may hang up at once, and the bots are owed a tidy end */
+  /* The daemon may hang up as soon as it has the last record, and the bots are owed a tidy end. */
+  oxo_watchdog_set_busy(false);
   send_records(referee);
-  return good;
+  return played;
 }

@@ -1,3 +1,10 @@
+/* The main thread may be inside a bot's code for ever, so it cannot notice these things itself.
+ *
+ * Around each call into a bot it publishes a deadline, with one atomic store and no system call.
+ * While the runner is busy, the watchdog looks at that every 25 ms. When it has passed, the two
+ * threads race to swap it: for 0 if the bot has returned after all, and for CLAIMED if the watchdog
+ * is first. The winner decides the move. If that is the watchdog, the main thread waits to be
+ * ended. */
 #include "runner/watchdog.h"
 
 #include "base/process-tree.h"
@@ -15,7 +22,8 @@
 static struct {
   _Atomic int64_t deadline;
   atomic_bool busy, asleep, for_move;
-  int channel, bell;
+  int channel; /* the daemon's socket */
+  int bell;    /* an eventfd, which wakes the watchdog */
   OxoOverrunFunc overrun;
   void *data;
 } watchdog = {.bell = -1};
@@ -24,16 +32,19 @@ static bool claim_overrun(void)
 {
   int64_t deadline = atomic_load(&watchdog.deadline);
 
-  return deadline > 0 && oxo_now() > deadline &&
-         atomic_compare_exchange_strong(&watchdog.deadline, &deadline, CLAIMED);
+  if (deadline <= 0 || oxo_now() <= deadline)
+    return false;
+  return atomic_compare_exchange_strong(&watchdog.deadline, &deadline, CLAIMED);
 }
 
 /* Waits for a while, and returns whether the daemon is still there. */
 static bool rest(void)
 {
-  struct pollfd fds[] = {{watchdog.channel, POLLRDHUP, 0}, {watchdog.bell, POLLIN, 0}};
+  struct pollfd fds[] = {{.fd = watchdog.channel, .events = POLLRDHUP},
+                         {.fd = watchdog.bell, .events = POLLIN}};
   eventfd_t rings;
 
+  /* In this order, so that a runner which turns busy meanwhile sees that it must ring. */
   atomic_store(&watchdog.asleep, true);
   if (atomic_load(&watchdog.busy))
     atomic_store(&watchdog.asleep, false);

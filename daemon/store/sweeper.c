@@ -8,7 +8,8 @@
 
 struct OxoSweeper {
   OxoStore *store;
-  OxoListenerRegistry *listeners;
+  OxoPassedFunc get_passed;
+  void *data;
   guint timer;
   unsigned delay;
   OxoPatience patience;
@@ -29,7 +30,7 @@ static void lose_patience(OxoSweeper *self)
 static gboolean sweep(void *data)
 {
   OxoSweeper *self = data;
-  OxoCounts passed = oxo_listener_registry_passed(self->listeners, self->patience);
+  OxoCounts passed = self->get_passed(self->patience, self->data);
   g_autoptr(GError) error = NULL;
   OxoSweepResult result = oxo_store_sweep(self->store, &passed, &error);
 
@@ -53,11 +54,11 @@ void oxo_sweeper_wake(OxoSweeper *sweeper)
   sweeper->timer = g_timeout_add(sweeper->delay, sweep, sweeper);
 }
 
-OxoSweeper *oxo_sweeper_new(OxoStore *store, OxoListenerRegistry *listeners)
+OxoSweeper *oxo_sweeper_new(OxoStore *store, OxoPassedFunc get_passed, void *data)
 {
   OxoSweeper *sweeper = g_new(OxoSweeper, 1);
 
-  *sweeper = (OxoSweeper){.store = store, .listeners = listeners};
+  *sweeper = (OxoSweeper){.store = store, .get_passed = get_passed, .data = data};
   return sweeper;
 }
 

@@ -1,6 +1,6 @@
 /* libFuzzer targets for every parser. OXOD_FUZZ names the one to run. */
 #include "config/settings.h"
-#include "protocol/wire.h"
+#include "protocol/messages.h"
 #include "records/formats.h"
 #include "records/packed.h"
 #include "rules/notation.h"
@@ -80,11 +80,11 @@ static void fuzz_wire(const char *data, size_t size)
   g_auto(OxoInbox) inbox = {g_memdup2(data, size), size, 0, size};
   g_autoptr(OxoGame) game = oxo_game_new(&gomoku);
 
-  for (OxoFrame frame; oxo_inbox_next(&inbox, &frame);) {
-    g_autoptr(GError) error = oxo_frame_error(&frame);
+  for (OxoFrame frame; oxo_frame_next(&inbox, &frame);) {
+    g_autoptr(GError) error = oxo_message_read_error(&frame);
     g_autofree char *text = NULL;
 
-    if (oxo_frame_reply(&frame, &(OxoReply){0}, &text))
+    if (oxo_message_read_reply(&frame, &(OxoReply){0}, &text))
       g_assert_true(text == NULL || g_utf8_validate(text, -1, NULL));
     if (frame.size == 0)
       continue;

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "rules/notation.h"
-#include "runner/process/launch.h"
+#include "runner/now.h"
 #include "runner/process/sandbox.h"
 
 #define MAX_SAID 1024
@@ -15,138 +15,132 @@ void oxo_driver_init(OxoDriver *driver, const OxoDriverClass *class, OxoBot *bot
   *driver = (OxoDriver){.class = class, .bot = oxo_bot_ref(bot), .rules = *rules};
 }
 
-void oxo_driver_say(OxoDriver *driver, const char *text)
-{
-  g_autofree char *printable = NULL;
-
-  if (driver->said == NULL || text == NULL || *text == '\0')
-    return;
-  printable = oxo_text_printable(text, -1, MAX_SAID);
-  driver->said(printable, driver->listener);
-}
-
-static bool fail(OxoDriver *driver, GError **error)
-{
-  driver->broken = true;
-  if (driver->child != NULL)
-    oxo_child_add_tail(driver->child, *error);
-  return false;
-}
-
-OxoDriver *oxo_driver_give_up(OxoDriver *driver, GError **error)
-{
-  bool boxed = driver->bot->isolation == OXO_ISOLATION_SANDBOX;
-  g_autoptr(GError) no_sandbox = NULL;
-
-  if (g_error_matches(*error, OXO_FAULT, OXO_REASON_TIME)) {
-    g_clear_error(error);
-    oxo_fault_set(error, OXO_REASON_TIME,
-                  "it was not ready within its start-time of %" G_GUINT64_FORMAT " ms",
-                  driver->bot->start_time);
-  }
-  if (driver->advice != NULL && (*error)->domain == OXO_FAULT) {
-    g_autofree char *plain = (*error)->message;
-
-    (*error)->message = g_strconcat(plain, ". ", driver->advice, NULL);
-  }
-  fail(driver, error);
-  oxo_driver_free(driver);
-
-  if (boxed && !g_error_matches(*error, OXO_ERROR, OXO_ERROR_UNSUPPORTED) &&
-      !oxo_sandbox_check(&no_sandbox)) {
-    g_clear_error(error);
-    g_propagate_error(error, g_steal_pointer(&no_sandbox));
-  }
-  return NULL;
-}
-
-/* Gives the true cause if a plugin did not load because its file has gone. The daemon has seen the
- * file, so that is not the plugin's fault. */
-static void explain_missing_copy(const OxoBot *bot, GError **error)
-{
-  if (g_file_test(bot->path, G_FILE_TEST_EXISTS))
-    return;
-  g_clear_error(error);
-  g_set_error(error, OXO_ERROR, OXO_ERROR_FAILED,
-              "oxod's copy of it, %s, has been deleted: trying again makes another", bot->path);
-}
-
-static OxoDriver *open_driver(OxoBot *bot, const OxoRules *rules, bool careful, GError **error)
-{
-  OxoDriver *driver;
-
-  if (bot->kind == OXO_PLAYER_ENGINE)
-    return oxo_engine_driver_new(bot, rules, error);
-  if (bot->isolation == OXO_ISOLATION_SHARED && !careful && oxo_launch_may_share(bot->path))
-    driver = oxo_shared_driver_new(bot, rules, error);
-  else
-    driver = oxo_process_driver_new(bot, rules, error);
-  if (driver == NULL)
-    explain_missing_copy(bot, error);
-  return driver;
-}
-
-OxoDriver *oxo_driver_new(OxoBot *bot, const OxoRules *rules, bool careful, GError **error)
-{
-  bool mounts_runner = bot->isolation == OXO_ISOLATION_SANDBOX && !oxo_sandbox_runner_is_gone();
-  OxoDriver *driver = open_driver(bot, rules, careful, error);
-
-  /* An upgrade came just as the sandbox was being made. The next one gets a copy of the runner. */
-  if (driver == NULL && mounts_runner && oxo_sandbox_runner_is_gone()) {
-    g_clear_error(error);
-    driver = open_driver(bot, rules, careful, error);
-  }
-  return driver;
-}
-
 void oxo_driver_free(OxoDriver *driver)
 {
   driver->class->close(driver);
   oxo_bot_unref(driver->bot);
-  g_free(driver->advice);
   g_free(driver);
 }
 
-GVariant *oxo_driver_probe(OxoBot *bot, const char *rules, OxoDepth depth, GError **error)
+void oxo_driver_kill(OxoDriver *driver)
 {
-  g_autoptr(OxoDriver) driver = NULL;
-  OxoRules parsed;
+  driver->broken = true;
+  oxo_driver_free(driver);
+}
 
-  if (bot->kind != OXO_PLAYER_ENGINE) {
-    GVariant *profile = oxo_process_driver_probe(bot, rules, depth, error);
+void oxo_driver_say(OxoDriver *driver, const char *text)
+{
+  g_autofree char *printable = NULL;
 
-    if (profile == NULL)
-      explain_missing_copy(bot, error);
-    return profile;
+  if (driver->observer.said == NULL || text == NULL || *text == '\0')
+    return;
+  printable = oxo_text_printable(text, -1, MAX_SAID);
+  driver->observer.said(printable, driver->observer.data);
+}
+
+/* Marks the driver as broken, and passes `cause` on with the bot's last words. */
+static void fail(OxoDriver *driver, GError *cause, GError **error)
+{
+  driver->broken = true;
+  if (driver->child != NULL)
+    oxo_last_words_append_to(oxo_child_last_words(driver->child), cause);
+  g_propagate_error(error, cause);
+}
+
+void oxo_driver_give_up(OxoDriver *driver, GError *cause, const char *advice, GError **error)
+{
+  bool boxed = driver->bot->isolation == OXO_ISOLATION_SANDBOX;
+  g_autoptr(GError) explained = NULL;
+
+  if (g_error_matches(cause, OXO_FAULT, OXO_FAULT_TIME)) {
+    g_clear_error(&cause);
+    oxo_fault_set(&cause, OXO_FAULT_TIME,
+                  "it was not ready within its start-time of %" G_GUINT64_FORMAT " ms",
+                  driver->bot->start_time);
   }
+  if (advice != NULL && cause->domain == OXO_FAULT) {
+    g_autofree char *plain = cause->message;
 
-  if (!oxo_rules_parse(rules, &parsed, error))
-    return NULL;
-  if (depth == OXO_DEPTH_OPEN || (!bot->oxo && !oxo_rules_suit_gomocup(&parsed))) {
-    if ((driver = oxo_engine_driver_new(bot, &parsed, error)) == NULL)
-      return NULL;
-  } else if (bot->isolation == OXO_ISOLATION_SANDBOX && !oxo_sandbox_check(error)) {
-    return NULL;
+    cause->message = g_strconcat(plain, ". ", advice, NULL);
   }
-  return g_variant_ref_sink(g_variant_new(OXO_PROFILE_TYPE, OXO_KIND_STRATEGY, "", "", (uint64_t) 0,
-                                          NULL, OXO_SUITS_LEGAL));
+  fail(driver, cause, &explained);
+  oxo_driver_free(driver);
+
+  /* If not even an empty sandbox can be made, that is the true cause. */
+  if (boxed && !g_error_matches(explained, OXO_ERROR, OXO_ERROR_UNSUPPORTED)) {
+    if (!oxo_sandbox_check(error))
+      return;
+  }
+  g_propagate_error(error, g_steal_pointer(&explained));
 }
 
 bool oxo_driver_prepare(OxoDriver *driver, const OxoGame *game, bool new_game, GError **error)
 {
-  return driver->class->prepare(driver, game, new_game, error) || fail(driver, error);
+  GError *cause = NULL;
+
+  g_assert(!driver->broken);
+  if (driver->class->prepare(driver, game, new_game, &cause))
+    return true;
+  fail(driver, cause, error);
+  return false;
+}
+
+bool oxo_driver_has_own_process(const OxoDriver *driver)
+{
+  return driver->child != NULL;
+}
+
+void oxo_driver_stop(OxoDriver *driver)
+{
+  if (driver->child != NULL)
+    oxo_child_stop(driver->child);
+}
+
+int oxo_driver_lifeline(const OxoDriver *driver)
+{
+  return driver->child != NULL ? oxo_child_lifeline(driver->child) : -1;
+}
+
+bool oxo_driver_needs_watching(const OxoDriver *driver)
+{
+  return driver->child != NULL && oxo_child_needs_watching(driver->child);
+}
+
+bool oxo_driver_check_limits(OxoDriver *driver, GError **error)
+{
+  GError *fault = NULL;
+
+  if (driver->child == NULL || oxo_child_check_limits(driver->child, &fault))
+    return true;
+  fail(driver, fault, error);
+  return false;
+}
+
+GError *oxo_driver_autopsy(OxoDriver *driver)
+{
+  GError *error = NULL;
+
+  g_assert(driver->child != NULL);
+  fail(driver, oxo_child_autopsy(driver->child), &error);
+  return error;
+}
+
+uint64_t oxo_driver_resident(const OxoDriver *driver)
+{
+  return driver->child != NULL ? oxo_child_resident(driver->child) : 0;
 }
 
 GError *oxo_driver_overrun(const OxoDriver *driver, int64_t left, int64_t used)
 {
   const OxoTimeControl *control = &driver->bot->control;
 
-  return g_error_new(OXO_FAULT, OXO_REASON_TIME,
+  return g_error_new(OXO_FAULT, OXO_FAULT_TIME,
                      "it had no move after %" G_GINT64_FORMAT " ms; its limit was %" G_GINT64_FORMAT
                      " ms, with a margin of %" G_GUINT64_FORMAT,
                      used / 1000, oxo_clock_limit(control, left) / 1000, control->margin);
 }
 
+/* Says why the rules refused a move. */
 static bool blame_move(OxoGame *game, OxoMove move, GError **error)
 {
   unsigned cells = oxo_rules_cells(&game->rules);
@@ -165,29 +159,99 @@ static bool blame_move(OxoGame *game, OxoMove move, GError **error)
   return OXO_BLAME(error, ILLEGAL_MOVE, "it played %s, which has nothing under it", name);
 }
 
-bool oxo_driver_move(OxoDriver *driver, OxoRequest *request, OxoReply *reply, GError **error)
+typedef struct {
+  OxoChild *opponent;
+  GError *fault; /* the opponent's, once it is found */
+} Watch;
+
+/* An OxoWaitFunc. */
+static bool check_opponent(void *data, GError **error)
+{
+  Watch *watch = data;
+
+  oxo_child_stop(watch->opponent);
+  g_clear_error(&watch->fault);
+  if (oxo_child_has_ended(watch->opponent))
+    watch->fault = oxo_child_autopsy(watch->opponent);
+  else
+    oxo_child_check_limits(watch->opponent, &watch->fault);
+
+  if (watch->fault != NULL)
+    return OXO_THROW(error, FAILED, "its opponent has forfeited");
+  return true;
+}
+
+/* A bot that computed out of turn would eat its opponent's time, on their one core. Stopping it
+ * takes two signals, so for a mover that has been quick that is put off until the wait turns out
+ * long. */
+static bool choose_alone(OxoDriver *driver, const OxoRequest *request, int64_t deadline,
+                         OxoReply *reply, GError **opponent_fault, GError **error)
+{
+  Watch watch = {.opponent = request->opponent->child};
+  bool answered;
+
+  if (!driver->quick)
+    oxo_child_stop(watch.opponent);
+  if (driver->child != NULL)
+    oxo_child_while_waiting(driver->child, check_opponent, &watch);
+  answered = driver->class->choose(driver, request, deadline, reply, error);
+  if (driver->child != NULL)
+    oxo_child_while_waiting(driver->child, NULL, NULL);
+
+  /* A move that has been made stands. What was wrong with the opponent shows at its own turn. */
+  if (answered)
+    g_clear_error(&watch.fault);
+  *opponent_fault = watch.fault;
+  return answered;
+}
+
+/* Plays the move, unless the bot has resigned. */
+static bool judge_answer(const OxoDriver *driver, const OxoRequest *request, int64_t allowance,
+                         const OxoReply *reply, GError **error)
+{
+  if (allowance != 0 && reply->used > allowance) {
+    g_propagate_error(error, oxo_driver_overrun(driver, request->left, reply->used));
+    return false;
+  }
+  if (reply->reason == OXO_REASON_RESIGNED)
+    return true;
+  if (!oxo_game_play(request->game, reply->move))
+    return blame_move(request->game, reply->move, error);
+  return true;
+}
+
+OxoMoveResult oxo_driver_move(OxoDriver *driver, OxoRequest *request, OxoReply *reply,
+                              GError **error)
 {
   int64_t allowance = oxo_clock_allowance(&driver->bot->control, request->left);
   int64_t start = request->asked;
+  int64_t deadline = allowance != 0 ? start + allowance : 0;
+  GError *cause = NULL, *opponent_fault = NULL;
   bool answered;
 
-  request->deadline = allowance != 0 ? start + allowance : 0;
-  answered = driver->class->choose(driver, request, reply, error);
+  if (request->opponent != NULL && request->opponent->child != NULL)
+    answered = choose_alone(driver, request, deadline, reply, &opponent_fault, &cause);
+  else
+    answered = driver->class->choose(driver, request, deadline, reply, &cause);
   request->asked = oxo_now();
   reply->used = MAX(request->asked - start, 0);
   driver->quick = reply->used < QUICK_US;
-  if (answered && driver->bot->kind == OXO_PLAYER_ENGINE && oxo_child_settle(driver->child))
-    request->asked = oxo_now(); /* that was on nobody's clock */
 
-  if (answered ? allowance != 0 && reply->used > allowance
-               : g_error_matches(*error, OXO_FAULT, OXO_REASON_TIME)) {
-    g_clear_error(error);
-    *error = oxo_driver_overrun(driver, request->left, reply->used);
-    return fail(driver, error);
+  if (opponent_fault != NULL) {
+    fail(driver, cause, NULL);
+    fail(request->opponent, opponent_fault, error);
+    return OXO_MOVE_OPPONENT_FAILED;
   }
-  if (answered &&
-      (reply->reason == OXO_REASON_RESIGNED || oxo_game_play(request->game, reply->move) ||
-       blame_move(request->game, reply->move, error)))
-    return true;
-  return fail(driver, error);
+  if (answered) {
+    /* An engine's threads take a moment to come to rest, which is on nobody's clock. */
+    if (driver->bot->kind == OXO_PLAYER_ENGINE && oxo_child_settle(driver->child))
+      request->asked = oxo_now();
+    if (judge_answer(driver, request, allowance, reply, &cause))
+      return OXO_MOVE_ANSWERED;
+  } else if (g_error_matches(cause, OXO_FAULT, OXO_FAULT_TIME)) {
+    g_error_free(cause);
+    cause = oxo_driver_overrun(driver, request->left, reply->used);
+  }
+  fail(driver, cause, error);
+  return OXO_MOVE_FAILED;
 }

@@ -1,71 +1,88 @@
-/* A driver is a started bot, wherever it runs. The referee knows bots through this alone. */
+/* A driver is a running bot. The rest of the runner knows bots only through this, and so need not
+ * know whether one is a plugin in this process (shared.c), a plugin in its own (process.c) or an
+ * engine (engine.c). start.h makes one.
+ *
+ * Every move goes through oxo_driver_move(), which is where a bot is found to be too slow or to
+ * have broken the rules. A call that fails with an OXO_FAULT forfeits the game. With any other
+ * error, nobody has lost. After either, the driver can only be freed. */
 #pragma once
 
-#include "rules/game.h"
+#include "protocol/fault.h"
+#include "protocol/messages.h"
 #include "runner/process/child.h"
 
 typedef struct OxoDriver OxoDriver;
 
+/* A request for one move. */
 typedef struct {
   OxoGame *game;
-  uint64_t seed;    /* the game's */
-  int64_t left;     /* microseconds on the bot's clock */
-  int64_t asked;    /* oxo_now(); afterwards, that of the answer */
-  int64_t deadline; /* set by oxo_driver_move() */
+  uint64_t seed;       /* the game's */
+  int64_t left;        /* microseconds on the bot's clock */
+  int64_t asked;       /* oxo_now(); afterwards, when the next bot's turn begins */
+  OxoDriver *opponent; /* to be kept from thinking meanwhile, and held to its limits; or NULL */
 } OxoRequest;
 
 typedef struct {
   /* Off the clock, before a position that may not follow from the last. */
   bool (*prepare)(OxoDriver *driver, const OxoGame *game, bool new_game, GError **error);
-  bool (*choose)(OxoDriver *driver, const OxoRequest *request, OxoReply *reply, GError **error);
+  bool (*choose)(OxoDriver *driver, const OxoRequest *request, int64_t deadline, OxoReply *reply,
+                 GError **error);
   void (*close)(OxoDriver *driver);
 } OxoDriverClass;
 
-struct OxoDriver {
-  const OxoDriverClass *class;
-  OxoBot *bot;
-  OxoRules rules;
-  OxoChild *child; /* NULL for a bot that shares this process */
-  bool broken;     /* it has failed, and gets no tidy end */
-  bool quick;      /* its last move took next to no time */
-  uint64_t game;   /* for a table: the game that it was last asked about, and its side there */
-  OxoMark mark;
-  char *advice; /* what to try, if it turns out not to start; or NULL */
-
-  /* Each is NULL if nobody listens. A warning is a reason to doubt how the bot plays. */
+/* Each function may be NULL. A warning is a reason to doubt how the bot plays. */
+typedef struct {
   void (*said)(const char *text, void *data);
   void (*warned)(const char *warning, void *data);
-  void *listener;
+  void *data;
+} OxoDriverObserver;
+
+/* Each kind of driver has a struct that starts with this one. */
+struct OxoDriver {
+  OxoBot *bot;
+  OxoRules rules;
+  OxoDriverObserver observer; /* its user may set this */
+
+  /* For this folder alone. */
+  const OxoDriverClass *class;
+  OxoChild *child; /* NULL for a bot that shares this process */
+  bool broken;     /* it gets no tidy end */
+  bool quick;      /* its last move took next to no time */
 };
 
-/* The implementations. Each allocates a struct that starts with the driver. */
-OxoDriver *oxo_shared_driver_new(OxoBot *bot, const OxoRules *rules, GError **error);
-OxoDriver *oxo_process_driver_new(OxoBot *bot, const OxoRules *rules, GError **error);
-OxoDriver *oxo_engine_driver_new(OxoBot *bot, const OxoRules *rules, GError **error);
-
-/* For them. */
-void oxo_driver_init(OxoDriver *driver, const OxoDriverClass *class, OxoBot *bot,
-                     const OxoRules *rules);
-void oxo_driver_say(OxoDriver *driver, const char *text);
-/* Ends a driver that could not start, and puts its last words in `error`. Returns NULL. */
-OxoDriver *oxo_driver_give_up(OxoDriver *driver, GError **error);
-
-/* Starts a bot in its isolation; if `careful`, in a process of its own at least. */
-OxoDriver *oxo_driver_new(OxoBot *bot, const OxoRules *rules, bool careful, GError **error);
+/* Closes the bot, and gives it a moment to end unless it has failed. The second gives it none. */
 void oxo_driver_free(OxoDriver *driver);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoDriver, oxo_driver_free)
+void oxo_driver_kill(OxoDriver *driver);
 
-/* Tries a bot outside this process, as far as `depth`. Returns its OXO_PROFILE_TYPE. */
-GVariant *oxo_driver_probe(OxoBot *bot, const char *rules, OxoDepth depth, GError **error);
-GVariant *oxo_process_driver_probe(OxoBot *bot, const char *rules, OxoDepth depth, GError **error);
-
-/* After either of these fails, `error` (not NULL) is set and the driver can only be freed. */
 bool oxo_driver_prepare(OxoDriver *driver, const OxoGame *game, bool new_game, GError **error);
-/* Asks for a move, judges it and its time, and plays it unless the bot has resigned. */
-bool oxo_driver_move(OxoDriver *driver, OxoRequest *request, OxoReply *reply, GError **error);
+
+typedef enum {
+  OXO_MOVE_ANSWERED,        /* the move is played; or the bot has resigned */
+  OXO_MOVE_FAILED,          /* the error is the mover's */
+  OXO_MOVE_OPPONENT_FAILED, /* the error is the opponent's, and neither driver can go on */
+} OxoMoveResult;
+
+OxoMoveResult oxo_driver_move(OxoDriver *driver, OxoRequest *request, OxoReply *reply,
+                              GError **error);
 
 /* The fault of a bot that is still thinking after `used` microseconds. */
 GError *oxo_driver_overrun(const OxoDriver *driver, int64_t left, int64_t used);
 
-/* The main function of a plugin's own process, at the far end of a process driver. */
-int oxo_driver_serve(const char *path);
+/* A bot in a process of its own can go on thinking between its turns, and so die or outgrow its
+ * limits. For a bot that shares this process, these do nothing, and find nothing wrong. */
+bool oxo_driver_has_own_process(const OxoDriver *driver);
+void oxo_driver_stop(OxoDriver *driver); /* until it is next asked something */
+int oxo_driver_lifeline(
+    const OxoDriver *driver); /* a descriptor that hangs up at its death; or -1 */
+bool oxo_driver_needs_watching(const OxoDriver *driver);
+bool oxo_driver_check_limits(OxoDriver *driver, GError **error);
+GError *oxo_driver_autopsy(OxoDriver *driver);         /* once its lifeline has hung up */
+uint64_t oxo_driver_resident(const OxoDriver *driver); /* bytes */
+
+/* For the kinds of driver. */
+void oxo_driver_init(OxoDriver *driver, const OxoDriverClass *class, OxoBot *bot,
+                     const OxoRules *rules);
+void oxo_driver_say(OxoDriver *driver, const char *text);
+/* Frees one that could not start, and passes `cause` on, explained. `advice` may be NULL. */
+void oxo_driver_give_up(OxoDriver *driver, GError *cause, const char *advice, GError **error);

@@ -1,5 +1,7 @@
 #include "runner/drivers/engine-file.h"
 
+#include "base/file.h"
+
 #include <fcntl.h>
 #include <linux/magic.h>
 #include <sys/stat.h>

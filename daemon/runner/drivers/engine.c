@@ -1,15 +1,19 @@
-/* A program that speaks the Gomocup protocol. Real ones may ignore ABOUT and RESTART, keep old
- * stones under a second BOARD, chatter at any time and never leave, so none of that is relied on.
+/* Real engines may ignore ABOUT and RESTART, keep old stones under a second BOARD, chatter at any
+ * time and never leave, so none of that is relied on.
+ *
+ * The driver remembers which moves the engine has on its board. If a position is those and one
+ * more, it is sent as TURN. For any other the board is first cleared: by RESTART, or for an engine
+ * that does not know that, by starting its process again. Lines that mean nothing here are skipped.
  */
-#include "runner/drivers/driver.h"
+#include "runner/drivers/engine.h"
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/text.h"
 #include "runner/drivers/engine-file.h"
 #include "runner/drivers/gomocup.h"
-
-#include <fcntl.h>
-#include <unistd.h>
+#include "runner/drivers/transcript.h"
+#include "runner/now.h"
 
 #define MAX_WARNINGS 3
 #define MAX_COMPLAINT 200
@@ -20,17 +24,21 @@
 
 typedef struct {
   OxoDriver driver;
-  GString *out;
+  OxoTranscript transcript;
+  GString *out;  /* commands that are not sent yet */
   GArray *known; /* the moves that it has on its board */
-  int transcript;
-  bool oxo;        /* it takes oxo_rules */
-  bool asked;      /* it has been asked whether it does */
-  bool no_restart; /* it does not know RESTART */
-  bool no_set_up;  /* waiting after INFO gains nothing: it is ready at once, or never rests */
-  bool echoing;    /* it has been sent PLAY, and may still repeat that move */
+  char *stamp;   /* of its file, when it was last started */
+
+  /* What has been learnt about it. */
+  bool heard;       /* it has written a line */
+  bool asked_about; /* it has been sent ABOUT */
+  bool oxo;         /* it takes oxo_rules */
+  bool no_restart;  /* it does not know RESTART */
+  bool no_set_up;   /* waiting after INFO gains nothing: it is ready at once, or never rests */
+
+  /* After SUGGEST it is sent PLAY, and may then repeat that move. */
+  bool may_echo;
   OxoMove suggested;
-  char *stamp; /* of its file, when it was last started */
-  bool heard;  /* it has written a line */
 
   /* Its first few ERRORs and UNKNOWNs; but not while `probing` for what it knows, as with ABOUT. */
   GPtrArray *complaints;
@@ -38,34 +46,11 @@ typedef struct {
   bool probing;
 } EngineDriver;
 
-static void transcribe(EngineDriver *self, char direction, const char *text)
-{
-  g_auto(GStrv) lines = g_strsplit(text, "\r\n", -1);
-  g_autoptr(GString) entry = g_string_new(NULL);
-
-  for (char **line = lines; *line != NULL; line++) {
-    /* A transcript may be going to the terminal, which a stranger's engine may not drive. */
-    g_autofree char *shown = self->driver.bot->isolation == OXO_ISOLATION_SANDBOX
-                                 ? oxo_text_printable(*line, -1, strlen(*line))
-                                 : g_strdup(*line);
-
-    if (*shown != '\0')
-      g_string_append_printf(entry, "%.6f %d %s %c %s\n",
-                             (double) g_get_real_time() / G_USEC_PER_SEC, getpid(),
-                             self->driver.bot->name, direction, shown);
-  }
-  if (write(self->transcript, entry->str, entry->len) < 0) {
-    close(self->transcript);
-    self->transcript = -1;
-  }
-}
-
 static bool flush(EngineDriver *self, int64_t deadline, GError **error)
 {
   bool sent;
 
-  if (self->transcript >= 0)
-    transcribe(self, '<', self->out->str);
+  oxo_transcript_add(&self->transcript, '<', self->out->str);
   sent = oxo_child_send(self->driver.child, self->out->str, self->out->len, deadline, error);
   g_string_truncate(self->out, 0);
   return sent;
@@ -85,46 +70,55 @@ static void note_complaint(EngineDriver *self, const char *text)
 /* It has moved, so these will not be told as the reason for a forfeit. */
 static void tell_complaints(EngineDriver *self)
 {
-  const OxoDriver *driver = &self->driver;
+  const OxoDriverObserver *observer = &self->driver.observer;
 
   for (; self->n_told < self->complaints->len; self->n_told++) {
-    g_autofree char *warning =
-        g_strdup_printf("%s answered '%s' and played on: it may not have the rules or the options "
-                        "that it was given",
-                        driver->bot->name, (const char *) self->complaints->pdata[self->n_told]);
+    g_autofree char *warning = g_strdup_printf(
+        "%s answered '%s' and played on: it may not have the rules or the options that it was "
+        "given",
+        self->driver.bot->name, (const char *) self->complaints->pdata[self->n_told]);
 
-    if (driver->warned != NULL)
-      driver->warned(warning, driver->listener);
+    if (observer->warned != NULL)
+      observer->warned(warning, observer->data);
   }
 }
 
-/* Takes the next line that means something from those that have come. */
+static OxoLine hear(EngineDriver *self, const char *text)
+{
+  OxoLine line = oxo_gomocup_parse(text, &self->driver.rules);
+
+  oxo_transcript_add(&self->transcript, '>', text);
+  self->heard = true;
+  if (line.kind == OXO_LINE_ERROR || line.kind == OXO_LINE_UNKNOWN)
+    note_complaint(self, text);
+  if (line.kind == OXO_LINE_ERROR) {
+    OxoLastWords *last_words = oxo_child_last_words(self->driver.child);
+
+    oxo_last_words_add(last_words, text, strlen(text));
+    oxo_last_words_add(last_words, "\n", 1);
+  }
+  return line;
+}
+
+/* Takes the next line that may be an answer, from those that have come. */
 static bool take_line(EngineDriver *self, OxoLine *line)
 {
-  OxoChild *child = self->driver.child;
-  const char *text;
+  for (;;) {
+    const char *text = oxo_inbox_line(oxo_child_inbox(self->driver.child));
 
-  while ((text = oxo_inbox_line(&child->inbox)) != NULL) {
+    if (text == NULL)
+      return false;
     if (*text == '\0')
       continue;
-    if (self->transcript >= 0)
-      transcribe(self, '>', text);
-    *line = oxo_gomocup_parse(text, &self->driver.rules);
-    self->heard = true;
-    if (line->kind == OXO_LINE_ERROR || line->kind == OXO_LINE_UNKNOWN)
-      note_complaint(self, text);
-    if (line->kind == OXO_LINE_ERROR) {
-      oxo_child_note(child, text, strlen(text));
-      oxo_child_note(child, "\n", 1);
-    }
+
+    *line = hear(self, text);
     if (line->kind == OXO_LINE_MESSAGE)
       oxo_driver_say(&self->driver, line->text);
-    else if (line->kind == OXO_LINE_MOVE && self->echoing && line->move == self->suggested)
-      self->echoing = false;
+    else if (line->kind == OXO_LINE_MOVE && self->may_echo && line->move == self->suggested)
+      self->may_echo = false;
     else if (line->kind != OXO_LINE_OTHER)
       return true;
   }
-  return false;
 }
 
 static bool read_line(EngineDriver *self, int64_t deadline, OxoLine *line, GError **error)
@@ -139,49 +133,97 @@ static void end_process(EngineDriver *self, bool tidily)
 {
   if (self->driver.child == NULL)
     return;
-  g_string_assign(self->out, "END\r\n");
-  if (tidily)
-    flush(self, oxo_now() + END_US, NULL);
   g_string_truncate(self->out, 0);
-  oxo_child_end(g_steal_pointer(&self->driver.child), tidily ? END_US : 0);
-}
-
-/* Reads up to the answer to START, or to an ABOUT that says oxo="1" if `asking`. */
-static bool await_start(EngineDriver *self, bool asking, OxoLine *line, GError **error)
-{
-  int64_t deadline = oxo_bot_start_deadline(self->driver.bot);
-  OxoLineKind refusal = OXO_LINE_OTHER;
-  bool answered = false;
-
-  if (!flush(self, deadline, error))
-    return false;
-  while (read_line(self, deadline, line, refusal == OXO_LINE_OTHER ? error : NULL)) {
-    if (line->kind == OXO_LINE_OK || (line->kind == OXO_LINE_OXO && asking))
-      return true;
-    /* It may have been refusing ABOUT or INFO, in which case OK is still to come. */
-    if (line->kind == OXO_LINE_ERROR || (line->kind == OXO_LINE_UNKNOWN && !asking)) {
-      if (!asking || answered)
-        deadline = oxo_now() + SECOND_THOUGHT_US;
-      refusal = line->kind;
-    }
-    answered = true;
+  if (tidily) {
+    g_string_append(self->out, "END\r\n");
+    flush(self, oxo_now() + END_US, NULL);
   }
-  line->kind = refusal;
-  return refusal != OXO_LINE_OTHER;
+  oxo_child_end(g_steal_pointer(&self->driver.child), tidily ? END_US : 0);
 }
 
 static bool spawn(EngineDriver *self, GError **error)
 {
   const OxoBot *bot = self->driver.bot;
 
+  end_process(self, false);
   g_free(self->stamp);
   self->stamp = oxo_file_stamp(bot->path);
   if (bot->stamp[0] != '\0' && g_strcmp0(self->stamp, bot->stamp) != 0)
     return OXO_THROW(error, WRONG_STATE, "%s has changed since the match began", bot->path);
+
   g_array_set_size(self->known, 0);
-  self->echoing = false;
+  self->may_echo = false;
   self->driver.child = oxo_child_spawn(bot, error);
   return self->driver.child != NULL;
+}
+
+typedef enum {
+  GREETING_FAILED,
+  GREETING_OK,
+  GREETING_REFUSED,
+  GREETING_OXO, /* its answer to ABOUT says that it takes oxo_rules */
+} Greeting;
+
+/* An ERROR may be about ABOUT or INFO, in which case the OK for START is still to come. So it
+ * counts as a refusal only if no OK follows soon. */
+static Greeting await_greeting(EngineDriver *self, bool sent_about, int64_t deadline,
+                               GError **error)
+{
+  bool refused = false, is_first_line = true;
+  GError *cause = NULL;
+  OxoLine line;
+
+  while (read_line(self, deadline, &line, &cause)) {
+    if (line.kind == OXO_LINE_OK)
+      return GREETING_OK;
+    if (line.kind == OXO_LINE_OXO && sent_about)
+      return GREETING_OXO;
+    if (line.kind == OXO_LINE_ERROR || (line.kind == OXO_LINE_UNKNOWN && !sent_about)) {
+      refused = true;
+      /* After refusing ABOUT, it may take all of its start-time over START. */
+      if (!sent_about || !is_first_line)
+        deadline = oxo_now() + SECOND_THOUGHT_US;
+    }
+    is_first_line = false;
+  }
+
+  if (refused) {
+    g_error_free(cause);
+    return GREETING_REFUSED;
+  }
+  g_propagate_error(error, cause);
+  return GREETING_FAILED;
+}
+
+static bool knows_the_rules(const EngineDriver *self)
+{
+  return self->oxo || oxo_bot_can_be_told(self->driver.bot, &self->driver.rules);
+}
+
+/* Starts the process. Some engines never answer ABOUT, so START goes right after it, and that
+ * answer ends the wait. If the rules cannot be said yet, any board will do for that. */
+static Greeting greet(EngineDriver *self, GError **error)
+{
+  static const OxoRules any_board = {.columns = 15, .rows = 15};
+  const OxoRules *rules = &self->driver.rules;
+  bool send_about = !self->oxo && !self->asked_about;
+  char name[OXO_RULES_NAME_SIZE];
+  int64_t deadline;
+
+  if (!spawn(self, error))
+    return GREETING_FAILED;
+  self->probing = send_about;
+  self->asked_about = true;
+  if (send_about)
+    g_string_append(self->out, "ABOUT\r\n");
+  if (self->oxo)
+    g_string_append_printf(self->out, "INFO oxo_rules %s\r\n", oxo_rules_name(rules, name));
+  oxo_gomocup_start(self->out, knows_the_rules(self) ? rules : &any_board);
+
+  deadline = oxo_bot_start_deadline(self->driver.bot);
+  if (!flush(self, deadline, error))
+    return GREETING_FAILED;
+  return await_greeting(self, send_about, deadline, error);
 }
 
 /* INFO has no answer, and may take seconds: an engine fills its table when it hears max_memory.
@@ -199,145 +241,150 @@ static bool send_info(EngineDriver *self, GError **error)
 
   if (deadline == 0)
     deadline = sent + OXO_DEFAULT_START_TIME * G_TIME_SPAN_MILLISECOND;
-  self->no_set_up = !oxo_child_await_rest(self->driver.child, QUIET_US, deadline, &fault) ||
-                    oxo_now() - sent < QUIET_US + QUIET_US / 4;
-  if (fault == NULL || fault->code == OXO_REASON_TIME) /* it may just be one that polls */
+  if (oxo_child_await_rest(self->driver.child, QUIET_US, deadline, &fault)) {
+    self->no_set_up = oxo_now() - sent < QUIET_US + QUIET_US / 4;
+    return true;
+  }
+  self->no_set_up = true;
+  if (g_error_matches(fault, OXO_FAULT, OXO_FAULT_TIME)) /* it may just be one that polls */
     return true;
   g_propagate_error(error, g_steal_pointer(&fault));
   return false;
 }
 
-/* Some engines never answer ABOUT, so START goes right after it and its answer ends the wait.
- * One that turns out to take oxo_rules is then started afresh, to hear those first. */
-static bool start(EngineDriver *self, GError **error)
+static bool start_process(EngineDriver *self, GError **error)
 {
-  static const OxoRules gomoku = {.columns = 15, .rows = 15};
   const OxoRules *rules = &self->driver.rules;
+  Greeting greeting = greet(self, error);
   char name[OXO_RULES_NAME_SIZE];
-  OxoLine line = {.kind = OXO_LINE_OXO};
 
-  oxo_rules_name(rules, name);
-  while (line.kind == OXO_LINE_OXO) {
-    bool asking = !self->oxo && !self->asked;
-
-    end_process(self, false);
-    if (!spawn(self, error))
-      return false;
-    self->probing = asking;
-    if (asking)
-      g_string_append(self->out, "ABOUT\r\n");
-    if (self->oxo)
-      g_string_append_printf(self->out, "INFO oxo_rules %s\r\n", name);
-    oxo_gomocup_start(self->out, self->oxo || oxo_rules_suit_gomocup(rules) ? rules : &gomoku);
-    if (!await_start(self, asking, &line, error))
-      return false;
-    self->asked = true;
-    self->oxo |= line.kind == OXO_LINE_OXO;
+  /* It must hear oxo_rules before START, so it is started afresh. */
+  if (greeting == GREETING_OXO) {
+    self->oxo = true;
+    greeting = greet(self, error);
   }
-
-  if (!self->oxo && !oxo_rules_suit_gomocup(rules))
+  if (greeting == GREETING_FAILED)
+    return false;
+  if (!knows_the_rules(self))
     return OXO_THROW(error, UNSUPPORTED,
                      "it cannot be told the rules %s: the Gomocup protocol has only five in a row. "
                      "Give rules such as gomoku; or if it knows INFO oxo_rules, give it @oxo=1",
-                     name);
-  if (line.kind != OXO_LINE_OK)
-    return OXO_BLAME(error, CRASH, "it refused a board of %ux%u", rules->columns, rules->rows);
+                     oxo_rules_name(rules, name));
+  if (greeting == GREETING_REFUSED)
+    return OXO_BLAME(error, REFUSED_BOARD, "it refused a board of %ux%u", rules->columns,
+                     rules->rows);
   self->probing = false;
   return send_info(self, error);
 }
 
 /* A file that is being replaced fails through no fault of the engine's. */
-static bool start_or_explain(EngineDriver *self, GError **error)
+static bool start(EngineDriver *self, GError **error)
 {
-  const OxoBot *bot = self->driver.bot;
+  const char *path = self->driver.bot->path;
+  g_autoptr(GError) cause = NULL;
 
-  if (start(self, error))
+  if (start_process(self, &cause))
     return true;
-  if ((*error)->domain != OXO_FAULT)
-    return false;
-  if (oxo_engine_file_is_in_flux(bot->path, self->stamp)) {
-    g_clear_error(error);
-    return OXO_THROW(error, FAILED, "%s is empty, or was being written while it started",
-                     bot->path);
-  }
-  g_free(self->driver.advice);
-  self->driver.advice =
-      oxo_engine_file_advice(bot, !self->heard && (*error)->code == OXO_REASON_TIME);
+  if (cause->domain == OXO_FAULT && oxo_engine_file_is_in_flux(path, self->stamp))
+    return OXO_THROW(error, FAILED, "%s is empty, or was being written while it started", path);
+  g_propagate_error(error, g_steal_pointer(&cause));
   return false;
 }
 
-static bool restart(EngineDriver *self)
+/* Whether it has cleared its board. */
+static bool try_restart(EngineDriver *self)
 {
   int64_t deadline = oxo_now() + RESTART_US;
-  OxoLine line = {0};
+  OxoLine line;
 
   self->probing = true;
   g_string_append(self->out, "RESTART\r\n");
   if (!flush(self, deadline, NULL))
     return false;
-  while (line.kind != OXO_LINE_OK)
-    if (!read_line(self, deadline, &line, NULL) || line.kind == OXO_LINE_ERROR ||
-        line.kind == OXO_LINE_UNKNOWN)
+  do {
+    if (!read_line(self, deadline, &line, NULL))
       return false;
-  self->echoing = self->probing = false;
+    if (line.kind == OXO_LINE_ERROR || line.kind == OXO_LINE_UNKNOWN)
+      return false;
+  } while (line.kind != OXO_LINE_OK);
+
+  self->probing = false;
+  self->may_echo = false;
   g_array_set_size(self->known, 0);
   return true;
+}
+
+static bool is_one_move_on(const GArray *known, const OxoGame *game)
+{
+  return game->n_moves == known->len + 1 &&
+         memcmp(game->moves, known->data, known->len * sizeof(OxoMove)) == 0;
 }
 
 static bool prepare(OxoDriver *driver, const OxoGame *game, bool new_game, GError **error)
 {
   EngineDriver *self = (EngineDriver *) driver;
-  const GArray *known = self->known;
 
-  if (known->len == 0 || (!new_game && game->n_moves == known->len + 1 &&
-                          memcmp(game->moves, known->data, known->len * sizeof(OxoMove)) == 0))
+  if (self->known->len == 0 || (!new_game && is_one_move_on(self->known, game)))
     return true;
-  if (!self->no_restart && restart(self))
+  if (!self->no_restart && try_restart(self))
     return true;
   self->no_restart = true;
   end_process(self, true);
-  return start_or_explain(self, error);
+  return start(self, error);
 }
 
-static bool choose(OxoDriver *driver, const OxoRequest *request, OxoReply *reply, GError **error)
+/* Reads up to a move or a SUGGEST. */
+static bool await_move(EngineDriver *self, int64_t deadline, OxoLine *line, GError **error)
+{
+  const OxoRules *rules = &self->driver.rules;
+  bool complained = false;
+
+  for (;;) {
+    /* With no clock, an ERROR that is never followed by a move must still end the wait. */
+    int64_t until = complained && deadline == 0 ? oxo_now() + G_TIME_SPAN_MINUTE : deadline;
+
+    if (!read_line(self, until, line, error))
+      return false;
+    if (line->kind == OXO_LINE_MOVE || line->kind == OXO_LINE_SUGGEST)
+      return true;
+    if (line->kind == OXO_LINE_BAD_MOVE)
+      return OXO_BLAME(error, ILLEGAL_MOVE, "it answered '%s', which is no cell of %ux%u",
+                       OXO_EXCERPT(line->text), rules->columns, rules->rows);
+    if (line->kind == OXO_LINE_ERROR)
+      complained = true;
+  }
+}
+
+static bool choose(OxoDriver *driver, const OxoRequest *request, int64_t deadline, OxoReply *reply,
+                   GError **error)
 {
   EngineDriver *self = (EngineDriver *) driver;
   const OxoGame *game = request->game;
-  bool complained = false;
-  OxoLine line = {0};
+  OxoLine line;
 
-  while (take_line(self, &line)) /* what it said out of turn is no answer */
-    ;
+  g_assert(self->known->len <= game->n_moves);
+  while (take_line(self, &line))
+    continue; /* what it said out of turn is no answer */
+
   oxo_gomocup_time_left(self->out, &driver->bot->control, request->left);
   oxo_gomocup_position(self->out, game, self->known->len);
-  if (!flush(self, request->deadline, error))
+  if (!flush(self, deadline, error))
     return false;
-
-  do {
-    /* With no clock, an ERROR that is never followed by a move must still end the wait. */
-    if (!read_line(self,
-                   complained && request->deadline == 0 ? oxo_now() + G_TIME_SPAN_MINUTE
-                                                        : request->deadline,
-                   &line, error))
-      return false;
-    if (line.kind == OXO_LINE_BAD_MOVE)
-      return OXO_BLAME(error, ILLEGAL_MOVE, "it answered '%s', which is no cell of %ux%u",
-                       OXO_EXCERPT(line.text), game->rules.columns, game->rules.rows);
-    complained |= line.kind == OXO_LINE_ERROR;
-  } while (line.kind != OXO_LINE_MOVE && line.kind != OXO_LINE_SUGGEST);
+  if (!await_move(self, deadline, &line, error))
+    return false;
 
   tell_complaints(self);
   *reply = (OxoReply){.move = line.move};
   g_array_append_vals(self->known, game->moves + self->known->len,
                       game->n_moves - self->known->len);
   g_array_append_val(self->known, line.move);
-  if (line.kind != OXO_LINE_SUGGEST)
-    return true;
 
-  self->echoing = true;
-  self->suggested = line.move;
-  oxo_gomocup_cell(self->out, "PLAY ", &game->rules, line.move);
-  flush(self, request->deadline, NULL); /* the move stands; a death shows at its next turn */
+  if (line.kind == OXO_LINE_SUGGEST) {
+    self->may_echo = true;
+    self->suggested = line.move;
+    oxo_gomocup_cell(self->out, "PLAY ", &game->rules, line.move);
+    flush(self, deadline, NULL); /* the move stands; a death shows at its next turn */
+  }
   return true;
 }
 
@@ -346,34 +393,33 @@ static void close_driver(OxoDriver *driver)
   EngineDriver *self = (EngineDriver *) driver;
 
   end_process(self, !driver->broken);
-  if (self->transcript >= 0)
-    close(self->transcript);
+  oxo_transcript_close(&self->transcript);
   g_string_free(self->out, TRUE);
   g_array_unref(self->known);
   g_ptr_array_unref(self->complaints);
   g_free(self->stamp);
 }
 
-static bool open_transcript(EngineDriver *self, const char *path, GError **error)
-{
-  self->transcript =
-      *path == '\0' ? -1 : open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NONBLOCK, 0666);
-  return *path == '\0' || self->transcript >= 0 ||
-         OXO_THROW(error, FAILED, "its transcript %s cannot be written: %s", path,
-                   g_strerror(errno));
-}
-
 OxoDriver *oxo_engine_driver_new(OxoBot *bot, const OxoRules *rules, GError **error)
 {
-  static const OxoDriverClass class = {prepare, choose, close_driver};
+  static const OxoDriverClass class = {.prepare = prepare, .choose = choose, .close = close_driver};
   EngineDriver *self = g_new0(EngineDriver, 1);
+  g_autofree char *advice = NULL;
+  GError *cause = NULL;
 
   oxo_driver_init(&self->driver, &class, bot, rules);
   self->out = g_string_new(NULL);
   self->known = g_array_new(FALSE, FALSE, sizeof(OxoMove));
   self->complaints = g_ptr_array_new_with_free_func(g_free);
   self->oxo = bot->oxo;
-  if (open_transcript(self, bot->transcript, error) && start_or_explain(self, error))
+
+  if (oxo_transcript_open(&self->transcript, bot, &cause))
+    start(self, &cause);
+  if (cause == NULL)
     return &self->driver;
-  return oxo_driver_give_up(&self->driver, error);
+
+  advice = oxo_engine_file_advice(bot, !self->heard &&
+                                           g_error_matches(cause, OXO_FAULT, OXO_FAULT_TIME));
+  oxo_driver_give_up(&self->driver, cause, advice, error);
+  return NULL;
 }

@@ -6,6 +6,7 @@
 #define UNLIMITED "2147483647"
 #define A_DAY_MS 86400000 /* for no limit on a move, since 0 would mean "at once" */
 
+/* The bits of INFO rule. */
 enum {
   RULE_EXACT = 1,
   RULE_RENJU = 4,
@@ -32,20 +33,41 @@ static bool read_coordinate(const char **cursor, unsigned limit, unsigned *value
   return p != start && *value < limit;
 }
 
-static OxoLine parse_move(const char *text, OxoLineKind kind, const OxoRules *rules)
+/* "X,Y", both from 0, and nothing else. */
+static bool read_cell(const char *text, const OxoRules *rules, OxoMove *move)
 {
-  const char *p = text;
   unsigned x, y;
 
-  if (read_coordinate(&p, rules->columns, &x) && *p++ == ',' &&
-      read_coordinate(&p, rules->rows, &y) && *p == '\0')
-    return (OxoLine){kind, text, (OxoMove) (y * rules->columns + x)};
+  if (!read_coordinate(&text, rules->columns, &x) || *text != ',')
+    return false;
+  text++;
+  if (!read_coordinate(&text, rules->rows, &y) || *text != '\0')
+    return false;
+  *move = (OxoMove) (y * rules->columns + x);
+  return true;
+}
 
-  p = strchr(text, ',');
-  if (p != NULL && p == strrchr(text, ',') &&
-      text[strspn(text, G_CSET_DIGITS BLANKS "+-,")] == '\0')
-    return (OxoLine){OXO_LINE_BAD_MOVE, text, OXO_NO_MOVE};
-  return (OxoLine){OXO_LINE_OTHER, text, OXO_NO_MOVE};
+/* Whether it has one comma, and otherwise only what numbers are made of. */
+static bool looks_like_a_move(const char *text)
+{
+  const char *comma = strchr(text, ',');
+
+  return comma != NULL && comma == strrchr(text, ',') &&
+         text[strspn(text, G_CSET_DIGITS BLANKS "+-,")] == '\0';
+}
+
+static OxoLine line_without_move(OxoLineKind kind, const char *text)
+{
+  return (OxoLine){.kind = kind, .text = text, .move = OXO_NO_MOVE};
+}
+
+static OxoLine parse_move(const char *text, OxoLineKind kind, const OxoRules *rules)
+{
+  OxoMove move;
+
+  if (read_cell(text, rules, &move))
+    return (OxoLine){.kind = kind, .text = text, .move = move};
+  return line_without_move(looks_like_a_move(text) ? OXO_LINE_BAD_MOVE : OXO_LINE_OTHER, text);
 }
 
 OxoLine oxo_gomocup_parse(const char *line, const OxoRules *rules)
@@ -64,15 +86,16 @@ OxoLine oxo_gomocup_parse(const char *line, const OxoRules *rules)
   line += strspn(line, BLANKS);
   if (!g_ascii_isalpha(*line))
     return parse_move(line, OXO_LINE_MOVE, rules);
-  if ((rest = after_word(line, "MESSAGE")) != NULL)
-    return (OxoLine){OXO_LINE_MESSAGE, rest, OXO_NO_MOVE};
-  if ((rest = after_word(line, "SUGGEST")) != NULL)
+  rest = after_word(line, "MESSAGE");
+  if (rest != NULL)
+    return line_without_move(OXO_LINE_MESSAGE, rest);
+  rest = after_word(line, "SUGGEST");
+  if (rest != NULL)
     return parse_move(rest, OXO_LINE_SUGGEST, rules);
   for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
     if (after_word(line, words[i].word) != NULL)
-      return (OxoLine){words[i].kind, line, OXO_NO_MOVE};
-  return (OxoLine){strstr(line, "oxo=\"1\"") != NULL ? OXO_LINE_OXO : OXO_LINE_OTHER, line,
-                   OXO_NO_MOVE};
+      return line_without_move(words[i].kind, line);
+  return line_without_move(strstr(line, "oxo=\"1\"") != NULL ? OXO_LINE_OXO : OXO_LINE_OTHER, line);
 }
 
 void oxo_gomocup_start(GString *out, const OxoRules *rules)
@@ -154,7 +177,8 @@ void oxo_gomocup_position(GString *out, const OxoGame *game, unsigned known)
   } else if (game->n_moves == known + 1) {
     oxo_gomocup_cell(out, "TURN ", &game->rules, game->moves[known]);
   } else {
-    /* In the order played: some engines take the first stone to be Black's. */
+    /* In the order played: some engines take the first stone to be Black's. 1 marks the engine's
+     * own stones, and 2 its opponent's. */
     g_string_append(out, "BOARD\r\n");
     for (unsigned i = 0; i < game->n_moves; i++) {
       add_cell(out, &game->rules, game->moves[i]);

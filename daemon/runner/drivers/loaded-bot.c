@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/seed.h"
 #include "base/text.h"
+#include "config/plugin-options.h"
 #include "rules/services.h"
 
 #include <dlfcn.h>
@@ -71,7 +72,7 @@ static int64_t ordinary_move_time(const OxoTimeControl *control, const OxoRules 
 
 static bool set_up(OxoLoadedBot *loaded, const OxoRules *rules, GError **error)
 {
-  g_autoptr(GVariant) declared = g_variant_ref_sink(oxo_descriptor_options(&loaded->descriptor));
+  g_autoptr(GVariant) declared = oxo_descriptor_options(&loaded->descriptor);
   g_autoptr(GPtrArray) given = g_ptr_array_new();
   const OxoBot *bot = loaded->bot;
 
@@ -79,7 +80,7 @@ static bool set_up(OxoLoadedBot *loaded, const OxoRules *rules, GError **error)
     return OXO_THROW(error, BAD_BOT, "it is a listener, and cannot play");
   for (const char **option = bot->options; *option != NULL; option++)
     g_ptr_array_add(given, (char *) *option);
-  loaded->values = oxo_values_parse(declared, given, NULL, error);
+  loaded->values = oxo_plugin_options_parse(declared, given, NULL, error);
   if (loaded->values == NULL)
     return false;
 
@@ -114,21 +115,25 @@ static bool rate(OxoLoadedBot *loaded, GError **error)
   OxoError why = {0};
   char name[OXO_RULES_NAME_SIZE];
 
-  loaded->suits = strategy->suits != NULL ? strategy->suits(&loaded->setup, &why) : OXO_SUITS_LEGAL;
+  loaded->suits = OXO_SUITS_LEGAL;
+  if (strategy->suits != NULL)
+    loaded->suits = strategy->suits(&loaded->setup, &why);
   loaded->suits = MIN(loaded->suits, OXO_SUITS_PERFECT);
-  return loaded->suits > OXO_SUITS_NOT ||
-         OXO_THROW(error, UNSUPPORTED, "it does not play %s%s%.*s",
-                   oxo_rules_name(&loaded->rules, name), why.message[0] != '\0' ? ": " : "",
-                   (int) sizeof why.message, why.message);
+  if (loaded->suits <= OXO_SUITS_NOT)
+    return OXO_THROW(error, UNSUPPORTED, "it does not play %s%s%.*s",
+                     oxo_rules_name(&loaded->rules, name), why.message[0] != '\0' ? ": " : "",
+                     (int) sizeof why.message, why.message);
+  return true;
 }
 
 static bool open_bot(OxoLoadedBot *loaded, GError **error)
 {
   const OxoStrategy *strategy = &loaded->descriptor.strategy;
 
-  loaded->opened =
-      strategy->open == NULL || strategy->open(&loaded->setup, &loaded->self, &loaded->complaint);
-  return loaded->opened || complain(loaded, "open", error);
+  if (strategy->open != NULL && !strategy->open(&loaded->setup, &loaded->self, &loaded->complaint))
+    return complain(loaded, "open", error);
+  loaded->opened = true;
+  return true;
 }
 
 OxoLoadedBot *oxo_loaded_bot_new(OxoBot *bot, const OxoRules *rules, OxoDepth depth, GError **error)
@@ -136,9 +141,16 @@ OxoLoadedBot *oxo_loaded_bot_new(OxoBot *bot, const OxoRules *rules, OxoDepth de
   g_autoptr(OxoLoadedBot) loaded = g_new0(OxoLoadedBot, 1);
 
   loaded->bot = oxo_bot_ref(bot);
-  if (!oxo_plugin_load(bot->path, &loaded->descriptor, error) ||
-      (depth >= OXO_DEPTH_RATE && !(set_up(loaded, rules, error) && rate(loaded, error))) ||
-      (depth >= OXO_DEPTH_OPEN && !open_bot(loaded, error)))
+  if (!oxo_plugin_load(bot->path, &loaded->descriptor, error))
+    return NULL;
+  if (depth == OXO_DEPTH_DESCRIBE)
+    return g_steal_pointer(&loaded);
+
+  if (!set_up(loaded, rules, error))
+    return NULL;
+  if (!rate(loaded, error))
+    return NULL;
+  if (depth == OXO_DEPTH_OPEN && !open_bot(loaded, error))
     return NULL;
   return g_steal_pointer(&loaded);
 }
@@ -153,16 +165,21 @@ void oxo_loaded_bot_free(OxoLoadedBot *loaded)
   g_free(loaded);
 }
 
-GVariant *oxo_loaded_bot_profile(const OxoLoadedBot *loaded)
+OxoProfile *oxo_loaded_bot_profile(const OxoLoadedBot *loaded)
 {
   const OxoDescriptor *descriptor = &loaded->descriptor;
-  const char *raw = descriptor->strategy.summary;
-  g_autofree char *summary = oxo_text_one_line(raw != NULL ? raw : "", MAX_SUMMARY);
-  bool listener = descriptor->header.kind == OXO_KIND_LISTENER;
+  const char *summary = descriptor->strategy.summary;
+  OxoProfile *profile = g_new(OxoProfile, 1);
 
-  return g_variant_new(
-      "(usst@" OXO_OPTIONS_TYPE "i)", descriptor->header.kind, descriptor->strategy.name, summary,
-      listener ? descriptor->listener.flags : 0, oxo_descriptor_options(descriptor), loaded->suits);
+  *profile = (OxoProfile){
+      .kind = descriptor->header.kind,
+      .name = g_strdup(descriptor->strategy.name),
+      .summary = oxo_text_one_line(summary != NULL ? summary : "", MAX_SUMMARY),
+      .flags = descriptor->header.kind == OXO_KIND_LISTENER ? descriptor->listener.flags : 0,
+      .options = oxo_descriptor_options(descriptor),
+      .suits = loaded->suits,
+  };
+  return profile;
 }
 
 bool oxo_loaded_bot_new_game(OxoLoadedBot *loaded, GError **error)
@@ -170,8 +187,9 @@ bool oxo_loaded_bot_new_game(OxoLoadedBot *loaded, GError **error)
   const OxoStrategy *strategy = &loaded->descriptor.strategy;
 
   loaded->complaint.message[0] = '\0';
-  return strategy->new_game == NULL || strategy->new_game(loaded->self, &loaded->complaint) ||
-         complain(loaded, "new_game", error);
+  if (strategy->new_game != NULL && !strategy->new_game(loaded->self, &loaded->complaint))
+    return complain(loaded, "new_game", error);
+  return true;
 }
 
 bool oxo_loaded_bot_choose(OxoLoadedBot *loaded, OxoGame *game, uint64_t seed, int64_t left,

@@ -1,7 +1,9 @@
 /* A strategy plugin, loaded into this very process. */
 #pragma once
 
-#include "protocol/wire.h"
+#include "config/descriptor.h"
+#include "protocol/fault.h"
+#include "protocol/messages.h"
 #include "rules/game.h"
 
 typedef struct OxoLoadedBot OxoLoadedBot;
@@ -15,8 +17,7 @@ OxoLoadedBot *oxo_loaded_bot_new(OxoBot *bot, const OxoRules *rules, OxoDepth de
 void oxo_loaded_bot_free(OxoLoadedBot *loaded);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoLoadedBot, oxo_loaded_bot_free)
 
-/* A floating OXO_PROFILE_TYPE. */
-GVariant *oxo_loaded_bot_profile(const OxoLoadedBot *loaded);
+OxoProfile *oxo_loaded_bot_profile(const OxoLoadedBot *loaded);
 
 bool oxo_loaded_bot_new_game(OxoLoadedBot *loaded, GError **error);
 

@@ -1,7 +1,7 @@
-/* isolation=shared: the bot is a function call away, and only the watchdog can stop it. */
-#include "runner/drivers/driver.h"
+#include "runner/drivers/shared.h"
 
 #include "runner/drivers/loaded-bot.h"
+#include "runner/now.h"
 #include "runner/watchdog.h"
 
 #define CLOSE_US (500 * G_TIME_SPAN_MILLISECOND)
@@ -24,12 +24,13 @@ static bool prepare(OxoDriver *driver, G_GNUC_UNUSED const OxoGame *game, bool n
   return ready;
 }
 
-static bool choose(OxoDriver *driver, const OxoRequest *request, OxoReply *reply, GError **error)
+static bool choose(OxoDriver *driver, const OxoRequest *request, int64_t deadline, OxoReply *reply,
+                   GError **error)
 {
   const char *comment = NULL;
   bool answered;
 
-  oxo_watchdog_arm(request->deadline, true);
+  oxo_watchdog_arm(deadline, true);
   answered = oxo_loaded_bot_choose(((SharedDriver *) driver)->loaded, request->game, request->seed,
                                    request->left, reply, &comment, error);
   oxo_watchdog_disarm();
@@ -47,12 +48,17 @@ static void close_driver(OxoDriver *driver)
 
 OxoDriver *oxo_shared_driver_new(OxoBot *bot, const OxoRules *rules, GError **error)
 {
-  static const OxoDriverClass class = {prepare, choose, close_driver};
+  static const OxoDriverClass class = {.prepare = prepare, .choose = choose, .close = close_driver};
   SharedDriver *self = g_new0(SharedDriver, 1);
+  GError *cause = NULL;
 
   oxo_driver_init(&self->driver, &class, bot, rules);
   oxo_watchdog_arm(oxo_bot_start_deadline(bot), false);
-  self->loaded = oxo_loaded_bot_new(bot, rules, OXO_DEPTH_OPEN, error);
+  self->loaded = oxo_loaded_bot_new(bot, rules, OXO_DEPTH_OPEN, &cause);
   oxo_watchdog_disarm();
-  return self->loaded != NULL ? &self->driver : oxo_driver_give_up(&self->driver, error);
+  if (self->loaded == NULL) {
+    oxo_driver_give_up(&self->driver, cause, NULL, error);
+    return NULL;
+  }
+  return &self->driver;
 }

@@ -1,6 +1,7 @@
 #include "runner/process/blame.h"
 
 #include "base/error.h"
+#include "protocol/fault.h"
 
 #include <signal.h>
 
@@ -35,10 +36,14 @@ static void wait_for_own_end(int status)
     wait = &after_request;
   else if (status == -SIGKILL)
     wait = &after_kill;
+  else if (status >= 0)
+    wait = &after_exit;
   else
-    wait = status >= 0 ? &after_exit : NULL;
-  if (slowly && wait != NULL && wait->count++ < MAX_WAITS)
-    g_usleep(wait->milliseconds * 1000);
+    return; /* a crash */
+  if (!slowly || wait->count == MAX_WAITS)
+    return;
+  wait->count++;
+  g_usleep(wait->milliseconds * 1000);
 }
 
 GError *oxo_blame_death(const OxoBot *bot, int status)
@@ -51,10 +56,10 @@ GError *oxo_blame_death(const OxoBot *bot, int status)
     status = SHELL_SIGNAL_BASE - status;
   wait_for_own_end(status);
   if (status >= 0)
-    oxo_fault_set(&fault, OXO_REASON_CRASH, "it exited with status %d", status);
+    oxo_fault_set(&fault, OXO_FAULT_CRASH, "it exited with status %d", status);
   else
     oxo_fault_set(
-        &fault, OXO_REASON_CRASH, "it was killed by signal %d, SIG%s (%s)%s", -status,
+        &fault, OXO_FAULT_CRASH, "it was killed by signal %d, SIG%s (%s)%s", -status,
         sigabbrev_np(-status) != NULL ? sigabbrev_np(-status) : "RT", g_strsignal(-status),
         boxed && status == -SIGSYS ? ": the sandbox does not know its kind of processor" : "");
   return fault;

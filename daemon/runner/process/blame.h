@@ -1,7 +1,7 @@
 /* Whose fault it is that a bot's process has ended. */
 #pragma once
 
-#include "protocol/wire.h"
+#include "protocol/bot.h"
 
 /* From now on, a death that may have come from outside is blamed only after a wait. When a whole
  * job is ended its bots may be signalled first, and that gives the runner and the daemon time to go

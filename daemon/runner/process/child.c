@@ -1,146 +1,124 @@
+/* A child is the process of an engine, or of a plugin that does not share the runner's. It leads a
+ * process group, so one signal stops, continues or kills it with all that it has started. The
+ * runner is a subreaper, so whatever leaves that group is still found when the child ends.
+ *
+ * The runner has one thread for all this, and never blocks on a child. The pipes do not block, and
+ * every wait goes through await(), which wakes every 20 ms. That is where limits are enforced: it
+ * reads the child's memory from /proc, empties its stderr, and looks at the deadline. A bot may
+ * therefore pass a limit by what it can do in that time.
+ *
+ * A child that has died is not reaped until oxo_child_end(). While it is a zombie, no other process
+ * can be given its id, so a signal to its group cannot reach a stranger. */
 #include "runner/process/child.h"
 
 #include "base/error.h"
 #include "base/process-tree.h"
-#include "base/text.h"
+#include "protocol/fault.h"
+#include "runner/now.h"
 #include "runner/process/blame.h"
 #include "runner/process/launch.h"
 #include "runner/process/sandbox.h"
 
-#include <fcntl.h>
-#include <glib-unix.h>
 #include <poll.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #define CHECK_MS 20
-#define LAST_WORDS_US (200 * G_TIME_SPAN_MILLISECOND)
+#define CHECK_US (CHECK_MS * G_TIME_SPAN_MILLISECOND)
+#define DYING_US (200 * G_TIME_SPAN_MILLISECOND) /* from its hanging up to its end */
 #define SETTLE_US (50 * G_TIME_SPAN_MILLISECOND)
 #define MIN_SETTLE_US 500
 
+struct OxoChild {
+  const OxoBot *bot;
+  pid_t pid;
+  int input, output;
+  int sandbox_status; /* a pipe, as in sandbox.h; or -1 */
+  OxoInbox inbox;
+  OxoLastWords last_words;
+
+  bool confined; /* `sandbox_status` has said that the sandbox stands */
+  bool stopped;
+  bool threaded; /* it has been seen with more than one thread */
+  bool ended;
+  int status;         /* once it has ended: its exit status, or minus a signal's number */
+  int64_t next_check; /* of its limits */
+  int64_t patience;   /* how long it may take to settle; 0 before the first time */
+
+  OxoWaitFunc while_waiting;
+  void *data;
+};
+
 /* The pid of each child that has not been ended. Any other child of the runner is an orphan. */
 static GArray *living;
-static bool echoing;
-
-void oxo_child_echo_errors(void)
-{
-  echoing = true;
-}
-
-static void close_fd(int *fd)
-{
-  if (*fd >= 0)
-    close(*fd);
-  *fd = -1;
-}
 
 OxoChild *oxo_child_spawn(const OxoBot *bot, GError **error)
 {
-  OxoChild *child = g_new0(OxoChild, 1);
   g_autoptr(GError) cause = NULL;
-  int down[2] = {-1, -1}, up[2] = {-1, -1}, status[2] = {-1, -1};
-  bool started;
+  OxoLaunched launched;
+  OxoChild *child;
 
-  child->bot = bot;
-  child->errors = -1;
-  child->tail = g_string_new(NULL);
-  started =
-      g_unix_open_pipe(down, FD_CLOEXEC, &cause) && g_unix_open_pipe(up, FD_CLOEXEC, &cause) &&
-      (bot->isolation != OXO_ISOLATION_SANDBOX || g_unix_open_pipe(status, FD_CLOEXEC, &cause)) &&
-      oxo_launch(bot, (OxoEnds){.input = down[0], .output = up[1], .status = status[1]},
-                 &child->pid, &child->errors, &cause);
-  close_fd(&down[0]);
-  close_fd(&up[1]);
-  close_fd(&status[1]);
-  child->sandbox_status = status[0];
-  child->input = down[1];
-  child->output = up[0];
-  if (!started) {
+  if (!oxo_launch(bot, &launched, &cause)) {
     g_propagate_error(error, oxo_blame_spawn(cause));
-    child->pid = 0;
-    oxo_child_end(child, 0);
     return NULL;
   }
+  child = g_new(OxoChild, 1);
+  *child = (OxoChild){.bot = bot,
+                      .pid = launched.pid,
+                      .input = launched.input,
+                      .output = launched.output,
+                      .sandbox_status = launched.sandbox_status};
+  oxo_last_words_init(&child->last_words, launched.errors, bot->isolation == OXO_ISOLATION_SANDBOX);
 
-  g_unix_set_fd_nonblocking(child->input, TRUE, NULL);
-  g_unix_set_fd_nonblocking(child->output, TRUE, NULL);
-  g_unix_set_fd_nonblocking(child->errors, TRUE, NULL);
-  if (child->sandbox_status >= 0)
-    g_unix_set_fd_nonblocking(child->sandbox_status, TRUE, NULL);
   if (living == NULL)
     living = g_array_new(FALSE, FALSE, sizeof(pid_t));
   g_array_append_val(living, child->pid);
   return child;
 }
 
-void oxo_child_note(OxoChild *child, const char *text, size_t length)
+OxoInbox *oxo_child_inbox(OxoChild *child)
 {
-  size_t kept = MIN(length, OXO_TAIL_SIZE);
-
-  g_string_append_len(child->tail, text + length - kept, (gssize) kept);
-  if (child->tail->len > OXO_TAIL_SIZE)
-    g_string_erase(child->tail, 0, (gssize) (child->tail->len - OXO_TAIL_SIZE));
+  return &child->inbox;
 }
 
-/* A stranger's bot may not drive the terminal. */
-static void echo(const OxoChild *child, const char *text, size_t size)
+OxoLastWords *oxo_child_last_words(OxoChild *child)
 {
-  g_autofree char *printable = NULL;
-
-  if (child->bot->isolation == OXO_ISOLATION_SANDBOX) {
-    text = printable = oxo_text_printable(text, (gssize) size, size);
-    size = strlen(text);
-  }
-  (void) fwrite(text, 1, size, stderr);
+  return &child->last_words;
 }
 
-static void drain_errors(OxoChild *child)
+int oxo_child_lifeline(const OxoChild *child)
 {
-  static char buffer[64 << 10];
-  gssize got = child->errors >= 0 ? read(child->errors, buffer, sizeof buffer) : -1;
-
-  if (got > 0 && echoing)
-    echo(child, buffer, (size_t) got);
-  else if (got > 0)
-    oxo_child_note(child, buffer, (size_t) got);
-  else if (got == 0)
-    close_fd(&child->errors);
+  return child->output;
 }
 
-void oxo_child_add_tail(OxoChild *child, GError *error)
+void oxo_child_while_waiting(OxoChild *child, OxoWaitFunc func, void *data)
 {
-  g_autofree char *tail = NULL;
-  g_autofree char *plain = NULL;
-
-  drain_errors(child);
-  tail = oxo_text_printable(child->tail->str, (gssize) child->tail->len, OXO_TAIL_SIZE);
-  g_string_truncate(child->tail, 0);
-  if (*g_strstrip(tail) == '\0')
-    return;
-  plain = error->message;
-  error->message = g_strconcat(plain, "\n", tail, NULL);
+  child->while_waiting = func;
+  child->data = data;
 }
 
-/* It is left a zombie, so that no other process can take its group's id before that is killed. */
-static bool has_ended(OxoChild *child)
+bool oxo_child_has_ended(OxoChild *child)
 {
   siginfo_t info = {0};
 
-  if (!child->ended && waitid(P_PID, (id_t) child->pid, &info, WEXITED | WNOHANG | WNOWAIT) == 0 &&
-      info.si_pid != 0) {
-    child->ended = true;
-    child->status = info.si_code == CLD_EXITED ? info.si_status : -info.si_status;
-  }
-  return child->ended;
+  if (child->ended)
+    return true;
+  if (waitid(P_PID, (id_t) child->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid == 0)
+    return false;
+  child->ended = true;
+  child->status = info.si_code == CLD_EXITED ? info.si_status : -info.si_status;
+  return true;
 }
 
 static void await_end(OxoChild *child, int64_t patience)
 {
   int64_t deadline = oxo_now() + patience;
+  gulong pause = 100;
 
-  for (gulong pause = 100; !has_ended(child) && oxo_now() < deadline;
-       pause = MIN(2 * pause, 5000)) {
-    drain_errors(child);
+  while (!oxo_child_has_ended(child) && oxo_now() < deadline) {
+    oxo_last_words_read(&child->last_words);
     g_usleep(pause);
+    pause = MIN(2 * pause, 5000);
   }
 }
 
@@ -158,26 +136,31 @@ void oxo_child_stop(OxoChild *child)
   child->stopped = true;
 }
 
+static void kill_with_descendants(const OxoChild *child)
+{
+  g_assert(child->pid > 1); /* or these signals would go to others */
+  kill(-child->pid, SIGKILL);
+  kill(child->pid, SIGKILL);
+  TEMP_FAILURE_RETRY(waitpid(child->pid, NULL, 0));
+
+  for (unsigned i = living->len; i-- > 0;)
+    if (g_array_index(living, pid_t, i) == child->pid)
+      g_array_remove_index_fast(living, i);
+  oxo_process_tree_kill(living);
+}
+
 void oxo_child_end(OxoChild *child, int64_t grace)
 {
-  close_fd(&child->input);
-  if (child->pid > 0) {
-    resume(child);
-    await_end(child, grace);
-    kill(-child->pid, SIGKILL);
-    kill(child->pid, SIGKILL);
-    TEMP_FAILURE_RETRY(waitpid(child->pid, NULL, 0));
-    for (unsigned i = living->len; i-- > 0;)
-      if (g_array_index(living, pid_t, i) == child->pid)
-        g_array_remove_index_fast(living, i);
-    oxo_process_tree_kill(living);
-  }
-  close_fd(&child->output);
-  close_fd(&child->errors);
-  close_fd(&child->sandbox_status);
+  close(child->input);
+  resume(child);
+  await_end(child, grace);
+  kill_with_descendants(child);
+
+  close(child->output);
+  if (child->sandbox_status >= 0)
+    close(child->sandbox_status);
+  oxo_last_words_clear(&child->last_words);
   oxo_inbox_clear(&child->inbox);
-  g_clear_error(&child->fault);
-  g_string_free(child->tail, TRUE);
   g_free(child);
 }
 
@@ -191,17 +174,18 @@ static bool is_confined(OxoChild *child)
 GError *oxo_child_autopsy(OxoChild *child)
 {
   GError *error = NULL;
-  uint8_t number;
+  uint8_t exec_errno;
 
-  await_end(child, LAST_WORDS_US);
-  if (child->sandbox_status >= 0 && !is_confined(child))
-    oxo_error_set(&error, OXO_ERROR_FAILED, "its sandbox could not be made");
-  else if (child->confined && read(child->sandbox_status, &number, 1) == 1)
-    error = oxo_blame_exec(child->bot, number);
-  else if (!child->ended)
-    oxo_fault_set(&error, OXO_REASON_CRASH, "it closed its channel");
-  else
-    error = oxo_blame_death(child->bot, child->status);
+  await_end(child, DYING_US);
+  if (child->sandbox_status >= 0) {
+    if (!is_confined(child))
+      return g_error_new(OXO_ERROR, OXO_ERROR_FAILED, "its sandbox could not be made");
+    if (read(child->sandbox_status, &exec_errno, 1) == 1)
+      return oxo_blame_exec(child->bot, exec_errno);
+  }
+  if (child->ended)
+    return oxo_blame_death(child->bot, child->status);
+  oxo_fault_set(&error, OXO_FAULT_CRASH, "it closed its channel");
   return error;
 }
 
@@ -210,21 +194,12 @@ uint64_t oxo_child_resident(const OxoChild *child)
   return oxo_process_tree_measure(child->pid, 0).resident;
 }
 
-static bool is_check_due(OxoChild *child, int64_t now)
-{
-  if (now < child->next_check)
-    return false;
-  child->next_check = now + CHECK_MS * G_TIME_SPAN_MILLISECOND;
-  return true;
-}
-
 bool oxo_child_needs_watching(const OxoChild *child)
 {
   return !child->stopped &&
          (child->bot->memory != 0 || child->bot->isolation == OXO_ISOLATION_SANDBOX);
 }
 
-/* The kernel bounds a sandbox's tasks, but not for root. */
 bool oxo_child_check_limits(OxoChild *child, GError **error)
 {
   const OxoBot *bot = child->bot;
@@ -235,6 +210,7 @@ bool oxo_child_check_limits(OxoChild *child, GError **error)
     return OXO_BLAME(error, MEMORY,
                      "it held %" G_GUINT64_FORMAT " MiB, and its limit is %" G_GUINT64_FORMAT,
                      footprint.resident >> 20, bot->memory);
+  /* The kernel bounds a sandbox's tasks too, but not for root. */
   if (bot->isolation == OXO_ISOLATION_SANDBOX &&
       footprint.tasks > OXO_SANDBOX_MAX_TASKS + bot->threads + 1)
     return OXO_BLAME(error, CRASH, "it ran %u processes and threads, and its limit is %u",
@@ -245,42 +221,61 @@ bool oxo_child_check_limits(OxoChild *child, GError **error)
   return true;
 }
 
-static bool check_rival(OxoChild *rival, GError **error)
-{
-  oxo_child_stop(rival);
-  if (has_ended(rival))
-    rival->fault = oxo_child_autopsy(rival);
-  else
-    oxo_child_check_limits(rival, &rival->fault);
-  return rival->fault == NULL || OXO_BLAME(error, ABORTED, "its opponent has forfeited");
-}
-
-static bool report_end(OxoChild *child, GError **error)
+static bool fail_with_autopsy(OxoChild *child, GError **error)
 {
   g_propagate_error(error, oxo_child_autopsy(child));
   return false;
 }
 
-/* Waits until `fd` is ready, and meanwhile keeps an eye on both players. */
+/* Reading /proc costs far more than a quick bot's move, so it is not done for each. */
+static bool check_when_due(OxoChild *child, int64_t now, bool is_long_wait, GError **error)
+{
+  if (now < child->next_check)
+    return true;
+  child->next_check = now + CHECK_US;
+  if (!oxo_child_check_limits(child, error))
+    return false;
+  if (is_long_wait && child->while_waiting != NULL)
+    return child->while_waiting(child->data, error);
+  return true;
+}
+
+/* The milliseconds to wait now; 0 once the deadline has passed. */
+static int next_timeout(int64_t now, int64_t deadline)
+{
+  if (deadline == 0)
+    return CHECK_MS;
+  return (int) CLAMP((deadline - now + 999) / 1000, 0, CHECK_MS);
+}
+
+/* Waits until `fd` is ready. */
 static bool await(OxoChild *child, int fd, short events, int64_t deadline, GError **error)
 {
-  for (int64_t start = oxo_now(), now = start;; now = oxo_now()) {
-    struct pollfd fds[] = {{fd, events, 0}, {child->errors, POLLIN, 0}};
-    int64_t timeout = deadline == 0 ? CHECK_MS : CLAMP((deadline - now + 999) / 1000, 0, CHECK_MS);
-    bool long_wait = now - start >= CHECK_MS * G_TIME_SPAN_MILLISECOND;
-    bool ended = long_wait && has_ended(child); /* a descendant may be holding the pipe open */
+  enum {
+    WANTED,
+    ERRORS
+  };
+  int64_t start = oxo_now();
 
-    if (is_check_due(child, now) &&
-        (!oxo_child_check_limits(child, error) ||
-         (long_wait && child->rival != NULL && !check_rival(child->rival, error))))
+  for (int64_t now = start;; now = oxo_now()) {
+    struct pollfd fds[] = {[WANTED] = {.fd = fd, .events = events},
+                           [ERRORS] = {.fd = child->last_words.fd, .events = POLLIN}};
+    int timeout = next_timeout(now, deadline);
+    bool is_long_wait = now - start >= CHECK_US;
+    /* Its pipe does not hang up if a descendant is holding that open. */
+    bool ended = is_long_wait && oxo_child_has_ended(child);
+
+    if (!check_when_due(child, now, is_long_wait, error))
       return false;
-    poll(fds, G_N_ELEMENTS(fds), ended ? 0 : (int) timeout);
-    if (fds[1].revents != 0)
-      drain_errors(child);
-    if (fds[0].revents != 0 && timeout > 0)
+    poll(fds, G_N_ELEMENTS(fds), ended ? 0 : timeout);
+    if (fds[ERRORS].revents != 0)
+      oxo_last_words_read(&child->last_words);
+
+    /* Past the deadline even a ready pipe does not count, or endless chatter would never lose. */
+    if (fds[WANTED].revents != 0 && timeout > 0)
       return true;
     if (ended)
-      return report_end(child, error);
+      return fail_with_autopsy(child, error);
     if (timeout == 0)
       return OXO_BLAME(error, TIME, "it did not answer in time");
   }
@@ -296,7 +291,7 @@ bool oxo_child_send(OxoChild *child, const void *data, size_t size, int64_t dead
     if (done >= 0)
       at += (size_t) done;
     else if (errno != EAGAIN && errno != EINTR)
-      return report_end(child, error);
+      return fail_with_autopsy(child, error);
     else if (!await(child, child->input, POLLOUT, deadline, error))
       return false;
   }
@@ -314,7 +309,7 @@ bool oxo_child_receive(OxoChild *child, int64_t deadline, GError **error)
     if (got > 0)
       return true;
     if (got == 0 || errno != EAGAIN)
-      return report_end(child, error);
+      return fail_with_autopsy(child, error);
   }
 }
 
@@ -332,25 +327,28 @@ bool oxo_child_await_rest(OxoChild *child, int64_t quiet, int64_t deadline, GErr
       return true;
     if (now >= deadline)
       return OXO_BLAME(error, TIME, "it did not come to rest");
-    if (is_check_due(child, now) && !oxo_child_check_limits(child, error))
+    if (!check_when_due(child, now, false, error))
       return false;
-    drain_errors(child);
+    oxo_last_words_read(&child->last_words);
     g_usleep(pause);
   }
 }
 
 bool oxo_child_settle(OxoChild *child)
 {
-  if (child->patience == 0) {
+  bool is_first_time = child->patience == 0;
+
+  if (is_first_time) {
     child->patience = SETTLE_US;
     child->threaded |= oxo_process_tree_measure(child->pid, 0).threaded;
-  } else if (!child->threaded) {
-    return false;
   }
+  if (!child->threaded)
+    return is_first_time;
+
   /* One that thinks out of turn never rests, and is waited for less and less. */
-  if (child->threaded)
-    child->patience = oxo_child_await_rest(child, 0, oxo_now() + child->patience, NULL)
-                          ? SETTLE_US
-                          : MAX(child->patience / 4, MIN_SETTLE_US);
+  if (oxo_child_await_rest(child, 0, oxo_now() + child->patience, NULL))
+    child->patience = SETTLE_US;
+  else
+    child->patience = MAX(child->patience / 4, MIN_SETTLE_US);
   return true;
 }

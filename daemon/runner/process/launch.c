@@ -1,10 +1,12 @@
 #include "runner/process/launch.h"
 
 #include "base/process-tree.h"
-#include "protocol/wire.h"
+#include "protocol/frame.h"
 #include "runner/now.h"
 #include "runner/process/sandbox.h"
 
+#include <fcntl.h>
+#include <glib-unix.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -103,6 +105,7 @@ static void set_up_child(void *parent)
     _exit(EXIT_FAILURE);
 }
 
+/* Descriptors for the new process, and the numbers that they have there. */
 typedef struct {
   int ours[4], theirs[4];
   size_t count;
@@ -112,12 +115,56 @@ static void pass(Passed *passed, int ours, int theirs)
 {
   if (ours < 0)
     return;
+  g_assert(passed->count < G_N_ELEMENTS(passed->ours));
   passed->ours[passed->count] = ours;
   passed->theirs[passed->count++] = theirs;
 }
 
+enum {
+  READ_END,
+  WRITE_END
+};
+
+/* An end that is not open is -1. */
+typedef struct {
+  int input[2], output[2], status[2];
+} Pipes;
+
+static bool pipes_open(Pipes *pipes, bool with_status, GError **error)
+{
+  if (!g_unix_open_pipe(pipes->input, FD_CLOEXEC, error))
+    return false;
+  if (!g_unix_open_pipe(pipes->output, FD_CLOEXEC, error))
+    return false;
+  if (with_status)
+    return g_unix_open_pipe(pipes->status, FD_CLOEXEC, error);
+  return true;
+}
+
+static void close_pipe(const int ends[2])
+{
+  for (int end = READ_END; end <= WRITE_END; end++)
+    if (ends[end] >= 0)
+      close(ends[end]);
+}
+
+static void pipes_close(Pipes *pipes)
+{
+  close_pipe(pipes->input);
+  close_pipe(pipes->output);
+  close_pipe(pipes->status);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pipes, pipes_close)
+
+static int take_nonblocking(int *end)
+{
+  if (*end >= 0)
+    g_unix_set_fd_nonblocking(*end, TRUE, NULL);
+  return g_steal_fd(end);
+}
+
 /* An engine talks on stdin and stdout. A plugin has a channel apart, so that it may print. */
-bool oxo_launch(const OxoBot *bot, OxoEnds ends, pid_t *pid, int *errors, GError **error)
+static bool spawn(const OxoBot *bot, const Pipes *pipes, pid_t *pid, int *errors, GError **error)
 {
   bool engine = bot->kind == OXO_PLAYER_ENGINE, boxed = bot->isolation == OXO_ISOLATION_SANDBOX;
   int runner = boxed ? oxo_sandbox_open_runner() : -1;
@@ -125,22 +172,45 @@ bool oxo_launch(const OxoBot *bot, OxoEnds ends, pid_t *pid, int *errors, GError
   g_autofree char *folder = choose_folder(bot);
   g_auto(GStrv) argv = make_command(bot, preload, runner >= 0);
   g_auto(GStrv) environment = make_environment(bot, preload);
+  GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES;
+  int standard_input = -1, standard_output = -1;
   Passed passed = {0};
   bool started;
 
-  if (!engine) {
-    pass(&passed, ends.input, OXO_WIRE_FD);
-    pass(&passed, ends.output, OXO_WIRE_FD + 1);
+  if (engine) {
+    standard_input = pipes->input[READ_END];
+    standard_output = pipes->output[WRITE_END];
+  } else {
+    flags |= G_SPAWN_STDOUT_TO_DEV_NULL;
+    pass(&passed, pipes->input[READ_END], OXO_PLUGIN_INPUT_FD);
+    pass(&passed, pipes->output[WRITE_END], OXO_PLUGIN_OUTPUT_FD);
   }
-  pass(&passed, ends.status, OXO_SANDBOX_STATUS_FD);
+  if (boxed)
+    flags |= G_SPAWN_SEARCH_PATH;
+  pass(&passed, pipes->status[WRITE_END], OXO_SANDBOX_STATUS_FD);
   pass(&passed, runner, OXO_SANDBOX_RUNNER_FD);
+
   started = g_spawn_async_with_pipes_and_fds(
-      folder, (const char *const *) argv, (const char *const *) environment,
-      G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES | (boxed ? G_SPAWN_SEARCH_PATH : 0) |
-          (engine ? 0 : G_SPAWN_STDOUT_TO_DEV_NULL),
-      set_up_child, GINT_TO_POINTER(getpid()), engine ? ends.input : -1, engine ? ends.output : -1,
-      -1, passed.ours, passed.theirs, passed.count, pid, NULL, NULL, errors, error);
+      folder, (const char *const *) argv, (const char *const *) environment, flags, set_up_child,
+      GINT_TO_POINTER(getpid()), standard_input, standard_output, -1, passed.ours, passed.theirs,
+      passed.count, pid, NULL, NULL, errors, error);
   if (runner >= 0)
     close(runner);
   return started;
+}
+
+bool oxo_launch(const OxoBot *bot, OxoLaunched *launched, GError **error)
+{
+  g_auto(Pipes) pipes = {.input = {-1, -1}, .output = {-1, -1}, .status = {-1, -1}};
+  int errors;
+
+  if (!pipes_open(&pipes, bot->isolation == OXO_ISOLATION_SANDBOX, error))
+    return false;
+  if (!spawn(bot, &pipes, &launched->pid, &errors, error))
+    return false;
+  launched->input = take_nonblocking(&pipes.input[WRITE_END]);
+  launched->output = take_nonblocking(&pipes.output[READ_END]);
+  launched->sandbox_status = take_nonblocking(&pipes.status[READ_END]);
+  launched->errors = take_nonblocking(&errors);
+  return true;
 }

@@ -11,12 +11,13 @@ char *oxo_launch_preload(const char *path);
 /* Whether a plugin can be loaded into a process that has others. */
 bool oxo_launch_may_share(const char *path);
 
-/* The process's own ends of its pipes. */
+/* A new process, and this one's ends of its pipes, none of which blocks. */
 typedef struct {
-  int input, output;
-  int status; /* for a sandbox, as in sandbox.h; else -1 */
-} OxoEnds;
+  pid_t pid;
+  int input, output, errors;
+  int sandbox_status; /* as in sandbox.h; or -1 */
+} OxoLaunched;
 
-/* `*errors` is a pipe from its stderr. The process leads a group of its own, and dies with this
- * one. `error` is a GSpawnError. */
-bool oxo_launch(const OxoBot *bot, OxoEnds ends, pid_t *pid, int *errors, GError **error);
+/* The process leads a group of its own, and dies with this one. `error` is as from g_spawn_async().
+ */
+bool oxo_launch(const OxoBot *bot, OxoLaunched *launched, GError **error);

@@ -1,4 +1,4 @@
-/* The sandbox: bubblewrap hides the machine, then `oxod-runner confine` narrows what is left. */
+/* The sandbox: bubblewrap hides the machine, then confine.h narrows what is left. */
 #pragma once
 
 #include "protocol/bot.h"
@@ -31,6 +31,3 @@ bool oxo_sandbox_check(GError **error);
 
 /* How many files there are in the writable folders of the sandbox that this process is in. */
 uint64_t oxo_sandbox_count_files(pid_t inside);
-
-/* Inside: sets the limits and the system call filter, for good. */
-bool oxo_sandbox_confine(unsigned max_tasks, bool may_fork, GError **error);

@@ -1,15 +1,18 @@
-/* Tries a listener on made-up results, in a process of its own with a scratch folder and no bus. */
-#include "runner/tools/tool.h"
+#include "runner/tools/check-listener.h"
 
 #include "base/process-tree.h"
+#include "config/plugin-options.h"
 #include "rules/services.h"
 #include "runner/drivers/loaded-bot.h"
 
 #include <ftw.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #define STAGE_S 10
+#define ALL_REPORTED SIZE_MAX /* in place of a stage: the child has ended of its own accord */
+#define MAX_OPEN_FOLDERS 16
 #define BATCH 500
 #define GROWTH_BATCHES 40
 #define GROWTH_BYTES (1 << 20)
@@ -42,14 +45,17 @@ static bool check_open(Bench *bench)
 
   bench->callback = "open";
   bench->self = &bench->context;
-  return listener->open == NULL || listener->open(&bench->context, &bench->self, &bench->error);
+  if (listener->open == NULL)
+    return true;
+  return listener->open(&bench->context, &bench->self, &bench->error);
 }
 
 static bool flush(Bench *bench)
 {
   bench->callback = "flush";
-  return bench->descriptor.listener.flush == NULL ||
-         bench->descriptor.listener.flush(bench->self, &bench->error);
+  if (bench->descriptor.listener.flush == NULL)
+    return true;
+  return bench->descriptor.listener.flush(bench->self, &bench->error);
 }
 
 static bool give(Bench *bench, const char *name, OxoOutcome outcome, uint32_t n_moves)
@@ -77,34 +83,60 @@ static bool give(Bench *bench, const char *name, OxoOutcome outcome, uint32_t n_
 
   bench->sequence++;
   bench->callback = "game_over";
-  return bench->descriptor.listener.game_over == NULL ||
-         bench->descriptor.listener.game_over(bench->self, &record, &bench->error);
+  if (bench->descriptor.listener.game_over == NULL)
+    return true;
+  return bench->descriptor.listener.game_over(bench->self, &record, &bench->error);
 }
 
 static bool check_games(Bench *bench)
 {
   static const char *const names[] = {
       "alice", "a/b", "\"", "%s%n", "<b>", "=1+1", "]", "'; --", "\xf0\x9f\x8e\xb2"};
-  bool good =
-      give(bench, "", (OxoOutcome){OXO_STATUS_ABORTED, OXO_MARK_NONE, OXO_REASON_ABORTED}, 0) &&
-      give(bench, "bob", oxo_outcome_loss(OXO_MARK_X, OXO_REASON_RESIGNED), 0);
+  const OxoOutcome aborted = {.status = OXO_STATUS_ABORTED, .reason = OXO_REASON_ABORTED};
 
-  for (size_t i = 0; good && i < G_N_ELEMENTS(names); i++)
-    good = give(bench, names[i], oxo_outcome_loss(OXO_MARK_O, OXO_REASON_LINE), 5);
-  return good && flush(bench);
+  if (!give(bench, "", aborted, 0))
+    return false;
+  if (!give(bench, "bob", oxo_outcome_loss(OXO_MARK_X, OXO_REASON_RESIGNED), 0))
+    return false;
+  for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+    if (!give(bench, names[i], oxo_outcome_loss(OXO_MARK_O, OXO_REASON_LINE), 5))
+      return false;
+  return flush(bench);
 }
 
 static bool check_match(Bench *bench)
 {
-  const OxoStanding first = {sizeof first, "bot:a", 3, 1, 0},
-                    second = {sizeof second, "bot:b", 1, 3, 0};
-  const OxoMatchRecord match = {
-      sizeof match, 2, 1, (const OxoStanding *[]){&first, &second}, "finished", "3x3,k=3", "", 4};
+  const OxoListener *listener = &bench->descriptor.listener;
+  const OxoStanding first = {.size = sizeof first, .name = "bot:a", .wins = 3, .losses = 1};
+  const OxoStanding second = {.size = sizeof second, .name = "bot:b", .wins = 1, .losses = 3};
+  const OxoStanding *standings[] = {&first, &second};
+  const OxoMatchRecord match = {.size = sizeof match,
+                                .n_players = G_N_ELEMENTS(standings),
+                                .id = 1,
+                                .standings = standings,
+                                .state = "finished",
+                                .rules_name = "3x3,k=3",
+                                .tag = "",
+                                .played = 4};
 
   bench->callback = "match_over";
-  return (bench->descriptor.listener.match_over == NULL ||
-          bench->descriptor.listener.match_over(bench->self, &match, &bench->error)) &&
-         flush(bench);
+  if (listener->match_over != NULL && !listener->match_over(bench->self, &match, &bench->error))
+    return false;
+  return flush(bench);
+}
+
+/* Many games, for half a second at most. */
+static bool give_many(Bench *bench)
+{
+  int64_t deadline = g_get_monotonic_time() + G_TIME_SPAN_SECOND / 2;
+
+  for (int i = 1; i <= BATCH * GROWTH_BATCHES && g_get_monotonic_time() < deadline; i++) {
+    if (!give(bench, "alice", oxo_outcome_loss(OXO_MARK_O, OXO_REASON_LINE), 5))
+      return false;
+    if (i % BATCH == 0 && !flush(bench))
+      return false;
+  }
+  return true;
 }
 
 static bool check_memory(Bench *bench)
@@ -112,12 +144,8 @@ static bool check_memory(Bench *bench)
   uint64_t resident[3];
 
   for (size_t stage = 0; stage < G_N_ELEMENTS(resident); stage++) {
-    int64_t deadline = g_get_monotonic_time() + G_TIME_SPAN_SECOND / 2;
-
-    for (int i = 1; i <= BATCH * GROWTH_BATCHES && g_get_monotonic_time() < deadline; i++)
-      if (!give(bench, "alice", oxo_outcome_loss(OXO_MARK_O, OXO_REASON_LINE), 5) ||
-          (i % BATCH == 0 && !flush(bench)))
-        return false;
+    if (!give_many(bench))
+      return false;
     resident[stage] = oxo_process_tree_measure(getpid(), 0).resident;
   }
   bench->callback = NULL;
@@ -137,62 +165,83 @@ static bool check_close(Bench *bench)
 static bool check_reopen(Bench *bench)
 {
   resumed_after = bench->sequence;
-  if (!check_close(bench) || !check_open(bench))
+  check_close(bench);
+  if (!check_open(bench))
     return false;
   bench->callback = NULL;
-  return resumed_after == bench->sequence || resumed_after == 0 ||
-         oxo_fail(&bench->error,
-                  "it resumes after %" G_GUINT64_FORMAT ", having flushed up to %" G_GUINT64_FORMAT,
-                  resumed_after, bench->sequence);
+  if (resumed_after != bench->sequence && resumed_after != 0)
+    return oxo_fail(&bench->error,
+                    "it resumes after %" G_GUINT64_FORMAT
+                    ", having flushed up to %" G_GUINT64_FORMAT,
+                    resumed_after, bench->sequence);
+  return true;
 }
 
 static const struct {
   const char *name, *passed;
   bool (*run)(Bench *bench);
 } checks[] = {
-    {"opens", "with its defaults", check_open},
-    {"games", "won, resigned and aborted, with awkward names", check_games},
-    {"matches", "one that has finished", check_match},
-    {"growing memory", "none", check_memory},
-    {"opens again", "where it left off", check_reopen},
-    {"closes", "in time", check_close},
+    {.name = "opens", .passed = "with its defaults", .run = check_open},
+    {.name = "games",
+     .passed = "won, resigned and aborted, with awkward names",
+     .run = check_games},
+    {.name = "matches", .passed = "one that has finished", .run = check_match},
+    {.name = "growing memory", .passed = "none", .run = check_memory},
+    {.name = "opens again", .passed = "where it left off", .run = check_reopen},
+    {.name = "closes", .passed = "in time", .run = check_close},
 };
 
-static int try_listener(const OxoTool *tool, const char *folder, size_t *stage)
+static GArray *load(Bench *bench, const OxoSpec *spec, GError **error)
 {
-  Bench bench = {
-      .context = {sizeof(OxoContext), &oxo_services, NULL, folder, resume_after, catch_up}};
   g_autoptr(GVariant) declared = NULL;
+
+  if (!oxo_plugin_load(spec->target, &bench->descriptor, error))
+    return NULL;
+  declared = oxo_descriptor_options(&bench->descriptor);
+  return oxo_plugin_options_parse(declared, spec->options, NULL, error);
+}
+
+static void report_failure(Bench *bench, const char *check)
+{
+  g_autofree char *why = NULL;
+
+  if (bench->callback != NULL)
+    why = oxo_plugin_complaint(&bench->error, bench->callback);
+  oxo_tool_report("FAIL", check, "%s", why != NULL ? why : bench->error.message);
+}
+
+/* Runs in the child. `*stage` is the check in hand, and is shared with the parent, which can so
+ * tell where the child died. */
+static bool try_listener(const OxoTool *tool, const char *folder, size_t *stage)
+{
+  Bench bench = {.context = {.size = sizeof(OxoContext),
+                             .host = &oxo_services,
+                             .folder = folder,
+                             .resume_after = resume_after,
+                             .catch_up = catch_up}};
   g_autoptr(GArray) values = NULL;
   g_autoptr(GError) error = NULL;
 
   g_setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", TRUE);
   oxo_rules_parse("", &bench.rules, NULL);
   alarm(STAGE_S);
-  if (!oxo_plugin_load(tool->spec->target, &bench.descriptor, &error) ||
-      (values = oxo_values_parse(declared =
-                                     g_variant_ref_sink(oxo_descriptor_options(&bench.descriptor)),
-                                 tool->spec->options, NULL, &error)) == NULL) {
+  values = load(&bench, tool->spec, &error);
+  if (values == NULL) {
     oxo_tool_report("FAIL", checks[0].name, "%s", error->message);
-    *stage = G_N_ELEMENTS(checks);
-    return EXIT_FAILURE;
+    return false;
   }
   bench.context.options = (const OxoValue *) (void *) values->data;
 
-  for (; *stage < G_N_ELEMENTS(checks); ++*stage) {
+  for (size_t i = 0; i < G_N_ELEMENTS(checks); i++) {
+    *stage = i;
     alarm(STAGE_S);
-    if (!checks[*stage].run(&bench)) {
-      g_autofree char *why = bench.callback != NULL
-                                 ? oxo_plugin_complaint(&bench.error, bench.callback)
-                                 : g_strdup(bench.error.message);
-
-      oxo_tool_report("FAIL", checks[*stage].name, "%s", why);
-      *stage = G_N_ELEMENTS(checks);
-      return EXIT_FAILURE;
+    if (!checks[i].run(&bench)) {
+      report_failure(&bench, checks[i].name);
+      return false;
     }
-    oxo_tool_report("ok", checks[*stage].name, "%s", checks[*stage].passed);
+    oxo_tool_report("ok", checks[i].name, "%s", checks[i].passed);
   }
-  return EXIT_SUCCESS;
+  return true;
 }
 
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *info,
@@ -201,30 +250,64 @@ static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *info,
   return remove(path);
 }
 
-int oxo_check_listener(const OxoTool *tool)
+static bool fail_to_begin(const char *cause)
+{
+  oxo_tool_report("FAIL", checks[0].name, "%s", cause);
+  return false;
+}
+
+static const char *describe_death(int status)
+{
+  if (WIFEXITED(status))
+    return "called exit()";
+  return WTERMSIG(status) == SIGALRM ? "hung" : "crashed";
+}
+
+static bool try_in_child(const OxoTool *tool, const char *folder)
 {
   size_t *stage =
       mmap(NULL, sizeof *stage, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  g_autofree char *folder = g_dir_make_tmp("oxod-check-XXXXXX", NULL);
-  pid_t child = folder != NULL && stage != MAP_FAILED && tool->isolation != OXO_ISOLATION_SANDBOX
-                    ? fork()
-                    : -1;
-  int status = -1;
+  pid_t child;
+  int status;
 
-  if (child == 0)
-    _exit(try_listener(tool, folder, stage));
+  if (stage == MAP_FAILED)
+    return fail_to_begin(g_strerror(errno));
+  child = fork();
   if (child < 0)
-    oxo_tool_report("FAIL", checks[0].name, "%s",
-                    tool->isolation == OXO_ISOLATION_SANDBOX
-                        ? "a listener runs inside the daemon, and has no sandbox"
-                        : g_strerror(errno));
-  else if (waitpid(child, &status, 0) == child && *stage < G_N_ELEMENTS(checks))
-    oxo_tool_report("FAIL", checks[*stage].name,
-                    "it %s, which would take the daemon down or leave it behind",
-                    WIFEXITED(status)             ? "called exit()"
-                    : WTERMSIG(status) == SIGALRM ? "hung"
-                                                  : "crashed");
-  if (folder != NULL)
-    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-  return status == 0 && *stage == G_N_ELEMENTS(checks) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return fail_to_begin(g_strerror(errno));
+  if (child == 0) {
+    bool passed = try_listener(tool, folder, stage);
+
+    *stage = ALL_REPORTED;
+    _exit(passed ? EXIT_SUCCESS : EXIT_FAILURE);
+  }
+
+  if (waitpid(child, &status, 0) != child)
+    return false;
+  if (*stage == ALL_REPORTED)
+    return status == 0;
+  /* The listener's code could write to that memory too. */
+  oxo_tool_report("FAIL", checks[MIN(*stage, G_N_ELEMENTS(checks) - 1)].name,
+                  "it %s, which would take the daemon down or leave it behind",
+                  describe_death(status));
+  return false;
+}
+
+int oxo_check_listener(const OxoTool *tool)
+{
+  g_autofree char *folder = NULL;
+  bool passed;
+
+  if (tool->isolation == OXO_ISOLATION_SANDBOX) {
+    fail_to_begin("a listener runs inside the daemon, and has no sandbox");
+    return EXIT_FAILURE;
+  }
+  folder = g_dir_make_tmp("oxod-check-XXXXXX", NULL);
+  if (folder == NULL) {
+    fail_to_begin(g_strerror(errno));
+    return EXIT_FAILURE;
+  }
+  passed = try_in_child(tool, folder);
+  nftw(folder, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+  return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

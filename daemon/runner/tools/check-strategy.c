@@ -1,13 +1,15 @@
-/* Tries a bot or an engine, in a process of its own, on each set of rules that it takes. */
-#include "runner/tools/tool.h"
+#include "runner/tools/check-strategy.h"
 
 #include "base/error.h"
 #include "rules/notation.h"
+#include "runner/drivers/start.h"
+#include "runner/now.h"
 
 #define QUICK_MS 20
 #define STRICT_MS 200
 #define SEEDED_NODES 2000
 #define GAME_PLIES 24
+#define MAX_MISSES 50 /* random moves in a row that would end the game */
 #define GROWTH_US G_TIME_SPAN_SECOND
 #define GROWTH_MOVES 2000
 #define GROWTH_BYTES (1 << 20)
@@ -25,7 +27,7 @@ typedef struct {
   OxoDriver *driver;
   OxoGame *game; /* if a check fails, the position at fault */
   OxoReply reply;
-  bool garbled;
+  bool garbled; /* a comment of its had to be repaired */
   unsigned n_moves;
   const char *note;
 } Bench;
@@ -40,42 +42,50 @@ static bool start(Bench *bench, const OxoBot *model, GError **error)
   g_autoptr(OxoBot) bot = oxo_bot_new(model, bench->tool->spec);
 
   g_clear_pointer(&bench->driver, oxo_driver_free);
-  if ((bench->driver = oxo_driver_new(bot, &bench->game->rules, true, error)) == NULL)
+  bench->driver = oxo_start_driver(bot, &bench->game->rules, true, error);
+  if (bench->driver == NULL)
     return false;
-  bench->driver->said = on_said;
-  bench->driver->listener = bench;
+  bench->driver->observer = (OxoDriverObserver){.said = on_said, .data = bench};
   return true;
 }
 
 /* Asks for a move, and leaves the position as it was. */
 static bool ask(Bench *bench, bool new_game, GError **error)
 {
-  OxoRequest request = {bench->game, bench->tool->seed,
-                        (int64_t) bench->driver->bot->control.game_time * 1000};
+  const OxoBot *bot = bench->driver->bot;
+  OxoRequest request = {.game = bench->game,
+                        .seed = bench->tool->seed,
+                        .left = (int64_t) bot->control.game_time * 1000};
 
   bench->n_moves++;
   if (!oxo_driver_prepare(bench->driver, bench->game, new_game, error))
     return false;
   request.asked = oxo_now();
-  if (!oxo_driver_move(bench->driver, &request, &bench->reply, error))
+  if (oxo_driver_move(bench->driver, &request, &bench->reply, error) != OXO_MOVE_ANSWERED)
     return false;
   if (bench->reply.reason == OXO_REASON_NONE)
     oxo_game_undo(bench->game);
-  return !bench->garbled || bench->driver->bot->kind == OXO_PLAYER_ENGINE ||
-         OXO_BLAME(error, CRASH, "its comment is not UTF-8, or holds control characters");
+
+  if (bench->garbled && bot->kind != OXO_PLAYER_ENGINE)
+    return OXO_BLAME(error, CRASH, "its comment is not UTF-8, or holds control characters");
+  return true;
 }
 
 /* Adds up to `plies` random moves that do not end the game. */
 static void wander(Bench *bench, unsigned plies)
 {
-  for (unsigned misses = 0; plies > 0 && misses < 50;) {
+  for (unsigned misses = 0; plies > 0 && misses < MAX_MISSES;) {
     uint32_t n_legal;
     const OxoMove *legal = oxo_game_legal(bench->game, &n_legal);
 
     oxo_game_play(bench->game, legal[oxo_random_below(&bench->random, n_legal)]);
-    misses =
-        oxo_outcome_is_final(&bench->game->outcome) && oxo_game_undo(bench->game) ? misses + 1 : 0;
-    plies -= misses == 0;
+    if (oxo_outcome_is_final(&bench->game->outcome)) {
+      oxo_game_undo(bench->game);
+      misses++;
+    } else {
+      plies--;
+      misses = 0;
+    }
   }
 }
 
@@ -94,8 +104,10 @@ static bool check_games(Bench *bench, GError **error)
     for (unsigned ply = 0; ply < GAME_PLIES / 2 && oxo_game_turn(game) != OXO_MARK_NONE; ply += 2) {
       if (!ask(bench, ply == 0, error))
         return false;
-      if (bench->reply.reason == OXO_REASON_NONE && oxo_game_play(game, bench->reply.move) &&
-          oxo_game_turn(game) != OXO_MARK_NONE)
+      if (bench->reply.reason != OXO_REASON_NONE)
+        continue;
+      oxo_game_play(game, bench->reply.move);
+      if (oxo_game_turn(game) != OXO_MARK_NONE)
         wander(bench, 1);
     }
   }
@@ -130,7 +142,9 @@ static bool check_time(Bench *bench, GError **error)
 
   model.control.margin = OXO_DEFAULT_MARGIN;
   set_up(bench, 2);
-  return start(bench, &model, error) && ask(bench, true, error);
+  if (!start(bench, &model, error))
+    return false;
+  return ask(bench, true, error);
 }
 
 static bool check_seed(Bench *bench, GError **error)
@@ -179,14 +193,15 @@ static bool check_memory(Bench *bench, GError **error)
     for (int i = 0; i < GROWTH_MOVES && (i < 3 || g_get_monotonic_time() < deadline); i++)
       if (!ask(bench, true, error))
         return false;
-    resident[stage] = oxo_child_resident(bench->driver->child);
+    resident[stage] = oxo_driver_resident(bench->driver);
   }
-  return resident[1] < resident[0] + GROWTH_BYTES || resident[2] < resident[1] + GROWTH_BYTES ||
-         OXO_BLAME(
-             error, MEMORY,
-             "it grew from %.1f to %.1f to %.1f MiB on one position: free what each move allocates",
-             (double) resident[0] / (1 << 20), (double) resident[1] / (1 << 20),
-             (double) resident[2] / (1 << 20));
+  if (resident[1] >= resident[0] + GROWTH_BYTES && resident[2] >= resident[1] + GROWTH_BYTES)
+    return OXO_BLAME(
+        error, MEMORY,
+        "it grew from %.1f to %.1f to %.1f MiB on one position: free what each move allocates",
+        (double) resident[0] / (1 << 20), (double) resident[1] / (1 << 20),
+        (double) resident[2] / (1 << 20));
+  return true;
 }
 
 static bool check_close(Bench *bench, GError **error)
@@ -194,23 +209,25 @@ static bool check_close(Bench *bench, GError **error)
   int64_t began = g_get_monotonic_time();
 
   g_clear_pointer(&bench->driver, oxo_driver_free);
-  return g_get_monotonic_time() - began < CLOSE_US ||
-         OXO_BLAME(error, TIME,
-                   "it had not ended half a second after it was told to, and was killed");
+  if (g_get_monotonic_time() - began >= CLOSE_US)
+    return OXO_BLAME(error, TIME,
+                     "it had not ended half a second after it was told to, and was killed");
+  return true;
 }
 
 static const struct {
   const char *name;
   bool (*run)(Bench *bench, GError **error);
-  bool once; /* on the last rules alone, since it is slow */
+  bool once;  /* on one set of rules alone, since it is slow */
+  bool vital; /* a bot that fails it would fail the rest in the same way */
 } checks[] = {
-    {"legal moves", check_games, false},
-    {"nearly full boards", check_full, false},
-    {"positions that it has not seen built up", check_jumps, false},
-    {"time limits", check_time, false},
-    {"the same moves from the same seed", check_seed, true},
-    {"growing memory", check_memory, true},
-    {"stopping", check_close, true},
+    {.name = "legal moves", .run = check_games, .vital = true},
+    {.name = "nearly full boards", .run = check_full},
+    {.name = "positions that it has not seen built up", .run = check_jumps},
+    {.name = "time limits", .run = check_time},
+    {.name = "the same moves from the same seed", .run = check_seed, .once = true},
+    {.name = "growing memory", .run = check_memory, .once = true},
+    {.name = "stopping", .run = check_close, .once = true},
 };
 
 static void report_failure(const Bench *bench, const char *check, const GError *error)
@@ -245,7 +262,7 @@ static bool start_on(Bench *bench, const char *text, GError **error)
 static bool is_refusal(const GError *error)
 {
   return g_error_matches(error, OXO_ERROR, OXO_ERROR_UNSUPPORTED) ||
-         g_str_has_prefix(error->message, "it refused");
+         g_error_matches(error, OXO_FAULT, OXO_FAULT_REFUSED_BOARD);
 }
 
 static GPtrArray *find_rules(Bench *bench)
@@ -258,7 +275,7 @@ static GPtrArray *find_rules(Bench *bench)
   for (const char *const *rules = given[0] != NULL ? given : usual_rules; *rules != NULL; rules++) {
     g_clear_error(&error);
     if (start_on(bench, *rules, &error)) {
-      bench->driver->broken = true; /* its end is checked later, and once */
+      g_clear_pointer(&bench->driver, oxo_driver_kill); /* its end is checked later, and once */
       g_ptr_array_add(taken, (char *) *rules);
     } else if (!is_refusal(error)) {
       report_failure(bench, "starts", error);
@@ -274,24 +291,39 @@ static GPtrArray *find_rules(Bench *bench)
   return g_steal_pointer(&taken);
 }
 
+static bool run_check_on(Bench *bench, size_t index, const char *rules, GError **error)
+{
+  g_autoptr(GError) cause = NULL;
+
+  if (!start_on(bench, rules, error))
+    return false;
+  if (checks[index].run(bench, &cause) || is_refusal(cause))
+    return true;
+  g_propagate_error(error, g_steal_pointer(&cause));
+  return false;
+}
+
 static bool run_check(Bench *bench, size_t index, const GPtrArray *rules)
 {
   g_autoptr(GError) error = NULL;
   unsigned first = 0, last = rules->len - 1;
 
-  if (checks[index].once)
-    first = last -= last > 0 && g_str_has_prefix(rules->pdata[last], "100");
+  /* The last rules, which are the most demanding; but not the largest board, if there is another.
+   */
+  if (checks[index].once) {
+    if (last > 0 && g_str_has_prefix(rules->pdata[last], "100"))
+      last--;
+    first = last;
+  }
+
   bench->n_moves = 0;
   bench->note = NULL;
   for (unsigned i = first; i <= last; i++) {
-    if (!start_on(bench, rules->pdata[i], &error) ||
-        (!checks[index].run(bench, &error) && !is_refusal(error))) {
+    if (!run_check_on(bench, index, rules->pdata[i], &error)) {
       report_failure(bench, checks[index].name, error);
       return false;
     }
-    g_clear_error(&error);
-    if (bench->driver != NULL)
-      bench->driver->broken = true;
+    g_clear_pointer(&bench->driver, oxo_driver_kill);
   }
   if (bench->note != NULL)
     oxo_tool_report("note", checks[index].name, "%s", bench->note);
@@ -302,21 +334,33 @@ static bool run_check(Bench *bench, size_t index, const GPtrArray *rules)
   return true;
 }
 
+static bool run_checks(Bench *bench)
+{
+  g_autoptr(GPtrArray) rules = find_rules(bench);
+  bool all_passed = true;
+
+  if (rules == NULL)
+    return false;
+  for (size_t i = 0; i < G_N_ELEMENTS(checks); i++) {
+    if (run_check(bench, i, rules))
+      continue;
+    all_passed = false;
+    if (checks[i].vital)
+      break;
+  }
+  return all_passed;
+}
+
 int oxo_check_strategy(const OxoTool *tool)
 {
-  Bench bench = {tool, {tool->seed}};
-  g_autoptr(GPtrArray) rules = NULL;
-  bool good;
+  Bench bench = {.tool = tool, .random = {.state = tool->seed}};
+  bool passed;
 
   /* The bot is in a process of its own, and waiting for it reads the clock often enough. */
   oxo_now_init();
   oxo_now_watch(true);
-  rules = find_rules(&bench);
-  good = rules != NULL;
-  /* A bot that cannot play a plain game would fail every check in the same way. */
-  for (size_t i = 0; rules != NULL && i < G_N_ELEMENTS(checks) && (good || i > 1); i++)
-    good &= run_check(&bench, i, rules);
+  passed = run_checks(&bench);
   g_clear_pointer(&bench.driver, oxo_driver_free);
   oxo_game_free(bench.game);
-  return good ? EXIT_SUCCESS : EXIT_FAILURE;
+  return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,10 +1,13 @@
-/* One position for one bot, in the foreground. It is told its time, and never held to it. */
-#include "runner/tools/tool.h"
+#include "runner/tools/debug.h"
 
 #include "base/error.h"
 #include "rules/notation.h"
+#include "runner/drivers/shared.h"
+#include "runner/drivers/start.h"
+#include "runner/now.h"
 #include "runner/process/launch.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 #define VARIABLES_ARE_SET "OXOD_DEBUG_VARIABLES_ARE_SET"
@@ -73,7 +76,7 @@ static OxoBot *make_bot(const OxoTool *tool, char **wrapper)
     model.isolation = OXO_ISOLATION_SHARED;
     model.memory = 0;
   }
-  oxo_child_echo_errors();
+  oxo_last_words_echo();
   if (model.kind == OXO_PLAYER_ENGINE) {
     model.name = "engine";
     model.transcript = "/dev/stdout";
@@ -82,8 +85,10 @@ static OxoBot *make_bot(const OxoTool *tool, char **wrapper)
     g_strv_builder_addv(words, (const char **) wrapper + 1);
     g_strv_builder_add(words, plain->path);
     g_strv_builder_addv(words, plain->args);
-    model.args = (const char **) (args = g_strv_builder_end(words));
-    model.path = (program = g_find_program_in_path(wrapper[0])) != NULL ? program : wrapper[0];
+    args = g_strv_builder_end(words);
+    program = g_find_program_in_path(wrapper[0]);
+    model.args = (const char **) args;
+    model.path = program != NULL ? program : wrapper[0];
     model.dir = plain->dir[0] != '\0' ? plain->dir : folder;
   }
   return oxo_bot_new(&model, NULL);
@@ -110,7 +115,7 @@ static OxoDriver *start(const OxoTool *tool, const OxoRules *rules, GError **err
 
   bot = make_bot(tool, wrapper);
   if (!runs_here)
-    return oxo_driver_new(bot, rules, true, error);
+    return oxo_start_driver(bot, rules, true, error);
   if (bot->dir[0] != '\0' && chdir(bot->dir) != 0)
     return OXO_THROW_NULL(error, BAD_BOT, "its @dir, %s: %s", bot->dir, g_strerror(errno));
   return oxo_shared_driver_new(bot, rules, error);
@@ -120,7 +125,7 @@ static bool ask(const OxoTool *tool, GError **error)
 {
   g_autoptr(OxoGame) game = NULL;
   g_autoptr(OxoDriver) driver = NULL;
-  const OxoBot *bot;
+  OxoRequest request;
   char name[OXO_CELL_NAME_SIZE] = "";
   OxoRules rules;
   OxoReply reply;
@@ -130,14 +135,18 @@ static bool ask(const OxoTool *tool, GError **error)
   if (!oxo_opening_play(game, tool->moves != NULL ? tool->moves : "", error))
     return false;
   driver = start(tool, &rules, error);
-  if (driver == NULL || !oxo_driver_prepare(driver, game, true, error))
+  if (driver == NULL)
     return false;
-  bot = driver->bot;
-  driver->said = bot->kind == OXO_PLAYER_BOT ? on_said : NULL;
-  if (!oxo_driver_move(
-          driver,
-          &(OxoRequest){game, tool->seed, (int64_t) bot->control.game_time * 1000, oxo_now()},
-          &reply, error))
+  if (!oxo_driver_prepare(driver, game, true, error))
+    return false;
+
+  if (driver->bot->kind == OXO_PLAYER_BOT) /* an engine's words are in its transcript */
+    driver->observer.said = on_said;
+  request = (OxoRequest){.game = game,
+                         .seed = tool->seed,
+                         .left = (int64_t) driver->bot->control.game_time * 1000,
+                         .asked = oxo_now()};
+  if (oxo_driver_move(driver, &request, &reply, error) != OXO_MOVE_ANSWERED)
     return false;
   if (reply.reason == OXO_REASON_NONE)
     oxo_cell_name(&rules, reply.move, name);

@@ -1,7 +1,7 @@
-/* What `oxoctl plugin check` and `oxoctl debug` ask of the runner, with no daemon about. */
+/* What `oxoctl plugin check` and `oxoctl debug` ask of the runner, and what those tools share. */
 #pragma once
 
-#include "runner/drivers/driver.h"
+#include "protocol/bot.h"
 
 typedef struct {
   const char *spec_text; /* with an absolute path */
@@ -13,12 +13,6 @@ typedef struct {
 
 /* The bot, with a margin that forgives it up to two seconds more than `move_time`. */
 OxoBot oxo_tool_model(const OxoTool *tool, uint64_t move_time);
-
-/* Each returns an exit status. */
-int oxo_tool_main(int argc, char **argv);
-int oxo_check_strategy(const OxoTool *tool);
-int oxo_check_listener(const OxoTool *tool);
-int oxo_debug(const OxoTool *tool);
 
 /* Prints "ok", "note" or "FAIL", the check's name and the text; more lines are indented. */
 void oxo_tool_report(const char *verdict, const char *check, const char *format, ...)

@@ -1,0 +1,90 @@
+#include "runner/drivers/plugin-process.h"
+
+#include "runner/drivers/loaded-bot.h"
+
+#include <fcntl.h>
+
+typedef struct {
+  const char *path;
+  GByteArray *out;
+  OxoLoadedBot *loaded; /* these two from the first frame on */
+  OxoGame *game;
+} Process;
+
+static bool serve_probe(Process *self, const OxoFrame *frame, GError **error)
+{
+  g_autoptr(OxoProfile) profile = NULL;
+  OxoRules rules;
+  OxoDepth depth;
+  g_autoptr(OxoBot) bot = oxo_message_read_probe(frame, &rules, &depth, error);
+
+  if (bot == NULL)
+    return false;
+  if (self->path != NULL)
+    bot->path = self->path;
+  self->loaded = oxo_loaded_bot_new(bot, &rules, depth, error);
+  if (self->loaded == NULL)
+    return false;
+
+  self->game = oxo_game_new(&rules);
+  profile = oxo_loaded_bot_profile(self->loaded);
+  oxo_message_add_profile(self->out, profile);
+  return true;
+}
+
+static bool serve_new_game(Process *self, GError **error)
+{
+  if (!oxo_loaded_bot_new_game(self->loaded, error))
+    return false;
+  oxo_frame_add(self->out, OXO_FRAME_NEW_GAME, NULL, 0, NULL, 0);
+  return true;
+}
+
+static bool serve_turn(Process *self, const OxoFrame *frame, GError **error)
+{
+  const char *comment;
+  OxoTurnMessage turn;
+  OxoReply reply;
+
+  if (!oxo_message_read_turn(frame, &turn, self->game, error))
+    return false;
+  if (!oxo_loaded_bot_choose(self->loaded, self->game, turn.seed, turn.left, &reply, &comment,
+                             error))
+    return false;
+  oxo_message_add_reply(self->out, &reply, comment);
+  return true;
+}
+
+static bool serve_frame(Process *self, const OxoFrame *frame, GError **error)
+{
+  if (self->loaded == NULL)
+    return serve_probe(self, frame, error);
+  if (frame->type == OXO_FRAME_TURN)
+    return serve_turn(self, frame, error);
+  return serve_new_game(self, error);
+}
+
+int oxo_plugin_process_main(const char *path)
+{
+  g_autoptr(GByteArray) out = g_byte_array_new();
+  Process self = {.path = path, .out = out};
+  g_auto(OxoInbox) inbox = {0};
+  int status = EXIT_SUCCESS;
+  OxoFrame frame;
+
+  fcntl(OXO_PLUGIN_INPUT_FD, F_SETFD, FD_CLOEXEC);
+  fcntl(OXO_PLUGIN_OUTPUT_FD, F_SETFD, FD_CLOEXEC);
+  while (oxo_frame_receive(&inbox, OXO_PLUGIN_INPUT_FD, &frame)) {
+    g_autoptr(GError) error = NULL;
+
+    if (!serve_frame(&self, &frame, &error))
+      oxo_message_add_error(out, error);
+    if (!oxo_frames_flush(out, OXO_PLUGIN_OUTPUT_FD)) {
+      status = EXIT_FAILURE;
+      break;
+    }
+  }
+  oxo_game_free(self.game);
+  g_clear_pointer(&self.loaded, oxo_loaded_bot_free);
+  return status;
+}

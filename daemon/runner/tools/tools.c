@@ -1,0 +1,110 @@
+#include "runner/tools/tools.h"
+
+#include "base/error.h"
+#include "base/process-tree.h"
+#include "base/text.h"
+#include "runner/drivers/start.h"
+#include "runner/tools/check-listener.h"
+#include "runner/tools/check-strategy.h"
+#include "runner/tools/debug.h"
+
+#include <stdio.h>
+
+#define EXIT_USAGE 2
+#define NOT_BY_HAND "oxod-runner is started by oxod and oxoctl, not by hand"
+
+/* With `only_name`, prints the plugin's kind and name and no more. */
+static int check(const OxoTool *tool, bool only_name)
+{
+  OxoBot model = oxo_tool_model(tool, 0);
+  g_autoptr(OxoBot) bot = oxo_bot_new(&model, tool->spec);
+  g_autoptr(OxoProfile) profile = NULL;
+  g_autoptr(GError) error = NULL;
+  OxoRules any_rules;
+  const char *noun;
+
+  if (bot->kind == OXO_PLAYER_ENGINE)
+    return oxo_check_strategy(tool);
+
+  oxo_rules_parse("", &any_rules, NULL);
+  profile = oxo_start_probe(bot, &any_rules, OXO_DEPTH_DESCRIBE, &error);
+  if (profile == NULL) {
+    oxo_tool_report("FAIL", "loads", "%s: %s", bot->path, error->message);
+    return EXIT_FAILURE;
+  }
+  if (!oxo_text_is_word(profile->name))
+    return EXIT_FAILURE;
+
+  noun = profile->kind == OXO_KIND_LISTENER ? "listener" : "strategy";
+  if (only_name) {
+    if (printf("%s %s\n", noun, profile->name) < 0)
+      return EXIT_FAILURE;
+    return EXIT_SUCCESS;
+  }
+  oxo_tool_report("ok", "loads", "the %s '%s'", noun, profile->name);
+  if (profile->kind == OXO_KIND_LISTENER)
+    return oxo_check_listener(tool);
+  return oxo_check_strategy(tool);
+}
+
+static bool parse_word(OxoTool *tool, const char *word, GError **error)
+{
+  const char *sign = strchr(word, '='), *value = sign != NULL ? sign + 1 : "";
+  OxoRules rules;
+
+  if (g_str_has_prefix(word, "seed="))
+    return oxo_text_parse_count("seed", NULL, value, 0, G_MAXUINT64, &tool->seed, error);
+  if (g_str_has_prefix(word, "move-time="))
+    return oxo_text_parse_count("move-time", "ms", value, 0, OXO_MAX_TIME, &tool->move_time, error);
+  if (g_str_has_prefix(word, "memory="))
+    return oxo_text_parse_count("memory", "MiB", value, 0, OXO_MAX_MEMORY, &tool->memory, error);
+  if (g_str_has_prefix(word, "rules=")) {
+    tool->rules = value;
+    return oxo_rules_parse(value, &rules, error);
+  }
+
+  if (g_str_has_prefix(word, "moves="))
+    tool->moves = value;
+  else if (g_str_has_prefix(word, "wrapper="))
+    tool->wrapper = value;
+  else if (g_str_equal(word, "sandbox"))
+    tool->isolation = OXO_ISOLATION_SANDBOX;
+  return true;
+}
+
+static bool parse(OxoTool *tool, int argc, char **argv, GError **error)
+{
+  if (argc < 2)
+    return OXO_THROW(error, INVALID_ARGS, NOT_BY_HAND);
+  tool->spec_text = argv[1];
+  tool->spec = oxo_spec_parse(tool->spec_text, error);
+  if (tool->spec == NULL)
+    return false;
+  for (int i = 2; i < argc; i++)
+    if (!parse_word(tool, argv[i], error))
+      return false;
+  if (!oxo_spec_has_path(tool->spec))
+    return OXO_THROW(error, INVALID_ARGS, NOT_BY_HAND);
+  return true;
+}
+
+int oxo_tools_main(int argc, char **argv)
+{
+  OxoTool tool = {.seed = 1,
+                  .move_time = OXO_DEFAULT_MOVE_TIME,
+                  .memory = OXO_DEFAULT_MEMORY,
+                  .isolation = OXO_ISOLATION_PROCESS};
+  g_autoptr(GError) error = NULL;
+  int status = EXIT_USAGE;
+
+  if (!parse(&tool, argc, argv, &error))
+    (void) fprintf(stderr, "%s\n", error->message);
+  else if (g_str_equal(argv[0], "debug"))
+    status = oxo_debug(&tool);
+  else
+    status = check(&tool, g_str_equal(argv[0], "name"));
+
+  oxo_spec_free(tool.spec);
+  oxo_process_tree_kill(NULL);
+  return status;
+}
