@@ -1,7 +1,8 @@
 #include "matches/ledger.h"
 
 #include "base/seed.h"
-#include "matches/statistics/statistics.h"
+#include "matches/statistics/sketch.h"
+#include "matches/statistics/sprt.h"
 #include "records/packed.h"
 
 #define PATH_DENSITY 64 /* points of the LLR's path for each doubling of the games */

@@ -9,5 +9,8 @@ sources = files(
   'report.c',
   'resume.c',
   'schedules/schedule.c',
-  'statistics/statistics.c',
+  'statistics/distribution.c',
+  'statistics/elo.c',
+  'statistics/sketch.c',
+  'statistics/sprt.c',
 )

@@ -2,7 +2,9 @@
 
 #include "matches/doubts.h"
 #include "matches/private.h"
-#include "matches/statistics/statistics.h"
+#include "matches/statistics/elo.h"
+#include "matches/statistics/sketch.h"
+#include "matches/statistics/sprt.h"
 
 #include <math.h>
 

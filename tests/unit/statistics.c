@@ -1,4 +1,6 @@
-#include "matches/statistics/statistics.h"
+#include "matches/statistics/elo.h"
+#include "matches/statistics/sketch.h"
+#include "matches/statistics/sprt.h"
 
 #include <math.h>
 
