@@ -1,15 +1,10 @@
 #include "rules/game.h"
 
-#include "base/error.h"
+#include "rules/game-private.h"
 #include "rules/notation.h"
 #include "rules/renju.h"
 
 static const OxoOutcome in_progress = {OXO_STATUS_IN_PROGRESS, OXO_MARK_NONE, OXO_REASON_NONE};
-
-static bool has_rule(const OxoGame *game, uint32_t flags)
-{
-  return (game->rules.flags & flags) != 0;
-}
 
 OxoGame *oxo_game_new(const OxoRules *rules)
 {
@@ -120,17 +115,6 @@ static bool join_counts(const OxoGame *game, OxoPoint at, OxoMark mark, OxoJoin 
   return false;
 }
 
-static bool is_empty(const OxoGame *game, OxoMove move)
-{
-  return move < oxo_rules_cells(&game->rules) && oxo_board_get(&game->board, move) == OXO_MARK_NONE;
-}
-
-static bool is_supported(const OxoGame *game, OxoMove move)
-{
-  return !has_rule(game, OXO_RULE_GRAVITY) ||
-         !is_empty(game, (OxoMove) (move + game->rules.columns));
-}
-
 bool oxo_game_makes_line(const OxoGame *game, OxoMove move, OxoMark mark)
 {
   OxoPoint at = oxo_board_point(&game->board, move);
@@ -146,11 +130,6 @@ bool oxo_game_is_foul(OxoGame *game, OxoMove move)
 {
   return has_rule(game, OXO_RULE_RENJU) && is_empty(game, move) &&
          oxo_renju_is_foul(&game->board, oxo_board_point(&game->board, move));
-}
-
-static bool fouls_apply(const OxoGame *game)
-{
-  return has_rule(game, OXO_RULE_RENJU) && oxo_game_turn(game) == OXO_MARK_X;
 }
 
 static bool only_fouls_remain(OxoGame *game)
@@ -260,67 +239,6 @@ bool oxo_game_replay(OxoGame *game, const OxoMove *moves, unsigned n_moves)
     if (!oxo_game_play(game, moves[i]))
       return false;
   return true;
-}
-
-bool oxo_game_check(OxoGame *game, unsigned row, unsigned column, OxoMove *move, GError **error)
-{
-  const OxoRules *rules = &game->rules;
-  char name[OXO_CELL_NAME_SIZE];
-
-  if (oxo_outcome_is_final(&game->outcome))
-    return OXO_THROW(error, GAME_OVER, "The game is over after move %u", game->n_moves);
-  if (row >= rules->rows || column >= rules->columns) {
-    oxo_cell_name(rules, (OxoMove) (oxo_rules_cells(rules) - 1), name);
-    return OXO_THROW(error, OFF_BOARD,
-                     "Row %u, column %u is off the board: rows go from 0 to %u and columns from 0 "
-                     "to %u (a1 to %s)",
-                     row, column, rules->rows - 1, rules->columns - 1, name);
-  }
-
-  *move = oxo_board_move(&game->board, (OxoPoint){(int) row, (int) column});
-  oxo_cell_name(rules, *move, name);
-  if (!is_empty(game, *move))
-    return OXO_THROW(error, CELL_TAKEN,
-                     "%s (row %u, column %u) is taken by %s: choose an empty cell", name, row,
-                     column, oxo_mark_name(oxo_board_get(&game->board, *move)));
-  if (!is_supported(game, *move))
-    return OXO_THROW(error, ILLEGAL_MOVE,
-                     "%s has nothing under it: with gravity, take a column's lowest empty cell",
-                     name);
-  if (fouls_apply(game) && oxo_game_is_foul(game, *move))
-    return OXO_THROW(error, ILLEGAL_MOVE,
-                     "%s is a foul: in renju X may not make an overline, two fours or two threes",
-                     name);
-  return true;
-}
-
-/* People count columns from 1 and the bus from 0, so the messages go by letters. */
-static const char *column_name(const OxoGame *game, unsigned column, char name[OXO_CELL_NAME_SIZE])
-{
-  oxo_cell_name(&game->rules, (OxoMove) column, name);
-  name[strcspn(name, G_CSET_DIGITS)] = '\0';
-  return name;
-}
-
-bool oxo_game_check_drop(OxoGame *game, unsigned column, OxoMove *move, GError **error)
-{
-  char name[OXO_CELL_NAME_SIZE];
-  int empty;
-
-  if (column >= game->rules.columns)
-    return OXO_THROW(
-        error, OFF_BOARD,
-        "That column is off the board: they go from a to %s, or on the bus from 0 to %u",
-        column_name(game, game->rules.columns - 1, name), game->rules.columns - 1);
-  if (!has_rule(game, OXO_RULE_GRAVITY))
-    return OXO_THROW(error, ILLEGAL_MOVE,
-                     "This game has no gravity: give a row as well as a column");
-
-  empty = oxo_board_count(&game->board, (OxoPoint){-1, (int) column}, 1, 1, OXO_MARK_NONE);
-  if (empty == 0)
-    return OXO_THROW(error, ILLEGAL_MOVE, "Column %s is full: choose another",
-                     column_name(game, column, name));
-  return oxo_game_check(game, (unsigned) empty - 1, column, move, error);
 }
 
 const OxoMove *oxo_game_legal(OxoGame *game, uint32_t *n_legal)

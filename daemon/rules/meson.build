@@ -1,6 +1,8 @@
 sources = files(
   'board.c',
+  'game-check.c',
   'game.c',
+  'notation-moves.c',
   'notation.c',
   'renju.c',
   'rules.c',
