@@ -1,12 +1,22 @@
 #include "rules/board.h"
 
-const OxoPoint oxo_directions[OXO_N_DIRECTIONS] = {{0, 1}, {1, 0}, {1, 1}, {1, -1}};
+#include "rules/rules.h"
+
+const OxoPoint oxo_directions[OXO_N_DIRECTIONS] = {
+    [OXO_DIRECTION_RIGHT] = {0, 1},
+    [OXO_DIRECTION_DOWN] = {1, 0},
+    [OXO_DIRECTION_DOWN_RIGHT] = {1, 1},
+    [OXO_DIRECTION_DOWN_LEFT] = {1, -1},
+};
+
+/* The reciprocal is rounded up, and its error must not carry any cell into the next row. */
+G_STATIC_ASSERT(OXO_MAX_CELLS < (1 << OXO_RECIPROCAL_BITS) / OXO_MAX_SIDE);
 
 void oxo_board_init(OxoBoard *board, unsigned columns, unsigned rows)
 {
   board->columns = columns;
   board->rows = rows;
-  board->reciprocal = (1u << 24) / columns + 1;
+  board->reciprocal = (1u << OXO_RECIPROCAL_BITS) / columns + 1;
   board->cells = g_malloc0_n(columns, rows);
 }
 

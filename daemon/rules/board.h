@@ -8,14 +8,24 @@ typedef struct {
   int row, column;
 } OxoPoint;
 
-/* One step along a row, a column, the diagonal and the antidiagonal. */
-#define OXO_N_DIRECTIONS 4
+/* The four ways that a line can lie. */
+enum {
+  OXO_DIRECTION_RIGHT,
+  OXO_DIRECTION_DOWN,
+  OXO_DIRECTION_DOWN_RIGHT,
+  OXO_DIRECTION_DOWN_LEFT,
+  OXO_N_DIRECTIONS,
+};
+
+/* One step in each. */
 extern const OxoPoint oxo_directions[OXO_N_DIRECTIONS];
+
+#define OXO_RECIPROCAL_BITS 24
 
 typedef struct {
   unsigned columns, rows;
-  uint32_t reciprocal; /* of `columns`, to find a cell's row without a division */
-  uint8_t *cells;
+  uint32_t reciprocal; /* of `columns`, in fixed point, to find a cell's row without a division */
+  uint8_t *cells;      /* an OxoMark for each, row by row from the top */
 } OxoBoard;
 
 void oxo_board_init(OxoBoard *board, unsigned columns, unsigned rows);
@@ -23,7 +33,7 @@ void oxo_board_clear(OxoBoard *board);
 void oxo_board_wipe(OxoBoard *board);
 void oxo_board_copy(OxoBoard *to, const OxoBoard *from);
 
-/* How many cells in a row hold `mark`, from the one after `point`, going by `step` (1 or -1). */
+/* How many cells hold `mark` without a break, from the one after `point`, in steps of 1 or -1. */
 int oxo_board_count(const OxoBoard *board, OxoPoint point, int direction, int step, OxoMark mark);
 
 static inline OxoPoint oxo_point_step(OxoPoint point, int direction, int steps)
@@ -34,7 +44,7 @@ static inline OxoPoint oxo_point_step(OxoPoint point, int direction, int steps)
 
 static inline OxoPoint oxo_board_point(const OxoBoard *board, OxoMove move)
 {
-  int row = (int) (((uint64_t) move * board->reciprocal) >> 24);
+  int row = (int) (((uint64_t) move * board->reciprocal) >> OXO_RECIPROCAL_BITS);
 
   return (OxoPoint){row, move - row * (int) board->columns};
 }

@@ -5,6 +5,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define OXO_CLOCK_LEAST 1000 /* microseconds: no limit or budget is less, since 0 would mean none  \
+                              */
+
+/* A budget shares the clock among the moves that may remain, but between these many, and adds three
+ * quarters of the increment. */
+#define OXO_CLOCK_FEWEST_SHARES 2
+#define OXO_CLOCK_MOST_SHARES 20
+
 typedef struct {
   uint64_t move_time, game_time, increment;
   uint64_t margin; /* an overrun that is forgiven */
@@ -13,11 +21,11 @@ typedef struct {
 /* The microseconds that a move may take, margin apart, with `left` on the clock; or 0. */
 static inline int64_t oxo_clock_limit(const OxoTimeControl *control, int64_t left)
 {
-  int64_t move = (int64_t) control->move_time * 1000;
+  int64_t move = (int64_t) control->move_time * G_TIME_SPAN_MILLISECOND;
 
   if (control->game_time == 0)
     return move;
-  left = MAX(left, 1000);
+  left = MAX(left, OXO_CLOCK_LEAST);
   return move == 0 ? left : MIN(move, left);
 }
 
@@ -26,22 +34,28 @@ static inline int64_t oxo_clock_allowance(const OxoTimeControl *control, int64_t
 {
   int64_t limit = oxo_clock_limit(control, left);
 
-  return limit == 0 ? 0 : limit + (int64_t) control->margin * 1000;
+  return limit == 0 ? 0 : limit + (int64_t) control->margin * G_TIME_SPAN_MILLISECOND;
 }
 
 /* A sensible part of the limit to spend, given how many moves this side may still have to make. */
 static inline int64_t oxo_clock_budget(const OxoTimeControl *control, int64_t left, unsigned moves)
 {
   int64_t limit = oxo_clock_limit(control, left);
-  int64_t budget = limit - limit / 10;
+  int64_t budget = limit - limit / 10; /* a tenth is kept for being late */
 
-  if (control->game_time != 0)
-    budget = MIN(budget, left / CLAMP(moves, 2, 20) + (int64_t) control->increment * 750);
-  return limit == 0 ? 0 : MAX(budget, 1000);
+  if (control->game_time != 0) {
+    int64_t share = left / CLAMP(moves, OXO_CLOCK_FEWEST_SHARES, OXO_CLOCK_MOST_SHARES);
+    int64_t extra = (int64_t) control->increment * (G_TIME_SPAN_MILLISECOND * 3 / 4);
+
+    budget = MIN(budget, share + extra);
+  }
+  return limit == 0 ? 0 : MAX(budget, OXO_CLOCK_LEAST);
 }
 
 /* What is left on the clock after a move that was made in time. */
 static inline int64_t oxo_clock_charge(const OxoTimeControl *control, int64_t left, int64_t used)
 {
-  return control->game_time == 0 ? 0 : MAX(left - used, 0) + (int64_t) control->increment * 1000;
+  if (control->game_time == 0)
+    return 0;
+  return MAX(left - used, 0) + (int64_t) control->increment * G_TIME_SPAN_MILLISECOND;
 }

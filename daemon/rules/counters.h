@@ -1,15 +1,20 @@
-/* Line detection where a line must span a square board: one signed counter for each row, each
- * column and the two diagonals. X adds 1 and O takes 1, so a counter at ±n is a line. */
+/* Line detection where a line must span a square board, as in tic-tac-toe.
+ *
+ * Such a board has few lines: its rows, its columns and the two diagonals. Each has one signed
+ * counter, to which X adds 1 and O adds -1. On a board of side n, a line that still has an empty
+ * cell can be at n - 1 only if X has all its other cells, and at 1 - n only if O has. So four
+ * comparisons say whether a move makes a line, and an undo needs no memory. */
 #pragma once
 
 #include "rules/board.h"
 #include "rules/rules.h"
 
 typedef struct {
-  int side;
+  int side; /* of the board, in cells */
   int diagonal, antidiagonal;
   int8_t rows[OXO_MAX_SIDE], columns[OXO_MAX_SIDE];
 } OxoCounters;
+G_STATIC_ASSERT(OXO_MAX_SIDE <= G_MAXINT8);
 
 static inline int oxo_counters_weight(OxoMark mark)
 {

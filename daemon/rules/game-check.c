@@ -38,7 +38,7 @@ bool oxo_game_check(OxoGame *game, unsigned row, unsigned column, OxoMove *move,
   return true;
 }
 
-/* People count columns from 1 and the bus from 0, so the messages go by letters. */
+/* A column's letters. People count columns from 1 and the bus from 0, so a number would mislead. */
 static const char *column_name(const OxoGame *game, unsigned column, char name[OXO_CELL_NAME_SIZE])
 {
   oxo_cell_name(&game->rules, (OxoMove) column, name);
@@ -60,7 +60,9 @@ bool oxo_game_check_drop(OxoGame *game, unsigned column, OxoMove *move, GError *
     return OXO_THROW(error, ILLEGAL_MOVE,
                      "This game has no gravity: give a row as well as a column");
 
-  empty = oxo_board_count(&game->board, (OxoPoint){-1, (int) column}, 1, 1, OXO_MARK_NONE);
+  /* The empty cells from the top of the column down. */
+  empty = oxo_board_count(&game->board, (OxoPoint){-1, (int) column}, OXO_DIRECTION_DOWN, 1,
+                          OXO_MARK_NONE);
   if (empty == 0)
     return OXO_THROW(error, ILLEGAL_MOVE, "Column %s is full: choose another",
                      column_name(game, column, name));

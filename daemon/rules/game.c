@@ -1,10 +1,27 @@
+/* Playing and undoing moves. Every bot's search spends its time here, so neither may scan the
+ * board: each keeps two things up to date in constant time. Only renju's fouls need a search
+ * (renju.c).
+ *
+ * The first is the set of open cells. `open` lists them, and `slots` gives each one's index in that
+ * list. When a cell is filled another, its heir, takes its slot: under gravity the cell above it,
+ * and otherwise the last of the list, which gets shorter. The filled cell keeps its entry in
+ * `slots`, so an undo puts the list back in exactly the order that it had. Bots pick moves from the
+ * list by index, so that order decides which games a seed gives, and must not change.
+ *
+ * The second is a line detector. Where a line must span a square board it is a counter for each
+ * line (counters.h), and otherwise the length of each run (runs.h). A run that is long enough may
+ * still not count as a line, under exact, renju or caro; run_counts() decides that. */
 #include "rules/game.h"
 
 #include "rules/game-private.h"
 #include "rules/notation.h"
 #include "rules/renju.h"
 
-static const OxoOutcome in_progress = {OXO_STATUS_IN_PROGRESS, OXO_MARK_NONE, OXO_REASON_NONE};
+static const OxoOutcome in_progress = {
+    .status = OXO_STATUS_IN_PROGRESS,
+    .winner = OXO_MARK_NONE,
+    .reason = OXO_REASON_NONE,
+};
 
 OxoGame *oxo_game_new(const OxoRules *rules)
 {
@@ -45,6 +62,7 @@ void oxo_game_free(OxoGame *game)
 void oxo_game_reset(OxoGame *game)
 {
   unsigned cells = oxo_rules_cells(&game->rules);
+  /* Under gravity only the bottom row is open, and those are the last cells. */
   uint16_t n_open = (uint16_t) (has_rule(game, OXO_RULE_GRAVITY) ? game->rules.columns : cells);
   OxoMove first = (OxoMove) (cells - n_open);
   OxoMove *restrict open = game->open;
@@ -89,7 +107,8 @@ bool oxo_game_copy(OxoGame *to, const OxoGame *from)
   return true;
 }
 
-/* Whether a run through `at` is a line under these rules. */
+/* Whether a run through `at` is a line under these rules. It has `before` and `after` more marks on
+ * the two sides of `at`. */
 static bool run_counts(const OxoGame *game, OxoPoint at, OxoMark mark, int direction, int before,
                        int after)
 {
@@ -100,6 +119,8 @@ static bool run_counts(const OxoGame *game, OxoPoint at, OxoMark mark, int direc
   if (excess > 0)
     return !has_rule(game, OXO_RULE_EXACT) &&
            !(has_rule(game, OXO_RULE_RENJU) && mark == OXO_MARK_X);
+
+  /* Under caro, one end or the other must be free of the opponent. */
   return !has_rule(game, OXO_RULE_CARO) ||
          !oxo_board_holds(&game->board, oxo_point_step(at, direction, -before - 1),
                           oxo_opponent(mark)) ||
@@ -140,7 +161,6 @@ static bool only_fouls_remain(OxoGame *game)
   return true;
 }
 
-/* Under gravity the cell above takes a filled cell's place in `open`; else the last cell does. */
 static bool opens_cell_above(const OxoGame *game, OxoMove move)
 {
   return has_rule(game, OXO_RULE_GRAVITY) && move >= game->rules.columns;
@@ -149,9 +169,14 @@ static bool opens_cell_above(const OxoGame *game, OxoMove move)
 static void close_cell(OxoGame *game, OxoMove move)
 {
   uint16_t slot = game->slots[move];
-  OxoMove heir = opens_cell_above(game, move) ? (OxoMove) (move - game->rules.columns)
-                                              : game->open[--game->n_open];
+  OxoMove heir;
 
+  if (opens_cell_above(game, move)) {
+    heir = (OxoMove) (move - game->rules.columns);
+  } else {
+    game->n_open--;
+    heir = game->open[game->n_open];
+  }
   game->open[slot] = heir;
   game->slots[heir] = slot;
 }
@@ -164,7 +189,8 @@ static void reopen_cell(OxoGame *game, OxoMove move)
     OxoMove heir = game->open[slot];
 
     game->open[game->n_open] = heir;
-    game->slots[heir] = (uint16_t) game->n_open++;
+    game->slots[heir] = (uint16_t) game->n_open;
+    game->n_open++;
   }
   game->open[slot] = move;
 }
@@ -174,6 +200,7 @@ static bool detect(OxoGame *game, OxoMove move, OxoMark mark)
 {
   OxoPoint at = oxo_board_point(&game->board, move);
   OxoJoin *join;
+  unsigned longest;
 
   if (game->spanning) {
     bool line = oxo_counters_completes(&game->counters, at, mark);
@@ -182,8 +209,8 @@ static bool detect(OxoGame *game, OxoMove move, OxoMark mark)
     return line;
   }
   join = &game->joins[game->n_moves];
-  return oxo_runs_place(&game->runs, at, mark, join) >= game->rules.k &&
-         join_counts(game, at, mark, *join);
+  longest = oxo_runs_place(&game->runs, at, mark, join);
+  return longest >= game->rules.k && join_counts(game, at, mark, *join);
 }
 
 bool oxo_game_play(OxoGame *game, OxoMove move)
@@ -191,8 +218,9 @@ bool oxo_game_play(OxoGame *game, OxoMove move)
   OxoMark mark = oxo_game_turn(game);
   bool line;
 
-  if (mark == OXO_MARK_NONE || !is_empty(game, move) || !is_supported(game, move) ||
-      (fouls_apply(game) && oxo_game_is_foul(game, move)))
+  if (mark == OXO_MARK_NONE || !is_empty(game, move) || !is_supported(game, move))
+    return false;
+  if (fouls_apply(game) && oxo_game_is_foul(game, move))
     return false;
 
   line = detect(game, move, mark);
@@ -204,9 +232,9 @@ bool oxo_game_play(OxoGame *game, OxoMove move)
     game->outcome = oxo_outcome_loss(has_rule(game, OXO_RULE_MISERE) ? mark : oxo_opponent(mark),
                                      OXO_REASON_LINE);
   else if (game->n_open == 0)
-    game->outcome = (OxoOutcome){OXO_STATUS_DRAW, OXO_MARK_NONE, OXO_REASON_BOARD_FULL};
+    game->outcome = oxo_outcome_draw(OXO_REASON_BOARD_FULL);
   else if (fouls_apply(game) && only_fouls_remain(game))
-    game->outcome = (OxoOutcome){OXO_STATUS_DRAW, OXO_MARK_NONE, OXO_REASON_NO_MOVES};
+    game->outcome = oxo_outcome_draw(OXO_REASON_NO_MOVES);
   return true;
 }
 

@@ -13,7 +13,7 @@ typedef struct {
   OxoReason reason;
 } OxoOutcome;
 
-/* Others may read the members down to `n_moves`. */
+/* Others may read the members down to `n_moves`. game.c explains the rest. */
 struct OxoGame {
   OxoRules rules;
   OxoBoard board;
@@ -26,10 +26,10 @@ struct OxoGame {
   uint16_t *slots; /* each cell's place in `open` */
   OxoMove *fair;   /* under renju, room for `open` without the fouls */
 
-  bool spanning; /* which of the two detectors is in use */
+  bool spanning; /* a line must span a square board: `counters` is in use, not `runs` */
   OxoCounters counters;
   OxoRuns runs;
-  OxoJoin *joins; /* for each move */
+  OxoJoin *joins; /* with `runs`: what each move joined, for its undo */
 };
 
 OxoGame *oxo_game_new(const OxoRules *rules);
@@ -37,6 +37,8 @@ void oxo_game_free(OxoGame *game);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoGame, oxo_game_free)
 
 void oxo_game_reset(OxoGame *game);
+
+/* False, and nothing is copied, unless the two have the same rules. */
 bool oxo_game_copy(OxoGame *to, const OxoGame *from);
 
 /* These return false, and change nothing, if the rules forbid it. */
@@ -50,8 +52,13 @@ bool oxo_game_replay(OxoGame *game, const OxoMove *moves, unsigned n_moves);
 bool oxo_game_check(OxoGame *game, unsigned row, unsigned column, OxoMove *move, GError **error);
 bool oxo_game_check_drop(OxoGame *game, unsigned column, OxoMove *move, GError **error);
 
+/* The legal moves, in no useful order. They belong to the game, and last until it changes. */
 const OxoMove *oxo_game_legal(OxoGame *game, uint32_t *n_legal);
+
+/* Whether `mark` there would make a line, whoever's turn it is. False unless the cell is empty. */
 bool oxo_game_makes_line(const OxoGame *game, OxoMove move, OxoMark mark);
+
+/* Likewise, whether X there would be a foul under renju. */
 bool oxo_game_is_foul(OxoGame *game, OxoMove move);
 
 /* Every cell of the runs that ended the game, as OxoMove, in row order. */
@@ -75,7 +82,12 @@ static inline bool oxo_outcome_is_final(const OxoOutcome *outcome)
 
 static inline OxoOutcome oxo_outcome_loss(OxoMark loser, OxoReason reason)
 {
-  return (OxoOutcome){OXO_STATUS_WON, oxo_opponent(loser), reason};
+  return (OxoOutcome){.status = OXO_STATUS_WON, .winner = oxo_opponent(loser), .reason = reason};
+}
+
+static inline OxoOutcome oxo_outcome_draw(OxoReason reason)
+{
+  return (OxoOutcome){.status = OXO_STATUS_DRAW, .winner = OXO_MARK_NONE, .reason = reason};
 }
 
 static inline OxoMark oxo_game_turn(const OxoGame *game)

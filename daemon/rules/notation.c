@@ -5,13 +5,36 @@
 
 #define LETTERS 26
 
-static const char *const marks[] = {"", "X", "O", NULL};
-static const char *const statuses[] = {"waiting", "in-progress", "won", "draw", "aborted", NULL};
-static const char *const reasons[] = {"",         "line",  "board-full", "no-moves",
-                                      "resigned", "time",  "memory",     "illegal-move",
-                                      "foul",     "crash", "aborted",    NULL};
+static const char *const marks[] = {
+    [OXO_MARK_NONE] = "",
+    [OXO_MARK_X] = "X",
+    [OXO_MARK_O] = "O",
+    NULL,
+};
+
+static const char *const statuses[] = {
+    [OXO_STATUS_WAITING] = "waiting", [OXO_STATUS_IN_PROGRESS] = "in-progress",
+    [OXO_STATUS_WON] = "won",         [OXO_STATUS_DRAW] = "draw",
+    [OXO_STATUS_ABORTED] = "aborted", NULL,
+};
+
+static const char *const reasons[] = {
+    [OXO_REASON_NONE] = "",
+    [OXO_REASON_LINE] = "line",
+    [OXO_REASON_BOARD_FULL] = "board-full",
+    [OXO_REASON_NO_MOVES] = "no-moves",
+    [OXO_REASON_RESIGNED] = "resigned",
+    [OXO_REASON_TIME] = "time",
+    [OXO_REASON_MEMORY] = "memory",
+    [OXO_REASON_ILLEGAL_MOVE] = "illegal-move",
+    [OXO_REASON_FOUL] = "foul",
+    [OXO_REASON_CRASH] = "crash",
+    [OXO_REASON_ABORTED] = "aborted",
+    NULL,
+};
 G_STATIC_ASSERT(G_N_ELEMENTS(reasons) == OXO_N_REASONS + 1);
 
+/* Columns go a to z, then aa, ab and so on. An export names every move, so this avoids printf. */
 size_t oxo_cell_name(const OxoRules *rules, OxoMove move, char *name)
 {
   unsigned column = move % rules->columns, row = move / rules->columns + 1;

@@ -5,6 +5,7 @@
 
 #define OXO_N_REASONS (OXO_REASON_ABORTED + 1)
 
+/* Writes "b3" or the like into OXO_CELL_NAME_SIZE bytes, and returns its length. */
 size_t oxo_cell_name(const OxoRules *rules, OxoMove move, char *name);
 
 /* Moves joined by spaces. */
@@ -24,6 +25,7 @@ bool oxo_point_play(OxoGame *game, int64_t row, int64_t column, GError **error);
 /* Orders OxoMove by row, then column. */
 int oxo_move_compare(const void *a, const void *b);
 
+/* Each is "" for none, and for a value that is out of range. */
 const char *oxo_mark_name(OxoMark mark);
 const char *oxo_status_name(OxoStatus status);
 const char *oxo_reason_name(OxoReason reason);

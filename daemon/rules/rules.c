@@ -6,14 +6,16 @@
 #define MAX_TEXT 256
 #define DEFAULT_SIDE 3
 #define GOMOKU_SIDE 15
+#define GOMOKU_K 5
 
 static const struct {
   const char *name;
   OxoRules rules;
 } presets[] = {
     {"tictactoe", {.columns = DEFAULT_SIDE, .rows = DEFAULT_SIDE}},
-    {"gomoku", {.columns = GOMOKU_SIDE, .rows = GOMOKU_SIDE, .k = 5}},
-    {"standard", {.columns = GOMOKU_SIDE, .rows = GOMOKU_SIDE, .k = 5, .flags = OXO_RULE_EXACT}},
+    {"gomoku", {.columns = GOMOKU_SIDE, .rows = GOMOKU_SIDE, .k = GOMOKU_K}},
+    {"standard",
+     {.columns = GOMOKU_SIDE, .rows = GOMOKU_SIDE, .k = GOMOKU_K, .flags = OXO_RULE_EXACT}},
     {"connect4", {.columns = 7, .rows = 6, .k = 4, .flags = OXO_RULE_GRAVITY}},
 };
 
@@ -36,100 +38,160 @@ static bool parse_length(const char *what, const char *text, uint32_t *length, G
   return true;
 }
 
-/* Reads what one part says. `base` takes a preset or a size, and `extra` the rest. */
-static bool parse_part(char *part, OxoRules *base, OxoRules *extra, GError **error)
+/* What the parts of a text have said. They are kept apart so that a repeat can be refused. */
+typedef struct {
+  OxoRules board; /* from a preset or a size; what it leaves open is 0 */
+  uint32_t k;     /* from k=N; else 0 */
+  uint32_t flags; /* from modifiers */
+} Parts;
+
+/* 0 if there is none of that name. */
+static uint32_t find_modifier(const char *name)
 {
-  const OxoRules *preset = NULL;
-  char *split = strchr(part, '=');
+  for (size_t i = 0; i < G_N_ELEMENTS(modifiers); i++)
+    if (g_str_equal(name, modifiers[i].name))
+      return modifiers[i].flag;
+  return 0;
+}
 
-  for (size_t i = 0; i < G_N_ELEMENTS(modifiers); i++) {
-    if (!g_str_equal(part, modifiers[i].name))
-      continue;
-    if ((extra->flags & modifiers[i].flag) != 0)
-      return OXO_THROW(error, INVALID_ARGS, "The rules say '%s' twice", part);
-    extra->flags |= modifiers[i].flag;
-    return true;
-  }
-
-  if (part[0] == 'k' && split == part + 1 + strspn(part + 1, " ")) {
-    if (extra->k != 0)
-      return OXO_THROW(error, INVALID_ARGS, "The rules give k twice");
-    return parse_length("k", g_strchug(split + 1), &extra->k, error);
-  }
-
+static const OxoRules *find_preset(const char *name)
+{
   for (size_t i = 0; i < G_N_ELEMENTS(presets); i++)
-    if (g_str_equal(part, presets[i].name))
-      preset = &presets[i].rules;
-  if (preset == NULL && !g_ascii_isdigit(part[0]))
+    if (g_str_equal(name, presets[i].name))
+      return &presets[i].rules;
+  return NULL;
+}
+
+/* "7x6", or "4" for a square. The text is cut up. */
+static bool parse_size(char *text, OxoRules *board, GError **error)
+{
+  char *cross = strchr(text, 'x');
+  const char *height = text;
+
+  if (cross != NULL) {
+    *cross = '\0';
+    height = g_strchug(cross + 1);
+  }
+  g_strchomp(text);
+  if (!parse_length("A board's width", text, &board->columns, error))
+    return false;
+  return parse_length("A board's height", height, &board->rows, error);
+}
+
+static bool parse_board(char *text, OxoRules *board, GError **error)
+{
+  const OxoRules *preset = find_preset(text);
+
+  if (preset == NULL && !g_ascii_isdigit(text[0]))
     return OXO_THROW(error, INVALID_ARGS,
                      "Unknown rule '%s': give a size (4, 7x6) or tictactoe, gomoku, standard or "
                      "connect4, then any of k=N, exact, gravity, misere, renju, caro",
-                     OXO_EXCERPT(part));
-  if (base->columns != 0)
+                     OXO_EXCERPT(text));
+  if (board->columns != 0)
     return OXO_THROW(
         error, INVALID_ARGS,
         "The rules give the board twice: give one preset or one size, as in 19x19,k=5");
-  if (preset != NULL) {
-    *base = *preset;
-    return true;
-  }
-
-  split = strchr(part, 'x');
-  if (split != NULL)
-    *split++ = '\0';
-  return parse_length("A board's width", g_strchomp(part), &base->columns, error) &&
-         parse_length("A board's height", split != NULL ? g_strchug(split) : part, &base->rows,
-                      error);
+  if (preset == NULL)
+    return parse_size(text, board, error);
+  *board = *preset;
+  return true;
 }
 
+static bool gives_k(const char *text)
+{
+  return text[0] == 'k' && text[1 + strspn(text + 1, " ")] == '=';
+}
+
+static bool parse_part(char *text, Parts *parts, GError **error)
+{
+  uint32_t flag = find_modifier(text);
+
+  if (flag != 0) {
+    if ((parts->flags & flag) != 0)
+      return OXO_THROW(error, INVALID_ARGS, "The rules say '%s' twice", text);
+    parts->flags |= flag;
+    return true;
+  }
+  if (gives_k(text)) {
+    const char *value = g_strchug(strchr(text, '=') + 1);
+
+    if (parts->k != 0)
+      return OXO_THROW(error, INVALID_ARGS, "The rules give k twice");
+    return parse_length("k", value, &parts->k, error);
+  }
+  return parse_board(text, &parts->board, error);
+}
+
+static bool parse_parts(const char *text, Parts *parts, GError **error)
+{
+  g_autofree char *lower = g_strstrip(g_ascii_strdown(text, -1));
+  g_auto(GStrv) texts = g_strsplit(lower, ",", -1);
+
+  for (char **part = texts; *part != NULL; part++) {
+    g_strstrip(*part);
+    if (!parse_part(*part, parts, error))
+      return false;
+  }
+  return true;
+}
+
+/* Renju and caro are kinds of five in a row, and have gomoku's board unless another is given. */
 static bool complete_five(OxoRules *rules, GError **error)
 {
   uint32_t flags = rules->flags;
 
   if (flags != OXO_RULE_RENJU && (flags & ~OXO_RULE_EXACT) != OXO_RULE_CARO)
     return OXO_THROW(error, INVALID_ARGS, "renju takes no other modifier, and caro only exact");
-  if (rules->k != 0 && rules->k != 5)
+  if (rules->k != 0 && rules->k != GOMOKU_K)
     return OXO_THROW(error, INVALID_ARGS, "renju and caro need k=5, not k=%u", rules->k);
 
-  rules->k = 5;
+  rules->k = GOMOKU_K;
   if (rules->columns == 0)
     rules->columns = rules->rows = GOMOKU_SIDE;
   return true;
 }
 
+/* Fills in what was left open, and checks that the whole makes sense. */
+static bool complete(OxoRules *rules, GError **error)
+{
+  if ((rules->flags & (OXO_RULE_RENJU | OXO_RULE_CARO)) != 0) {
+    if (!complete_five(rules, error))
+      return false;
+  }
+  if (rules->columns == 0)
+    rules->columns = rules->rows = DEFAULT_SIDE;
+  if (rules->k == 0)
+    rules->k = MIN(rules->columns, rules->rows);
+  if (rules->k > MAX(rules->columns, rules->rows))
+    return OXO_THROW(error, INVALID_ARGS, "k=%u does not fit on %ux%u: it can be at most %u",
+                     rules->k, rules->columns, rules->rows, MAX(rules->columns, rules->rows));
+  return true;
+}
+
 bool oxo_rules_parse(const char *text, OxoRules *rules, GError **error)
 {
-  g_autofree char *lower = NULL;
-  g_auto(GStrv) parts = NULL;
-  OxoRules base = {0}, extra = {0};
+  Parts parts = {0};
+  OxoRules whole;
 
   if (strnlen(text, MAX_TEXT + 1) > MAX_TEXT)
     return OXO_THROW(error, LIMIT_EXCEEDED, "Rules may be at most %d bytes long", MAX_TEXT);
-
-  lower = g_ascii_strdown(text, -1);
-  parts = g_strsplit(g_strstrip(lower), ",", -1);
-  for (char **part = parts; *part != NULL; part++)
-    if (!parse_part(g_strstrip(*part), &base, &extra, error))
-      return false;
-
-  if ((base.flags & extra.flags) != 0 || (base.k != 0 && extra.k != 0))
+  if (!parse_parts(text, &parts, error))
+    return false;
+  if ((parts.board.flags & parts.flags) != 0 || (parts.board.k != 0 && parts.k != 0))
     return OXO_THROW(error, INVALID_ARGS,
                      "The rules '%s' repeat what their preset says: give a size in its place",
                      text);
-  base.size = sizeof base;
-  base.flags |= extra.flags;
-  base.k += extra.k;
 
-  if ((base.flags & (OXO_RULE_RENJU | OXO_RULE_CARO)) != 0 && !complete_five(&base, error))
+  whole = (OxoRules){
+      .size = sizeof(OxoRules),
+      .columns = parts.board.columns,
+      .rows = parts.board.rows,
+      .k = parts.k != 0 ? parts.k : parts.board.k,
+      .flags = parts.board.flags | parts.flags,
+  };
+  if (!complete(&whole, error))
     return false;
-  if (base.columns == 0)
-    base.columns = base.rows = DEFAULT_SIDE;
-  if (base.k == 0)
-    base.k = MIN(base.columns, base.rows);
-  if (base.k > MAX(base.columns, base.rows))
-    return OXO_THROW(error, INVALID_ARGS, "k=%u does not fit on %ux%u: it can be at most %u",
-                     base.k, base.columns, base.rows, MAX(base.columns, base.rows));
-  *rules = base;
+  *rules = whole;
   return true;
 }
 

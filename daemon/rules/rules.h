@@ -7,6 +7,8 @@
 #define OXO_MAX_SIDE 100
 #define OXO_MAX_CELLS 10000
 
+/* The text is parts with commas between them, in any order and any case: a size or a preset, k=N,
+ * and modifiers. An empty text is tic-tac-toe. On failure `*rules` is left alone. */
 bool oxo_rules_parse(const char *text, OxoRules *rules, GError **error);
 
 /* Writes the canonical spelling, and returns `name`. */

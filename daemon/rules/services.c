@@ -27,6 +27,8 @@ static bool rules_name(const char *text, char *name)
     oxo_rules_name(&rules, name);
     return true;
   }
+
+  /* The complaint takes the place of the name, and must not end in half a character. */
   g_strlcpy(name, error->message, OXO_RULES_NAME_SIZE);
   g_utf8_validate(name, -1, &end);
   name[end - name] = '\0';
