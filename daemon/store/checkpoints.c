@@ -1,24 +1,40 @@
-/* A checkpoint waits for the disk, so a thread of its own does it and no caller has to.
+/* A commit only appends pages to SQLite's write-ahead log. A checkpoint folds them into the
+ * database, and waits for the disk. So that no caller has to wait, a thread does that, through a
+ * connection of its own, each time that the log has grown by START_PAGES.
  *
- * The main thread runs one too, rarely, but never while the thread's is pending. In SQLite before
- * 3.51.3, a checkpoint that starts just after another has finished, while a write resets the log,
- * can lose that write. */
-#include "store/sql.h"
+ * The log starts again from its beginning only if a write finds it all folded in. Under steady
+ * writing the thread never achieves that, since more is added while it works. So the main thread
+ * runs a checkpoint too, rarely, for the little that the thread has just left over.
+ *
+ * The main thread never runs one while the thread's is pending. In SQLite before 3.51.3, a
+ * checkpoint that starts just after another has finished, while a write resets the log, can lose
+ * that write. */
+#include "store/checkpoints.h"
 
-#define START_PAGES 1000  /* SQLite's own default */
-#define FINISH_PAGES 8000 /* cutting the file back takes about a millisecond a MiB */
-#define FEW_PAGES 200
+/* Lengths of the log, in pages. */
+#define START_PAGES 1000 /* SQLite's own default */
+#define FEW_PAGES 200    /* a left-over that the main thread can fold in without a long wait */
+/* The main thread finishes the log at these lengths: the first if large writes are waiting for the
+ * thread, and so leave few pages over; the second in any case. A longer log would be slow to cut
+ * back, which takes about a millisecond a MiB. */
+#define PACED_FINISH_PAGES (2 * START_PAGES)
+#define FINISH_PAGES 8000
+
 #define PAGE_BYTES 4096
 #define MAX_SHRINK_TRIES 100
 
 struct OxoCheckpoints {
-  OxoStore *store;
-  GThread *thread;
-  GMutex mutex;
+  sqlite3 *db; /* the writer's */
+  const char *path;
+  OxoFiles *files;
+  GThread *thread; /* started when it is first needed */
+
+  GMutex mutex; /* guards the rest */
   GCond cond;
-  bool wanted, closing;
-  int asked_at; /* the log's length, in pages, at the last request */
-  int pages;    /* and at the last commit */
+  bool pending; /* the thread has been asked for a checkpoint, and has not finished it */
+  bool closing;
+  int asked_at; /* the log's length, in pages, when the thread was last asked */
+  int pages;    /* its length at the last commit */
   bool folded;  /* a checkpoint has been begun since that commit */
   bool paced;   /* a large write has waited for the thread since the log began again */
   int shrink_tries;
@@ -37,48 +53,57 @@ static sqlite3 *open_connection(const char *path)
   return db;
 }
 
-static void *work(void *data)
+static void *run_thread(void *data)
 {
   OxoCheckpoints *self = data;
   sqlite3 *db = NULL;
 
   g_mutex_lock(&self->mutex);
   while (!self->closing) {
-    if (!self->wanted) {
+    if (!self->pending) {
       g_cond_wait(&self->cond, &self->mutex);
       continue;
     }
     g_mutex_unlock(&self->mutex);
     if (db == NULL)
-      db = open_connection(self->store->path);
+      db = open_connection(self->path);
     if (db != NULL)
       sqlite3_exec(db, "PRAGMA wal_checkpoint(PASSIVE)", NULL, NULL, NULL);
     g_mutex_lock(&self->mutex);
-    self->wanted = false;
+    self->pending = false;
   }
   g_mutex_unlock(&self->mutex);
   sqlite3_close(db);
   return NULL;
 }
 
-/* Hold the mutex. */
+/* The caller holds the mutex. */
 static void ask_thread(OxoCheckpoints *self)
 {
   if (self->thread == NULL)
-    self->thread = g_thread_new("checkpoints", work, self);
+    self->thread = g_thread_new("checkpoints", run_thread, self);
   self->asked_at = self->pages;
-  self->wanted = self->folded = true;
+  self->pending = true;
+  self->folded = true;
   g_cond_signal(&self->cond);
 }
 
-/* Likewise, and the thread must be at rest. */
+/* Runs a checkpoint on the main thread. The caller holds the mutex. */
 static void fold_in_here(OxoCheckpoints *self)
 {
-  g_assert(!self->wanted);
-  sqlite3_wal_checkpoint_v2(self->store->db, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+  g_assert(!self->pending);
+  sqlite3_wal_checkpoint_v2(self->db, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
   self->folded = true;
 }
 
+static bool is_time_to_finish(const OxoCheckpoints *self, int left_over)
+{
+  if (self->pages >= FINISH_PAGES)
+    return true;
+  return self->paced && self->pages >= PACED_FINISH_PAGES && left_over < FEW_PAGES;
+}
+
+/* SQLite calls this after each commit, with the log's length. */
 static int on_commit(void *data, G_GNUC_UNUSED sqlite3 *db, G_GNUC_UNUSED const char *name,
                      int pages)
 {
@@ -86,23 +111,20 @@ static int on_commit(void *data, G_GNUC_UNUSED sqlite3 *db, G_GNUC_UNUSED const 
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
   int left_over;
 
-  oxo_files_keep_reserve(self->store->files, (uint64_t) pages * PAGE_BYTES);
-  if (pages < self->pages) {
+  oxo_files_keep_reserve(self->files, (uint64_t) pages * PAGE_BYTES);
+  if (pages < self->pages) { /* the log has begun again */
     self->asked_at = 0;
     self->paced = false;
   }
   self->pages = pages;
   self->folded = false;
-  if (self->wanted)
+  if (self->pending)
     return SQLITE_OK;
 
-  /* The log starts again only if a write finds it all folded in, which under steady writing the
-   * thread never achieves. The little that it has just left over is done here. */
   left_over = pages - self->asked_at;
   if (left_over >= START_PAGES)
     ask_thread(self);
-  else if (pages >= FINISH_PAGES ||
-           (self->paced && pages >= 2 * START_PAGES && left_over < FEW_PAGES))
+  else if (is_time_to_finish(self, left_over))
     fold_in_here(self);
   return SQLITE_OK;
 }
@@ -111,16 +133,17 @@ void oxo_checkpoints_run_now(OxoCheckpoints *checkpoints)
 {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&checkpoints->mutex);
 
-  if (!checkpoints->wanted)
+  if (!checkpoints->pending)
     fold_in_here(checkpoints);
 }
 
-bool oxo_store_must_wait(OxoStore *store)
+bool oxo_checkpoints_must_wait(OxoCheckpoints *checkpoints)
 {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store->checkpoints->mutex);
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&checkpoints->mutex);
 
-  store->checkpoints->paced |= store->checkpoints->wanted;
-  return store->checkpoints->wanted;
+  if (checkpoints->pending)
+    checkpoints->paced = true;
+  return checkpoints->pending;
 }
 
 /* The thread does the bulk of the writing. The file is cut only by a checkpoint that no write
@@ -128,16 +151,18 @@ bool oxo_store_must_wait(OxoStore *store)
 bool oxo_checkpoints_shrink(OxoCheckpoints *checkpoints, bool log_too)
 {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&checkpoints->mutex);
-  sqlite3 *db = checkpoints->store->db;
+  sqlite3 *db = checkpoints->db;
   int result;
 
-  if (checkpoints->wanted)
+  if (checkpoints->pending)
     return false;
-  if (checkpoints->shrink_tries++ == 0 && !checkpoints->folded) {
+  checkpoints->shrink_tries++;
+  if (checkpoints->shrink_tries == 1 && !checkpoints->folded) {
     ask_thread(checkpoints);
     return false;
   }
 
+  /* The main thread must not wait for a reader. */
   sqlite3_busy_timeout(db, 0);
   result = sqlite3_wal_checkpoint_v2(
       db, NULL, log_too ? SQLITE_CHECKPOINT_TRUNCATE : SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
@@ -149,18 +174,20 @@ bool oxo_checkpoints_shrink(OxoCheckpoints *checkpoints, bool log_too)
   return true;
 }
 
-OxoCheckpoints *oxo_checkpoints_new(OxoStore *store)
+OxoCheckpoints *oxo_checkpoints_new(sqlite3 *db, const char *path, OxoFiles *files)
 {
   OxoCheckpoints *self = g_new0(OxoCheckpoints, 1);
 
-  self->store = store;
-  sqlite3_wal_hook(store->db, on_commit, self);
+  self->db = db;
+  self->path = path;
+  self->files = files;
+  sqlite3_wal_hook(db, on_commit, self);
   return self;
 }
 
 void oxo_checkpoints_free(OxoCheckpoints *checkpoints)
 {
-  sqlite3_wal_hook(checkpoints->store->db, NULL, NULL);
+  sqlite3_wal_hook(checkpoints->db, NULL, NULL);
   g_mutex_lock(&checkpoints->mutex);
   checkpoints->closing = true;
   g_cond_signal(&checkpoints->cond);

@@ -1,3 +1,13 @@
+/* The cursor on the table `batches`, which holds the games of matches.
+ *
+ * A batch is one row with up to OXO_BATCH_GAMES games of one match, packed one after another (see
+ * records/packed.h). Its games have consecutive ids, sequences and numbers, so the row keeps only
+ * those of its last game, and a count. What all the games share, such as the rules and the players'
+ * names, comes from the match.
+ *
+ * SQL can only choose whole batches: by their match, and by a mask with a bit for each reason that
+ * ended a game in them. The cursor copies one batch, gives its games from the first whose key is in
+ * range, and then asks for the next. It leaves to visit.c the games that are not wanted. */
 #include "store/cursor.h"
 
 #include "base/seed.h"
@@ -5,100 +15,155 @@
 #include "rules/notation.h"
 #include "store/matches.h"
 
+#define MAX_CACHED_MATCHES 16
+#define ALL_REASONS ((uint32_t) G_MAXINT32)
+#define DRAW_REASONS (1u << OXO_REASON_BOARD_FULL | 1u << OXO_REASON_NO_MOVES)
+#define MUST_RESTART G_MAXINT64
+
+#define SELECT_BATCHES "SELECT sequence, batches.id, match, number, count, games FROM batches"
+
+/* Its columns. */
+enum {
+  LAST_SEQUENCE,
+  LAST_ID,
+  MATCH,
+  LAST_NUMBER,
+  COUNT,
+  GAMES,
+};
+
 typedef struct {
   OxoCursor cursor;
   OxoStore *store;
   const OxoQuery *query;
-  OxoRange range; /* of batches' last keys */
-  GHashTable *matches;
+  int64_t above, up_to; /* the batches still to be read have their last keys between these */
+  GHashTable *matches;  /* OxoMatchRow, by id */
 
   /* The batch in hand. */
   const OxoMatchRow *match;
   GByteArray *games;
   uint64_t sequence, id, number; /* of its first game */
-  int64_t count, wanted, unpacked;
-  OxoUnpacker unpacker;
+  int64_t count;
+  int64_t wanted;       /* the index of the game to give next; outside the batch if none is left */
+  int64_t unpacked;     /* how many games the unpacker has passed, or MUST_RESTART */
+  OxoUnpacker unpacker; /* last, since it is large and is not zeroed */
 } BatchCursor;
 
+/* A bit for each reason that a game may have ended for, if the query is to want it. */
 static uint32_t wanted_reasons(const OxoQuery *query)
 {
-  const uint32_t draws = 1u << OXO_REASON_BOARD_FULL | 1u << OXO_REASON_NO_MOVES;
-  uint32_t reasons = query->reason != OXO_REASON_NONE ? 1u << query->reason : G_MAXINT32;
+  uint32_t reasons = query->reason != OXO_REASON_NONE ? 1u << query->reason : ALL_REASONS;
 
   if (!query->has_status)
     return reasons;
-  return reasons & (query->status == OXO_STATUS_DRAW  ? draws
-                    : query->status == OXO_STATUS_WON ? ~draws
-                                                      : 0);
+  if (query->status == OXO_STATUS_DRAW)
+    return reasons & DRAW_REASONS;
+  if (query->status == OXO_STATUS_WON)
+    return reasons & ~DRAW_REASONS;
+  return 0; /* a match's game has no other status */
 }
 
+/* A plus sign keeps SQLite from an index that is not in the order of the key. */
+static const char *match_condition(const OxoQuery *query)
+{
+  if (query->match == 0)
+    return "";
+  return query->by_sequence ? " AND +match = ?4" : " AND match = ?4";
+}
+
+/* The parameters:
+ *
+ *   ?1, ?2  the bounds of the last key     ?5      the tag, or NULL
+ *   ?3      the reasons                    ?6      the player, or NULL
+ *   ?4      the match                      ?7, ?8  the query's bounds on ids, whatever its key
+ *
+ * CROSS JOIN makes SQLite go through `batches` first. */
 static const char *make_text(const OxoQuery *query)
 {
   const char *key = query->by_sequence ? "sequence" : "id";
   g_autofree char *text = g_strdup_printf(
-      "SELECT sequence, batches.id, match, number, count, games FROM batches"
-      " CROSS JOIN matches ON matches.id = match WHERE batches.%s > ?1 AND batches.%s <= ?2"
-      " AND +batches.id > ?7 AND batches.id - count < ?8 AND reasons & ?3%s%s AND (?5 IS NULL OR "
-      "tag = ?5) AND (?6 IS NULL OR EXISTS"
-      " (SELECT 1 FROM entrants WHERE entrants.match = batches.match AND name = ?6 AND excluded = "
-      "''))"
-      " ORDER BY batches.%s %s LIMIT 1",
-      key, key,
-      query->match == 0    ? ""
-      : query->by_sequence ? " AND +match = ?4"
-                           : " AND match = ?4",
-      query->deleted_too ? "" : " AND NOT deleted", key, query->newest_first ? "DESC" : "ASC");
+      SELECT_BATCHES " CROSS JOIN matches ON matches.id = match"
+                     " WHERE batches.%s > ?1 AND batches.%s <= ?2"
+                     " AND +batches.id > ?7 AND batches.id - count < ?8"
+                     " AND reasons & ?3%s%s"
+                     " AND (?5 IS NULL OR tag = ?5)"
+                     " AND (?6 IS NULL OR EXISTS (SELECT 1 FROM entrants"
+                     " WHERE entrants.match = batches.match AND name = ?6 AND excluded = ''))"
+                     " ORDER BY batches.%s %s LIMIT 1",
+      key, key, match_condition(query), query->deleted_too ? "" : " AND NOT deleted", key,
+      query->newest_first ? "DESC" : "ASC");
 
   return g_intern_string(text);
 }
 
-static bool find_match(BatchCursor *self, uint64_t id, GError **error)
+/* The result lasts until the next call. */
+static const OxoMatchRow *find_match(BatchCursor *self, uint64_t id, GError **error)
 {
   OxoMatchRow *match = g_hash_table_lookup(self->matches, &id);
 
-  if (match == NULL) {
-    if ((match = oxo_store_load_match(self->store, id, true, error)) == NULL)
-      return false;
-    if (g_hash_table_size(self->matches) == 16)
-      g_hash_table_remove_all(self->matches);
-    g_hash_table_insert(self->matches, &match->id, match);
-  }
-  self->match = match;
-  return true;
+  if (match != NULL)
+    return match;
+  match = oxo_store_load_match(self->store, id, true, error);
+  if (match == NULL)
+    return NULL;
+  if (g_hash_table_size(self->matches) == MAX_CACHED_MATCHES)
+    g_hash_table_remove_all(self->matches);
+  g_hash_table_insert(self->matches, &match->id, match);
+  return match;
 }
 
-static bool next_batch(BatchCursor *self, GError **error)
+static void copy_batch(BatchCursor *self, OxoSql *sql)
+{
+  const void *games = sqlite3_column_blob(sql, GAMES);
+  uint64_t others;
+
+  self->count = CLAMP(sqlite3_column_int64(sql, COUNT), 1, OXO_BATCH_GAMES);
+  others = (uint64_t) self->count - 1;
+  self->sequence = oxo_sql_count(sql, LAST_SEQUENCE) - others;
+  self->id = oxo_sql_count(sql, LAST_ID) - others;
+  self->number = oxo_sql_count(sql, LAST_NUMBER) - others;
+  g_byte_array_set_size(self->games, 0);
+  g_byte_array_append(self->games, games, (unsigned) sqlite3_column_bytes(sql, GAMES));
+  self->unpacked = MUST_RESTART;
+}
+
+/* Chooses the game to start at, and leaves the batch out of those that are still to be read. */
+static void enter_batch(BatchCursor *self)
+{
+  OxoRange keys = oxo_query_range(self->query);
+  int64_t first_key = (int64_t) (self->query->by_sequence ? self->sequence : self->id);
+
+  if (self->query->newest_first) {
+    self->up_to = first_key - 1;
+    self->wanted = MIN(self->count, keys.high - first_key) - 1;
+  } else {
+    self->above = first_key + self->count - 1;
+    self->wanted = MAX(0, keys.low + 1 - first_key);
+  }
+}
+
+static OxoStep next_batch(BatchCursor *self, GError **error)
 {
   const OxoQuery *query = self->query;
-  OxoRange keys = oxo_query_range(query);
-  g_autoptr(OxoSql) sql =
-      oxo_sql(self->store, make_text(query), "xxitssxx", self->range.low, self->range.high,
-              wanted_reasons(query), query->match, query->tag, query->player,
-              oxo_bound(query->after, 0), oxo_bound(query->before, G_MAXINT64));
-  int64_t first;
+  const char *text = make_text(query);
+  g_autoptr(OxoSql) sql = oxo_sql(self->store, text, "xxitssxx", self->above, self->up_to,
+                                  wanted_reasons(query), query->match, query->tag, query->player,
+                                  oxo_bound(query->after, 0), oxo_bound(query->before, G_MAXINT64));
+  OxoStep step = oxo_sql_step(self->store, sql, error);
 
-  if (!oxo_sql_row(self->store, sql, error) || !find_match(self, oxo_sql_count(sql, 2), error))
-    return false;
-  self->count = CLAMP(sqlite3_column_int64(sql, 4), 1, OXO_BATCH_GAMES);
-  self->sequence = oxo_sql_count(sql, 0) - (uint64_t) self->count + 1;
-  self->id = oxo_sql_count(sql, 1) - (uint64_t) self->count + 1;
-  self->number = oxo_sql_count(sql, 3) - (uint64_t) self->count + 1;
-  g_byte_array_set_size(self->games, 0);
-  g_byte_array_append(self->games, sqlite3_column_blob(sql, 5),
-                      (unsigned) sqlite3_column_bytes(sql, 5));
-  self->unpacked = G_MAXINT64;
+  if (step != OXO_STEP_ROW)
+    return step;
 
-  first = (int64_t) (query->by_sequence ? self->sequence : self->id);
-  if (query->newest_first) {
-    self->range.high = first - 1;
-    self->wanted = MIN(self->count, keys.high - first) - 1;
-  } else {
-    self->range.low = first + self->count - 1;
-    self->wanted = MAX(0, keys.low + 1 - first);
-  }
-  return true;
+  /* This is in the same transaction as the batch, so the match cannot have been swept since. */
+  self->match = find_match(self, oxo_sql_count(sql, MATCH), error);
+  if (self->match == NULL)
+    return OXO_STEP_FAILED;
+  copy_batch(self, sql);
+  enter_batch(self);
+  return OXO_STEP_ROW;
 }
 
+/* Whether its moves are on the match's board, and its players among the match's. */
 static bool is_sound(const OxoPacked *game, const OxoMatchRow *match)
 {
   OxoMove highest = 0;
@@ -108,67 +173,77 @@ static bool is_sound(const OxoPacked *game, const OxoMatchRow *match)
   return highest < oxo_rules_cells(&match->rules) && MAX(game->x, game->o) < match->n_players;
 }
 
+/* A record has a spec only where the name does not say it. */
 static const char *spec_of(const OxoPlayerRow *player)
 {
   return g_str_equal(player->spec, player->name) ? "" : player->spec;
 }
 
-/* Games can only be read forwards, so going backwards starts again each time. */
-static bool unpack(BatchCursor *self, uint64_t index)
+/* False if the batch is damaged. Packed games can only be read forwards, so going backwards starts
+ * again each time. */
+static bool unpack_wanted(BatchCursor *self, OxoPacked *game)
 {
-  const OxoMatchRow *match = self->match;
-  OxoPacked game = {0};
-
   if (self->unpacked > self->wanted) {
     oxo_unpacker_init(&self->unpacker, self->games->data, self->games->len);
     self->unpacked = 0;
   }
   for (; self->unpacked <= self->wanted; self->unpacked++)
-    if (!oxo_unpacker_next(&self->unpacker, &game))
+    if (!oxo_unpacker_next(&self->unpacker, game))
       return false;
-  if (!is_sound(&game, match))
-    return false;
+  return is_sound(game, self->match);
+}
+
+static void fill_row(BatchCursor *self, const OxoPacked *game)
+{
+  const OxoMatchRow *match = self->match;
+  uint64_t index = (uint64_t) self->wanted;
 
   self->cursor.row.record = (OxoRecord){
       .size = sizeof(OxoRecord),
-      .status = game.outcome.status,
-      .winner = game.outcome.winner,
-      .reason = game.outcome.reason,
+      .status = game->outcome.status,
+      .winner = game->outcome.winner,
+      .reason = game->outcome.reason,
       .id = self->id + index,
       .sequence = self->sequence + index,
-      .x = match->players[game.x].name,
-      .o = match->players[game.o].name,
-      .x_spec = spec_of(&match->players[game.x]),
-      .o_spec = spec_of(&match->players[game.o]),
+      .x = match->players[game->x].name,
+      .o = match->players[game->o].name,
+      .x_spec = spec_of(&match->players[game->x]),
+      .o_spec = spec_of(&match->players[game->o]),
       .rules = &match->rules,
       .rules_name = match->rules_name,
-      .moves = game.moves,
-      .times = game.times,
-      .n_moves = game.n_moves,
-      .opening = game.opening,
-      .started = game.started,
-      .ended = game.ended,
+      .moves = game->moves,
+      .times = game->times,
+      .n_moves = game->n_moves,
+      .opening = game->opening,
+      .started = game->started,
+      .ended = game->ended,
       .match = match->id,
       .number = self->number + index,
       .seed = oxo_seed_derive(match->seed, self->number + index),
       .tag = match->tag,
-      .detail = game.detail != NULL ? game.detail : "",
+      .detail = game->detail != NULL ? game->detail : "",
       .rated = match->rated,
   };
-  return true;
 }
 
-static bool next(OxoCursor *cursor, GError **error)
+static OxoStep next(OxoCursor *cursor, GError **error)
 {
   BatchCursor *self = (BatchCursor *) cursor;
+  OxoPacked game = {0};
 
-  while (self->wanted < 0 || self->wanted >= self->count)
-    if (!next_batch(self, error))
-      return false;
-  if (!unpack(self, (uint64_t) self->wanted))
-    return oxo_sql_damaged(self->store, "game", self->id + (uint64_t) self->wanted, error);
+  while (self->wanted < 0 || self->wanted >= self->count) {
+    OxoStep step = next_batch(self, error);
+
+    if (step != OXO_STEP_ROW)
+      return step;
+  }
+  if (!unpack_wanted(self, &game)) {
+    oxo_sql_damaged(self->store, "game", self->id + (uint64_t) self->wanted, error);
+    return OXO_STEP_FAILED;
+  }
+  fill_row(self, &game);
   self->wanted += self->query->newest_first ? -1 : 1;
-  return true;
+  return OXO_STEP_ROW;
 }
 
 static void cursor_free(OxoCursor *cursor)
@@ -183,15 +258,19 @@ static void cursor_free(OxoCursor *cursor)
 OxoCursor *oxo_batch_cursor_new(OxoStore *store, const OxoQuery *query)
 {
   BatchCursor *self = g_malloc(sizeof *self);
+  OxoRange keys = oxo_query_range(query);
 
   memset(self, 0, offsetof(BatchCursor, unpacker));
   self->cursor = (OxoCursor){.next = next, .free = cursor_free, .row.options = ""};
   self->store = store;
   self->query = query;
-  self->range = oxo_query_range(query);
-  self->range.high = MIN(self->range.high, G_MAXINT64 - OXO_BATCH_GAMES) + OXO_BATCH_GAMES;
+
+  /* A batch that starts inside the query's range may end up to a batch's length past it. */
+  self->above = keys.low;
+  self->up_to = MIN(keys.high, G_MAXINT64 - OXO_BATCH_GAMES) + OXO_BATCH_GAMES;
   if (wanted_reasons(query) == 0)
-    self->range.high = 0;
+    self->up_to = 0; /* none can be wanted, so spare SQLite the search */
+
   self->matches =
       g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, (GDestroyNotify) oxo_match_row_free);
   self->games = g_byte_array_new();

@@ -1,7 +1,20 @@
+/* The cursor on the table `games`, where each game outside a match is one row.
+ *
+ * Each step asks for the first row in the range of keys that is left, copies it, and moves one end
+ * of the range up to its key. The statement's text is made to fit the query, with only the
+ * conditions that it has, so that SQLite can use the index for one of them. */
 #include "store/cursor.h"
 
 #include "rules/notation.h"
 
+#define STRINGS_CHUNK 512 /* bytes: enough for most rows */
+
+#define SELECT_GAMES                                                                               \
+  "SELECT id, sequence, x, o, x_spec, o_spec, x_secret, o_secret, rules, options, seed, rated,"    \
+  " tag, status, winner, reason, detail, started, ended, opening, undos, hints, x_left, o_left,"   \
+  " moves, times, active FROM games"
+
+/* Its columns. */
 enum {
   ID,
   SEQUENCE,
@@ -36,8 +49,10 @@ typedef struct {
   OxoCursor cursor;
   OxoStore *store;
   const OxoQuery *query;
-  const char *text;
-  OxoRange range;
+  const char *text; /* of its statement */
+  OxoRange range;   /* still to be read */
+
+  /* What `cursor.row` points to. */
   GStringChunk *strings;
   OxoRules rules;
   OxoMove *moves;
@@ -49,27 +64,40 @@ static const char *keep(TableCursor *self, OxoSql *sql, int column)
   return g_string_chunk_insert(self->strings, oxo_sql_text(sql, column));
 }
 
+static const char *keep_unless_null(TableCursor *self, OxoSql *sql, int column)
+{
+  if (sqlite3_column_type(sql, column) == SQLITE_NULL)
+    return NULL;
+  return keep(self, sql, column);
+}
+
+/* False if the moves do not fit the board. Times are left out unless there is one for each move. */
 static bool read_moves(TableCursor *self, OxoSql *sql, OxoRecord *record)
 {
+  unsigned cells = oxo_rules_cells(&self->rules);
   size_t n = (size_t) sqlite3_column_bytes(sql, MOVES) / sizeof(OxoMove);
   bool timed = n > 0 && (size_t) sqlite3_column_bytes(sql, TIMES) == n * sizeof(uint32_t);
 
-  g_free(self->moves);
-  g_free(self->times);
-  record->moves = self->moves = g_memdup2(sqlite3_column_blob(sql, MOVES), n * sizeof(OxoMove));
-  record->times = self->times =
-      timed ? g_memdup2(sqlite3_column_blob(sql, TIMES), n * sizeof(uint32_t)) : NULL;
+  g_clear_pointer(&self->moves, g_free);
+  g_clear_pointer(&self->times, g_free);
+  self->moves = g_memdup2(sqlite3_column_blob(sql, MOVES), n * sizeof(OxoMove));
+  if (timed)
+    self->times = g_memdup2(sqlite3_column_blob(sql, TIMES), n * sizeof(uint32_t));
+  record->moves = self->moves;
+  record->times = self->times;
   record->n_moves = (uint32_t) n;
+
   for (size_t i = 0; i < n; i++) {
     self->moves[i] = GUINT16_FROM_LE(self->moves[i]);
     if (timed)
       self->times[i] = GUINT32_FROM_LE(self->times[i]);
-    if (self->moves[i] >= oxo_rules_cells(&self->rules))
+    if (self->moves[i] >= cells)
       return false;
   }
-  return n <= oxo_rules_cells(&self->rules);
+  return n <= cells;
 }
 
+/* False if the row is damaged. Its id is set even then. */
 static bool read_row(TableCursor *self, OxoSql *sql)
 {
   OxoRow *row = &self->cursor.row;
@@ -96,37 +124,44 @@ static bool read_row(TableCursor *self, OxoSql *sql)
       .seed = oxo_sql_count(sql, SEED),
       .tag = keep(self, sql, TAG),
       .detail = keep(self, sql, DETAIL),
-      .rated = sqlite3_column_int(sql, RATED) != 0,
+      .rated = oxo_sql_flag(sql, RATED),
   };
   row->options = keep(self, sql, OPTIONS);
-  row->active = sqlite3_column_int(sql, ACTIVE) != 0;
-  for (int side = 0; side < 2; side++) {
-    row->left[side] = sqlite3_column_int64(sql, X_LEFT + side);
-    row->secrets[side] = sqlite3_column_type(sql, X_SECRET + side) != SQLITE_NULL
-                             ? keep(self, sql, X_SECRET + side)
-                             : NULL;
-  }
-  return oxo_rules_parse(row->record.rules_name, &self->rules, NULL) &&
-         read_moves(self, sql, &row->record);
+  row->active = oxo_sql_flag(sql, ACTIVE);
+  row->left[0] = sqlite3_column_int64(sql, X_LEFT);
+  row->left[1] = sqlite3_column_int64(sql, O_LEFT);
+  row->secrets[0] = keep_unless_null(self, sql, X_SECRET);
+  row->secrets[1] = keep_unless_null(self, sql, O_SECRET);
+
+  if (!oxo_rules_parse(row->record.rules_name, &self->rules, NULL))
+    return false;
+  return read_moves(self, sql, &row->record);
 }
 
-static bool next(OxoCursor *cursor, GError **error)
+static OxoStep next(OxoCursor *cursor, GError **error)
 {
   TableCursor *self = (TableCursor *) cursor;
   const OxoQuery *query = self->query;
   g_autoptr(OxoSql) sql = NULL;
+  OxoStep step;
 
-  if (self->range.high - self->range.low <= 1)
-    return false;
+  if (oxo_range_size(self->range) == 0)
+    return OXO_STEP_DONE;
   sql = oxo_sql(self->store, self->text, "xxssii", self->range.low, self->range.high, query->player,
                 query->tag, query->status, query->reason);
-  if (!oxo_sql_row(self->store, sql, error))
-    return false;
-  if (!read_row(self, sql))
-    return oxo_sql_damaged(self->store, "game", cursor->row.record.id, error);
-  *(query->newest_first ? &self->range.high : &self->range.low) =
-      oxo_query_key(query, &cursor->row.record);
-  return true;
+  step = oxo_sql_step(self->store, sql, error);
+  if (step != OXO_STEP_ROW)
+    return step;
+  if (!read_row(self, sql)) {
+    oxo_sql_damaged(self->store, "game", cursor->row.record.id, error);
+    return OXO_STEP_FAILED;
+  }
+
+  if (query->newest_first)
+    self->range.high = oxo_query_key(query, &cursor->row.record);
+  else
+    self->range.low = oxo_query_key(query, &cursor->row.record);
+  return OXO_STEP_ROW;
 }
 
 static void cursor_free(OxoCursor *cursor)
@@ -139,16 +174,15 @@ static void cursor_free(OxoCursor *cursor)
   g_free(self);
 }
 
-/* There are few such texts, so each is prepared once. */
+/* Its parameters are those that next() binds. There are few such texts, so each is interned, and
+ * prepared once. The conditions `tag > ''` and `reason > 0` change no result: they tell SQLite that
+ * it may use a partial index. */
 static const char *make_text(const OxoQuery *query, OxoMark mark)
 {
   const char *key = query->by_sequence ? "sequence" : "id";
   /* A plus sign keeps SQLite from an index that is not in the order of the key. */
   const char *and = query->by_sequence ? " AND +" : " AND ";
-  g_autoptr(GString) text = g_string_new(
-      "SELECT id, sequence, x, o, x_spec, o_spec, x_secret, o_secret, rules, options, seed, rated,"
-      " tag, status, winner, reason, detail, started, ended, opening, undos, hints, x_left, o_left,"
-      " moves, times, active FROM games WHERE ");
+  g_autoptr(GString) text = g_string_new(SELECT_GAMES " WHERE ");
 
   g_string_append_printf(text, "%s > ?1 AND %s < ?2", key, key);
   if (query->player != NULL)
@@ -177,6 +211,6 @@ OxoCursor *oxo_table_cursor_new(OxoStore *store, const OxoQuery *query, OxoMark 
   self->query = query;
   self->text = make_text(query, mark);
   self->range = oxo_query_range(query);
-  self->strings = g_string_chunk_new(512);
+  self->strings = g_string_chunk_new(STRINGS_CHUNK);
   return &self->cursor;
 }

@@ -1,31 +1,30 @@
-/* What SQLite does not watch: whether the database's files are still there, and room for them.
- *
- * Deleting is itself a write, so on a full disk nothing could be freed. A file of empty blocks,
- * the reserve, is kept beside the database for that day. */
-#include "store/sql.h"
+#include "store/files.h"
+
+#include "base/error.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <sys/statvfs.h>
 
-#define RESERVE_STEP (512 << 10)
+#define RESERVE_STEP (512 << 10)  /* the reserve grows by whole steps */
 #define MAX_RESERVE (12 << 20)    /* more than the 8 MiB that the log keeps for reuse */
-#define ROOM_FOR_INDEX (64 << 10) /* which grows with the log, in a file of its own */
+#define ROOM_FOR_INDEX (64 << 10) /* the log's index grows with it, in a file of its own */
 #define LITTLE_ROOM (1 << 20)
 
 typedef struct {
   char *path;
   dev_t device;
-  ino_t inode;
+  ino_t inode; /* 0 if there was no such file */
 } File;
 
 struct OxoFiles {
   File database, log;
   char *folder, *reserve;
-  uint64_t reserved;
-  bool spent; /* the reserve has been needed, and there has been no room for a new one */
+  uint64_t reserved; /* bytes */
+  bool spent;        /* the reserve has been needed, and there has been no room for a new one */
 };
 
+/* Takes `path`. */
 static File file_new(char *path)
 {
   struct stat info = {0};
@@ -73,11 +72,22 @@ static bool is_in_place(const File *file)
   return info.st_dev == file->device && info.st_ino == file->inode;
 }
 
-bool oxo_files_are_in_place(const OxoFiles *files)
+static bool are_in_place(const OxoFiles *files)
 {
   return is_in_place(&files->database) && is_in_place(&files->log);
 }
 
+bool oxo_files_check_in_place(const OxoFiles *files, GError **error)
+{
+  if (!are_in_place(files))
+    return OXO_THROW(error, STORAGE,
+                     "The store %s was deleted or replaced while oxod was running: put it back, or "
+                     "restart oxod to start anew (see man oxod)",
+                     files->database.path);
+  return true;
+}
+
+/* G_MAXUINT64 if the file system does not say. */
 static uint64_t free_bytes(const OxoFiles *files)
 {
   struct statvfs info;
@@ -87,24 +97,28 @@ static uint64_t free_bytes(const OxoFiles *files)
   return (uint64_t) (geteuid() == 0 ? info.f_bfree : info.f_bavail) * info.f_frsize;
 }
 
-/* Closing a file would drop SQLite's locks on it. It has none on the log. */
+/* Never use this on the database: closing a file drops SQLite's locks on it. The log has none.
+ * A failure leaves its cause in errno. */
 static bool allocate(const char *path, int mode, uint64_t offset, uint64_t size)
 {
   int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-  bool allocated = fd >= 0 && fallocate(fd, mode, (off_t) offset, (off_t) size) == 0;
+  int result;
 
-  if (fd >= 0)
-    close(fd);
-  return allocated;
+  if (fd < 0)
+    return false;
+  result = fallocate(fd, mode, (off_t) offset, (off_t) size);
+  close(fd);
+  return result == 0;
 }
 
-/* Freeing a page can mean moving another, so a small store needs a reserve of its own size. */
 void oxo_files_keep_reserve(OxoFiles *files, uint64_t log_bytes)
 {
   uint64_t wanted = (log_bytes / RESERVE_STEP + 1) * RESERVE_STEP;
 
   if (files->reserved >= MIN(wanted, MAX_RESERVE))
     return;
+
+  /* Freeing a page can mean moving another, so the log may have to hold the whole database too. */
   wanted = MIN(wanted + size_of(files->database.path), MAX_RESERVE);
   if (files->spent && free_bytes(files) < wanted + LITTLE_ROOM)
     return;
@@ -118,7 +132,9 @@ void oxo_files_keep_reserve(OxoFiles *files, uint64_t log_bytes)
 
 bool oxo_files_spend_reserve(OxoFiles *files)
 {
-  if (!oxo_files_are_in_place(files) || g_unlink(files->reserve) != 0)
+  if (!are_in_place(files))
+    return false;
+  if (g_unlink(files->reserve) != 0)
     return false;
   files->reserved = 0;
   files->spent = true;

@@ -9,13 +9,13 @@
 /* A game, and what a table needs to go on with it. It borrows all that it points to. */
 typedef struct {
   OxoRecord record;
-  const char *options;
-  const char *secrets[2]; /* of the seats that were joined; else NULL */
-  int64_t left[2];        /* microseconds on each clock */
-  bool active;
+  const char *options;    /* lines of key=value */
+  const char *secrets[2]; /* by side: of the seats that were joined; else NULL */
+  int64_t left[2];        /* by side: microseconds on the clock */
+  bool active;            /* it goes on by itself, and is woken at start-up */
 } OxoRow;
 
-/* Sets its id. */
+/* Stores a new game, and sets its id. */
 bool oxo_store_add_game(OxoStore *store, OxoRow *row, GError **error);
 
 /* An import is written a little at a time, and appears all at once. Beginning it sets aside `count`
@@ -41,14 +41,15 @@ bool oxo_store_find_seat(OxoStore *store, const char *secret, uint64_t *id, GErr
 /* The ids of the games that go on by themselves, as uint64_t. */
 GArray *oxo_store_active_games(OxoStore *store, GError **error);
 
-/* Zero is no condition. Games in matches are found only with `match`, `by_sequence` or `any`. */
+/* Which games to visit, and in what order: by id, unless `by_sequence`. Zero or NULL is no
+ * condition. Games in matches are found only with `match`, `by_sequence` or `any`. */
 typedef struct {
-  uint64_t after, before; /* ids */
-  bool by_sequence;       /* finished games, in that order */
-  uint64_t after_sequence, last_sequence;
+  uint64_t after, before; /* ids; neither is included */
+  bool by_sequence;       /* only games with a result, in the order in which they ended */
+  uint64_t after_sequence, last_sequence; /* with `by_sequence`; the last is included */
   bool newest_first;
-  bool any;
-  bool deleted_too;
+  bool any;         /* games in matches too */
+  bool deleted_too; /* those that are hidden, and not yet swept */
   uint64_t match;
   const char *player, *tag;
   bool has_status;
@@ -59,8 +60,10 @@ typedef struct {
 /* Lowers the query's `before`, so that it ends where an unfinished import's ids begin. */
 bool oxo_store_stop_before_imports(OxoStore *store, OxoQuery *query, GError **error);
 
-/* Returns false to stop. Outside a snapshot it may take its time: no transaction is open. */
+/* Returns false to stop. The row lasts only for the call. Outside a snapshot it may take its time:
+ * no transaction is open. */
 typedef bool (*OxoRowFunc)(const OxoRow *row, void *data);
 
+/* Calls `func` for each game that the query wants. Being stopped by `func` is no failure. */
 bool oxo_store_visit(OxoStore *store, const OxoQuery *query, OxoRowFunc func, void *data,
                      GError **error);

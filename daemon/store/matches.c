@@ -1,17 +1,37 @@
 #include "store/matches.h"
 
 #include "base/error.h"
-#include "store/cursor.h"
+#include "store/bounds.h"
+#include "store/sql.h"
 
-const char *const oxo_match_states[] = {"starting",  "running", "paused", "finished",
-                                        "cancelled", "failed",  NULL};
+const char *const oxo_match_states[] = {
+    [OXO_MATCH_STARTING] = "starting",
+    [OXO_MATCH_RUNNING] = "running",
+    [OXO_MATCH_PAUSED] = "paused",
+    [OXO_MATCH_FINISHED] = "finished",
+    [OXO_MATCH_CANCELLED] = "cancelled",
+    [OXO_MATCH_FAILED] = "failed",
+    NULL,
+};
 
 const char *oxo_match_state_phrase(OxoMatchState state)
 {
-  static const char *const phrases[] = {"is starting",  "is running",   "is paused",
-                                        "has finished", "is cancelled", "has failed"};
+  static const char *const phrases[] = {
+      [OXO_MATCH_STARTING] = "is starting",   [OXO_MATCH_RUNNING] = "is running",
+      [OXO_MATCH_PAUSED] = "is paused",       [OXO_MATCH_FINISHED] = "has finished",
+      [OXO_MATCH_CANCELLED] = "is cancelled", [OXO_MATCH_FAILED] = "has failed",
+  };
 
   return phrases[state];
+}
+
+/* A name that is not known counts as failed. */
+static OxoMatchState state_named(const char *name)
+{
+  for (OxoMatchState state = 0; state < OXO_MATCH_FAILED; state++)
+    if (g_str_equal(name, oxo_match_states[state]))
+      return state;
+  return OXO_MATCH_FAILED;
 }
 
 void oxo_match_row_free(OxoMatchRow *match)
@@ -31,14 +51,12 @@ void oxo_match_row_free(OxoMatchRow *match)
 
 static bool save_players(OxoStore *store, const OxoMatchRow *match, GError **error)
 {
-  for (unsigned i = 0; i < match->n_players; i++) {
-    const OxoPlayerRow *e = &match->players[i];
+  for (unsigned place = 0; place < match->n_players; place++) {
+    const OxoPlayerRow *player = &match->players[place];
 
-    if (!oxo_sql_run(store,
-                     oxo_sql(store, "INSERT OR REPLACE INTO entrants VALUES (?, ?, ?, ?, ?, ?, ?)",
-                             "tisssis", match->id, i, e->name, e->spec, e->hash, e->bundled,
-                             e->excluded),
-                     error))
+    if (!oxo_sql_run(store, error, "INSERT OR REPLACE INTO entrants VALUES (?, ?, ?, ?, ?, ?, ?)",
+                     "tisssis", match->id, place, player->name, player->spec, player->hash,
+                     player->bundled, player->excluded))
       return false;
   }
   return true;
@@ -48,58 +66,66 @@ static bool insert_match(OxoStore *store, const OxoMatchRow *match, const char *
                          const char *files, GError **error)
 {
   if (!oxo_sql_run(
-          store,
-          oxo_sql(
-              store,
-              "INSERT INTO matches (id, rules, seed, rated, tag, state, error, total, played,"
-              " started, ended, atomic, by_name) VALUES (?, ?, ?, ?, ?, ?, '', ?, 0, ?, 0, ?, ?)",
-              "tstisstxii", match->id, match->rules_name, match->seed, match->rated, match->tag,
-              oxo_match_states[match->state], match->total, match->started, match->atomic,
-              match->by_name),
-          error))
+          store, error,
+          "INSERT INTO matches (id, rules, seed, rated, tag, state, error, total, played,"
+          " started, ended, atomic, by_name) VALUES (?, ?, ?, ?, ?, ?, '', ?, 0, ?, 0, ?, ?)",
+          "tstisstxii", match->id, match->rules_name, match->seed, match->rated, match->tag,
+          oxo_match_states[match->state], match->total, match->started, match->atomic,
+          match->by_name))
     return false;
-  if (!oxo_sql_run(
-          store,
-          oxo_sql(store, "INSERT INTO match_options VALUES (?, ?)", "ts", match->id, options),
-          error))
+  if (!oxo_sql_run(store, error, "INSERT INTO match_options VALUES (?, ?)", "ts", match->id,
+                   options))
     return false;
-  if (*files != '\0' &&
-      !oxo_sql_run(store,
-                   oxo_sql(store, "INSERT INTO match_files VALUES (?, ?)", "ts", match->id, files),
-                   error))
-    return false;
+  if (*files != '\0') {
+    if (!oxo_sql_run(store, error, "INSERT INTO match_files VALUES (?, ?)", "ts", match->id, files))
+      return false;
+  }
   return save_players(store, match, error);
 }
 
 bool oxo_store_add_match(OxoStore *store, OxoMatchRow *match, const char *options,
                          const char *files, GError **error)
 {
+  bool written;
+
   if (!oxo_sql_begin(store, error))
     return false;
-  match->id = ++store->pending.matches;
-  return oxo_sql_end(store, insert_match(store, match, options, files, error), error);
+  store->pending.matches++;
+  match->id = store->pending.matches;
+  written = insert_match(store, match, options, files, error);
+  return oxo_sql_end(store, written, error);
 }
 
+static bool update_match(OxoStore *store, const OxoMatchRow *match, uint64_t ending, GError **error)
+{
+  if (!oxo_sql_run(store, error,
+                   "UPDATE matches SET ending = nullif(?, 0), state = ?, error = ?,"
+                   " total = ?, ended = ? WHERE id = ?",
+                   "tsstxt", ending, oxo_match_states[match->state], match->error, match->total,
+                   match->ended, match->id))
+    return false;
+
+  /* Players are excluded only before the first game. */
+  if (match->played > 0)
+    return true;
+  return save_players(store, match, error);
+}
+
+/* The match gets its ending only once that is committed, since this may be tried twice. */
 static bool write_match(OxoStore *store, void *data, GError **error)
 {
   OxoMatchRow *match = data;
   uint64_t ending = match->ending;
+  bool written;
 
   if (!oxo_sql_begin(store, error))
     return false;
-  if (ending == 0 && oxo_match_state_is_final(match->state))
-    ending = ++store->pending.endings;
-  if (!oxo_sql_end(
-          store,
-          oxo_sql_run(store,
-                      oxo_sql(store,
-                              "UPDATE matches SET ending = nullif(?, 0), state = ?, error = ?,"
-                              " total = ?, ended = ? WHERE id = ?",
-                              "tsstxt", ending, oxo_match_states[match->state], match->error,
-                              match->total, match->ended, match->id),
-                      error) &&
-              (match->played > 0 || save_players(store, match, error)),
-          error))
+  if (ending == 0 && oxo_match_state_is_final(match->state)) {
+    store->pending.endings++;
+    ending = store->pending.endings;
+  }
+  written = update_match(store, match, ending, error);
+  if (!oxo_sql_end(store, written, error))
     return false;
   match->ending = ending;
   return true;
@@ -107,24 +133,23 @@ static bool write_match(OxoStore *store, void *data, GError **error)
 
 bool oxo_store_save_match(OxoStore *store, OxoMatchRow *match, GError **error)
 {
-  if (match->state == OXO_MATCH_CANCELLED) /* which must come before it can be deleted */
+  /* A match must be cancelled before it can be deleted, so that too must work on a full disk. */
+  if (match->state == OXO_MATCH_CANCELLED)
     return oxo_sql_write_with_reserve(store, write_match, match, error);
   return write_match(store, match, error);
 }
 
 bool oxo_store_save_warnings(OxoStore *store, const OxoMatchRow *match, GError **error)
 {
-  return oxo_sql_run(store,
-                     oxo_sql(store, "UPDATE matches SET warnings = ? WHERE id = ?", "st",
-                             match->warnings, match->id),
-                     error);
+  return oxo_sql_run(store, error, "UPDATE matches SET warnings = ? WHERE id = ?", "st",
+                     match->warnings, match->id);
 }
 
-static bool hide_match(OxoStore *store, void *id, GError **error)
+static bool hide_match(OxoStore *store, void *data, GError **error)
 {
-  return oxo_sql_run(
-      store, oxo_sql(store, "UPDATE matches SET deleted = 1 WHERE id = ?", "t", *(uint64_t *) id),
-      error);
+  const uint64_t *id = data;
+
+  return oxo_sql_run(store, error, "UPDATE matches SET deleted = 1 WHERE id = ?", "t", *id);
 }
 
 bool oxo_store_delete_match(OxoStore *store, uint64_t id, GError **error)
@@ -134,69 +159,108 @@ bool oxo_store_delete_match(OxoStore *store, uint64_t id, GError **error)
 
 bool oxo_store_pause_matches(OxoStore *store, const char *cause, GError **error)
 {
-  return oxo_sql_run(store,
-                     oxo_sql(store,
-                             "UPDATE matches SET state = 'paused', error = ?"
-                             " WHERE ending IS NULL AND state != 'paused'",
-                             "s", cause),
-                     error);
+  return oxo_sql_run(store, error,
+                     "UPDATE matches SET state = 'paused', error = ?"
+                     " WHERE ending IS NULL AND state != 'paused'",
+                     "s", cause);
 }
 
 static bool load_players(OxoStore *store, OxoMatchRow *match, GError **error)
 {
+  enum {
+    NAME,
+    SPEC,
+    HASH,
+    EXCLUDED,
+    BUNDLED
+  };
   g_autoptr(OxoSql) sql = oxo_sql(
       store,
       "SELECT name, spec, hash, excluded, bundled FROM entrants WHERE match = ? ORDER BY place",
       "t", match->id);
 
-  while (oxo_sql_row(store, sql, error)) {
+  for (;;) {
+    OxoStep step = oxo_sql_step(store, sql, error);
+
+    if (step != OXO_STEP_ROW)
+      return step == OXO_STEP_DONE;
     match->players = g_renew(OxoPlayerRow, match->players, match->n_players + 1);
-    match->players[match->n_players++] =
-        (OxoPlayerRow){g_strdup(oxo_sql_text(sql, 0)), g_strdup(oxo_sql_text(sql, 1)),
-                       g_strdup(oxo_sql_text(sql, 2)), g_strdup(oxo_sql_text(sql, 3)),
-                       sqlite3_column_int(sql, 4) != 0};
+    match->players[match->n_players++] = (OxoPlayerRow){
+        .name = g_strdup(oxo_sql_text(sql, NAME)),
+        .spec = g_strdup(oxo_sql_text(sql, SPEC)),
+        .hash = g_strdup(oxo_sql_text(sql, HASH)),
+        .excluded = g_strdup(oxo_sql_text(sql, EXCLUDED)),
+        .bundled = oxo_sql_flag(sql, BUNDLED),
+    };
   }
-  return *error == NULL;
+}
+
+#define SELECT_MATCH                                                                               \
+  "SELECT ending, seed, rules, rated, tag, error, state, total, played, started, ended,"           \
+  " handed_in, atomic, by_name, warnings FROM matches"
+
+/* Its columns. */
+enum {
+  ENDING,
+  SEED,
+  RULES,
+  RATED,
+  TAG,
+  ERROR,
+  STATE,
+  TOTAL,
+  PLAYED,
+  STARTED,
+  ENDED,
+  HANDED_IN,
+  ATOMIC,
+  BY_NAME,
+  WARNINGS,
+};
+
+/* All but its rules and its players. */
+static OxoMatchRow *match_from_row(OxoSql *sql, uint64_t id)
+{
+  OxoMatchRow *match = g_new(OxoMatchRow, 1);
+
+  *match = (OxoMatchRow){
+      .id = id,
+      .ending = oxo_sql_count(sql, ENDING),
+      .seed = oxo_sql_count(sql, SEED),
+      .rated = oxo_sql_flag(sql, RATED),
+      .tag = g_strdup(oxo_sql_text(sql, TAG)),
+      .error = g_strdup(oxo_sql_text(sql, ERROR)),
+      .state = state_named(oxo_sql_text(sql, STATE)),
+      .total = oxo_sql_count(sql, TOTAL),
+      .played = oxo_sql_count(sql, PLAYED),
+      .started = sqlite3_column_int64(sql, STARTED),
+      .ended = sqlite3_column_int64(sql, ENDED),
+      .handed_in = oxo_sql_count(sql, HANDED_IN),
+      .atomic = oxo_sql_flag(sql, ATOMIC),
+      .by_name = oxo_sql_flag(sql, BY_NAME),
+      .warnings = g_strdup(oxo_sql_text(sql, WARNINGS)),
+  };
+  return match;
 }
 
 OxoMatchRow *oxo_store_load_match(OxoStore *store, uint64_t id, bool deleted_too, GError **error)
 {
   g_autoptr(OxoSql) sql =
-      oxo_sql(store,
-              "SELECT ending, seed, rules, rated, tag, error, state, total, played,"
-              " started, ended, handed_in, atomic, by_name, warnings FROM matches WHERE id = ? AND "
-              "deleted <= ?",
-              "ti", id, deleted_too);
-  g_autoptr(OxoMatchRow) match = g_new0(OxoMatchRow, 1);
+      oxo_sql(store, SELECT_MATCH " WHERE id = ? AND deleted <= ?", "ti", id, deleted_too);
+  OxoStep step = oxo_sql_step(store, sql, error);
+  g_autoptr(OxoMatchRow) match = NULL;
 
-  if (!oxo_sql_row(store, sql, error))
-    return *error != NULL ? NULL
-                          : OXO_THROW_NULL(error, UNKNOWN_OBJECT,
-                                           "There is no match %" G_GUINT64_FORMAT
-                                           ": ListMatches or `oxoctl matches` lists them",
-                                           id);
-  *match = (OxoMatchRow){
-      .id = id,
-      .ending = oxo_sql_count(sql, 0),
-      .seed = oxo_sql_count(sql, 1),
-      .rated = sqlite3_column_int(sql, 3) != 0,
-      .tag = g_strdup(oxo_sql_text(sql, 4)),
-      .error = g_strdup(oxo_sql_text(sql, 5)),
-      .total = oxo_sql_count(sql, 7),
-      .played = oxo_sql_count(sql, 8),
-      .started = sqlite3_column_int64(sql, 9),
-      .ended = sqlite3_column_int64(sql, 10),
-      .handed_in = oxo_sql_count(sql, 11),
-      .atomic = sqlite3_column_int(sql, 12) != 0,
-      .by_name = sqlite3_column_int(sql, 13) != 0,
-      .warnings = g_strdup(oxo_sql_text(sql, 14)),
-  };
-  while (match->state < OXO_MATCH_FAILED &&
-         !g_str_equal(oxo_match_states[match->state], oxo_sql_text(sql, 6)))
-    match->state++;
+  if (step == OXO_STEP_FAILED)
+    return NULL;
+  if (step == OXO_STEP_DONE)
+    return OXO_THROW_NULL(
+        error, UNKNOWN_OBJECT,
+        "There is no match %" G_GUINT64_FORMAT ": ListMatches or `oxoctl matches` lists them", id);
+
+  match = match_from_row(sql, id);
   if (!load_players(store, match, error))
     return NULL;
-  if (!oxo_rules_parse(oxo_sql_text(sql, 2), &match->rules, NULL) || match->n_players < 2) {
+  if (!oxo_rules_parse(oxo_sql_text(sql, RULES), &match->rules, NULL) || match->n_players < 2) {
     oxo_sql_damaged(store, "match", id, error);
     return NULL;
   }
@@ -208,10 +272,11 @@ char *oxo_store_match_options(OxoStore *store, uint64_t id, GError **error)
 {
   g_autoptr(OxoSql) sql =
       oxo_sql(store, "SELECT options FROM match_options WHERE match = ?", "t", id);
+  OxoStep step = oxo_sql_step(store, sql, error);
 
-  if (oxo_sql_row(store, sql, error))
+  if (step == OXO_STEP_ROW)
     return g_strdup(oxo_sql_text(sql, 0));
-  if (*error == NULL)
+  if (step == OXO_STEP_DONE)
     oxo_sql_damaged(store, "match", id, error);
   return NULL;
 }
@@ -219,10 +284,11 @@ char *oxo_store_match_options(OxoStore *store, uint64_t id, GError **error)
 char *oxo_store_match_files(OxoStore *store, uint64_t id, GError **error)
 {
   g_autoptr(OxoSql) sql = oxo_sql(store, "SELECT files FROM match_files WHERE match = ?", "t", id);
+  OxoStep step = oxo_sql_step(store, sql, error);
 
-  if (oxo_sql_row(store, sql, error))
-    return g_strdup(oxo_sql_text(sql, 0));
-  return *error == NULL ? g_strdup("") : NULL;
+  if (step == OXO_STEP_FAILED)
+    return NULL;
+  return g_strdup(step == OXO_STEP_ROW ? oxo_sql_text(sql, 0) : "");
 }
 
 #define LIST_MATCHES                                                                               \
@@ -232,23 +298,20 @@ char *oxo_store_match_files(OxoStore *store, uint64_t id, GError **error)
 
 GArray *oxo_store_list_matches(OxoStore *store, const OxoMatchQuery *query, GError **error)
 {
-  g_autoptr(OxoSql) sql =
-      oxo_sql(store, query->newest_first ? LIST_MATCHES "DESC LIMIT ?6" : LIST_MATCHES "LIMIT ?6",
-              "xxssst", oxo_bound(query->after, 0), oxo_bound(query->before, G_MAXINT64),
-              query->tag, query->state, query->player, query->limit);
+  const char *text = query->newest_first ? LIST_MATCHES "DESC LIMIT ?6" : LIST_MATCHES "LIMIT ?6";
 
-  return oxo_sql_ids(store, sql, error);
+  return oxo_sql_ids(store, error, text, "xxssst", oxo_bound(query->after, 0),
+                     oxo_bound(query->before, G_MAXINT64), query->tag, query->state, query->player,
+                     query->limit);
 }
 
 bool oxo_store_next_ending(OxoStore *store, uint64_t ending, uint64_t last, uint64_t *id,
                            GError **error)
 {
   return oxo_sql_value(
-      store,
-      oxo_sql(store,
-              "SELECT id FROM matches WHERE ending > ? AND ending <= ? ORDER BY ending LIMIT 1",
-              "tt", ending, last),
-      id, error);
+      store, id, error,
+      "SELECT id FROM matches WHERE ending > ? AND ending <= ? ORDER BY ending LIMIT 1", "tt",
+      ending, last);
 }
 
 GHashTable *oxo_store_needed_hashes(OxoStore *store, GError **error)
@@ -257,7 +320,13 @@ GHashTable *oxo_store_needed_hashes(OxoStore *store, GError **error)
       store, "SELECT hash FROM matches CROSS JOIN entrants ON match = id WHERE ending IS NULL", "");
   g_autoptr(GHashTable) hashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-  while (oxo_sql_row(store, sql, error))
+  for (;;) {
+    OxoStep step = oxo_sql_step(store, sql, error);
+
+    if (step == OXO_STEP_FAILED)
+      return NULL;
+    if (step == OXO_STEP_DONE)
+      return g_steal_pointer(&hashes);
     g_hash_table_add(hashes, g_strdup(oxo_sql_text(sql, 0)));
-  return *error == NULL ? g_steal_pointer(&hashes) : NULL;
+  }
 }

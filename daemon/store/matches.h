@@ -6,7 +6,7 @@
 
 #define OXO_BATCH_GAMES 256        /* the most in one row; stored batches rely on it never rising */
 #define OXO_BATCH_BYTES (32 << 10) /* past this, no more are added */
-#define OXO_N_PENTA 5
+#define OXO_N_PENTA 5              /* the scores that a pair of games can give */
 
 typedef enum {
   OXO_MATCH_STARTING,
@@ -17,6 +17,7 @@ typedef enum {
   OXO_MATCH_FAILED,
 } OxoMatchState;
 
+/* Their names, as they are stored and as the bus gives them; NULL follows the last. */
 extern const char *const oxo_match_states[];
 
 /* To follow a match's name in a sentence: "is paused", "has failed". */
@@ -35,7 +36,9 @@ typedef struct {
 } OxoPlayerRow;
 
 typedef struct {
-  uint64_t id, ending, seed;
+  uint64_t id;
+  uint64_t ending; /* its place in the order in which matches ended; 0 until it ends */
+  uint64_t seed;
   OxoRules rules;
   char rules_name[OXO_RULES_NAME_SIZE];
   bool rated;
@@ -54,31 +57,33 @@ typedef struct {
 void oxo_match_row_free(OxoMatchRow *match);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoMatchRow, oxo_match_row_free)
 
-/* How two entrants have done, from the side of the first, whose place is the lower. */
+/* How two players have done, as seen by the first, whose place is the lower. */
 typedef struct {
   unsigned first, second;
   uint64_t wins, losses, draws;
-  uint64_t forfeits[2];
+  uint64_t forfeits[2];        /* by the first, and by the second */
   uint64_t penta[OXO_N_PENTA]; /* pairs of games in which the first scored 0, ½ … 2 */
 } OxoPairing;
 
+/* A sequential test's log-likelihood ratio, after so many games. */
 typedef struct {
   uint64_t played;
   double llr;
 } OxoLlrPoint;
 
+/* The sums over a match's games, or over some of them. */
 typedef struct {
-  GArray *pairings; /* OxoPairing */
-  GArray *path;     /* OxoLlrPoint */
-  GArray *sketch;   /* uint64_t */
-  uint64_t reasons[OXO_N_REASONS];
+  GArray *pairings;                /* OxoPairing */
+  GArray *path;                    /* OxoLlrPoint */
+  GArray *sketch;                  /* uint64_t: the smallest hashes of the games */
+  uint64_t reasons[OXO_N_REASONS]; /* how many games ended for each */
 } OxoTally;
 
 void oxo_tally_init(OxoTally *tally);
 void oxo_tally_clear(OxoTally *tally);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OxoTally, oxo_tally_clear)
 
-/* One entrant's results against all the others, as if it were the first of a pairing. */
+/* One player's results against all the others, as if it were the first of a pairing. */
 OxoPairing oxo_tally_total(const OxoTally *tally, unsigned place);
 
 /* Packed games that follow one another. */
@@ -86,19 +91,20 @@ typedef struct {
   const uint8_t *data;
   size_t size;
   unsigned count;
-  uint64_t last_number;
-  uint32_t reasons; /* a bit for each */
+  uint64_t last_number; /* the last game's place in the match, from 1 */
+  uint32_t reasons;     /* a bit for each reason that ended one of them */
 } OxoBatch;
 
-/* Sets its id. */
+/* Stores a new match, and sets its id. */
 bool oxo_store_add_match(OxoStore *store, OxoMatchRow *match, const char *options,
                          const char *files, GError **error);
 
-/* Saves its state, error, total and exclusions. One that has just ended gets its `ending`. */
+/* Saves its state, error, total and end, and its players too while it has no games. One that has
+ * just ended gets its `ending`. */
 bool oxo_store_save_match(OxoStore *store, OxoMatchRow *match, GError **error);
 
-/* Adds games, and `gain` to the tallies; its sketch replaces the old. `played` must include them.
- */
+/* Adds the games of `batches` (OxoBatch), which get their ids and sequences, and adds `gain` to the
+ * tally. The gain's sketch replaces the old one. `played` must include these games. */
 bool oxo_store_add_batches(OxoStore *store, uint64_t match, uint64_t played, const GArray *batches,
                            const OxoTally *gain, GError **error);
 
@@ -106,7 +112,7 @@ bool oxo_store_add_batches(OxoStore *store, uint64_t match, uint64_t played, con
 bool oxo_store_hold_batches(OxoStore *store, uint64_t match, uint64_t handed_in,
                             const GArray *batches, GError **error);
 
-/* The packed games of the first of those. */
+/* The packed games of the first batch that is waiting. There must be one. */
 GBytes *oxo_store_first_waiting(OxoStore *store, uint64_t match, GError **error);
 
 /* The ids of the matches that were being handed in when the last daemon ended. */
@@ -125,7 +131,8 @@ OxoMatchRow *oxo_store_load_match(OxoStore *store, uint64_t id, bool deleted_too
 char *oxo_store_match_options(OxoStore *store, uint64_t id, GError **error);
 char *oxo_store_match_files(OxoStore *store, uint64_t id, GError **error); /* may be empty */
 
-/* The whole tally; its sketch alone; and the pairings whose first entrant is in a range. */
+/* These fill a tally that has been initialised: all of it; its sketch alone; or the pairings whose
+ * first player's place is from `lowest` to `highest`. */
 bool oxo_store_load_tally(OxoStore *store, uint64_t id, OxoTally *tally, GError **error);
 bool oxo_store_load_sketch(OxoStore *store, uint64_t id, OxoTally *tally, GError **error);
 bool oxo_store_load_pairings(OxoStore *store, uint64_t id, unsigned lowest, unsigned highest,

@@ -1,12 +1,14 @@
 /* The tables. A released version is never edited: a change is one more step in `migrations`.
  * Statuses, marks and reasons are the numbers of <oxo/game.h>. A seed is stored as its 64 bits. */
-#include "store/sql.h"
+#include "store/schema.h"
 
 #include "base/error.h"
+#include "store/sql.h"
 
 #define APPLICATION_ID 0x6f786f64 /* "oxod" */
 
 static const char *const migrations[] = {
+    /* Version 1. `counts` has one row, which is an OxoCounts. */
     "CREATE TABLE counts (games INTEGER NOT NULL, results INTEGER NOT NULL,"
     "  matches INTEGER NOT NULL, endings INTEGER NOT NULL);"
     "INSERT INTO counts VALUES (0, 0, 0, 0);"
@@ -33,7 +35,8 @@ static const char *const migrations[] = {
     "CREATE INDEX games_active ON games (id) WHERE active;"
     "CREATE INDEX games_deleted ON games (id) WHERE deleted;"
 
-    /* `sketch` holds the smallest hashes of its games, little-endian, to count the distinct. */
+    /* `sketch` holds the smallest hashes of its games, little-endian, from which the number of
+     * distinct games is estimated. `entrants` are its players, by their places from 0. */
     "CREATE TABLE matches (id INTEGER PRIMARY KEY, ending INTEGER UNIQUE, rules TEXT NOT NULL,"
     "  seed INTEGER NOT NULL, rated INTEGER NOT NULL, tag TEXT NOT NULL, state TEXT NOT NULL,"
     "  error TEXT NOT NULL, total INTEGER NOT NULL, played INTEGER NOT NULL,"
@@ -61,6 +64,8 @@ static const char *const migrations[] = {
     "CREATE UNIQUE INDEX batches_by_id ON batches (id, match, count, reasons);"
     "CREATE UNIQUE INDEX batches_by_match ON batches (match, id, count, reasons);",
 
+    /* Version 2. */
+
     /* The games whose ids are in one of these ranges are hidden: their import is not whole. */
     "CREATE TABLE unfinished_imports (first INTEGER PRIMARY KEY, last INTEGER NOT NULL);"
 
@@ -81,29 +86,41 @@ static const char *const migrations[] = {
 
 static bool run_script(OxoStore *store, const char *script, GError **error)
 {
-  return sqlite3_exec(store->db, script, NULL, NULL, NULL) == SQLITE_OK ||
-         oxo_sql_fail(store, error);
+  if (sqlite3_exec(store->db, script, NULL, NULL, NULL) != SQLITE_OK)
+    return oxo_sql_fail(store, error);
+  return true;
+}
+
+static bool run_migrations(OxoStore *store, uint64_t from, GError **error)
+{
+  g_autofree char *stamp = g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %zu",
+                                           APPLICATION_ID, G_N_ELEMENTS(migrations));
+
+  for (uint64_t step = from; step < G_N_ELEMENTS(migrations); step++)
+    if (!run_script(store, migrations[step], error))
+      return false;
+  return run_script(store, stamp, error);
 }
 
 static bool migrate(OxoStore *store, uint64_t from, GError **error)
 {
-  g_autofree char *stamp = g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %zu",
-                                           APPLICATION_ID, G_N_ELEMENTS(migrations));
-  bool good = oxo_sql_begin(store, error);
+  bool written;
 
-  for (uint64_t step = from; good && step < G_N_ELEMENTS(migrations); step++)
-    good = run_script(store, migrations[step], error);
-  return oxo_sql_end(store, good && run_script(store, stamp, error), error);
+  if (!oxo_sql_begin(store, error))
+    return false;
+  written = run_migrations(store, from, error);
+  return oxo_sql_end(store, written, error);
 }
 
 bool oxo_schema_prepare(OxoStore *store, GError **error)
 {
   uint64_t version, owner, tables;
 
-  if (!oxo_sql_value(store, oxo_sql(store, "PRAGMA user_version", ""), &version, error) ||
-      !oxo_sql_value(store, oxo_sql(store, "PRAGMA application_id", ""), &owner, error) ||
-      !oxo_sql_value(store, oxo_sql(store, "SELECT count(*) FROM sqlite_schema", ""), &tables,
-                     error))
+  if (!oxo_sql_value(store, &version, error, "PRAGMA user_version", ""))
+    return false;
+  if (!oxo_sql_value(store, &owner, error, "PRAGMA application_id", ""))
+    return false;
+  if (!oxo_sql_value(store, &tables, error, "SELECT count(*) FROM sqlite_schema", ""))
     return false;
   if (tables > 0 && owner != APPLICATION_ID)
     return OXO_THROW(error, STORAGE, "%s is another program's database: move it aside",
@@ -114,11 +131,18 @@ bool oxo_schema_prepare(OxoStore *store, GError **error)
                      ", and this one reads up to %zu): upgrade oxod",
                      store->path, version, G_N_ELEMENTS(migrations));
 
-  return (tables > 0 || run_script(store, "PRAGMA auto_vacuum = INCREMENTAL", error)) &&
-         run_script(store,
-                    "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                    "PRAGMA journal_size_limit = 8388608; PRAGMA foreign_keys = ON;"
-                    "PRAGMA secure_delete = FAST; PRAGMA temp_store = MEMORY",
-                    error) &&
-         (version == G_N_ELEMENTS(migrations) || migrate(store, version, error));
+  /* This lets a sweep give space back. It can only be chosen while the database is empty. */
+  if (tables == 0) {
+    if (!run_script(store, "PRAGMA auto_vacuum = INCREMENTAL", error))
+      return false;
+  }
+  if (!run_script(store,
+                  "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+                  "PRAGMA journal_size_limit = 8388608; PRAGMA foreign_keys = ON;"
+                  "PRAGMA secure_delete = FAST; PRAGMA temp_store = MEMORY",
+                  error))
+    return false;
+  if (version == G_N_ELEMENTS(migrations))
+    return true;
+  return migrate(store, version, error);
 }

@@ -1,93 +1,89 @@
-/* The store's own way of talking to SQLite. Only this folder includes it. */
+/* The store's way of talking to SQLite: statements, errors and transactions. No other folder of the
+ * daemon includes it.
+ *
+ * A statement is prepared the first time that its text is used, and kept for the life of the
+ * connection. The text is looked up by its address, so it must be a literal or interned, and one
+ * text cannot be in use twice at once. A statement that has given a row holds a read transaction
+ * open until it is released.
+ *
+ * A write of several statements goes between oxo_sql_begin() and oxo_sql_end(). A single statement
+ * needs neither, unless it gives out numbers.
+ *
+ * Those numbers are ids, sequences and endings. None may be given twice, even after its row is
+ * deleted, so the last of each is kept in the table `counts`. `store->counts` is a copy of that
+ * table as committed. Beginning a transaction copies it to `store->pending`, and the write takes
+ * numbers by raising that. Ending it saves `pending` in the same commit, and only then makes it
+ * `counts`. So a write that fails uses up no number, and no listener is told of one that is not in
+ * the database. */
 #pragma once
 
-#include "store/store.h"
-
-#include <sqlite3.h>
-
-#define OXO_BUSY_MS 2000
-
-typedef struct OxoCheckpoints OxoCheckpoints;
-typedef struct OxoFiles OxoFiles;
-
-struct OxoStore {
-  sqlite3 *db;
-  char *path;
-  GHashTable *statements; /* by the address of their text */
-
-  /* A writer's. */
-  int lock;
-  OxoCounts counts;  /* as committed */
-  OxoCounts pending; /* in the open transaction */
-  OxoCheckpoints *checkpoints;
-  OxoFiles *files;
-  GArray *importing; /* uint64_t: the first id of each import that is still being written */
-  uint64_t uncut;    /* pages that the database has given up, and its file still has */
-  bool swept;        /* something was removed, and the files have not shrunk since */
-  OxoStoreFunc on_commit;
-  void *data;
-};
+#include "store/private.h"
 
 /* A statement that is reset, not freed, when it leaves its scope. */
 typedef sqlite3_stmt OxoSql;
 void oxo_sql_release(OxoSql *sql);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoSql, oxo_sql_release)
 
-/* Prepares `text`, which must be a literal or interned, once, and binds a value for each letter of
- * `types`: i int, x int64_t, t uint64_t, d double, s a string or NULL, b a pointer and a size_t.
- * The values are borrowed. Functions that take the result take NULL too, and fail. */
+/* The statement for `text`, with a value bound for each letter of `types`:
+ *
+ *   i  int        x  int64_t            t  uint64_t
+ *   d  double     s  a string or NULL   b  a pointer, then a size_t
+ *
+ * The values are borrowed. The result is NULL if it cannot be prepared: give that straight to
+ * oxo_sql_step(), which reports why. */
 OxoSql *oxo_sql(OxoStore *store, const char *text, const char *types, ...);
 
-/* Runs a statement to its end, and releases it. */
-bool oxo_sql_run(OxoStore *store, OxoSql *sql, GError **error);
+typedef enum {
+  OXO_STEP_ROW,
+  OXO_STEP_DONE,   /* there are no more rows */
+  OXO_STEP_FAILED, /* with `error` */
+} OxoStep;
 
-/* True for a row. After the last it returns false and leaves `error` alone. */
-bool oxo_sql_row(OxoStore *store, OxoSql *sql, GError **error);
+OxoStep oxo_sql_step(OxoStore *store, OxoSql *sql, GError **error);
 
-/* The first column of the only row, or 0 for none; releases the statement. */
-bool oxo_sql_value(OxoStore *store, OxoSql *sql, uint64_t *value, GError **error);
-
-/* The first column of every row, as uint64_t. */
-GArray *oxo_sql_ids(OxoStore *store, OxoSql *sql, GError **error);
-
-const char *oxo_sql_text(OxoSql *sql, int column); /* never NULL, and always UTF-8 */
+/* A column of the row in hand. Text is never NULL and always UTF-8: anything else reads as "". */
+const char *oxo_sql_text(OxoSql *sql, int column);
 
 static inline uint64_t oxo_sql_count(OxoSql *sql, int column)
 {
   return (uint64_t) sqlite3_column_int64(sql, column);
 }
 
-/* Each sets an error, and is false. */
+static inline bool oxo_sql_flag(OxoSql *sql, int column)
+{
+  return sqlite3_column_int(sql, column) != 0;
+}
+
+/* These three take `text`, `types` and values as oxo_sql() does, and release the statement. */
+
+/* Runs a statement to its end. */
+bool oxo_sql_run(OxoStore *store, GError **error, const char *text, const char *types, ...);
+
+/* Gives the first column of the first row, or 0 if there is none. */
+bool oxo_sql_value(OxoStore *store, uint64_t *value, GError **error, const char *text,
+                   const char *types, ...);
+
+/* The first column of every row, as uint64_t. */
+GArray *oxo_sql_ids(OxoStore *store, GError **error, const char *text, const char *types, ...);
+
+/* Each sets an error, and returns false: for the SQLite call that has just failed; and for a game
+ * or match whose row makes no sense. */
 bool oxo_sql_fail(OxoStore *store, GError **error);
 bool oxo_sql_damaged(OxoStore *store, const char *what, uint64_t id, GError **error);
 
-/* oxo_sql_end() commits, with `pending`, if `good`; else it rolls back. */
 bool oxo_sql_begin(OxoStore *store, GError **error);
-bool oxo_sql_end(OxoStore *store, bool good, GError **error);
 
-bool oxo_schema_prepare(OxoStore *store, GError **error);
+/* Commits if `written`, and returns whether that worked. Otherwise it abandons the write, leaves
+ * `error` as the write set it, and returns false. */
+bool oxo_sql_end(OxoStore *store, bool written, GError **error);
 
-/* For a write that leads to free space. If it fails, it is tried once more with the reserve. */
+/* Clears up after a write that failed, whether or not it was in a transaction. */
+void oxo_sql_abandon(OxoStore *store);
+
+/* Ends the transaction without a commit, if one is open. */
+void oxo_sql_roll_back(OxoStore *store);
+
+/* For a write that leads to free space. If it fails, it is tried once more with the room of the
+ * reserve (see files.h), so it must be safe to repeat. */
 typedef bool (*OxoWriteFunc)(OxoStore *store, void *data, GError **error);
 bool oxo_sql_write_with_reserve(OxoStore *store, OxoWriteFunc write, void *data, GError **error);
-
-/* checkpoints.c */
-OxoCheckpoints *oxo_checkpoints_new(OxoStore *store);
-void oxo_checkpoints_free(OxoCheckpoints *checkpoints);
-/* Folds the log into the database at once, unless the thread is about to. */
-void oxo_checkpoints_run_now(OxoCheckpoints *checkpoints);
-/* Works toward a database that is no longer than it need be, and perhaps an empty log. Call it
- * again, a little later, until it returns true. */
-bool oxo_checkpoints_shrink(OxoCheckpoints *checkpoints, bool log_too);
-
-/* files.c */
-OxoFiles *oxo_files_new(const char *database);
-void oxo_files_free(OxoFiles *files);
-bool oxo_files_are_in_place(const OxoFiles *files);
-/* Makes the reserve fit a log of this size, if the disk has room to spare. */
-void oxo_files_keep_reserve(OxoFiles *files, uint64_t log_bytes);
-/* Frees the reserve's room. False if there is none. */
-bool oxo_files_spend_reserve(OxoFiles *files);
-/* Claims what little room there is, before a listener that is behind can fill it. */
-void oxo_files_give_room_to_log(OxoFiles *files);
-bool oxo_files_are_short_of_room(const OxoFiles *files);

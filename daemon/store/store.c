@@ -1,6 +1,8 @@
-#include "store/sql.h"
+#include "store/store.h"
 
 #include "base/error.h"
+#include "store/schema.h"
+#include "store/sql.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -23,10 +25,11 @@ static OxoStore *store_new(const char *folder)
 
 static bool connect_db(OxoStore *store, int flags, GError **error)
 {
-  return (sqlite3_open_v2(store->path, &store->db, flags | SQLITE_OPEN_NOMUTEX, NULL) ==
-              SQLITE_OK &&
-          sqlite3_busy_timeout(store->db, OXO_BUSY_MS) == SQLITE_OK) ||
-         oxo_sql_fail(store, error);
+  if (sqlite3_open_v2(store->path, &store->db, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
+    return oxo_sql_fail(store, error);
+  if (sqlite3_busy_timeout(store->db, OXO_BUSY_MS) != SQLITE_OK)
+    return oxo_sql_fail(store, error);
+  return true;
 }
 
 /* A POSIX lock, since it can say who holds it, and is not handed down to children. */
@@ -35,8 +38,9 @@ static bool lock_folder(OxoStore *store, const char *folder, GError **error)
   g_autofree char *path = g_build_filename(folder, "oxod.lock", NULL);
   struct flock lock = {.l_type = F_WRLCK};
 
-  if (g_mkdir_with_parents(folder, 0700) != 0 ||
-      (store->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600)) < 0)
+  if (g_mkdir_with_parents(folder, 0700) == 0)
+    store->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  if (store->lock < 0)
     return OXO_THROW(error, STORAGE, "Cannot write in %s (%s): mend that, or set XDG_STATE_HOME",
                      folder, g_strerror(errno));
   if (fcntl(store->lock, F_SETLK, &lock) == 0)
@@ -51,12 +55,23 @@ static bool lock_folder(OxoStore *store, const char *folder, GError **error)
 
 static bool read_counts(OxoStore *store, GError **error)
 {
+  enum {
+    GAMES,
+    RESULTS,
+    MATCHES,
+    ENDINGS
+  };
   g_autoptr(OxoSql) sql = oxo_sql(store, "SELECT games, results, matches, endings FROM counts", "");
 
-  if (sql == NULL || sqlite3_step(sql) != SQLITE_ROW)
+  /* A table without its one row is a failure too. */
+  if (oxo_sql_step(store, sql, NULL) != OXO_STEP_ROW)
     return oxo_sql_fail(store, error);
-  store->counts = (OxoCounts){oxo_sql_count(sql, 0), oxo_sql_count(sql, 1), oxo_sql_count(sql, 2),
-                              oxo_sql_count(sql, 3)};
+  store->counts = (OxoCounts){
+      .games = oxo_sql_count(sql, GAMES),
+      .results = oxo_sql_count(sql, RESULTS),
+      .matches = oxo_sql_count(sql, MATCHES),
+      .endings = oxo_sql_count(sql, ENDINGS),
+  };
   return true;
 }
 
@@ -68,31 +83,30 @@ static int refuse_if_gone(void *store)
 
 bool oxo_store_check_in_place(const OxoStore *store, GError **error)
 {
-  if (!oxo_files_are_in_place(store->files))
-    return OXO_THROW(error, STORAGE,
-                     "The store %s was deleted or replaced while oxod was running: put it back, or "
-                     "restart oxod to start anew (see man oxod)",
-                     store->path);
-  return true;
+  return oxo_files_check_in_place(store->files, error);
 }
 
 OxoStore *oxo_store_open(const char *folder, GError **error)
 {
   g_autoptr(OxoStore) store = store_new(folder);
 
-  if (!lock_folder(store, folder, error) ||
-      !connect_db(store, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error))
+  if (!lock_folder(store, folder, error))
+    return NULL;
+  if (!connect_db(store, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error))
     return NULL;
 
   /* A database that is refused must stay as it is, so closing it may not fold its log in. */
   sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-  if (!oxo_schema_prepare(store, error) || !read_counts(store, error))
+  if (!oxo_schema_prepare(store, error))
+    return NULL;
+  if (!read_counts(store, error))
     return NULL;
   sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+
   store->files = oxo_files_new(store->path);
   oxo_files_keep_reserve(store->files, 0);
   sqlite3_commit_hook(store->db, refuse_if_gone, store);
-  store->checkpoints = oxo_checkpoints_new(store);
+  store->checkpoints = oxo_checkpoints_new(store->db, store->path, store->files);
   return g_steal_pointer(&store);
 }
 
@@ -100,9 +114,12 @@ OxoStore *oxo_store_open_reader(const char *folder, GError **error)
 {
   g_autoptr(OxoStore) store = store_new(folder);
 
-  if (!connect_db(store, SQLITE_OPEN_READONLY, error) ||
-      !oxo_sql_run(store, oxo_sql(store, "PRAGMA cache_size = -256", ""), error) ||
-      !read_counts(store, error))
+  if (!connect_db(store, SQLITE_OPEN_READONLY, error))
+    return NULL;
+  /* There may be many readers, so each has a small cache. A negative size is in KiB. */
+  if (!oxo_sql_run(store, error, "PRAGMA cache_size = -256", ""))
+    return NULL;
+  if (!read_counts(store, error))
     return NULL;
   return g_steal_pointer(&store);
 }
@@ -122,13 +139,17 @@ void oxo_store_close(OxoStore *store)
 
 bool oxo_store_begin_snapshot(OxoStore *store, GError **error)
 {
-  return oxo_sql_run(store, oxo_sql(store, "BEGIN", ""), error);
+  return oxo_sql_run(store, error, "BEGIN", "");
 }
 
 void oxo_store_end_snapshot(OxoStore *store)
 {
-  if (!sqlite3_get_autocommit(store->db))
-    oxo_sql_run(store, oxo_sql(store, "ROLLBACK", ""), NULL);
+  oxo_sql_roll_back(store);
+}
+
+bool oxo_store_must_wait(OxoStore *store)
+{
+  return oxo_checkpoints_must_wait(store->checkpoints);
 }
 
 OxoCounts oxo_store_counts(const OxoStore *store)
@@ -139,16 +160,19 @@ OxoCounts oxo_store_counts(const OxoStore *store)
 void oxo_store_on_commit(OxoStore *store, OxoStoreFunc func, void *data)
 {
   store->on_commit = func;
-  store->data = data;
+  store->on_commit_data = data;
 }
 
-/* Commits go to the log unsynced, and a checkpoint syncs what it moves out of there. */
+/* Only the log needs it: commits go there unsynced, and a checkpoint syncs what it moves out. */
 bool oxo_store_sync(OxoStore *store, GError **error)
 {
   sqlite3_file *log = NULL;
+  int result = SQLITE_ERROR;
 
   sqlite3_file_control(store->db, "main", SQLITE_FCNTL_JOURNAL_POINTER, &log);
-  return (log != NULL && log->pMethods != NULL &&
-          log->pMethods->xSync(log, SQLITE_SYNC_NORMAL | SQLITE_SYNC_DATAONLY) == SQLITE_OK) ||
-         OXO_THROW(error, STORAGE, "The store %s cannot be synced to disk", store->path);
+  if (log != NULL && log->pMethods != NULL)
+    result = log->pMethods->xSync(log, SQLITE_SYNC_NORMAL | SQLITE_SYNC_DATAONLY);
+  if (result != SQLITE_OK)
+    return OXO_THROW(error, STORAGE, "The store %s cannot be synced to disk", store->path);
+  return true;
 }

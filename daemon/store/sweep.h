@@ -10,7 +10,8 @@ typedef enum {
   OXO_SWEEP_FAILED, /* with `error` */
 } OxoSweepResult;
 
-/* Removes a little of what was deleted, and is no later than `passed`. */
+/* Removes a little of what was deleted. `passed` is how far every listener has read: a result or an
+ * ending that is later than that is kept, until they have heard of it. */
 OxoSweepResult oxo_store_sweep(OxoStore *store, const OxoCounts *passed, GError **error);
 
 /* Whether the disk is full, or all but. */

@@ -1,3 +1,5 @@
+/* A match's results. Its games and the sums over them are written in one transaction, so the two
+ * always agree, and a report needs to read no game. */
 #include "store/matches.h"
 
 #include "store/sql.h"
@@ -37,136 +39,222 @@ OxoPairing oxo_tally_total(const OxoTally *tally, unsigned place)
   return total;
 }
 
+/* Gives the games their ids and sequences. If they were handed in, they stop waiting. */
 static bool add_batch(OxoStore *store, uint64_t match, const OxoBatch *batch, GError **error)
 {
   store->pending.results += batch->count;
   store->pending.games += batch->count;
-  if (!oxo_sql_run(store,
-                   oxo_sql(store, "DELETE FROM waiting_batches WHERE match = ? AND number <= ?",
-                           "tt", match, batch->last_number),
-                   error))
+  if (!oxo_sql_run(store, error, "DELETE FROM waiting_batches WHERE match = ? AND number <= ?",
+                   "tt", match, batch->last_number))
     return false;
-  return oxo_sql_run(store,
-                     oxo_sql(store, "INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?)", "ttttiib",
-                             store->pending.results, store->pending.games, match,
-                             batch->last_number, batch->count, batch->reasons, batch->data,
-                             batch->size),
-                     error);
+  return oxo_sql_run(store, error, "INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?)", "ttttiib",
+                     store->pending.results, store->pending.games, match, batch->last_number,
+                     batch->count, batch->reasons, batch->data, batch->size);
 }
 
-static bool add_pairing(OxoStore *store, uint64_t match, const OxoPairing *p, GError **error)
+static bool add_pairings(OxoStore *store, uint64_t match, const OxoTally *gain, GError **error)
 {
-  return oxo_sql_run(
-      store,
-      oxo_sql(
-          store,
-          "INSERT INTO pairings VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)"
-          " ON CONFLICT DO UPDATE SET wins = wins + ?4, losses = losses + ?5, draws = draws + ?6,"
-          " first_forfeits = first_forfeits + ?7, second_forfeits = second_forfeits + ?8,"
-          " pairs0 = pairs0 + ?9, pairs1 = pairs1 + ?10, pairs2 = pairs2 + ?11,"
-          " pairs3 = pairs3 + ?12, pairs4 = pairs4 + ?13",
-          "tiitttttttttt", match, p->first, p->second, p->wins, p->losses, p->draws, p->forfeits[0],
-          p->forfeits[1], p->penta[0], p->penta[1], p->penta[2], p->penta[3], p->penta[4]),
-      error);
+  for (unsigned i = 0; i < gain->pairings->len; i++) {
+    const OxoPairing *p = &g_array_index(gain->pairings, OxoPairing, i);
+
+    if (!oxo_sql_run(
+            store, error,
+            "INSERT INTO pairings VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)"
+            " ON CONFLICT DO UPDATE SET wins = wins + ?4, losses = losses + ?5, draws = draws + ?6,"
+            " first_forfeits = first_forfeits + ?7, second_forfeits = second_forfeits + ?8,"
+            " pairs0 = pairs0 + ?9, pairs1 = pairs1 + ?10, pairs2 = pairs2 + ?11,"
+            " pairs3 = pairs3 + ?12, pairs4 = pairs4 + ?13",
+            "tiitttttttttt", match, p->first, p->second, p->wins, p->losses, p->draws,
+            p->forfeits[0], p->forfeits[1], p->penta[0], p->penta[1], p->penta[2], p->penta[3],
+            p->penta[4]))
+      return false;
+  }
+  return true;
 }
 
-static bool add_gain(OxoStore *store, uint64_t match, const OxoTally *gain, GError **error)
+static bool add_reasons(OxoStore *store, uint64_t match, const OxoTally *gain, GError **error)
 {
-  bool good = true;
+  for (int reason = 0; reason < OXO_N_REASONS; reason++) {
+    if (gain->reasons[reason] == 0)
+      continue;
+    if (!oxo_sql_run(store, error,
+                     "INSERT INTO match_reasons VALUES (?1, ?2, ?3)"
+                     " ON CONFLICT DO UPDATE SET games = games + ?3",
+                     "tit", match, reason, gain->reasons[reason]))
+      return false;
+  }
+  return true;
+}
 
-  for (unsigned i = 0; good && i < gain->pairings->len; i++)
-    good = add_pairing(store, match, &g_array_index(gain->pairings, OxoPairing, i), error);
-  for (int reason = 0; good && reason < OXO_N_REASONS; reason++)
-    good = gain->reasons[reason] == 0 ||
-           oxo_sql_run(store,
-                       oxo_sql(store,
-                               "INSERT INTO match_reasons VALUES (?1, ?2, ?3)"
-                               " ON CONFLICT DO UPDATE SET games = games + ?3",
-                               "tit", match, reason, gain->reasons[reason]),
-                       error);
-  for (unsigned i = 0; good && i < gain->path->len; i++) {
+static bool add_path(OxoStore *store, uint64_t match, const OxoTally *gain, GError **error)
+{
+  for (unsigned i = 0; i < gain->path->len; i++) {
     const OxoLlrPoint *point = &g_array_index(gain->path, OxoLlrPoint, i);
 
-    good = oxo_sql_run(store,
-                       oxo_sql(store, "INSERT INTO llr_path VALUES (?, ?, ?)", "ttd", match,
-                               point->played, point->llr),
-                       error);
+    if (!oxo_sql_run(store, error, "INSERT INTO llr_path VALUES (?, ?, ?)", "ttd", match,
+                     point->played, point->llr))
+      return false;
   }
-  return good;
+  return true;
+}
+
+static bool save_progress(OxoStore *store, uint64_t match, uint64_t played, const GArray *sketch,
+                          GError **error)
+{
+  g_autofree uint64_t *hashes = g_new(uint64_t, sketch->len);
+
+  for (unsigned i = 0; i < sketch->len; i++)
+    hashes[i] = GUINT64_TO_LE(g_array_index(sketch, uint64_t, i));
+  return oxo_sql_run(store, error, "UPDATE matches SET played = ?, sketch = ? WHERE id = ?", "tbt",
+                     played, hashes, sketch->len * sizeof *hashes, match);
+}
+
+static bool add_results(OxoStore *store, uint64_t match, uint64_t played, const GArray *batches,
+                        const OxoTally *gain, GError **error)
+{
+  for (unsigned i = 0; i < batches->len; i++)
+    if (!add_batch(store, match, &g_array_index(batches, OxoBatch, i), error))
+      return false;
+  if (!add_pairings(store, match, gain, error))
+    return false;
+  if (!add_reasons(store, match, gain, error))
+    return false;
+  if (!add_path(store, match, gain, error))
+    return false;
+  return save_progress(store, match, played, gain->sketch, error);
 }
 
 bool oxo_store_add_batches(OxoStore *store, uint64_t match, uint64_t played, const GArray *batches,
                            const OxoTally *gain, GError **error)
 {
-  g_autofree uint64_t *sketch = g_new(uint64_t, gain->sketch->len);
-  bool good = oxo_sql_begin(store, error);
+  bool written;
 
-  for (unsigned i = 0; i < gain->sketch->len; i++)
-    sketch[i] = GUINT64_TO_LE(g_array_index(gain->sketch, uint64_t, i));
-  for (unsigned i = 0; good && i < batches->len; i++)
-    good = add_batch(store, match, &g_array_index(batches, OxoBatch, i), error);
-  return oxo_sql_end(
-      store,
-      good && add_gain(store, match, gain, error) &&
-          oxo_sql_run(store,
-                      oxo_sql(store, "UPDATE matches SET played = ?, sketch = ? WHERE id = ?",
-                              "tbt", played, sketch, gain->sketch->len * sizeof *sketch, match),
-                      error),
-      error);
+  if (!oxo_sql_begin(store, error))
+    return false;
+  written = add_results(store, match, played, batches, gain, error);
+  return oxo_sql_end(store, written, error);
+}
+
+#define SELECT_PAIRINGS                                                                            \
+  "SELECT first, second, wins, losses, draws, first_forfeits, second_forfeits, pairs0, pairs1,"    \
+  " pairs2, pairs3, pairs4 FROM pairings"
+
+/* Its columns. */
+enum {
+  FIRST,
+  SECOND,
+  WINS,
+  LOSSES,
+  DRAWS,
+  FIRST_FORFEITS,
+  SECOND_FORFEITS,
+  PAIRS, /* the first of OXO_N_PENTA */
+};
+
+static OxoPairing pairing_from_row(OxoSql *sql)
+{
+  OxoPairing pairing = {
+      .first = (unsigned) oxo_sql_count(sql, FIRST),
+      .second = (unsigned) oxo_sql_count(sql, SECOND),
+      .wins = oxo_sql_count(sql, WINS),
+      .losses = oxo_sql_count(sql, LOSSES),
+      .draws = oxo_sql_count(sql, DRAWS),
+      .forfeits = {oxo_sql_count(sql, FIRST_FORFEITS), oxo_sql_count(sql, SECOND_FORFEITS)},
+  };
+
+  for (int score = 0; score < OXO_N_PENTA; score++)
+    pairing.penta[score] = oxo_sql_count(sql, PAIRS + score);
+  return pairing;
 }
 
 bool oxo_store_load_pairings(OxoStore *store, uint64_t id, unsigned lowest, unsigned highest,
                              OxoTally *tally, GError **error)
 {
-  g_autoptr(OxoSql) sql = oxo_sql(
-      store,
-      "SELECT first, second, wins, losses, draws, first_forfeits, second_forfeits, pairs0, pairs1,"
-      " pairs2, pairs3, pairs4 FROM pairings WHERE match = ?1 AND first BETWEEN ?2 AND ?3"
-      " AND first < second AND second < (SELECT count(*) FROM entrants WHERE match = ?1) ORDER BY "
-      "first, second",
-      "tii", id, lowest, highest);
+  /* Callers use the places as indexes, so a damaged row that names no player is left out. */
+  g_autoptr(OxoSql) sql =
+      oxo_sql(store,
+              SELECT_PAIRINGS " WHERE match = ?1 AND first BETWEEN ?2 AND ?3 AND first < second"
+                              " AND second < (SELECT count(*) FROM entrants WHERE match = ?1)"
+                              " ORDER BY first, second",
+              "tii", id, lowest, highest);
 
-  while (oxo_sql_row(store, sql, error)) {
-    OxoPairing pairing = {.first = (unsigned) oxo_sql_count(sql, 0),
-                          .second = (unsigned) oxo_sql_count(sql, 1),
-                          .wins = oxo_sql_count(sql, 2),
-                          .losses = oxo_sql_count(sql, 3),
-                          .draws = oxo_sql_count(sql, 4),
-                          .forfeits = {oxo_sql_count(sql, 5), oxo_sql_count(sql, 6)}};
+  for (;;) {
+    OxoStep step = oxo_sql_step(store, sql, error);
+    OxoPairing pairing;
 
-    for (int i = 0; i < OXO_N_PENTA; i++)
-      pairing.penta[i] = oxo_sql_count(sql, 7 + i);
+    if (step != OXO_STEP_ROW)
+      return step == OXO_STEP_DONE;
+    pairing = pairing_from_row(sql);
     g_array_append_val(tally->pairings, pairing);
   }
-  return *error == NULL;
 }
 
 bool oxo_store_load_sketch(OxoStore *store, uint64_t id, OxoTally *tally, GError **error)
 {
   g_autoptr(OxoSql) sql = oxo_sql(store, "SELECT sketch FROM matches WHERE id = ?", "t", id);
+  OxoStep step = oxo_sql_step(store, sql, error);
+  const void *hashes;
 
-  if (oxo_sql_row(store, sql, error))
-    g_array_append_vals(tally->sketch, sqlite3_column_blob(sql, 0),
-                        (unsigned) sqlite3_column_bytes(sql, 0) / sizeof(uint64_t));
-  for (unsigned i = 0; i < tally->sketch->len; i++)
-    g_array_index(tally->sketch, uint64_t, i) =
-        GUINT64_FROM_LE(g_array_index(tally->sketch, uint64_t, i));
-  return *error == NULL;
+  if (step != OXO_STEP_ROW)
+    return step == OXO_STEP_DONE;
+  hashes = sqlite3_column_blob(sql, 0);
+  g_array_append_vals(tally->sketch, hashes,
+                      (unsigned) sqlite3_column_bytes(sql, 0) / sizeof(uint64_t));
+  for (unsigned i = 0; i < tally->sketch->len; i++) {
+    uint64_t *hash = &g_array_index(tally->sketch, uint64_t, i);
+
+    *hash = GUINT64_FROM_LE(*hash);
+  }
+  return true;
+}
+
+static bool load_reasons(OxoStore *store, uint64_t id, OxoTally *tally, GError **error)
+{
+  enum {
+    REASON,
+    GAMES
+  };
+  g_autoptr(OxoSql) sql =
+      oxo_sql(store, "SELECT reason, games FROM match_reasons WHERE match = ?", "t", id);
+
+  for (;;) {
+    OxoStep step = oxo_sql_step(store, sql, error);
+
+    if (step != OXO_STEP_ROW)
+      return step == OXO_STEP_DONE;
+    /* The remainder keeps a damaged row inside the array. */
+    tally->reasons[oxo_sql_count(sql, REASON) % OXO_N_REASONS] = oxo_sql_count(sql, GAMES);
+  }
+}
+
+static bool load_path(OxoStore *store, uint64_t id, OxoTally *tally, GError **error)
+{
+  enum {
+    PLAYED,
+    LLR
+  };
+  g_autoptr(OxoSql) sql =
+      oxo_sql(store, "SELECT played, llr FROM llr_path WHERE match = ? ORDER BY played", "t", id);
+
+  for (;;) {
+    OxoStep step = oxo_sql_step(store, sql, error);
+    OxoLlrPoint point;
+
+    if (step != OXO_STEP_ROW)
+      return step == OXO_STEP_DONE;
+    point.played = oxo_sql_count(sql, PLAYED);
+    point.llr = sqlite3_column_double(sql, LLR);
+    g_array_append_val(tally->path, point);
+  }
 }
 
 bool oxo_store_load_tally(OxoStore *store, uint64_t id, OxoTally *tally, GError **error)
 {
-  g_autoptr(OxoSql) reasons =
-      oxo_sql(store, "SELECT reason, games FROM match_reasons WHERE match = ?", "t", id);
-  g_autoptr(OxoSql) path =
-      oxo_sql(store, "SELECT played, llr FROM llr_path WHERE match = ? ORDER BY played", "t", id);
-
-  while (oxo_sql_row(store, reasons, error))
-    tally->reasons[oxo_sql_count(reasons, 0) % OXO_N_REASONS] = oxo_sql_count(reasons, 1);
-  while (*error == NULL && oxo_sql_row(store, path, error))
-    g_array_append_vals(tally->path,
-                        &(OxoLlrPoint){oxo_sql_count(path, 0), sqlite3_column_double(path, 1)}, 1);
-  if (*error != NULL || !oxo_store_load_sketch(store, id, tally, error))
+  if (!load_reasons(store, id, tally, error))
+    return false;
+  if (!load_path(store, id, tally, error))
+    return false;
+  if (!oxo_store_load_sketch(store, id, tally, error))
     return false;
   return oxo_store_load_pairings(store, id, 0, G_MAXINT, tally, error);
 }

@@ -1,75 +1,143 @@
+/* Visiting games: a merge of up to three cursors (see cursor.h).
+ *
+ * Each cursor stands on its next game. The merge takes the one whose key comes first, offers that
+ * game to the visitor, and moves that cursor on. A cursor that runs out is dropped. Since cursors
+ * may give more than the query wants, the last word on each game is here.
+ *
+ * A query for a player has two cursors on `games`, one for each side: one index for each is quicker
+ * than any way of asking SQLite for both in order. A game with that name on both sides then comes
+ * twice in a row, and the second is skipped. */
 #include "store/cursor.h"
 
-#define MAX_CURSORS 3
+enum {
+  TABLES,      /* if the query names a player, only where it is X */
+  TABLES_AS_O, /* only if the query names a player */
+  BATCHES,
+  N_CURSORS,
+  NO_CURSOR = -1,
+};
 
+typedef struct {
+  const OxoQuery *query;
+  OxoCursor *cursors[N_CURSORS]; /* NULL for one that is not needed, or has run out */
+} Merge;
+
+static void drop(Merge *merge, int which)
+{
+  OxoCursor *cursor = g_steal_pointer(&merge->cursors[which]);
+
+  if (cursor != NULL)
+    cursor->free(cursor);
+}
+
+static void merge_clear(Merge *merge)
+{
+  for (int which = 0; which < N_CURSORS; which++)
+    drop(merge, which);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Merge, merge_clear)
+
+static bool advance(Merge *merge, int which, GError **error)
+{
+  OxoCursor *cursor = merge->cursors[which];
+  OxoStep step = cursor->next(cursor, error);
+
+  if (step != OXO_STEP_ROW)
+    drop(merge, which);
+  return step != OXO_STEP_FAILED;
+}
+
+static bool needs_batches(const Merge *merge)
+{
+  const OxoQuery *query = merge->query;
+
+  if (query->match == 0 && !query->by_sequence && !query->any)
+    return false;
+
+  /* Looking up one game is common, and it is in no batch if it has been found outside them. */
+  return merge->cursors[TABLES] == NULL || oxo_range_size(oxo_query_range(query)) > 1;
+}
+
+/* Opens the cursors that the query needs, and puts each on its first game. */
+static bool start(Merge *merge, OxoStore *store, GError **error)
+{
+  const OxoQuery *query = merge->query;
+
+  if (query->match == 0) {
+    merge->cursors[TABLES] = oxo_table_cursor_new(store, query, OXO_MARK_X);
+    if (!advance(merge, TABLES, error))
+      return false;
+  }
+  if (query->match == 0 && query->player != NULL) {
+    merge->cursors[TABLES_AS_O] = oxo_table_cursor_new(store, query, OXO_MARK_O);
+    if (!advance(merge, TABLES_AS_O, error))
+      return false;
+  }
+  if (!needs_batches(merge))
+    return true;
+  merge->cursors[BATCHES] = oxo_batch_cursor_new(store, query);
+  return advance(merge, BATCHES, error);
+}
+
+static int64_t key_of(const Merge *merge, int which)
+{
+  return oxo_query_key(merge->query, &merge->cursors[which]->row.record);
+}
+
+static bool comes_before(const Merge *merge, int one, int other)
+{
+  bool lower = key_of(merge, one) < key_of(merge, other);
+
+  return merge->query->newest_first ? !lower : lower;
+}
+
+/* The cursor whose game comes next, or NO_CURSOR. */
+static int find_next(const Merge *merge)
+{
+  int best = NO_CURSOR;
+
+  for (int which = 0; which < N_CURSORS; which++)
+    if (merge->cursors[which] != NULL && (best == NO_CURSOR || comes_before(merge, which, best)))
+      best = which;
+  return best;
+}
+
+/* The conditions that a cursor may have left unchecked. */
 static bool is_wanted(const OxoQuery *query, const OxoRecord *record)
 {
-  return record->id > query->after && (query->before == 0 || record->id < query->before) &&
-         (!query->has_status || record->status == query->status) &&
-         (query->reason == OXO_REASON_NONE || record->reason == query->reason) &&
-         (query->player == NULL || g_str_equal(record->x, query->player) ||
-          g_str_equal(record->o, query->player));
-}
-
-/* Moves one cursor on, and drops it at its end. */
-static void advance(OxoCursor **cursor, GError **error)
-{
-  if (*error != NULL || !(*cursor)->next(*cursor, error)) {
-    (*cursor)->free(*cursor);
-    *cursor = NULL;
-  }
-}
-
-static OxoCursor **earliest(OxoCursor **cursors, const OxoQuery *query)
-{
-  OxoCursor **best = NULL;
-
-  for (OxoCursor **cursor = cursors; cursor < cursors + MAX_CURSORS; cursor++)
-    if (*cursor != NULL &&
-        (best == NULL || (oxo_query_key(query, &(*cursor)->row.record) <
-                          oxo_query_key(query, &(*best)->row.record)) != query->newest_first))
-      best = cursor;
-  return best;
+  if (record->id <= query->after || (query->before != 0 && record->id >= query->before))
+    return false;
+  if (query->has_status && record->status != query->status)
+    return false;
+  if (query->reason != OXO_REASON_NONE && record->reason != query->reason)
+    return false;
+  return query->player == NULL || g_str_equal(record->x, query->player) ||
+         g_str_equal(record->o, query->player);
 }
 
 bool oxo_store_visit(OxoStore *store, const OxoQuery *query, OxoRowFunc func, void *data,
                      GError **error)
 {
+  g_auto(Merge) merge = {.query = query};
   OxoRange range = oxo_query_range(query);
-  OxoCursor *cursors[MAX_CURSORS] = {0}, **cursor;
-  GError *failure = NULL;
-  int64_t last = 0;
+  int64_t last_key = 0;
 
-  /* One index for each side is quicker than any way of asking SQLite for both in order. */
-  if (query->match == 0)
-    cursors[0] = oxo_table_cursor_new(store, query, OXO_MARK_X);
-  if (query->match == 0 && query->player != NULL)
-    cursors[1] = oxo_table_cursor_new(store, query, OXO_MARK_O);
-  if (cursors[0] != NULL)
-    advance(&cursors[0], &failure);
-  if (cursors[1] != NULL)
-    advance(&cursors[1], &failure);
-  if ((query->match != 0 || query->by_sequence || query->any) &&
-      (cursors[0] == NULL || range.high - range.low > 2)) {
-    cursors[2] = oxo_batch_cursor_new(store, query);
-    advance(&cursors[2], &failure);
-  }
+  if (!start(&merge, store, error))
+    return false;
 
-  while (failure == NULL && (cursor = earliest(cursors, query)) != NULL) {
-    const OxoRow *row = &(*cursor)->row;
-    int64_t key = oxo_query_key(query, &row->record);
+  for (int which = find_next(&merge); which != NO_CURSOR; which = find_next(&merge)) {
+    const OxoRow *row = &merge.cursors[which]->row;
+    int64_t key = key_of(&merge, which);
 
-    if (key <= range.low || key >= range.high ||
-        (key != last && is_wanted(query, &row->record) && !func(row, data)))
+    if (!oxo_range_holds(range, key))
       break;
-    last = key;
-    advance(cursor, &failure);
+    if (key != last_key && is_wanted(query, &row->record)) {
+      if (!func(row, data))
+        break;
+    }
+    last_key = key;
+    if (!advance(&merge, which, error))
+      return false;
   }
-
-  for (cursor = cursors; cursor < cursors + MAX_CURSORS; cursor++)
-    if (*cursor != NULL)
-      (*cursor)->free(*cursor);
-  if (failure != NULL)
-    g_propagate_error(error, failure);
-  return failure == NULL;
+  return true;
 }
