@@ -3,8 +3,6 @@
 
 #include "records/formats.h"
 
-#define OXO_MAX_NESTING 10000
-
 typedef struct {
   OxoCollection *collection;
   const char *given_rules;
@@ -31,15 +29,3 @@ void oxo_draft_note(OxoDraft *draft, const char *note);
 const char *oxo_draft_keep(OxoDraft *draft, const char *text);
 
 bool oxo_draft_end(OxoDraft *draft, GError **error);
-
-/* The modifiers for a name of five-in-a-row's rules, as files give them; or NULL. */
-const char *oxo_variant_modifiers(const char *name);
-/* The reverse; NULL if these rules are not five in a row. */
-const char *oxo_variant_name(const OxoRules *rules);
-
-bool oxo_json_read(OxoDraft *draft, const char *text, GError **error);
-bool oxo_sgf_read(OxoDraft *draft, const char *text, GError **error);
-bool oxo_psq_read(OxoDraft *draft, const char *text, GError **error);
-bool oxo_json_write(GString *out, const OxoRecord *record, GError **error);
-bool oxo_sgf_write(GString *out, const OxoRecord *record, GError **error);
-bool oxo_psq_write(GString *out, const OxoRecord *record, GError **error);

@@ -1,8 +1,12 @@
 sources = files(
+  'dictionary.c',
   'draft.c',
   'formats.c',
-  'json.c',
+  'json-read.c',
+  'json-write.c',
   'packed.c',
   'psq.c',
-  'sgf.c',
+  'sgf-read.c',
+  'sgf-write.c',
+  'variants.c',
 )

@@ -1,9 +1,8 @@
-/* Piskvork's format: a heading, a line of x,y,milliseconds for each move, counted from 1, and
- * then perhaps two names, a status and the rules. It has no place for a result. */
-#include "records/draft.h"
+#include "records/psq.h"
 
 #include "base/error.h"
 #include "base/text.h"
+#include "records/variants.h"
 
 #define HEADING "Piskvorky"
 

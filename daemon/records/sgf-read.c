@@ -1,106 +1,12 @@
-/* SGF, as gomoku programs write it. GM and CA are not believed, since real files get them wrong.
- * A move's comment holds its time, as "74ms". XR, a private property, holds the reason. */
-#include "records/draft.h"
+#include "records/sgf.h"
 
 #include "base/error.h"
 #include "base/text.h"
+#include "records/variants.h"
 #include "rules/notation.h"
 
-#define LETTERS 26
-#define MAX_SIDE (2 * LETTERS)
-#define MOVES_ON_A_LINE 8
+#define MAX_NESTING 10000
 #define BLANKS " \t\n"
-#define OPENING_COMMENT "opening move"
-
-static char letter(unsigned index)
-{
-  return (char) (index < LETTERS ? 'a' + index : 'A' + index - LETTERS);
-}
-
-static void add_property(GString *out, const char *name, const char *value)
-{
-  g_string_append_c(g_string_append(out, name), '[');
-  for (const char *p = value; *p != '\0'; p++) {
-    if (*p == ']' || *p == '\\')
-      g_string_append_c(out, '\\');
-    g_string_append_c(out, *p);
-  }
-  g_string_append_c(out, ']');
-}
-
-static void add_result(GString *out, const OxoRecord *record)
-{
-  OxoReason reason = record->reason;
-  const char *how = reason == OXO_REASON_RESIGNED   ? "R"
-                    : reason == OXO_REASON_TIME     ? "T"
-                    : oxo_reason_is_forfeit(reason) ? "F"
-                                                    : "";
-
-  if (record->status == OXO_STATUS_WON)
-    g_string_append_printf(out, "RE[%c+%s]", record->winner == OXO_MARK_X ? 'B' : 'W', how);
-  else if (record->status > OXO_STATUS_WON)
-    add_property(out, "RE", record->status == OXO_STATUS_DRAW ? "0" : "Void");
-  if (*how == 'F')
-    add_property(out, "XR", oxo_reason_name(reason));
-}
-
-/* GDateTime looks at /etc/localtime for each date, which would be a third of a large export's work.
- */
-static void add_date(GString *out, int64_t instant)
-{
-  time_t seconds = instant / G_USEC_PER_SEC;
-  char day[sizeof "9999-12-31"];
-  struct tm date;
-
-  if (localtime_r(&seconds, &date) != NULL && strftime(day, sizeof day, "%Y-%m-%d", &date) > 0)
-    add_property(out, "DT", day);
-}
-
-static void add_move(GString *out, const OxoRecord *record, unsigned ply)
-{
-  unsigned columns = record->rules->columns;
-  const char node[] = {';',
-                       ply % 2 == 0 ? 'B' : 'W',
-                       '[',
-                       letter(record->moves[ply] % columns),
-                       letter(record->moves[ply] / columns),
-                       ']'};
-
-  if (ply % MOVES_ON_A_LINE == 0)
-    g_string_append_c(out, '\n');
-  g_string_append_len(out, node, sizeof node);
-  if (ply < record->opening) {
-    add_property(out, "C", OPENING_COMMENT);
-  } else if (record->times != NULL) {
-    g_string_append(out, "C[");
-    oxo_text_append_count(out, record->times[ply]);
-    g_string_append(out, "ms]");
-  }
-}
-
-bool oxo_sgf_write(GString *out, const OxoRecord *record, GError **error)
-{
-  const OxoRules *rules = record->rules;
-  const char *variant = oxo_variant_name(rules);
-
-  if (MAX(rules->columns, rules->rows) > MAX_SIDE)
-    return OXO_THROW(error, UNSUPPORTED, "SGF holds boards up to %dx%d, not %s: export it as json",
-                     MAX_SIDE, MAX_SIDE, record->rules_name);
-  g_string_append(out, "(;FF[4]GM[4]CA[UTF-8]SZ[");
-  oxo_text_append_count(out, rules->columns);
-  if (rules->rows != rules->columns)
-    oxo_text_append_count(g_string_append_c(out, ':'), rules->rows);
-  g_string_append_c(out, ']');
-  add_property(out, "RU", variant != NULL ? variant : record->rules_name);
-  add_property(out, "PB", record->x);
-  add_property(out, "PW", record->o);
-  add_date(out, record->started);
-  add_result(out, record);
-  for (unsigned ply = 0; ply < record->n_moves; ply++)
-    add_move(out, record, ply);
-  g_string_append(out, ")\n");
-  return true;
-}
 
 /* Reading goes in two steps, since the root's properties may come in any order. */
 
@@ -206,9 +112,8 @@ static bool read_tree(Reader *reader, GError **error)
     on_main_line &= c != ')';
     depth += (unsigned) ((c == '(') - (c == ')'));
     reader->next++;
-    if (depth > OXO_MAX_NESTING)
-      return OXO_THROW(error, LIMIT_EXCEEDED, "Variations may nest at most %d deep",
-                       OXO_MAX_NESTING);
+    if (depth > MAX_NESTING)
+      return OXO_THROW(error, LIMIT_EXCEEDED, "Variations may nest at most %d deep", MAX_NESTING);
   } while (depth > 0);
   return true;
 }
@@ -248,7 +153,8 @@ static int64_t coordinate(char c, const OxoRules *rules)
   if (!g_ascii_isalpha(c))
     return -1;
   return g_ascii_tolower(c) - 'a' +
-         (g_ascii_isupper(c) && MAX(rules->columns, rules->rows) > LETTERS ? LETTERS : 0);
+         (g_ascii_isupper(c) && MAX(rules->columns, rules->rows) > OXO_SGF_LETTERS ? OXO_SGF_LETTERS
+                                                                                   : 0);
 }
 
 static bool apply(OxoDraft *draft, Property *property, GError **error)
@@ -267,7 +173,8 @@ static bool apply(OxoDraft *draft, Property *property, GError **error)
 
     if (g_ascii_strcasecmp(unit, "ms") == 0)
       draft->times[n_moves - 1] = (uint32_t) MIN(time, G_MAXUINT32);
-    if (g_ascii_strcasecmp(value, OPENING_COMMENT) == 0 && draft->record.opening == n_moves - 1)
+    if (g_ascii_strcasecmp(value, OXO_SGF_OPENING_COMMENT) == 0 &&
+        draft->record.opening == n_moves - 1)
       draft->record.opening++;
   }
   if (!g_str_equal(name, "B") && !g_str_equal(name, "W"))
