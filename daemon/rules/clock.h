@@ -5,11 +5,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define OXO_CLOCK_LEAST 1000 /* microseconds: no limit or budget is less, since 0 would mean none  \
-                              */
+/* In microseconds. No limit or budget is less, since 0 would mean that there is none. */
+#define OXO_CLOCK_LEAST 1000
 
-/* A budget shares the clock among the moves that may remain, but between these many, and adds three
- * quarters of the increment. */
+/* A budget is one share of the clock, plus three quarters of the increment. There is a share for
+ * each move that may remain, within these bounds. */
 #define OXO_CLOCK_FEWEST_SHARES 2
 #define OXO_CLOCK_MOST_SHARES 20
 

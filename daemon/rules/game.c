@@ -1,6 +1,5 @@
-/* Playing and undoing moves. Every bot's search spends its time here, so neither may scan the
- * board: each keeps two things up to date in constant time. Only renju's fouls need a search
- * (renju.c).
+/* Playing and undoing moves. Every bot's search spends its time here, so neither scans the board,
+ * except for renju's fouls (renju.c). Instead they keep two things up to date, in constant time.
  *
  * The first is the set of open cells. `open` lists them, and `slots` gives each one's index in that
  * list. When a cell is filled another, its heir, takes its slot: under gravity the cell above it,

@@ -94,8 +94,7 @@ bool oxo_moves_play(OxoGame *game, const char *text, GError **error)
   return true;
 }
 
-/* Reads a number and steps past it. One that is huge is cut to a size that is still off the board.
- */
+/* Reads a number and steps past it. A huge one is cut to a size that is still off the board. */
 static bool read_offset(const char **cursor, int64_t *offset)
 {
   const char *start = skip_separators(*cursor);
