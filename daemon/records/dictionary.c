@@ -9,6 +9,7 @@ static void put(GVariantBuilder *out, const char *key, GVariant *value)
       out, g_variant_new_dict_entry(g_variant_new_string(key), g_variant_new_variant(value)));
 }
 
+/* These two leave out a value that is 0 or empty. */
 static void put_count(GVariantBuilder *out, const char *key, uint64_t count)
 {
   if (count != 0)

@@ -8,6 +8,25 @@
 #define MAX_GAMES 100000
 #define MAX_BOT_NAME 8192
 
+OxoDraft oxo_draft_for(OxoCollection *collection, const char *given_rules)
+{
+  return (OxoDraft){
+      .collection = collection,
+      .given_rules = given_rules,
+      .line = 1,
+      .times = g_new0(uint32_t, OXO_MAX_CELLS),
+      .notes = g_string_new(NULL),
+  };
+}
+
+void oxo_draft_clear(OxoDraft *draft)
+{
+  oxo_game_free(draft->game);
+  g_free(draft->times);
+  g_string_free(draft->notes, TRUE);
+}
+
+/* Hands memory over to the collection. */
 static void *own(OxoDraft *draft, void *memory)
 {
   g_ptr_array_add(draft->collection->memory, memory);
@@ -23,31 +42,41 @@ static bool gives_size(const char *rules)
 {
   g_auto(GStrv) parts = g_strsplit(rules, ",", -1);
 
-  for (char **part = parts; *part != NULL; part++)
-    if (g_ascii_isdigit(*g_strchug(*part)))
+  for (char **part = parts; *part != NULL; part++) {
+    g_strchug(*part);
+    if (g_ascii_isdigit(**part))
       return true;
+  }
   return false;
+}
+
+/* Whether the caller's rules, as text and parsed, can be played on the file's board. */
+static bool fits_board(const char *text, const OxoRules *rules, const OxoRules *file)
+{
+  bool same_size = rules->columns == file->columns && rules->rows == file->rows;
+
+  if (gives_size(text) && !same_size)
+    return false;
+  return rules->k <= MAX(file->columns, file->rows);
 }
 
 /* The caller's rules win, but one that names no size, such as "renju", goes on the file's board. */
 static bool settle_rules(const OxoDraft *draft, const char *said, bool sized, OxoRules *rules,
                          GError **error)
 {
-  OxoRules own_rules;
+  OxoRules file;
 
   if (draft->given_rules == NULL)
     return oxo_rules_parse(said, rules, error);
   if (!oxo_rules_parse(draft->given_rules, rules, error))
     return false;
-  if (!sized || !oxo_rules_parse(said, &own_rules, NULL))
+  if (!sized || !oxo_rules_parse(said, &file, NULL))
     return true;
-  if ((gives_size(draft->given_rules) &&
-       (rules->columns != own_rules.columns || rules->rows != own_rules.rows)) ||
-      rules->k > MAX(own_rules.columns, own_rules.rows))
+  if (!fits_board(draft->given_rules, rules, &file))
     return OXO_THROW(error, INVALID_ARGS, "The board is %ux%u, and the rules '%s' do not fit it",
-                     own_rules.columns, own_rules.rows, draft->given_rules);
-  rules->columns = own_rules.columns;
-  rules->rows = own_rules.rows;
+                     file.columns, file.rows, draft->given_rules);
+  rules->columns = file.columns;
+  rules->rows = file.rows;
   return true;
 }
 
@@ -65,6 +94,7 @@ bool oxo_draft_begin(OxoDraft *draft, const char *said, bool sized, GError **err
     draft->game = oxo_game_new(&rules);
   }
   oxo_game_reset(draft->game);
+  oxo_rules_name(&rules, name);
   draft->fouled = false;
   g_string_truncate(draft->notes, 0);
   draft->record = (OxoRecord){.size = sizeof(OxoRecord),
@@ -73,7 +103,7 @@ bool oxo_draft_begin(OxoDraft *draft, const char *said, bool sized, GError **err
                               .x_spec = "",
                               .o_spec = "",
                               .rules = own(draft, g_memdup2(&rules, sizeof rules)),
-                              .rules_name = oxo_draft_keep(draft, oxo_rules_name(&rules, name)),
+                              .rules_name = oxo_draft_keep(draft, name),
                               .started = g_get_real_time(),
                               .tag = ""};
   return true;
@@ -103,14 +133,20 @@ bool oxo_draft_play(OxoDraft *draft, int64_t row, int64_t column, uint64_t time,
 
 bool oxo_draft_set_name(OxoDraft *draft, OxoMark mark, const char *name, GError **error)
 {
-  bool bot = oxo_spec_names_a_bot(name);
+  /* A bot's name is its spec, which may be far longer than a person's name. */
+  bool is_spec = oxo_spec_names_a_bot(name) && strnlen(name, MAX_BOT_NAME) < MAX_BOT_NAME;
   g_autofree char *clean = oxo_text_one_line(name, MAX_BOT_NAME);
 
-  if ((!bot || strnlen(name, MAX_BOT_NAME) == MAX_BOT_NAME) &&
-      !oxo_text_check_name("A player's name", clean, error))
-    return false;
-  if (clean[strspn(clean, " ")] != '\0')
-    *(mark == OXO_MARK_X ? &draft->record.x : &draft->record.o) = oxo_draft_keep(draft, clean);
+  if (!is_spec) {
+    if (!oxo_text_check_name("A player's name", clean, error))
+      return false;
+  }
+  if (clean[strspn(clean, " ")] == '\0')
+    return true;
+  if (mark == OXO_MARK_X)
+    draft->record.x = oxo_draft_keep(draft, clean);
+  else
+    draft->record.o = oxo_draft_keep(draft, clean);
   return true;
 }
 
@@ -119,33 +155,47 @@ void oxo_draft_note(OxoDraft *draft, const char *note)
   g_string_append_printf(draft->notes, "%s%s", draft->notes->len > 0 ? " " : "", note);
 }
 
-/* The board's word is final. Where it has none, the text's is taken, and with neither it is void.
- */
+/* The outcome of a game that its moves leave unfinished: what the text claims, or else aborted. */
+static OxoOutcome claimed_outcome(const OxoRecord *claim)
+{
+  if (claim->status == OXO_STATUS_DRAW)
+    return oxo_outcome_draw(OXO_REASON_NONE);
+  if (claim->status == OXO_STATUS_WON && claim->winner != OXO_MARK_NONE)
+    return (OxoOutcome){
+        .status = OXO_STATUS_WON,
+        .winner = claim->winner,
+        .reason = oxo_reason_is_forfeit(claim->reason) ? claim->reason : OXO_REASON_RESIGNED,
+    };
+  return (OxoOutcome){.status = OXO_STATUS_ABORTED, .reason = OXO_REASON_ABORTED};
+}
+
 static bool settle_outcome(OxoDraft *draft, OxoOutcome *outcome, GError **error)
 {
   const OxoRecord *claim = &draft->record;
   bool claimed = claim->status == OXO_STATUS_WON || claim->status == OXO_STATUS_DRAW;
 
   *outcome = draft->fouled ? oxo_outcome_loss(OXO_MARK_X, OXO_REASON_FOUL) : draft->game->outcome;
-  if (oxo_outcome_is_final(outcome))
-    return !claimed || claim->winner == outcome->winner ||
-           OXO_THROW(
-               error, INVALID_ARGS,
-               "The result that is given is not that of the moves under %s: give the true rules",
-               claim->rules_name);
-
-  if (claim->status == OXO_STATUS_DRAW) {
-    *outcome = (OxoOutcome){OXO_STATUS_DRAW, OXO_MARK_NONE, OXO_REASON_NONE};
-  } else if (claimed && claim->winner != OXO_MARK_NONE) {
-    *outcome =
-        (OxoOutcome){OXO_STATUS_WON, claim->winner,
-                     oxo_reason_is_forfeit(claim->reason) ? claim->reason : OXO_REASON_RESIGNED};
-  } else {
-    *outcome = (OxoOutcome){OXO_STATUS_ABORTED, OXO_MARK_NONE, OXO_REASON_ABORTED};
-    if (claim->status != OXO_STATUS_ABORTED)
-      oxo_draft_note(draft, "The game stops with no result.");
+  if (oxo_outcome_is_final(outcome)) {
+    if (claimed && claim->winner != outcome->winner)
+      return OXO_THROW(
+          error, INVALID_ARGS,
+          "The result that is given is not that of the moves under %s: give the true rules",
+          claim->rules_name);
+    return true;
   }
+
+  *outcome = claimed_outcome(claim);
+  if (outcome->status == OXO_STATUS_ABORTED && claim->status != OXO_STATUS_ABORTED)
+    oxo_draft_note(draft, "The game stops with no result.");
   return true;
+}
+
+static bool has_times(const OxoDraft *draft)
+{
+  for (unsigned i = 0; i < draft->game->n_moves; i++)
+    if (draft->times[i] != 0)
+      return true;
+  return false;
 }
 
 bool oxo_draft_end(OxoDraft *draft, GError **error)
@@ -153,12 +203,9 @@ bool oxo_draft_end(OxoDraft *draft, GError **error)
   const OxoGame *game = draft->game;
   OxoRecord *record = &draft->record;
   OxoOutcome outcome;
-  int64_t duration = 0;
 
   if (!settle_outcome(draft, &outcome, error))
     return false;
-  for (unsigned i = 0; i < game->n_moves; i++)
-    duration += (int64_t) draft->times[i] * 1000;
 
   record->status = outcome.status;
   record->winner = outcome.winner;
@@ -166,9 +213,10 @@ bool oxo_draft_end(OxoDraft *draft, GError **error)
   record->n_moves = game->n_moves;
   record->opening = MIN(record->opening, game->n_moves);
   record->moves = own(draft, g_memdup2(game->moves, game->n_moves * sizeof(OxoMove)));
-  record->times =
-      duration > 0 ? own(draft, g_memdup2(draft->times, game->n_moves * sizeof(uint32_t))) : NULL;
-  record->ended = record->ended != 0 ? record->ended : record->started;
+  if (has_times(draft))
+    record->times = own(draft, g_memdup2(draft->times, game->n_moves * sizeof(uint32_t)));
+  if (record->ended == 0)
+    record->ended = record->started;
   record->detail = oxo_draft_keep(draft, draft->notes->str);
   g_array_append_vals(draft->collection->records, record, 1);
   return true;

@@ -7,14 +7,24 @@
 #include "records/sgf.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define DOS_END_OF_FILE '\x1a'
+#define BLANKS " \t\n"
 
-const char *const oxo_formats[] = {"json", "sgf", "psq", NULL};
+const char *const oxo_formats[] = {
+    [OXO_FORMAT_JSON] = "json",
+    [OXO_FORMAT_SGF] = "sgf",
+    [OXO_FORMAT_PSQ] = "psq",
+    [OXO_FORMAT_ANY] = NULL,
+};
 
 static const struct {
   bool (*read)(OxoDraft *draft, const char *text, GError **error);
   bool (*write)(GString *out, const OxoRecord *record, GError **error);
 } codecs[] = {
-    {oxo_json_read, oxo_json_write}, {oxo_sgf_read, oxo_sgf_write}, {oxo_psq_read, oxo_psq_write}};
+    [OXO_FORMAT_JSON] = {.read = oxo_json_read, .write = oxo_json_write},
+    [OXO_FORMAT_SGF] = {.read = oxo_sgf_read, .write = oxo_sgf_write},
+    [OXO_FORMAT_PSQ] = {.read = oxo_psq_read, .write = oxo_psq_write},
+};
 
 bool oxo_format_parse(const char *name, OxoFormat *format, GError **error)
 {
@@ -27,6 +37,7 @@ bool oxo_format_parse(const char *name, OxoFormat *format, GError **error)
 
 bool oxo_record_append(GString *out, const OxoRecord *record, OxoFormat format, GError **error)
 {
+  g_assert(format < OXO_FORMAT_ANY);
   return codecs[format].write(out, record, error);
 }
 
@@ -35,43 +46,66 @@ char *oxo_record_export(const OxoRecord *record, const char *format, GError **er
   g_autoptr(GString) text = g_string_new(NULL);
   OxoFormat parsed;
 
-  if (!oxo_format_parse(format, &parsed, error) || !oxo_record_append(text, record, parsed, error))
+  if (!oxo_format_parse(format, &parsed, error))
+    return NULL;
+  if (!oxo_record_append(text, record, parsed, error))
     return NULL;
   return g_string_free(g_steal_pointer(&text), FALSE);
+}
+
+static const char *skip_blanks(const char *text)
+{
+  return text + strspn(text, BLANKS);
+}
+
+/* The format of a game that starts just here; else OXO_FORMAT_ANY. */
+static OxoFormat format_starting_at(const char *text)
+{
+  if (g_ascii_strncasecmp(text, OXO_PSQ_HEADING, strlen(OXO_PSQ_HEADING)) == 0)
+    return OXO_FORMAT_PSQ;
+  if (*text == '(' && *skip_blanks(text + 1) == ';')
+    return OXO_FORMAT_SGF;
+  if (*text == '{' || (*text == '[' && *skip_blanks(text + 1) == '{'))
+    return OXO_FORMAT_JSON;
+  return OXO_FORMAT_ANY;
 }
 
 /* By the first line that could start a game, since a title may come before it. */
 static OxoFormat guess_format(const char *text)
 {
-  for (const char *line = text; *line != '\0'; line += strcspn(line, "\n")) {
-    const char *second;
+  const char *line = skip_blanks(text);
 
-    line += strspn(line, " \t\n");
-    second = line + (*line != '\0');
-    second += strspn(second, " \t\n");
-    if (g_ascii_strncasecmp(line, "Piskvorky", strlen("Piskvorky")) == 0)
-      return OXO_FORMAT_PSQ;
-    if (*line == '(' && *second == ';')
-      return OXO_FORMAT_SGF;
-    if (*line == '{' || (*line == '[' && *second == '{'))
-      return OXO_FORMAT_JSON;
+  while (*line != '\0') {
+    OxoFormat format = format_starting_at(line);
+
+    if (format != OXO_FORMAT_ANY)
+      return format;
+    line = skip_blanks(line + strcspn(line, "\n"));
   }
   return strstr(text, "(;") != NULL ? OXO_FORMAT_SGF : OXO_FORMAT_ANY;
 }
 
-/* Lines end in LF, and files that were joined have no byte-order marks between them. */
+/* Whether `p` is a byte-order mark at the start of a file. The text may be many files joined. */
+static bool is_byte_order_mark(const char *text, const char *p)
+{
+  return *p == BYTE_ORDER_MARK[0] && g_str_has_prefix(p, BYTE_ORDER_MARK) &&
+         (p == text || strchr("\r\n)}", p[-1]) != NULL);
+}
+
+/* A copy whose lines end in LF, without the marks that start and end files. */
 static char *normalise(const char *text)
 {
   char *clean = g_malloc(strlen(text) + 1), *out = clean;
 
   for (const char *p = text; *p != '\0'; p++) {
-    if (*p == '\xef' && g_str_has_prefix(p, BYTE_ORDER_MARK) &&
-        (p == text || strchr("\r\n)}", p[-1]) != NULL))
-      p += 2;
-    else if (*p != '\r' && *p != '\x1a')
+    if (is_byte_order_mark(text, p)) {
+      p += strlen(BYTE_ORDER_MARK) - 1;
+    } else if (*p == '\r') {
+      if (p[1] != '\n' && p[1] != '\r')
+        *out++ = '\n';
+    } else if (*p != DOS_END_OF_FILE) {
       *out++ = *p;
-    else if (*p == '\r' && p[1] != '\n' && p[1] != '\r')
-      *out++ = '\n';
+    }
   }
   *out = '\0';
   return clean;
@@ -81,43 +115,55 @@ static bool read_games(OxoDraft *draft, const char *text, OxoFormat format, GErr
 {
   g_autoptr(GError) cause = NULL;
 
-  if (text[strspn(text, " \t\n")] == '\0')
+  if (*skip_blanks(text) == '\0')
     return OXO_THROW(error, INVALID_ARGS, "Line 1: This is empty");
-  if (format == OXO_FORMAT_ANY && (format = guess_format(text)) == OXO_FORMAT_ANY)
+  if (format == OXO_FORMAT_ANY)
+    format = guess_format(text);
+  if (format == OXO_FORMAT_ANY)
     return OXO_THROW(error, INVALID_ARGS, "Line 1: This is not SGF, PSQ or oxod's JSON");
-  if (codecs[format].read(draft, text, &cause))
-    return draft->collection->records->len > 0 ||
-           OXO_THROW(error, INVALID_ARGS, "Line 1: There is no game in %s here",
+
+  if (!codecs[format].read(draft, text, &cause)) {
+    if (g_error_matches(cause, OXO_ERROR, OXO_ERROR_LIMIT_EXCEEDED))
+      return OXO_THROW(error, LIMIT_EXCEEDED, "Line %u: %s", draft->line, cause->message);
+    /* A taken cell or the like is a fault of the text, not a refused move. */
+    return OXO_THROW(error, INVALID_ARGS, "Line %u: %s", draft->line, cause->message);
+  }
+  if (draft->collection->records->len == 0)
+    return OXO_THROW(error, INVALID_ARGS, "Line 1: There is no game in %s here",
                      oxo_formats[format]);
-  oxo_error_set(error,
-                g_error_matches(cause, OXO_ERROR, OXO_ERROR_LIMIT_EXCEEDED)
-                    ? OXO_ERROR_LIMIT_EXCEEDED
-                    : OXO_ERROR_INVALID_ARGS,
-                "Line %u: %s", draft->line, cause->message);
-  return false;
+  return true;
+}
+
+static OxoCollection *collection_new(void)
+{
+  OxoCollection *collection = g_new(OxoCollection, 1);
+
+  collection->records = g_array_new(FALSE, FALSE, sizeof(OxoRecord));
+  collection->memory = g_ptr_array_new_with_free_func(g_free);
+  return collection;
 }
 
 OxoCollection *oxo_collection_read(const char *text, OxoFormat format, const char *rules,
                                    GError **error)
 {
-  g_autoptr(OxoCollection) collection = g_new(OxoCollection, 1);
-  g_autofree uint32_t *times = g_new0(uint32_t, OXO_MAX_CELLS);
-  g_autoptr(GString) notes = g_string_new(NULL);
-  OxoDraft draft = {collection, rules, 1, .times = times, .notes = notes};
+  g_autoptr(OxoCollection) collection = collection_new();
+  g_auto(OxoDraft) draft = oxo_draft_for(collection, rules);
   g_autofree char *clean = NULL;
-  bool good;
+  OxoRules parsed;
 
-  *collection = (OxoCollection){g_array_new(FALSE, FALSE, sizeof(OxoRecord)),
-                                g_ptr_array_new_with_free_func(g_free)};
   if (strnlen(text, OXO_MAX_IMPORT + 1) > OXO_MAX_IMPORT)
     return OXO_THROW_NULL(error, LIMIT_EXCEEDED, "One import may be at most %d MiB",
                           OXO_MAX_IMPORT >> 20);
-  if (rules != NULL && !oxo_rules_parse(rules, &(OxoRules){0}, error))
-    return NULL;
+
+  /* The caller's rules are checked first, so that a fault in them is not blamed on a line. */
+  if (rules != NULL) {
+    if (!oxo_rules_parse(rules, &parsed, error))
+      return NULL;
+  }
   clean = normalise(text);
-  good = read_games(&draft, clean, format, error);
-  oxo_game_free(draft.game);
-  return good ? g_steal_pointer(&collection) : NULL;
+  if (!read_games(&draft, clean, format, error))
+    return NULL;
+  return g_steal_pointer(&collection);
 }
 
 void oxo_collection_free(OxoCollection *collection)

@@ -14,14 +14,14 @@ typedef enum {
   OXO_FORMAT_ANY, /* for reading: whichever it looks like */
 } OxoFormat;
 
-extern const char *const oxo_formats[]; /* their names, but for the last */
+extern const char *const oxo_formats[]; /* their names; NULL for OXO_FORMAT_ANY */
 
 bool oxo_format_parse(const char *name, OxoFormat *format, GError **error);
 
 /* A floating a{sv}. */
 GVariant *oxo_record_variant(const OxoRecord *record);
 
-/* An UNSUPPORTED error says what the format cannot hold. */
+/* A record as text. An UNSUPPORTED error says what the format cannot hold. */
 bool oxo_record_append(GString *out, const OxoRecord *record, OxoFormat format, GError **error);
 char *oxo_record_export(const OxoRecord *record, const char *format, GError **error);
 

@@ -1,3 +1,5 @@
+/* The text is cut into objects here, and json-glib is given one at a time. That bounds its memory
+ * and its recursion, and lets an error give the line on which its record starts. */
 #include "records/json.h"
 
 #include "base/error.h"
@@ -9,113 +11,213 @@
 #define MAX_DEPTH 32 /* json-glib recurses, and has no limit of its own */
 #define MAX_OBJECT (1 << 20)
 #define MAX_DETAIL 8192
+#define PARSE_ERROR "Parse error: " /* in json-glib's messages, after the place */
 
-/* The member, if it is there. If it has another type, `*error` is set. */
-static JsonNode *get(JsonObject *object, const char *key, GType type, GError **error)
+static bool has_type(JsonNode *node, GType type)
+{
+  if (json_node_get_value_type(node) != type)
+    return false;
+  return type != G_TYPE_STRING || g_utf8_validate(json_node_get_string(node), -1, NULL);
+}
+
+static const char *type_in_words(GType type)
+{
+  switch (type) {
+  case G_TYPE_STRING:
+    return "a string";
+  case G_TYPE_INT64:
+    return "a whole number";
+  case G_TYPE_BOOLEAN:
+    return "true or false";
+  default:
+    return "an array";
+  }
+}
+
+/* NULL if it is missing or null, which mean the same. */
+static JsonNode *get(JsonObject *object, const char *key)
 {
   JsonNode *node = json_object_get_member(object, key);
 
-  if (node == NULL || JSON_NODE_HOLDS_NULL(node) || *error != NULL)
-    return NULL;
-  if (json_node_get_value_type(node) == type &&
-      (type != G_TYPE_STRING || g_utf8_validate(json_node_get_string(node), -1, NULL)))
-    return node;
-  return OXO_THROW_NULL(error, INVALID_ARGS, "'%s' must be %s", key,
-                        type == G_TYPE_STRING    ? "a string"
-                        : type == G_TYPE_INT64   ? "a whole number"
-                        : type == G_TYPE_BOOLEAN ? "true or false"
-                                                 : "an array");
+  return node != NULL && !JSON_NODE_HOLDS_NULL(node) ? node : NULL;
 }
 
-static const char *get_text(JsonObject *object, const char *key, GError **error)
+/* Fails if the member is there, with another type. It must be asked before a member is read. */
+static bool check_type(JsonObject *object, const char *key, GType type, GError **error)
 {
-  JsonNode *node = get(object, key, G_TYPE_STRING, error);
+  JsonNode *node = get(object, key);
+
+  if (node != NULL && !has_type(node, type))
+    return OXO_THROW(error, INVALID_ARGS, "'%s' must be %s", key, type_in_words(type));
+  return true;
+}
+
+/* "" if it is missing. */
+static const char *get_text(JsonObject *object, const char *key)
+{
+  JsonNode *node = get(object, key);
 
   return node != NULL ? json_node_get_string(node) : "";
 }
 
-static int64_t get_number(JsonObject *object, const char *key, int64_t fallback, int64_t most,
-                          GError **error)
+/* A number that is out of range is taken as the nearest from 0 to `most`. */
+static int64_t get_number(JsonObject *object, const char *key, int64_t fallback, int64_t most)
 {
-  JsonNode *node = get(object, key, G_TYPE_INT64, error);
+  JsonNode *node = get(object, key);
 
   return node != NULL ? CLAMP(json_node_get_int(node), 0, most) : fallback;
 }
 
-static bool read_moves(OxoDraft *draft, JsonObject *object, GError **error)
+static bool read_times(OxoDraft *draft, JsonArray *times, GError **error)
 {
-  JsonNode *node = get(object, "times", JSON_TYPE_ARRAY, error);
-  JsonArray *times = node != NULL ? json_node_get_array(node) : NULL;
-  const char *moves = get_text(object, "moves", error);
-
-  if (*error != NULL || !oxo_moves_play(draft->game, moves, error))
-    return false;
-  if (times != NULL && json_array_get_length(times) != draft->game->n_moves)
+  if (json_array_get_length(times) != draft->game->n_moves)
     return OXO_THROW(error, INVALID_ARGS, "'times' must have a number for each move");
   for (unsigned i = 0; i < draft->game->n_moves; i++) {
-    node = times != NULL ? json_array_get_element(times, i) : NULL;
-    if (node != NULL && json_node_get_value_type(node) != G_TYPE_INT64 &&
-        json_node_get_value_type(node) != G_TYPE_DOUBLE)
+    JsonNode *node = json_array_get_element(times, i);
+
+    if (!has_type(node, G_TYPE_INT64) && !has_type(node, G_TYPE_DOUBLE))
       return OXO_THROW(error, INVALID_ARGS, "'times' must hold numbers of milliseconds");
-    draft->times[i] =
-        node != NULL ? (uint32_t) CLAMP(json_node_get_double(node), 0, G_MAXUINT32) : 0;
+    draft->times[i] = (uint32_t) CLAMP(json_node_get_double(node), 0, G_MAXUINT32);
   }
   return true;
 }
 
+static bool read_moves(OxoDraft *draft, JsonObject *object, GError **error)
+{
+  JsonNode *times = get(object, "times");
+
+  if (!check_type(object, "times", JSON_TYPE_ARRAY, error))
+    return false;
+  if (!check_type(object, "moves", G_TYPE_STRING, error))
+    return false;
+  if (!oxo_moves_play(draft->game, get_text(object, "moves"), error))
+    return false;
+  if (times != NULL)
+    return read_times(draft, json_node_get_array(times), error);
+  memset(draft->times, 0, draft->game->n_moves * sizeof *draft->times);
+  return true;
+}
+
+/* The facts are all that is read but the rules and the moves. Other keys are ignored. */
+static bool check_fact_types(JsonObject *object, GError **error)
+{
+  static const struct {
+    const char *key;
+    GType type;
+  } facts[] = {
+      {.key = "status", .type = G_TYPE_STRING}, {.key = "winner", .type = G_TYPE_STRING},
+      {.key = "reason", .type = G_TYPE_STRING}, {.key = "seed", .type = G_TYPE_STRING},
+      {.key = "x", .type = G_TYPE_STRING},      {.key = "o", .type = G_TYPE_STRING},
+      {.key = "detail", .type = G_TYPE_STRING}, {.key = "rated", .type = G_TYPE_BOOLEAN},
+      {.key = "tag", .type = G_TYPE_STRING},    {.key = "started", .type = G_TYPE_INT64},
+      {.key = "ended", .type = G_TYPE_INT64},   {.key = "opening", .type = G_TYPE_INT64},
+      {.key = "undos", .type = G_TYPE_INT64},   {.key = "hints", .type = G_TYPE_INT64},
+  };
+
+  for (size_t i = 0; i < G_N_ELEMENTS(facts); i++)
+    if (!check_type(object, facts[i].key, facts[i].type, error))
+      return false;
+  return true;
+}
+
+static bool read_names(OxoDraft *draft, JsonObject *object, GError **error)
+{
+  if (!oxo_draft_set_name(draft, OXO_MARK_X, get_text(object, "x"), error))
+    return false;
+  if (!oxo_draft_set_name(draft, OXO_MARK_O, get_text(object, "o"), error))
+    return false;
+  draft->record.tag = oxo_draft_keep(draft, get_text(object, "tag"));
+  return oxo_text_check_name("A tag", draft->record.tag, error);
+}
+
+static bool read_result(OxoRecord *record, JsonObject *object, GError **error)
+{
+  const char *status = get_text(object, "status");
+  const char *winner = get_text(object, "winner");
+  const char *reason = get_text(object, "reason");
+
+  if (*status != '\0') {
+    if (!oxo_status_parse(status, &record->status, error))
+      return false;
+  }
+  if (*winner != '\0') {
+    if (!oxo_mark_parse(winner, &record->winner, error))
+      return false;
+  }
+  if (*reason != '\0')
+    return oxo_reason_parse(reason, &record->reason, error);
+  return true;
+}
+
+static bool read_seed(OxoRecord *record, JsonObject *object, GError **error)
+{
+  const char *seed = get_text(object, "seed");
+
+  if (*seed == '\0')
+    return true;
+  return oxo_text_parse_count("seed", NULL, seed, 0, G_MAXUINT64, &record->seed, error);
+}
+
 static bool read_facts(OxoDraft *draft, JsonObject *object, GError **error)
 {
-  const char *status = get_text(object, "status", error),
-             *winner = get_text(object, "winner", error);
-  const char *reason = get_text(object, "reason", error), *seed = get_text(object, "seed", error);
-  const char *x = get_text(object, "x", error), *o = get_text(object, "o", error);
-  g_autofree char *detail = oxo_text_printable(get_text(object, "detail", error), -1, MAX_DETAIL);
-  JsonNode *rated = get(object, "rated", G_TYPE_BOOLEAN, error);
   OxoRecord *record = &draft->record;
+  JsonNode *rated = get(object, "rated");
+  g_autofree char *detail = NULL;
 
-  record->tag = oxo_draft_keep(draft, get_text(object, "tag", error));
+  if (!check_fact_types(object, error))
+    return false;
+  if (!read_names(draft, object, error))
+    return false;
+  if (!read_result(record, object, error))
+    return false;
+  if (!read_seed(record, object, error))
+    return false;
+
   record->rated = rated != NULL && json_node_get_boolean(rated);
-  record->started = get_number(object, "started", record->started, G_MAXINT64, error);
-  record->ended = get_number(object, "ended", 0, G_MAXINT64, error);
-  record->opening = (uint32_t) get_number(object, "opening", 0, OXO_MAX_CELLS, error);
-  record->undos = (uint32_t) get_number(object, "undos", 0, G_MAXINT32, error);
-  record->hints = (uint32_t) get_number(object, "hints", 0, G_MAXINT32, error);
+  record->started = get_number(object, "started", record->started, G_MAXINT64);
+  record->ended = get_number(object, "ended", 0, G_MAXINT64);
+  record->opening = (uint32_t) get_number(object, "opening", 0, OXO_MAX_CELLS);
+  record->undos = (uint32_t) get_number(object, "undos", 0, G_MAXINT32);
+  record->hints = (uint32_t) get_number(object, "hints", 0, G_MAXINT32);
+  detail = oxo_text_printable(get_text(object, "detail"), -1, MAX_DETAIL);
   oxo_draft_note(draft, detail);
+  return true;
+}
 
-  return *error == NULL && oxo_draft_set_name(draft, OXO_MARK_X, x, error) &&
-         oxo_draft_set_name(draft, OXO_MARK_O, o, error) &&
-         oxo_text_check_name("A tag", record->tag, error) &&
-         (*status == '\0' || oxo_status_parse(status, &record->status, error)) &&
-         (*winner == '\0' || oxo_mark_parse(winner, &record->winner, error)) &&
-         (*reason == '\0' || oxo_reason_parse(reason, &record->reason, error)) &&
-         (*seed == '\0' ||
-          oxo_text_parse_count("seed", NULL, seed, 0, G_MAXUINT64, &record->seed, error));
+static bool read_record(OxoDraft *draft, JsonObject *object, GError **error)
+{
+  bool has_rules = json_object_has_member(object, "rules") || draft->given_rules != NULL;
+  const char *rules;
+
+  if (!has_rules || !json_object_has_member(object, "moves"))
+    return OXO_THROW(error, INVALID_ARGS, "A record needs 'rules' and 'moves'");
+  if (!check_type(object, "rules", G_TYPE_STRING, error))
+    return false;
+  rules = get_text(object, "rules");
+  if (!oxo_draft_begin(draft, rules, *rules != '\0', error))
+    return false;
+  if (!read_moves(draft, object, error))
+    return false;
+  if (!read_facts(draft, object, error))
+    return false;
+  return oxo_draft_end(draft, error);
 }
 
 static bool read_object(OxoDraft *draft, const char *text, size_t length, GError **error)
 {
   g_autoptr(JsonParser) parser = json_parser_new();
   g_autoptr(GError) cause = NULL;
-  const char *rules;
-  JsonObject *object;
 
   if (!json_parser_load_from_data(parser, text, (gssize) length, &cause)) {
-    const char *words = strstr(cause->message, "Parse error: ");
+    const char *words = strstr(cause->message, PARSE_ERROR);
 
     return OXO_THROW(error, INVALID_ARGS, "This is not valid JSON: %s",
-                     words != NULL ? words + strlen("Parse error: ") : cause->message);
+                     words != NULL ? words + strlen(PARSE_ERROR) : cause->message);
   }
-  object = json_node_get_object(json_parser_get_root(parser));
-  if (!json_object_has_member(object, "moves") ||
-      (!json_object_has_member(object, "rules") && draft->given_rules == NULL))
-    return OXO_THROW(error, INVALID_ARGS, "A record needs 'rules' and 'moves'");
-  rules = get_text(object, "rules", error);
-  return *error == NULL && oxo_draft_begin(draft, rules, *rules != '\0', error) &&
-         read_moves(draft, object, error) && read_facts(draft, object, error) &&
-         oxo_draft_end(draft, error);
+  return read_record(draft, json_node_get_object(json_parser_get_root(parser)), error);
 }
 
-/* Finds where the object at `text` ends, and counts its lines. */
+/* Finds where the object at `text` ends, and adds its line breaks to `*lines`. */
 static bool measure(const char *text, size_t *length, unsigned *lines, GError **error)
 {
   const char *p = text;
@@ -125,16 +227,23 @@ static bool measure(const char *text, size_t *length, unsigned *lines, GError **
   do {
     if (*p == '\0')
       return OXO_THROW(error, INVALID_ARGS, "The record that starts here is cut short");
-    if (quoted && *p == '\\' && p[1] != '\0')
-      p++;
-    else if (*p == '"')
+    if (*p == '"') {
       quoted = !quoted;
-    else if (!quoted &&
-             strchr("'/#", *p) != NULL) /* json-glib would take these, and count otherwise */
+    } else if (quoted) {
+      if (*p == '\\' && p[1] != '\0')
+        p++;
+    } else if (*p == '{' || *p == '[') {
+      depth++;
+    } else if (*p == '}' || *p == ']') {
+      depth--;
+    } else if (*p == '\'' || *p == '/' || *p == '#') {
+      /* To json-glib these start strings and comments, which could hide brackets from `depth`. */
       return OXO_THROW(error, INVALID_ARGS, "This is not valid JSON: %c is outside a string", *p);
-    else if (!quoted)
-      depth += (unsigned) ((*p == '{' || *p == '[') - (*p == '}' || *p == ']'));
-    *lines += *p++ == '\n';
+    }
+
+    if (*p == '\n')
+      (*lines)++;
+    p++;
     if (depth > MAX_DEPTH || p - text > MAX_OBJECT)
       return OXO_THROW(error, LIMIT_EXCEEDED, "A record may be at most 1 MiB, and nest %d deep",
                        MAX_DEPTH);
@@ -150,11 +259,15 @@ bool oxo_json_read(OxoDraft *draft, const char *text, GError **error)
     size_t length = 1;
 
     if (*p == '{') {
-      if (!measure(p, &length, &lines, error) || !read_object(draft, p, length, error))
+      if (!measure(p, &length, &lines, error))
+        return false;
+      if (!read_object(draft, p, length, error))
         return false;
     } else if (strchr(" \t\n[],", *p) != NULL) {
-      lines = *p == '\n';
+      /* An array's punctuation is skipped like blanks. */
+      lines = *p == '\n' ? 1 : 0;
     } else if (*p == '#' || *p == '/' || draft->collection->records->len == 0) {
+      /* A comment, or a title before the first record. */
       length = strcspn(p, "\n");
     } else {
       return OXO_THROW(error, INVALID_ARGS, "'%s' is not a record", OXO_EXCERPT(p));

@@ -12,7 +12,7 @@ static void add_string(GString *out, const char *text)
     else if ((uint8_t) *p < ' ')
       g_string_append_printf(out, "\\u%04x", (unsigned) *p);
     else if (*p == '"' || *p == '\\')
-      g_string_append_c(g_string_append_c(out, '\\'), *p);
+      g_string_append(out, *p == '"' ? "\\\"" : "\\\\");
     else
       g_string_append_c(out, *p);
   }
@@ -54,6 +54,17 @@ static void add_instant(GString *out, const char *key, int64_t instant)
   oxo_text_append_count(out, instant < 0 ? -(uint64_t) instant : (uint64_t) instant);
 }
 
+static void add_times(GString *out, const OxoRecord *record)
+{
+  g_string_append(out, ",\"times\":[");
+  for (unsigned i = 0; i < record->n_moves; i++) {
+    if (i > 0)
+      g_string_append_c(out, ',');
+    oxo_text_append_count(out, record->times[i]);
+  }
+  g_string_append_c(out, ']');
+}
+
 /* The keys of oxo_record_variant(), in its order. Through that and json-glib a million games take
  * a minute and a half, so this is written by hand; a test holds the two together. */
 bool oxo_json_write(GString *out, const OxoRecord *record, G_GNUC_UNUSED GError **error)
@@ -70,7 +81,7 @@ bool oxo_json_write(GString *out, const OxoRecord *record, G_GNUC_UNUSED GError 
   add_text(out, "winner", oxo_mark_name(record->winner));
   add_text(out, "reason", oxo_reason_name(record->reason));
   g_string_append(out, ",\"moves\":\"");
-  g_string_append(out, moves);
+  g_string_append(out, moves); /* nothing in them needs escaping */
   g_string_append(out, record->rated ? "\",\"rated\":true" : "\",\"rated\":false");
   add_instant(out, "started", record->started);
   if (record->ended != 0)
@@ -90,15 +101,8 @@ bool oxo_json_write(GString *out, const OxoRecord *record, G_GNUC_UNUSED GError 
   add_optional_text(out, "detail", record->detail);
   add_optional_text(out, "x-spec", record->x_spec);
   add_optional_text(out, "o-spec", record->o_spec);
-  if (record->times != NULL) {
-    g_string_append(out, ",\"times\":[");
-    for (unsigned i = 0; i < record->n_moves; i++) {
-      if (i > 0)
-        g_string_append_c(out, ',');
-      oxo_text_append_count(out, record->times[i]);
-    }
-    g_string_append_c(out, ']');
-  }
+  if (record->times != NULL)
+    add_times(out, record);
   g_string_append(out, "}\n");
   return true;
 }

@@ -7,6 +7,7 @@ sources = files(
   'packed.c',
   'psq.c',
   'sgf-read.c',
+  'sgf-tree.c',
   'sgf-write.c',
   'variants.c',
 )

@@ -2,11 +2,28 @@
 
 #include "rules/notation.h"
 
-#define FLAG_WINNER 0x03u
+/* The bytes that a game starts with. */
+enum {
+  HEAD_X,
+  HEAD_O,
+  HEAD_REASON,
+  HEAD_FLAGS,
+  HEAD_SIZE,
+};
+
+#define WINNER_MASK 0x03u /* of the flags: an OxoMark */
 #define FLAG_WIDE 0x04u
 #define FLAG_TIMES 0x08u
 #define FLAG_DETAIL 0x10u
+
+#define MAX_NARROW_CELLS 256 /* on a larger board a move takes two bytes */
+
+/* The most bytes that these can take. */
 #define MAX_VARINT 10
+#define MAX_FIXED (HEAD_SIZE + 5 * MAX_VARINT) /* all but the moves, the times and the text */
+#define MAX_MOVE (2 + 5)                       /* a wide move, and 32 bits of time as a varint */
+
+/* Each put_ function returns the end of what it wrote. */
 
 static uint8_t *put_varint(uint8_t *p, uint64_t value)
 {
@@ -32,29 +49,39 @@ static uint8_t *put_moves(uint8_t *restrict p, const OxoMove *restrict moves, si
 
 void oxo_packed_append(GByteArray *bytes, const OxoRules *rules, const OxoPacked *game)
 {
-  size_t detail = game->detail != NULL ? strlen(game->detail) + 1 : 0;
-  bool wide = oxo_rules_cells(rules) > 256;
+  size_t detail_size = game->detail != NULL ? strlen(game->detail) + 1 : 0;
+  bool wide = oxo_rules_cells(rules) > MAX_NARROW_CELLS;
   unsigned start = bytes->len;
   uint8_t *p;
 
-  g_byte_array_set_size(bytes, start + 4 + 5 * MAX_VARINT + 7 * game->n_moves + (unsigned) detail);
+  /* It makes room for the most that the game can take, and gives back the rest at the end. */
+  g_byte_array_set_size(bytes,
+                        start + MAX_FIXED + MAX_MOVE * game->n_moves + (unsigned) detail_size);
   p = bytes->data + start;
-  *p++ = game->x;
-  *p++ = game->o;
-  *p++ = (uint8_t) game->outcome.reason;
-  *p++ = (uint8_t) (game->outcome.winner | (wide ? FLAG_WIDE : 0) |
-                    (game->times != NULL ? FLAG_TIMES : 0) | (detail > 0 ? FLAG_DETAIL : 0));
+  p[HEAD_X] = game->x;
+  p[HEAD_O] = game->o;
+  p[HEAD_REASON] = (uint8_t) game->outcome.reason;
+  p[HEAD_FLAGS] =
+      (uint8_t) (game->outcome.winner | (wide ? FLAG_WIDE : 0) |
+                 (game->times != NULL ? FLAG_TIMES : 0) | (detail_size > 0 ? FLAG_DETAIL : 0));
+  p += HEAD_SIZE;
+
   p = put_varint(p, game->n_moves);
   p = put_varint(p, game->opening);
   p = put_varint(p, (uint64_t) game->started);
   p = put_varint(p, (uint64_t) game->ended - (uint64_t) game->started);
   p = put_moves(p, game->moves, game->n_moves, wide);
-  for (unsigned i = 0; game->times != NULL && i < game->n_moves; i++)
-    p = put_varint(p, game->times[i]);
-  if (detail > 0)
-    p = mempcpy(put_varint(p, detail), game->detail, detail);
+  if (game->times != NULL)
+    for (unsigned i = 0; i < game->n_moves; i++)
+      p = put_varint(p, game->times[i]);
+  if (detail_size > 0) {
+    p = put_varint(p, detail_size);
+    p = mempcpy(p, game->detail, detail_size);
+  }
   g_byte_array_set_size(bytes, (unsigned) (p - bytes->data));
 }
+
+/* Each get_ function steps past what it reads, and fails if that is cut short or out of range. */
 
 static bool get_varint(OxoUnpacker *unpacker, uint64_t max, uint64_t *value)
 {
@@ -86,10 +113,13 @@ static bool get_moves(OxoUnpacker *unpacker, size_t n, bool wide)
 
   if (bytes == NULL)
     return false;
-  for (size_t i = 0; wide && i < n; i++)
-    moves[i] = (OxoMove) (bytes[2 * i] | bytes[2 * i + 1] << 8);
-  for (size_t i = 0; !wide && i < n; i++)
-    moves[i] = bytes[i];
+  if (wide) {
+    for (size_t i = 0; i < n; i++)
+      moves[i] = (OxoMove) (bytes[2 * i] | bytes[2 * i + 1] << 8);
+  } else {
+    for (size_t i = 0; i < n; i++)
+      moves[i] = bytes[i];
+  }
   return true;
 }
 
@@ -119,30 +149,48 @@ static bool get_detail(OxoUnpacker *unpacker, OxoPacked *game)
 
 bool oxo_unpacker_next(OxoUnpacker *unpacker, OxoPacked *game)
 {
-  const uint8_t *head = get_bytes(unpacker, 4);
+  const uint8_t *head = get_bytes(unpacker, HEAD_SIZE);
   uint64_t n_moves, opening, started, duration;
+  unsigned flags;
   OxoMark winner;
 
-  if (head == NULL || !get_varint(unpacker, OXO_MAX_CELLS, &n_moves) ||
-      !get_varint(unpacker, n_moves, &opening) || !get_varint(unpacker, G_MAXUINT64, &started) ||
-      !get_varint(unpacker, G_MAXUINT64, &duration))
+  if (head == NULL)
+    return false;
+  flags = head[HEAD_FLAGS];
+  winner = flags & WINNER_MASK;
+  if (winner > OXO_MARK_O || head[HEAD_REASON] >= OXO_N_REASONS)
     return false;
 
-  winner = head[3] & FLAG_WINNER;
+  if (!get_varint(unpacker, OXO_MAX_CELLS, &n_moves))
+    return false;
+  if (!get_varint(unpacker, n_moves, &opening))
+    return false;
+  if (!get_varint(unpacker, G_MAXUINT64, &started))
+    return false;
+  if (!get_varint(unpacker, G_MAXUINT64, &duration))
+    return false;
   *game = (OxoPacked){
-      .x = head[0],
-      .o = head[1],
-      .outcome = {winner == OXO_MARK_NONE ? OXO_STATUS_DRAW : OXO_STATUS_WON, winner, head[2]},
+      .x = head[HEAD_X],
+      .o = head[HEAD_O],
+      .outcome = {.status = winner == OXO_MARK_NONE ? OXO_STATUS_DRAW : OXO_STATUS_WON,
+                  .winner = winner,
+                  .reason = head[HEAD_REASON]},
       .opening = (uint32_t) opening,
       .started = (int64_t) started,
       .ended = (int64_t) (started + duration),
       .moves = unpacker->moves,
       .n_moves = (uint32_t) n_moves,
   };
-  return winner <= OXO_MARK_O && head[2] < OXO_N_REASONS &&
-         get_moves(unpacker, n_moves, (head[3] & FLAG_WIDE) != 0) &&
-         ((head[3] & FLAG_TIMES) == 0 || get_times(unpacker, game)) &&
-         ((head[3] & FLAG_DETAIL) == 0 || get_detail(unpacker, game));
+
+  if (!get_moves(unpacker, n_moves, (flags & FLAG_WIDE) != 0))
+    return false;
+  if ((flags & FLAG_TIMES) != 0) {
+    if (!get_times(unpacker, game))
+      return false;
+  }
+  if ((flags & FLAG_DETAIL) != 0)
+    return get_detail(unpacker, game);
+  return true;
 }
 
 bool oxo_packed_verify(const OxoPacked *packed, OxoGame *game)
@@ -153,6 +201,8 @@ bool oxo_packed_verify(const OxoPacked *packed, OxoGame *game)
     return false;
   if (oxo_outcome_is_final(&game->outcome))
     return claimed->winner == game->outcome.winner && claimed->reason == game->outcome.reason;
+
+  /* The moves leave it unfinished, so one side must have resigned or forfeited. */
   return claimed->winner != OXO_MARK_NONE &&
          (claimed->reason == OXO_REASON_RESIGNED || oxo_reason_is_forfeit(claimed->reason));
 }

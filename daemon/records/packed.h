@@ -1,11 +1,14 @@
 /* A match's game in a few bytes, as a runner sends it and as the store keeps it.
  *
- *   4 bytes   the players X and O, by their places in the match; the reason; flags
- *   varints   the number of moves, of opening plies; the start; the duration (LEB128)
+ *   4 bytes   the players X and O, by their places in the match; the reason; the winner and flags
+ *   varints   the number of moves; how many of them are the opening; the start; the duration
  *   moves     a byte each, or two (little-endian) with the flag for wide moves
- *   varints   each move's milliseconds, with the flag for times
- *   detail    a varint length and UTF-8 text with its NUL, with the flag for a detail
- */
+ *   varints   each move's milliseconds, only with the flag for times
+ *   detail    a varint length, then UTF-8 text with its NUL, only with the flag for a detail
+ *
+ * A varint is LEB128: seven bits to a byte, lowest first, with the top bit set in all but the last.
+ * A game does not give its own length, so a run of them can only be read from the start. Stores
+ * hold these bytes, so their meaning cannot change. */
 #pragma once
 
 #include "rules/game.h"
@@ -14,7 +17,7 @@ typedef struct {
   uint8_t x, o;
   OxoOutcome outcome;
   uint32_t opening;
-  int64_t started, ended;
+  int64_t started, ended; /* Unix microseconds */
   const OxoMove *moves;
   const uint32_t *times; /* or NULL */
   uint32_t n_moves;
@@ -23,6 +26,7 @@ typedef struct {
 
 void oxo_packed_append(GByteArray *bytes, const OxoRules *rules, const OxoPacked *game);
 
+/* It has room for the longest game, so that reading one allocates nothing. */
 typedef struct {
   const uint8_t *next, *end;
   OxoMove moves[OXO_MAX_CELLS];

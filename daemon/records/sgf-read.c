@@ -1,206 +1,157 @@
+/* A game is read in two steps, since the properties that give its rules may come anywhere:
+ * sgf-tree.c lists those of its main line, and this file finds their meaning. */
 #include "records/sgf.h"
 
 #include "base/error.h"
 #include "base/text.h"
+#include "records/sgf-tree.h"
 #include "records/variants.h"
 #include "rules/notation.h"
 
-#define MAX_NESTING 10000
-#define BLANKS " \t\n"
+#define DEFAULT_SIZE "15"
 
-/* Reading goes in two steps, since the root's properties may come in any order. */
-
-typedef struct {
-  char name[3];
-  char *value;
-  unsigned line;
-} Property;
-
-typedef struct {
-  OxoDraft *draft;
-  const char *next;
-  GArray *main_line; /* Property */
-  bool branched;
-} Reader;
-
-static void clear_property(void *property)
+/* The value of the first property of this name, or "". The draft's line becomes that property's, so
+ * that an error which follows points to it. */
+static const char *find(OxoDraft *draft, GArray *properties, const char *name)
 {
-  g_free(((Property *) property)->value);
-}
+  bool is_players_name = g_str_equal(name, "PB") || g_str_equal(name, "PW");
 
-static char peek(Reader *reader)
-{
-  for (; *reader->next != '\0' && strchr(BLANKS, *reader->next) != NULL; reader->next++)
-    reader->draft->line += *reader->next == '\n';
-  return *reader->next;
-}
+  for (unsigned i = 0; i < properties->len; i++) {
+    OxoSgfProperty *property = &g_array_index(properties, OxoSgfProperty, i);
 
-static char *read_value(Reader *reader, GError **error)
-{
-  g_autoptr(GString) value = g_string_new(NULL);
-  const char *p = reader->next + 1;
-  unsigned lines = 0;
-
-  for (; *p != ']'; p++) {
-    bool escaped = *p == '\\';
-
-    if (*(p += escaped) == '\0')
-      return OXO_THROW_NULL(error, INVALID_ARGS, "The value that starts here has no closing ]");
-    lines += *p == '\n';
-    if (!escaped || *p != '\n')
-      g_string_append_c(value, *p);
-  }
-  reader->next = p + 1;
-  reader->draft->line += lines;
-  return g_string_free(g_steal_pointer(&value), FALSE);
-}
-
-/* Old files spell names out, as in "SiZe", where only the capitals count. */
-static void read_name(Reader *reader, Property *property)
-{
-  size_t length = strspn(reader->next, G_CSET_a_2_z G_CSET_A_2_Z), n = 0;
-
-  for (size_t i = 0; i < length && n < sizeof property->name; i++)
-    if (g_ascii_isupper(reader->next[i]) || length <= 2)
-      property->name[n++] = g_ascii_toupper(reader->next[i]);
-  if (n == sizeof property->name)
-    memset(property->name, 0, sizeof property->name);
-  reader->next += length;
-}
-
-static bool read_property(Reader *reader, bool keep, GError **error)
-{
-  Property property = {.line = reader->draft->line};
-
-  read_name(reader, &property);
-  if (peek(reader) != '[')
-    return OXO_THROW(error, INVALID_ARGS, "A property needs a value in [ ]");
-  while (peek(reader) == '[') {
-    if ((property.value = read_value(reader, error)) == NULL)
-      return false;
-    if (keep)
-      g_array_append_val(reader->main_line, property);
-    else
-      g_free(property.value);
-    if (reader->main_line->len > 20 * OXO_MAX_CELLS)
-      return OXO_THROW(error, LIMIT_EXCEEDED, "A game may have at most %d properties",
-                       20 * OXO_MAX_CELLS);
-  }
-  return true;
-}
-
-/* The main line takes the first branch each time, so it ends at the first ')'. */
-static bool read_tree(Reader *reader, GError **error)
-{
-  bool on_main_line = true;
-  unsigned depth = 0;
-
-  do {
-    char c = peek(reader);
-
-    if (g_ascii_isalpha(c)) {
-      if (!read_property(reader, on_main_line, error))
-        return false;
+    if (!g_str_equal(property->name, name))
       continue;
-    }
-    if (c == '\0' || strchr("();", c) == NULL)
-      return c == '\0'
-                 ? OXO_THROW(error, INVALID_ARGS, "The game is cut short: it has no closing )")
-                 : OXO_THROW(error, INVALID_ARGS, "'%s' does not belong in SGF",
-                             OXO_EXCERPT(reader->next));
-    reader->branched |= c == '(' && !on_main_line;
-    on_main_line &= c != ')';
-    depth += (unsigned) ((c == '(') - (c == ')'));
-    reader->next++;
-    if (depth > MAX_NESTING)
-      return OXO_THROW(error, LIMIT_EXCEEDED, "Variations may nest at most %d deep", MAX_NESTING);
-  } while (depth > 0);
-  return true;
-}
-
-static const char *find(const Reader *reader, const char *name)
-{
-  for (unsigned i = 0; i < reader->main_line->len; i++) {
-    Property *property = &g_array_index(reader->main_line, Property, i);
-
-    if (g_str_equal(property->name, name)) {
-      reader->draft->line = property->line;
-      return *name == 'P' ? property->value : g_strstrip(property->value);
-    }
+    draft->line = property->line;
+    if (!is_players_name)
+      g_strstrip(property->value);
+    return property->value;
   }
   return "";
 }
 
-static bool begin(const Reader *reader, GError **error)
+/* RU is a kind of five in a row, played on the board of SZ; or one of oxod's own rule strings. */
+static bool begin(OxoDraft *draft, GArray *properties, GError **error)
 {
-  const char *rule = find(reader, "RU"), *size = find(reader, "SZ");
+  const char *rule = find(draft, properties, "RU");
+  unsigned rule_line = draft->line;
+  const char *size = find(draft, properties, "SZ");
   const char *modifiers = *rule == '\0' ? "" : oxo_variant_modifiers(rule);
   g_autofree char *rules = NULL;
 
   if (modifiers == NULL && strchr(rule, '=') != NULL)
-    return oxo_draft_begin(reader->draft, rule, true, error);
-  if (modifiers == NULL && reader->draft->given_rules == NULL)
+    return oxo_draft_begin(draft, rule, true, error);
+  if (modifiers == NULL && draft->given_rules == NULL) {
+    draft->line = rule_line;
     return OXO_THROW(error, INVALID_ARGS, "The rules '%s' are unknown: give the rules to use",
-                     OXO_EXCERPT(find(reader, "RU")));
-  rules = g_strdup_printf("%.16s,k=5%s", *size != '\0' ? size : "15",
+                     OXO_EXCERPT(rule));
+  }
+
+  rules = g_strdup_printf("%.16s,k=5%s", *size != '\0' ? size : DEFAULT_SIZE,
                           modifiers != NULL ? modifiers : "");
-  return oxo_draft_begin(reader->draft, g_strdelimit(rules, ":", 'x'), *size != '\0', error);
+  g_strdelimit(rules, ":", 'x'); /* SGF writes 7x6 as 7:6 */
+  return oxo_draft_begin(draft, rules, *size != '\0', error);
 }
 
-/* Capitals mean the columns past z, unless the board has none. */
+static bool read_names(OxoDraft *draft, GArray *properties, GError **error)
+{
+  const char *name = find(draft, properties, "PB");
+
+  if (!oxo_draft_set_name(draft, OXO_MARK_X, name, error))
+    return false;
+  name = find(draft, properties, "PW");
+  return oxo_draft_set_name(draft, OXO_MARK_O, name, error);
+}
+
+/* Capitals mean the columns past z, unless the board has none. Anything but a letter gives -1. */
 static int64_t coordinate(char c, const OxoRules *rules)
 {
+  bool is_large = MAX(rules->columns, rules->rows) > OXO_SGF_LETTERS;
+
   if (!g_ascii_isalpha(c))
     return -1;
-  return g_ascii_tolower(c) - 'a' +
-         (g_ascii_isupper(c) && MAX(rules->columns, rules->rows) > OXO_SGF_LETTERS ? OXO_SGF_LETTERS
-                                                                                   : 0);
+  if (is_large && g_ascii_isupper(c))
+    return c - 'A' + OXO_SGF_LETTERS;
+  return g_ascii_tolower(c) - 'a';
 }
 
-static bool apply(OxoDraft *draft, Property *property, GError **error)
+/* A move's value is its column, then its row. */
+static bool read_move(OxoDraft *draft, OxoSgfProperty *property, GError **error)
 {
-  const char *name = property->name, *value = property->value;
-  unsigned n_moves = draft->game->n_moves;
-  const char *due = n_moves % 2 == 0 ? "B" : "W";
+  const char *name = property->name, *cell = g_strstrip(property->value);
+  const OxoGame *game = draft->game;
+  const char *due = oxo_mark_of_ply(game->n_moves) == OXO_MARK_X ? "B" : "W";
 
-  draft->line = property->line;
-  if (g_str_equal(name, "AB") || g_str_equal(name, "AW") || g_str_equal(name, "AE"))
-    return OXO_THROW(error, INVALID_ARGS,
-                     "%s sets up stones in no order, and only moves can be imported", name);
-  if (g_str_equal(name, "C") && n_moves > 0) {
-    char *unit;
-    uint64_t time = g_ascii_strtoull(value, &unit, 10);
-
-    if (g_ascii_strcasecmp(unit, "ms") == 0)
-      draft->times[n_moves - 1] = (uint32_t) MIN(time, G_MAXUINT32);
-    if (g_ascii_strcasecmp(value, OXO_SGF_OPENING_COMMENT) == 0 &&
-        draft->record.opening == n_moves - 1)
-      draft->record.opening++;
-  }
-  if (!g_str_equal(name, "B") && !g_str_equal(name, "W"))
-    return true;
-
-  if (strlen(g_strstrip(property->value)) != 2)
+  if (strlen(cell) != 2)
     return OXO_THROW(error, INVALID_ARGS, "%s[%s] is no cell, and these games have no pass", name,
-                     OXO_EXCERPT(value));
+                     OXO_EXCERPT(cell));
+  /* After a foul it is nobody's turn, and oxo_draft_play() has the better complaint. */
   if (!g_str_equal(name, due) && !draft->fouled)
-    return OXO_THROW(error, INVALID_ARGS, "Move %u is %s's, and it is %s's turn", n_moves + 1, name,
-                     due);
-  return oxo_draft_play(draft, coordinate(value[1], &draft->game->rules),
-                        coordinate(value[0], &draft->game->rules), 0, error);
+    return OXO_THROW(error, INVALID_ARGS, "Move %u is %s's, and it is %s's turn", game->n_moves + 1,
+                     name, due);
+  return oxo_draft_play(draft, coordinate(cell[1], &game->rules), coordinate(cell[0], &game->rules),
+                        0, error);
 }
 
-static void read_result(const Reader *reader, OxoRecord *record)
+/* A comment may give the time of the move before it, or say that it belongs to the opening. */
+static void read_comment(OxoDraft *draft, const char *comment)
 {
-  g_autofree char *result = g_ascii_strup(find(reader, "RE"), -1);
+  unsigned n_moves = draft->game->n_moves;
+  char *unit;
+  uint64_t time = g_ascii_strtoull(comment, &unit, 10);
+
+  if (n_moves == 0)
+    return;
+  if (g_ascii_strcasecmp(unit, "ms") == 0)
+    draft->times[n_moves - 1] = (uint32_t) MIN(time, G_MAXUINT32);
+  if (g_ascii_strcasecmp(comment, OXO_SGF_OPENING_COMMENT) == 0 &&
+      draft->record.opening == n_moves - 1)
+    draft->record.opening++;
+}
+
+static bool read_moves(OxoDraft *draft, GArray *properties, GError **error)
+{
+  for (unsigned i = 0; i < properties->len; i++) {
+    OxoSgfProperty *property = &g_array_index(properties, OxoSgfProperty, i);
+    const char *name = property->name;
+
+    draft->line = property->line;
+    if (g_str_equal(name, "AB") || g_str_equal(name, "AW") || g_str_equal(name, "AE"))
+      return OXO_THROW(error, INVALID_ARGS,
+                       "%s sets up stones in no order, and only moves can be imported", name);
+    if (g_str_equal(name, "C")) {
+      read_comment(draft, property->value);
+    } else if (g_str_equal(name, "B") || g_str_equal(name, "W")) {
+      if (!read_move(draft, property, error))
+        return false;
+    }
+  }
+  return true;
+}
+
+/* `how` follows the plus sign in a win's result. XR is more exact, if it is there. */
+static OxoReason reason_for_win(char how, const char *xr)
+{
+  OxoReason reason;
+
+  if (oxo_reason_parse(xr, &reason, NULL))
+    return reason;
+  if (how == 'T')
+    return OXO_REASON_TIME;
+  return how == 'F' ? OXO_REASON_ILLEGAL_MOVE : OXO_REASON_RESIGNED;
+}
+
+static void read_result(OxoDraft *draft, GArray *properties)
+{
+  const char *given = find(draft, properties, "RE");
+  g_autofree char *result = g_ascii_strup(given, -1);
+  OxoRecord *record = &draft->record;
 
   if ((result[0] == 'B' || result[0] == 'W') && result[1] == '+') {
+    const char *xr = find(draft, properties, "XR");
+
     record->status = OXO_STATUS_WON;
     record->winner = result[0] == 'B' ? OXO_MARK_X : OXO_MARK_O;
-    if (!oxo_reason_parse(find(reader, "XR"), &record->reason, NULL))
-      record->reason = result[2] == 'T'   ? OXO_REASON_TIME
-                       : result[2] == 'F' ? OXO_REASON_ILLEGAL_MOVE
-                                          : OXO_REASON_RESIGNED;
+    record->reason = reason_for_win(result[2], xr);
   } else if (g_str_equal(result, "0") || g_str_equal(result, "DRAW")) {
     record->status = OXO_STATUS_DRAW;
   } else if (g_str_equal(result, "VOID")) {
@@ -208,62 +159,63 @@ static void read_result(const Reader *reader, OxoRecord *record)
   }
 }
 
-/* Year, month and day, with anything between them. */
-static void read_date(const char *text, OxoRecord *record)
+/* Year, month and day, with anything between them. The game is taken to start at noon that day. A
+ * date that makes no sense, or does not start with a whole year, is ignored. */
+static void read_date(OxoDraft *draft, GArray *properties)
 {
+  enum {
+    YEAR,
+    MONTH,
+    DAY,
+    N_PARTS
+  };
+  const int too_early = 1000, too_large = 10000, noon = 12;
+  const char *text = find(draft, properties, "DT");
   g_autoptr(GDateTime) date = NULL;
-  int parts[3];
+  int parts[N_PARTS];
 
-  for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+  for (int i = 0; i < N_PARTS; i++) {
     char *end;
     uint64_t part = g_ascii_strtoull(text + strcspn(text, G_CSET_DIGITS), &end, 10);
 
-    parts[i] = (int) MIN(part, 10000);
+    parts[i] = (int) MIN(part, (uint64_t) too_large);
     text = end;
   }
-  if (parts[0] > 1000 &&
-      (date = g_date_time_new_local(parts[0], parts[1], parts[2], 12, 0, 0)) != NULL)
-    record->started = g_date_time_to_unix(date) * G_USEC_PER_SEC;
+  if (parts[YEAR] <= too_early)
+    return;
+  date = g_date_time_new_local(parts[YEAR], parts[MONTH], parts[DAY], noon, 0, 0);
+  if (date != NULL)
+    draft->record.started = g_date_time_to_unix(date) * G_USEC_PER_SEC;
 }
 
-static bool read_game(Reader *reader, GError **error)
+static bool read_game(OxoDraft *draft, OxoSgfParser *parser, GError **error)
 {
-  OxoDraft *draft = reader->draft;
-  unsigned last_line;
+  bool parsed = oxo_sgf_parser_read_tree(parser, error);
+  GArray *properties = parser->main_line;
 
-  g_array_set_size(reader->main_line, 0);
-  reader->branched = false;
-  if (!read_tree(reader, error))
+  draft->line = parser->line;
+  if (!parsed)
     return false;
-  last_line = draft->line;
 
-  if (!begin(reader, error) || !oxo_draft_set_name(draft, OXO_MARK_X, find(reader, "PB"), error) ||
-      !oxo_draft_set_name(draft, OXO_MARK_O, find(reader, "PW"), error))
+  if (!begin(draft, properties, error))
     return false;
-  if (reader->branched)
+  if (!read_names(draft, properties, error))
+    return false;
+  if (parser->branched)
     oxo_draft_note(draft, "It has variations: only the main line was taken.");
-  for (unsigned i = 0; i < reader->main_line->len; i++)
-    if (!apply(draft, &g_array_index(reader->main_line, Property, i), error))
-      return false;
-  read_date(find(reader, "DT"), &draft->record);
-  read_result(reader, &draft->record);
-  if (!oxo_draft_end(draft, error))
+  if (!read_moves(draft, properties, error))
     return false;
-  draft->line = last_line;
-  return true;
+  read_date(draft, properties);
+  read_result(draft, properties);
+  return oxo_draft_end(draft, error);
 }
 
 bool oxo_sgf_read(OxoDraft *draft, const char *text, GError **error)
 {
-  g_autoptr(GArray) main_line = g_array_new(FALSE, FALSE, sizeof(Property));
-  Reader reader = {draft, text, main_line, false};
+  g_auto(OxoSgfParser) parser = oxo_sgf_parser_for(text);
 
-  g_array_set_clear_func(main_line, clear_property);
-  while (peek(&reader) != '\0') {
-    if (*reader.next != '(' || reader.next[1 + strspn(reader.next + 1, BLANKS)] != ';')
-      reader.next++;
-    else if (!read_game(&reader, error))
+  while (oxo_sgf_parser_find_tree(&parser))
+    if (!read_game(draft, &parser, error))
       return false;
-  }
   return true;
 }

@@ -15,7 +15,8 @@ static char letter(unsigned index)
 
 static void add_property(GString *out, const char *name, const char *value)
 {
-  g_string_append_c(g_string_append(out, name), '[');
+  g_string_append(out, name);
+  g_string_append_c(out, '[');
   for (const char *p = value; *p != '\0'; p++) {
     if (*p == ']' || *p == '\\')
       g_string_append_c(out, '\\');
@@ -24,31 +25,41 @@ static void add_property(GString *out, const char *name, const char *value)
   g_string_append_c(out, ']');
 }
 
+/* What follows the plus sign in a win's result. */
+static const char *way_of_winning(OxoReason reason)
+{
+  if (reason == OXO_REASON_RESIGNED)
+    return "R";
+  if (reason == OXO_REASON_TIME)
+    return "T";
+  return oxo_reason_is_forfeit(reason) ? "F" : "";
+}
+
 static void add_result(GString *out, const OxoRecord *record)
 {
-  OxoReason reason = record->reason;
-  const char *how = reason == OXO_REASON_RESIGNED   ? "R"
-                    : reason == OXO_REASON_TIME     ? "T"
-                    : oxo_reason_is_forfeit(reason) ? "F"
-                                                    : "";
+  const char *how = way_of_winning(record->reason);
 
   if (record->status == OXO_STATUS_WON)
     g_string_append_printf(out, "RE[%c+%s]", record->winner == OXO_MARK_X ? 'B' : 'W', how);
   else if (record->status > OXO_STATUS_WON)
     add_property(out, "RE", record->status == OXO_STATUS_DRAW ? "0" : "Void");
+
+  /* F does not say which forfeit it was. */
   if (*how == 'F')
-    add_property(out, "XR", oxo_reason_name(reason));
+    add_property(out, "XR", oxo_reason_name(record->reason));
 }
 
-/* GDateTime looks at /etc/localtime for each date, which would be a third of a large export's work.
- */
+/* Not with GDateTime, which looks at /etc/localtime for each date. That would be a third of a large
+ * export's work. */
 static void add_date(GString *out, int64_t instant)
 {
   time_t seconds = instant / G_USEC_PER_SEC;
   char day[sizeof "9999-12-31"];
   struct tm date;
 
-  if (localtime_r(&seconds, &date) != NULL && strftime(day, sizeof day, "%Y-%m-%d", &date) > 0)
+  if (localtime_r(&seconds, &date) == NULL)
+    return;
+  if (strftime(day, sizeof day, "%Y-%m-%d", &date) > 0)
     add_property(out, "DT", day);
 }
 
@@ -84,8 +95,10 @@ bool oxo_sgf_write(GString *out, const OxoRecord *record, GError **error)
                      MAX_SIDE, MAX_SIDE, record->rules_name);
   g_string_append(out, "(;FF[4]GM[4]CA[UTF-8]SZ[");
   oxo_text_append_count(out, rules->columns);
-  if (rules->rows != rules->columns)
-    oxo_text_append_count(g_string_append_c(out, ':'), rules->rows);
+  if (rules->rows != rules->columns) {
+    g_string_append_c(out, ':');
+    oxo_text_append_count(out, rules->rows);
+  }
   g_string_append_c(out, ']');
   add_property(out, "RU", variant != NULL ? variant : record->rules_name);
   add_property(out, "PB", record->x);

@@ -1,17 +1,24 @@
 #include "records/variants.h"
 
+#define FIVE 5
+
+/* The first that fits is taken. So CaroExact comes before Caro, with which it starts, and the names
+ * that are written come before their synonyms. */
 static const struct {
   const char *name, *number, *modifiers;
   uint32_t flags;
 } variants[] = {
-    {"Freestyle", "0", "", 0},
-    {"Standard", "1", ",exact", OXO_RULE_EXACT},
-    {"Renju", "4", ",renju", OXO_RULE_RENJU},
-    {"CaroExact", "9", ",caro,exact", OXO_RULE_CARO | OXO_RULE_EXACT},
-    {"Caro", "8", ",caro", OXO_RULE_CARO},
-    {"Fastgame", "0", "", 0},
-    {"Gomoku", "0", "", 0},
-    {"RIF", "4", ",renju", OXO_RULE_RENJU},
+    {.name = "Freestyle", .number = "0", .modifiers = ""},
+    {.name = "Standard", .number = "1", .modifiers = ",exact", .flags = OXO_RULE_EXACT},
+    {.name = "Renju", .number = "4", .modifiers = ",renju", .flags = OXO_RULE_RENJU},
+    {.name = "CaroExact",
+     .number = "9",
+     .modifiers = ",caro,exact",
+     .flags = OXO_RULE_CARO | OXO_RULE_EXACT},
+    {.name = "Caro", .number = "8", .modifiers = ",caro", .flags = OXO_RULE_CARO},
+    {.name = "Fastgame", .number = "0", .modifiers = ""},
+    {.name = "Gomoku", .number = "0", .modifiers = ""},
+    {.name = "RIF", .number = "4", .modifiers = ",renju", .flags = OXO_RULE_RENJU},
 };
 
 const char *oxo_variant_modifiers(const char *name)
@@ -25,7 +32,9 @@ const char *oxo_variant_modifiers(const char *name)
 
 const char *oxo_variant_name(const OxoRules *rules)
 {
-  for (size_t i = 0; i < G_N_ELEMENTS(variants) && rules->k == 5; i++)
+  if (rules->k != FIVE)
+    return NULL;
+  for (size_t i = 0; i < G_N_ELEMENTS(variants); i++)
     if (rules->flags == variants[i].flags)
       return variants[i].name;
   return NULL;
