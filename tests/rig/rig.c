@@ -161,9 +161,22 @@ GDBusConnection *rig_connect(void)
                                                 NULL, NULL, NULL);
 }
 
+/* GLib ends the run at the first test that fails, unless the command line says otherwise. */
+static void init_to_keep_going(int *argc, char ***argv)
+{
+  static char keep_going[] = "--keep-going";
+  static char **words; /* GLib keeps pointers into it */
+
+  words = g_new0(char *, *argc + 2);
+  memcpy(words, *argv, (size_t) *argc * sizeof *words);
+  words[(*argc)++] = keep_going;
+  *argv = words;
+  g_test_init(argc, argv, NULL);
+}
+
 void rig_init(int *argc, char ***argv)
 {
-  g_test_init(argc, argv, NULL);
+  init_to_keep_going(argc, argv);
   texts = g_ptr_array_new_with_free_func(g_free);
   build_folder = g_strdup(BUILD_FOLDER);
   source_folder = g_strdup(SOURCE_FOLDER);
