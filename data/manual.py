@@ -65,7 +65,7 @@ def reference(folder: str) -> str:
     for node in nodes(folder):
         if callable(node.tag):
             comment = node.text or ""
-        elif node.tag not in ("node", "arg"):
+        elif node.tag not in ("node", "arg", "annotation"):
             if node.tag == "property" and last != "property":
                 parts.append("### Properties\n")
             gap = "\n" if last == "property" and node.tag != "property" else ""
