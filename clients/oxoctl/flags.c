@@ -64,21 +64,43 @@ static bool take_switch(Ctl *ctl, const char *word)
   return false;
 }
 
+/* Whether the word is a flag whose value is the next word. */
+static bool wants_value(const GArray *flags, const char *word)
+{
+  for (unsigned i = 0; i < flags->len; i++) {
+    const Flag *flag = &g_array_index(flags, Flag, i);
+    bool is_long = g_str_has_prefix(word, "--") && g_str_equal(word + strlen("--"), flag->name);
+    bool is_short =
+        flag->letter != '\0' && g_str_equal(word, ((const char[]){'-', flag->letter, '\0'}));
+
+    if (is_long || is_short)
+      return flag->value != NULL;
+  }
+  return false;
+}
+
 /* Deals with two forms that GOption lacks: it cannot turn a switch off, and does not take -j4 for
- * -j 4. Returns the words that are left for it. */
-static GStrv prepare_words(Ctl *ctl, char **words, GError **error)
+ * -j 4. A flag's value, and all that follows "--", stay as they are. Returns the words that are
+ * left for GOption. */
+static GStrv prepare_words(Ctl *ctl, const GArray *flags, char **words, GError **error)
 {
   g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+  bool is_value = false, flags_are_over = false;
 
   for (; *words != NULL; words++) {
     const char *word = *words;
-    bool is_file = ctl->verb->args == ARG_FILE && word[0] != '-';
+    bool may_be_flag = word[0] == '-' && !is_value && !flags_are_over;
+    bool is_file = ctl->verb->args == ARG_FILE && !may_be_flag;
 
     if (!is_file && !g_utf8_validate(word, -1, NULL))
       return FAIL_NULL(error, USAGE, "'%s' is not UTF-8", word);
-    if (take_switch(ctl, word))
+    is_value = may_be_flag && wants_value(flags, word);
+    if (may_be_flag && g_str_equal(word, "--"))
+      flags_are_over = true;
+
+    if (may_be_flag && take_switch(ctl, word))
       continue;
-    if (word[0] == '-' && g_ascii_isalpha(word[1]) && g_ascii_isdigit(word[2]))
+    if (may_be_flag && g_ascii_isalpha(word[1]) && g_ascii_isdigit(word[2]))
       g_strv_builder_add_many(kept, (const char[]){'-', word[1], '\0'}, word + 2, NULL);
     else
       g_strv_builder_add(kept, word);
@@ -153,7 +175,7 @@ bool flags_parse(Ctl *ctl, char **words, GError **error)
   g_autoptr(GArray) flags = flags_of(ctl->verb);
   g_autofree Slot *slots = g_new0(Slot, flags->len);
   g_autofree GOptionEntry *entries = make_entries(flags, slots, &ctl->args);
-  g_auto(GStrv) argv = prepare_words(ctl, words, error);
+  g_auto(GStrv) argv = prepare_words(ctl, flags, words, error);
   g_autoptr(GError) cause = NULL;
 
   if (argv == NULL)

@@ -116,6 +116,22 @@ static void test_a_slip_in_the_settings_is_given_its_line(void)
               "oxoctl: /*/oxod.conf:5: cmd: an engine's keys are path, args, *");
 }
 
+static void test_a_value_may_look_like_a_flag(void)
+{
+  shell(0, "oxoctl new al bo --tag -v2\n"
+           "oxoctl new al bo --tag --no-rated");
+  assert_field(call(ROOT "/games/1", "Game.GetRecord", ""), "tag", "-v2");
+  assert_field(call(ROOT "/games/2", "Game.GetRecord", ""), "tag", "--no-rated");
+  assert_field(call(ROOT "/games/2", "Game.GetRecord", ""), "rated", "true");
+}
+
+static void test_a_file_after_two_dashes_may_look_like_a_flag(void)
+{
+  spit("-a1.json", json_games(1));
+  shell(0, "oxoctl import -- -a1.json");
+  assert_field(call(ROOT "/games/1", "Game.GetRecord", ""), "x", "p0");
+}
+
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
@@ -140,5 +156,8 @@ int main(int argc, char **argv)
            test_memory_with_a_suffix_is_told_its_unit);
   add_test("/oxoctl/a-slip-in-the-settings-is-given-its-line",
            test_a_slip_in_the_settings_is_given_its_line);
+  add_test("/oxoctl/a-value-may-look-like-a-flag", test_a_value_may_look_like_a_flag);
+  add_test("/oxoctl/a-file-after-two-dashes-may-look-like-a-flag",
+           test_a_file_after_two_dashes_may_look_like_a_flag);
   return g_test_run();
 }
