@@ -43,7 +43,9 @@ static bool game_over(void *self, const OxoRecord *game, OxoError *error)
 
 static bool flush(void *self, OxoError *error)
 {
-  return fflush(self) == 0 || oxo_fail(error, "cannot write: %s", strerror(errno));
+  if (fflush(self) != 0)
+    return oxo_fail(error, "cannot write: %s", strerror(errno));
+  return true;
 }
 
 static void close_file(void *self)

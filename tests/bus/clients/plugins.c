@@ -70,7 +70,7 @@ static void test_plugin_check_passes_a_sound_listener(void)
 
 static void test_plugin_check_catches_a_listener_that_crashes(void)
 {
-  build_faulty("dud", "--listener", "return fflush", "*(volatile char *) 0 = 0;", "");
+  build_faulty("dud", "--listener", "if (fflush", "*(volatile char *) 0 = 0;", "");
   assert_like(shell(1, "oxoctl plugin check dud.so"), "*\nFAIL  games: it crashed, *");
 }
 
