@@ -261,7 +261,7 @@ Breaker *breaker_new(Budget *budget, unsigned size_bits)
   if (breaker == NULL)
     return NULL;
   *breaker = (Breaker){.budget = budget, .index_bits = size_bits - ENTRY_ROOM_BITS};
-  breaker->table = table_new((size_t) 1 << size_bits);
+  breaker->table = table_new(sizeof(Entry) << breaker->index_bits);
   if (breaker->table == NULL) {
     free(breaker);
     return NULL;
