@@ -44,20 +44,26 @@ static Dialog *dialog_new(GtkWindow *parent, Session *session, const char *resou
   return dialog;
 }
 
-/* The list in a reply. NULL if the call failed, which is reported; or if it was cancelled, and then
- * the dialog is gone. */
+/* If the error is that it was cancelled, the dialog is gone. */
+static void report_failure(const Dialog *dialog, GError *error)
+{
+  if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+  g_dbus_error_strip_remote_error(error);
+  dialog->session->failed(error->message, dialog->session->data);
+}
+
+/* The list in a reply; or NULL, and then the dialog may be gone. */
 static GVariant *finish(void *dialog, GObject *proxy, GAsyncResult *result)
 {
   g_autoptr(GError) error = NULL;
   g_autoptr(GVariant) reply = g_dbus_proxy_call_finish(G_DBUS_PROXY(proxy), result, &error);
 
-  if (reply == NULL && !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
-    const Session *session = ((Dialog *) dialog)->session;
-
-    g_dbus_error_strip_remote_error(error);
-    session->failed(error->message, session->data);
+  if (reply == NULL) {
+    report_failure(dialog, error);
+    return NULL;
   }
-  return reply != NULL ? g_variant_get_child_value(reply, 0) : NULL;
+  return g_variant_get_child_value(reply, 0);
 }
 
 /* The choices of new-game.ui, in order. The rules after these are typed in, and the opponents after
@@ -234,10 +240,13 @@ static void on_scores(GObject *scoreboard, GAsyncResult *result, void *dialog)
 
 static void on_scoreboard(G_GNUC_UNUSED GObject *source, GAsyncResult *result, void *data)
 {
-  g_autoptr(OxoScoreboard) scoreboard = oxo_scoreboard_proxy_new_for_bus_finish(result, NULL);
+  g_autoptr(GError) error = NULL;
+  g_autoptr(OxoScoreboard) scoreboard = oxo_scoreboard_proxy_new_for_bus_finish(result, &error);
   Dialog *dialog = data;
 
-  if (scoreboard != NULL)
+  if (scoreboard == NULL)
+    report_failure(dialog, error);
+  else
     oxo_scoreboard_call_list(scoreboard, "", g_variant_new("a{sv}", NULL), dialog->closed,
                              on_scores, dialog);
 }
