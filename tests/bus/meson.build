@@ -16,5 +16,8 @@ endforeach
 test('strength', executable('test-strength', 'strength.c', dependencies: rig, override_options: plain),
   suite: 'strength', protocol: 'tap', depends: helpers, env: test_env, timeout: 600)
 
-test('install', executable('test-install', 'install.c', dependencies: rig, override_options: plain),
-  suite: 'install', protocol: 'tap', depends: helpers, timeout: 900, priority: 1)
+# These test the project as it is shipped, so one build of it is enough. The first takes longest.
+foreach name : ['install', 'manual', 'source']
+  test(name, executable('test-' + name, name + '.c', dependencies: rig, override_options: plain),
+    suite: 'install', protocol: 'tap', depends: helpers, timeout: 900, priority: 1)
+endforeach
