@@ -15,19 +15,24 @@ static void fuzz_rules(const char *text, G_GNUC_UNUSED size_t size)
   char name[OXO_RULES_NAME_SIZE];
   OxoRules rules, again;
 
-  if (oxo_rules_parse(text, &rules, NULL))
-    g_assert_true(oxo_rules_parse(oxo_rules_name(&rules, name), &again, NULL) &&
-                  oxo_rules_equal(&rules, &again));
+  if (!oxo_rules_parse(text, &rules, NULL))
+    return;
+  g_assert_true(oxo_rules_parse(oxo_rules_name(&rules, name), &again, NULL));
+  g_assert_true(oxo_rules_equal(&rules, &again));
 }
 
 static void fuzz_players(const char *text, G_GNUC_UNUSED size_t size)
 {
   g_autoptr(OxoSpec) spec = oxo_spec_parse(text, NULL);
-  g_autofree char *spec =
-      spec != NULL && oxo_spec_is_bot(spec) ? oxo_spec_format(spec, spec->target) : NULL;
-  g_autoptr(OxoSpec) again = spec != NULL ? oxo_spec_parse(spec, NULL) : NULL;
+  g_autoptr(OxoSpec) again = NULL;
+  g_autofree char *written = NULL;
 
-  g_assert_true(spec == NULL || (again != NULL && g_str_equal(again->target, spec->target)));
+  if (spec == NULL || !oxo_spec_is_bot(spec))
+    return;
+  written = oxo_spec_format(spec, spec->target);
+  again = oxo_spec_parse(written, NULL);
+  g_assert_nonnull(again);
+  g_assert_cmpstr(again->target, ==, spec->target);
 }
 
 /* D-Bus lets only UTF-8 through. Whatever is read must be fit to write in every format. */
@@ -65,7 +70,7 @@ static void fuzz_openings(const char *text, G_GNUC_UNUSED size_t size)
 
 static void fuzz_engine(const char *text, size_t size)
 {
-  g_auto(OxoInbox) inbox = {g_memdup2(text, size), size, 0, size};
+  g_auto(OxoInbox) inbox = {.data = g_memdup2(text, size), .room = size, .end = size};
 
   for (const char *words; (words = oxo_inbox_line(&inbox)) != NULL;) {
     OxoLine line = oxo_gomocup_parse(words, &gomoku);
@@ -77,7 +82,7 @@ static void fuzz_engine(const char *text, size_t size)
 static void fuzz_wire(const char *data, size_t size)
 {
   static OxoUnpacker unpacker;
-  g_auto(OxoInbox) inbox = {g_memdup2(data, size), size, 0, size};
+  g_auto(OxoInbox) inbox = {.data = g_memdup2(data, size), .room = size, .end = size};
   g_autoptr(OxoGame) game = oxo_game_new(&gomoku);
 
   for (OxoFrame frame; oxo_frame_next(&inbox, &frame);) {
