@@ -99,7 +99,7 @@ static void read_comment(OxoDraft *draft, const char *comment)
   char *unit;
   uint64_t time = g_ascii_strtoull(comment, &unit, 10);
 
-  if (n_moves == 0)
+  if (n_moves == 0 || draft->fouled) /* a foul is not among the moves */
     return;
   if (g_ascii_strcasecmp(unit, "ms") == 0)
     draft->times[n_moves - 1] = (uint32_t) MIN(time, G_MAXUINT32);

@@ -122,6 +122,14 @@ static void test_a_game_imported_as_sgf_is_exported_as_psq(void)
                "Piskvorky 15x15*\r\n8,8,7\r\nann\r\n*");
 }
 
+static void test_a_foul_s_time_is_not_given_to_the_move_before(void)
+{
+  const char *game = import_game("(;RU[4];B[gh];W[aa];B[ih];W[ac];B[hg];W[ae];B[hi];W[ag]C[5ms]"
+                                 ";B[hh]C[99ms])");
+
+  assert_field(call(game, "Game.GetRecord", ""), "times", "[0, 0, 0, 0, 0, 0, 0, 5]");
+}
+
 static void test_psq_cannot_hold_tic_tac_toe(void)
 {
   assert_refused(new_game("a", "b", "", ""), "Game.Export", "'psq'",
@@ -170,6 +178,8 @@ int main(int argc, char **argv)
   add_test("/stored/a-game-imported-as-sgf-is-exported-as-psq",
            test_a_game_imported_as_sgf_is_exported_as_psq);
   add_test("/stored/psq-cannot-hold-tic-tac-toe", test_psq_cannot_hold_tic_tac_toe);
+  add_test("/stored/a-foul-s-time-is-not-given-to-the-move-before",
+           test_a_foul_s_time_is_not_given_to_the_move_before);
   add_test("/stored/an-import-with-one-bad-game-stores-none",
            test_an_import_with_one_bad_game_stores_none);
   add_test("/stored/an-import-reaches-no-listener", test_an_import_reaches_no_listener);
