@@ -104,6 +104,16 @@ static void test_too_much_memory_loses(void)
                  "bot:rogue: it held * MiB, and its limit is 200");
 }
 
+/* This engine holds a little over 64 MiB. */
+static void test_the_memory_limit_is_the_one_that_was_given(void)
+{
+  const char *big = engine("big-table");
+
+  assert_forfeit(play_as_x(big, "9,k=5", "'memory': <56>, " NO_TIME_LIMIT), "memory",
+                 "engine:quirky: * MiB, and its limit is 56");
+  check_played_out(G_STRLOC, play_as_x(big, "9,k=5", "'memory': <80>, " NO_TIME_LIMIT));
+}
+
 static void test_a_hang_in_open_loses_on_time(void)
 {
   assert_forfeit(play_as_x(rogue("do=loop,when=open"), "", "'start-time': <700>"), "time",
@@ -138,19 +148,29 @@ static void test_a_death_while_a_person_thinks_loses_at_once(void)
   assert_signals("* GameOver *", 2);
 }
 
-/* The process of X, which is its runner's first child, if it is stopped; or else 0. */
-static int find_stopped_x(void)
+/* The process of X, which is the first of its runner's `n_children`, if it is stopped; or else 0.
+ */
+static int find_stopped_x(int n_children)
 {
   const char *script = "children() { cat /proc/$1/task/*/children 2>/dev/null || true; }\n"
                        "for runner in $(children $daemon); do\n"
                        "  set -- $(children $runner)\n"
-                       "  if [ $# = 2 ] && grep -qs 'State:.T' /proc/$1/status; then\n"
+                       "  if [ $# = $n_children ] && grep -qs 'State:.T' /proc/$1/status; then\n"
                        "    echo $1\n"
                        "  fi\n"
                        "done";
-  const char *found = shell(0, text("daemon=%d\n%s", rig_pid(), script));
+  const char *found = shell(0, text("daemon=%d n_children=%d\n%s", rig_pid(), n_children, script));
 
   return (int) g_ascii_strtoll(found, NULL, 10);
+}
+
+/* An engine always has a process of its own. The runner's thread is inside O, and cannot look
+ * again. */
+static void test_a_bot_is_stopped_while_a_shared_opponent_thinks(void)
+{
+  new_match(text("%s | %s", engine("none"), rogue("do=loop")), "gomoku",
+            "'games': <1>, 'isolation': <'shared'>, " NO_TIME_LIMIT);
+  UNTIL(find_stopped_x(1) > 0);
 }
 
 /* X is stopped while O thinks, and O never answers, so only X's death can end this game. */
@@ -160,8 +180,8 @@ static void test_a_death_while_a_bot_thinks_loses_at_once(void)
                                 "'games': <1>, " NO_TIME_LIMIT);
   int x;
 
-  UNTIL(find_stopped_x() > 0);
-  x = find_stopped_x();
+  UNTIL(find_stopped_x(2) > 0);
+  x = find_stopped_x(2);
   g_assert_cmpint(x, >, 0);
   g_assert_no_errno(kill(x, SIGKILL));
   finish_match(match);
@@ -179,6 +199,10 @@ int main(int argc, char **argv)
   add_test("/misdeed/a-garbled-comment-is-made-printable",
            test_a_garbled_comment_is_made_printable);
   add_test("/misdeed/too-much-memory-loses", test_too_much_memory_loses);
+  add_test("/misdeed/the-memory-limit-is-the-one-that-was-given",
+           test_the_memory_limit_is_the_one_that_was_given);
+  add_test("/misdeed/a-bot-is-stopped-while-a-shared-opponent-thinks",
+           test_a_bot_is_stopped_while_a_shared_opponent_thinks);
   add_test("/misdeed/a-hang-in-open-loses-on-time", test_a_hang_in_open_loses_on_time);
   add_test("/misdeed/a-foul-loses", test_a_foul_loses);
   add_test("/misdeed/a-bot-inherits-only-five-descriptors",
