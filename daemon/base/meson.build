@@ -5,6 +5,7 @@ sources = files(
   'paths.c',
   'process-tree.c',
   'spare-fds.c',
+  'text-parse.c',
   'text.c',
   'uptime.c',
   'workers.c',
