@@ -54,8 +54,9 @@ static void run_task(void *task, void *data)
 GThreadPool *g_thread_pool_new(GFunc func, void *user_data, int max_threads, gboolean exclusive,
                                GError **error)
 {
-  return REAL(g_thread_pool_new)(run_task, g_memdup2(&(Pool){func, user_data}, sizeof(Pool)),
-                                 max_threads, exclusive, error);
+  return REAL(g_thread_pool_new)(
+      run_task, g_memdup2(&(Pool){.func = func, .user_data = user_data}, sizeof(Pool)), max_threads,
+      exclusive, error);
 }
 
 gboolean g_thread_pool_push(GThreadPool *pool, void *data, GError **error)
@@ -97,7 +98,8 @@ static void end_idle(void *data)
 
 guint g_idle_add_full(int priority, GSourceFunc function, void *data, GDestroyNotify notify)
 {
-  Idle *idle = g_memdup2(&(Idle){function, data, notify}, sizeof(Idle));
+  Idle *idle =
+      g_memdup2(&(Idle){.function = function, .data = data, .notify = notify}, sizeof(Idle));
 
   __tsan_release(idle);
   return REAL(g_idle_add_full)(priority, run_idle, idle, end_idle);

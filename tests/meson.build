@@ -7,7 +7,9 @@ plain = ['b_lto=false', 'optimization=1']
 rig = declare_dependency(
   include_directories: include_directories('rig'),
   dependencies: [abi, interfaces, libm],
-  link_with: static_library('rig', 'rig/calls.c', 'rig/cases.c', 'rig/checks.c', 'rig/rig.c',
+  link_with: static_library('rig',
+    'rig/calls.c', 'rig/cases.c', 'rig/checks.c', 'rig/processes.c', 'rig/rig.c', 'rig/samples.c',
+    'rig/values.c',
     c_args: folders, dependencies: interfaces, override_options: plain),
 )
 player = declare_dependency(

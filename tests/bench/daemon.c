@@ -46,13 +46,16 @@ static double time_play(const char *name, const char *game, unsigned ply)
   return reply != NULL ? seconds_since(start) * 1e6 : -1;
 }
 
+static void add_time(GArray *times, double time)
+{
+  g_assert_cmpfloat(time, >, 0);
+  g_array_append_val(times, time);
+}
+
 static void time_game(const char *name, const char *game, GArray *times)
 {
   for (unsigned ply = 0; ply < 8; ply++)
-    g_assert_cmpfloat(
-        g_array_index(g_array_append_vals(times, &(double){time_play(name, game, ply)}, 1), double,
-                      times->len - 1),
-        >, 0);
+    add_time(times, time_play(name, game, ply));
 }
 
 static GSubprocess *start_bare(void)
@@ -169,7 +172,7 @@ static void time_pages(double *seconds)
 
       g_assert_cmpuint(
           g_variant_n_children(call(ROOT, "Manager.ListGames", text("{%s}", filters[i]))), ==, 100);
-      g_array_append_vals(times, &(double){seconds_since(start)}, 1);
+      add_time(times, seconds_since(start));
     }
     seconds[i] = percentile(times, 0.2);
     rig_forget();
@@ -201,7 +204,7 @@ static void measure_start(void)
     shell(0, "busctl --user call org.freedesktop.DBus / org.freedesktop.DBus ReloadConfig");
     start = g_get_monotonic_time();
     call(ROOT, "Manager.ListGames", "{'limit': <1>}");
-    g_array_append_vals(times, &(double){seconds_since(start)}, 1);
+    add_time(times, seconds_since(start));
     pid = (int) g_ascii_strtoll(slurp("pid"), NULL, 10);
     if (round == 4) {
       g_usleep(17 * G_TIME_SPAN_SECOND); /* GLib keeps idle threads for 15 s */
@@ -211,7 +214,7 @@ static void measure_start(void)
              (double) status_of(pid, "VmRSS") / MIB, count_wakeups(pid) - wakeups);
     }
     kill(pid, SIGTERM);
-    UNTIL(status_of(pid, "VmRSS") == 0);
+    UNTIL(status_while_alive(pid, "VmRSS") == 0);
   }
   figure("activation to first reply, a million stored", "100", "%.0f ms",
          1e3 * percentile(times, 0.5));
@@ -251,9 +254,9 @@ static double time_among(unsigned first, unsigned open, unsigned rounds)
   for (unsigned i = 0; i < rounds; i++) {
     const char *game = text(ROOT "/games/%u", first + i * 7919 % open);
 
-    g_array_append_vals(ours, &(double){time_play("org.oxod.Oxo1", game, 0)}, 1);
+    add_time(ours, time_play("org.oxod.Oxo1", game, 0));
     call(game, "Game.Undo", "");
-    g_array_append_vals(theirs, &(double){time_play(BARE_NAME, ROOT "/games/1", 0)}, 1);
+    add_time(theirs, time_play(BARE_NAME, ROOT "/games/1", 0));
   }
   return percentile(ours, 0.5) / percentile(theirs, 0.5);
 }
@@ -266,7 +269,8 @@ void bench_tables(G_GNUC_UNUSED const Peers *peers)
   rig_start();
   for (unsigned i = 1; i <= 100000; i++) {
     new_game("a", "b", "", "");
-    few = i == 10 ? time_among(1, 10, 5000) : few;
+    if (i == 10)
+      few = time_among(1, 10, 5000);
     rig_forget();
   }
   figure("Play among 100,000 open games, over among 10", "1.2 at most", "%.2f",

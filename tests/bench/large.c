@@ -162,7 +162,7 @@ typedef struct {
 static Export export_match(unsigned match, const char *format)
 {
   g_autoptr(GSubprocess) oxoctl = NULL;
-  uint64_t peak = 0, latest;
+  uint64_t peak = 0;
   int64_t start;
   int pid;
 
@@ -171,7 +171,11 @@ static Export export_match(unsigned match, const char *format)
   start = g_get_monotonic_time();
   oxoctl = spawn_shell(text("exec oxoctl export --match %u -f %s > /dev/null", match, format));
   pid = (int) g_ascii_strtoll(g_subprocess_get_identifier(oxoctl), NULL, 10);
-  while ((latest = status_of(pid, "VmHWM")) > 0) {
+  for (;;) {
+    uint64_t latest = status_while_alive(pid, "VmHWM");
+
+    if (latest == 0)
+      break;
     peak = latest;
     g_usleep(10 * G_TIME_SPAN_MILLISECOND);
   }

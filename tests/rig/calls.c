@@ -6,41 +6,45 @@
 #define BUS_NAME "org.oxod.Oxo1"
 #define TIMEOUT_MS 120000
 
-static GVariant *keep(GVariant *value)
-{
-  if (value != NULL)
-    g_ptr_array_add(rig.values, value);
-  return value;
-}
-
-static GDBusMessage *make_call(const char *path, const char *method, const char *arguments)
+/* The tuple that the interface XML says a method takes; or NULL if it is not one of oxod's. */
+static char *find_argument_type(const char *interface, const char *name)
 {
   const GDBusInterfaceInfo *all[] = {&oxo_manager_interface, &oxo_game_interface,
                                      &oxo_seat_interface, &oxo_match_interface,
                                      &oxo_scoreboard_interface};
-  const char *name = strchr(method, '.') + 1,
-             *interface = text(BUS_NAME ".%.*s", (int) (name - method - 1), method);
-  g_autoptr(GString) type = g_string_new("(");
-  g_autoptr(GVariant) body = NULL;
+
+  for (size_t i = 0; i < G_N_ELEMENTS(all); i++) {
+    const GDBusMethodInfo *method;
+    GString *type;
+
+    if (!g_str_equal(all[i]->name, interface))
+      continue;
+    method = g_dbus_interface_info_lookup_method((GDBusInterfaceInfo *) all[i], name);
+    if (method == NULL)
+      rig_fail("%s has no method %s", interface, name);
+    type = g_string_new("(");
+    for (GDBusArgInfo **arg = method->in_args; arg != NULL && *arg != NULL; arg++)
+      g_string_append(type, (*arg)->signature);
+    return g_string_free(g_string_append_c(type, ')'), FALSE);
+  }
+  return NULL;
+}
+
+static GDBusMessage *make_call(const char *path, const char *method, const char *arguments)
+{
+  const char *name = strchr(method, '.') + 1;
+  const char *interface = g_str_has_prefix(method, "Properties.")
+                              ? "org.freedesktop.DBus.Properties"
+                              : text(BUS_NAME ".%.*s", (int) (name - method - 1), method);
+  g_autofree char *type_string = find_argument_type(interface, name);
+  const GVariantType *type = type_string != NULL ? G_VARIANT_TYPE(type_string) : NULL;
+  g_autoptr(GVariant) body = g_variant_parse(type, text("(%s)", arguments), NULL, NULL, NULL);
   g_autoptr(GError) error = NULL;
   GDBusMessage *message;
 
-  for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
-    if (g_str_equal(all[i]->name, interface))
-      for (GDBusArgInfo **arg =
-               g_dbus_interface_info_lookup_method((GDBusInterfaceInfo *) all[i], name)->in_args;
-           arg != NULL && *arg != NULL; arg++)
-        g_string_append(type, (*arg)->signature);
-  if (g_str_has_prefix(method, "Properties."))
-    interface = "org.freedesktop.DBus.Properties";
-
-  body = g_variant_parse(g_str_has_prefix(method, "Properties.")
-                             ? NULL
-                             : G_VARIANT_TYPE(g_string_append_c(type, ')')->str),
-                         text("(%s)", arguments), NULL, NULL, NULL);
-  if (body == NULL &&
-      (body = g_variant_parse(type->str[type->len - 1] == ')' ? G_VARIANT_TYPE(type->str) : NULL,
-                              text("(%s,)", arguments), NULL, NULL, &error)) == NULL)
+  if (body == NULL) /* a tuple of one needs a comma */
+    body = g_variant_parse(type, text("(%s,)", arguments), NULL, NULL, &error);
+  if (body == NULL)
     rig_fail("%s (%s): %s", method, arguments, error->message);
   message = g_dbus_message_new_method_call(BUS_NAME, path, interface, name);
   g_dbus_message_set_body(message, body);
@@ -205,16 +209,6 @@ const char *error_of(const char *path, const char *method, const char *arguments
   return text("%s: %s", name != NULL ? strrchr(name, '.') + 1 : "local", error->message);
 }
 
-const char *show(GVariant *value)
-{
-  g_autofree char *printed = g_variant_print(value, FALSE);
-
-  return text("%s", g_variant_is_of_type(value, G_VARIANT_TYPE_STRING) ||
-                            g_variant_is_of_type(value, G_VARIANT_TYPE_OBJECT_PATH)
-                        ? g_variant_get_string(value, NULL)
-                        : printed);
-}
-
 const char *property(const char *path, const char *name)
 {
   const char *kind = strstr(path, "/games/") != NULL   ? "Game"
@@ -222,51 +216,6 @@ const char *property(const char *path, const char *name)
                                                        : "Match";
 
   return show(item(call(path, "Properties.Get", text("'" BUS_NAME ".%s', '%s'", kind, name)), 0));
-}
-
-GVariant *item(GVariant *array, size_t index)
-{
-  if (index >= g_variant_n_children(array))
-    rig_fail("wanted an item %zu in %.4000s", index, show(array));
-  return keep(g_variant_get_child_value(array, index));
-}
-
-GVariant *value_of(GVariant *dictionary, const char *key)
-{
-  return keep(g_variant_lookup_value(dictionary, key, NULL));
-}
-
-GVariant *entry(GVariant *dictionary, const char *key)
-{
-  GVariant *value = value_of(dictionary, key);
-
-  if (value == NULL)
-    rig_fail("wanted the key '%s' in %.4000s", key, show(dictionary));
-  return value;
-}
-
-const char *field(GVariant *dictionary, const char *key)
-{
-  return value_of(dictionary, key) != NULL ? show(value_of(dictionary, key)) : "";
-}
-
-uint64_t number(GVariant *dictionary, const char *key)
-{
-  const char *digits = show(entry(dictionary, key));
-  guint64 value;
-
-  if (!g_ascii_string_to_unsigned(digits, 10, 0, G_MAXUINT64, &value, NULL))
-    rig_fail("wanted a count for the key '%s', and got %s", key, digits);
-  return value;
-}
-
-double double_of(GVariant *dictionary, const char *key)
-{
-  GVariant *value = entry(dictionary, key);
-
-  if (!g_variant_is_of_type(value, G_VARIANT_TYPE_DOUBLE))
-    rig_fail("wanted a double for the key '%s', and got %s", key, show(value));
-  return g_variant_get_double(value);
 }
 
 static const char *quote(const char *words)
@@ -318,10 +267,13 @@ const char *moves_of(const char *match)
   g_autoptr(GString) all = g_string_new(NULL);
   uint64_t after = 0;
 
-  for (GVariant *page;
-       g_variant_n_children(page = call(ROOT, "Manager.ListGames",
-                                        text("{'match': <%s>, 'after': <" U64 ">, 'limit': <1000>}",
-                                             strrchr(match, '/') + 1, after))) > 0;) {
+  for (;;) {
+    GVariant *page = call(ROOT, "Manager.ListGames",
+                          text("{'match': <%s>, 'after': <" U64 ">, 'limit': <1000>}",
+                               strrchr(match, '/') + 1, after));
+
+    if (g_variant_n_children(page) == 0)
+      return text("%s", all->str);
     for (size_t i = 0; i < g_variant_n_children(page); i++) {
       GVariant *game = item(page, i);
 
@@ -330,7 +282,6 @@ const char *moves_of(const char *match)
       after = number(game, "id");
     }
   }
-  return text("%s", all->str);
 }
 
 GVariant *plugin_named(const char *name)
@@ -341,53 +292,4 @@ GVariant *plugin_named(const char *name)
     if (g_str_equal(field(item(plugins, i), "name"), name))
       return item(plugins, i);
   rig_fail("wanted a plugin called '%s' in %.4000s", name, show(plugins));
-}
-
-const char *rogue(const char *options)
-{
-  return text("bot:%s,@name=rogue,%s", built("tests/rogue.so"), options);
-}
-
-const char *engine(const char *quirk)
-{
-  return text("engine:%s,@name=quirky,@arg=%s", built("tests/engine"), quirk);
-}
-
-void fill_scoreboard(unsigned n_players)
-{
-  shell(0, text("mkdir -p state/oxod/scoreboard; cd state/oxod/scoreboard\n"
-                "sqlite3 scores.db < \"$SOURCE/tests/fixtures/scoreboard-1.sql\"\n"
-                "sqlite3 scores.db \"delete from scores; update progress set sequence = 0;"
-                " insert or ignore into scores select '3x3,k=3', 'p' || value,"
-                " 'p' || (1 + value * factor %% %u), 1 + value %% 3, value %% 2, 0"
-                " from generate_series(1, %u),"
-                " (select 1 as factor union select 7919 union select 104729)\"",
-                n_players, n_players));
-}
-
-const char *script_engine(const char *folder, const char *commands)
-{
-  spit(text("%s/run", folder),
-       text("#!/bin/sh\n%s\nexec \"$(dirname \"$0\")/engine\"\n", commands));
-  shell(0, text("cp \"$BUILD/tests/engine\" '%s'", folder));
-  return text("engine:%s/%s/run", rig.folder, folder);
-}
-
-const char *many_bots(unsigned count)
-{
-  g_autoptr(GString) players = g_string_new("bot:random");
-
-  while (--count > 0)
-    g_string_append(players, " | bot:random");
-  return text("%s", players->str);
-}
-
-const char *json_games(unsigned count)
-{
-  g_autoptr(GString) games = g_string_new(NULL);
-
-  for (unsigned i = 0; i < count; i++)
-    g_string_append_printf(games, "{\"rules\":\"3\",\"x\":\"p%u\",\"moves\":\"a1 a2 b1 b2 c1\"}\n",
-                           i);
-  return text("%s", games->str);
 }

@@ -1,9 +1,9 @@
+/* Bringing a rig up and down: its folder, its bus, its daemon and the commands that it runs. */
 #define RIG_ITSELF
 #include "rig.h"
 
 #include <glib/gstdio.h>
 #include <sys/prctl.h>
-#include <sys/wait.h>
 
 #define PATIENCE_US (40 * G_TIME_SPAN_SECOND)
 #define BUS_NAME "org.oxod.Oxo1"
@@ -141,8 +141,8 @@ unsigned count_signals(const char *pattern)
 {
   unsigned count = 0;
 
-  while (g_main_context_iteration(NULL, FALSE))
-    ;
+  while (g_main_context_pending(NULL))
+    g_main_context_iteration(NULL, FALSE);
   for (unsigned i = 0; i < rig.signals->len; i++)
     count += (unsigned) g_pattern_match_simple(pattern, rig.signals->pdata[i]);
   return count;
@@ -184,8 +184,14 @@ void rig_init(int *argc, char ***argv)
   g_unsetenv("OXOD_PLUGIN_PATH");
   g_unsetenv("NO_COLOR");
   g_unsetenv("DISPLAY");
-  /* Orphans then come here, where they can be counted. */
+  /* Orphans then come here, where they can be found. */
   prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+static bool try_to_connect(void)
+{
+  rig.connection = rig_connect();
+  return rig.connection != NULL;
 }
 
 void rig_up(void)
@@ -196,7 +202,7 @@ void rig_up(void)
   rig.address = g_strdup_printf("unix:path=%s/bus", rig.folder);
   g_assert_cmpint(g_chdir(rig.folder), ==, 0);
   rig.bus = spawn(0, "exec \"$SOURCE/tests/start-bus\" \"$PWD\"");
-  UNTIL((rig.connection = rig_connect()) != NULL);
+  UNTIL(try_to_connect());
 
   rig.subscription =
       g_dbus_connection_signal_subscribe(rig.connection, BUS_NAME, NULL, NULL, NULL, NULL,
@@ -228,47 +234,6 @@ int rig_pid(void)
   return (int) g_ascii_strtoll(g_subprocess_get_identifier(rig.daemon), NULL, 10);
 }
 
-static unsigned count_descendants(int pid, int spared)
-{
-  g_autofree char *folder = g_strdup_printf("/proc/%d/task", pid);
-  g_autoptr(GDir) tasks = g_dir_open(folder, 0, NULL);
-  unsigned count = 0;
-
-  for (const char *task; tasks != NULL && (task = g_dir_read_name(tasks)) != NULL;) {
-    char *p = (char *) slurp(text("%s/%s/children", folder, task));
-
-    for (int child; (child = (int) strtol(p, &p, 10)) > 0;)
-      if (child != spared && (spared == 0 || waitpid(child, NULL, WNOHANG) != child))
-        count += 1 + count_descendants(child, 0);
-  }
-  return count;
-}
-
-unsigned count_processes(void)
-{
-  return count_descendants(rig_pid(), 0);
-}
-
-static void signal_below(int pid, int depth, Generation generation, int signal)
-{
-  g_autofree char *folder = g_strdup_printf("/proc/%d/task", pid);
-  g_autoptr(GDir) tasks = g_dir_open(folder, 0, NULL);
-
-  for (const char *task; tasks != NULL && (task = g_dir_read_name(tasks)) != NULL;) {
-    char *p = (char *) slurp(text("%s/%s/children", folder, task));
-
-    for (int child; (child = (int) strtol(p, &p, 10)) > 0;)
-      signal_below(child, depth + 1, generation, signal);
-  }
-  if (MIN(depth, BOTS) == (int) generation)
-    kill(pid, signal);
-}
-
-void signal_generation(Generation generation, int signal)
-{
-  signal_below(rig_pid(), 0, generation, signal);
-}
-
 void rig_hold(void)
 {
   kill(rig_pid(), SIGSTOP);
@@ -278,25 +243,6 @@ void rig_release(void)
 {
   g_assert_true(name_is_owned()); /* by its answer, the bus has had all that was sent before */
   kill(rig_pid(), SIGCONT);
-}
-
-unsigned count_descriptors(void)
-{
-  g_autoptr(GDir) descriptors = g_dir_open(text("/proc/%d/fd", rig_pid()), 0, NULL);
-  unsigned count = 0;
-
-  while (g_dir_read_name(descriptors) != NULL)
-    count++;
-  return count;
-}
-
-uint64_t status_of(int pid, const char *key)
-{
-  const char *found = strstr(slurp(text("/proc/%d/status", pid)), text("\n%s:", key));
-
-  if (found == NULL)
-    rig_fail("wanted '%s' in the status of process %d", key, pid);
-  return g_ascii_strtoull(found + strlen(key) + 2, NULL, 10);
 }
 
 uint64_t store_kibibytes(void)
@@ -318,11 +264,8 @@ void rig_kill(int signal)
 
 void rig_stop(int signal)
 {
-  const char *bus;
-
   rig_kill(signal);
-  bus = g_subprocess_get_identifier(rig.bus);
-  UNTIL(count_descendants(getpid(), bus != NULL ? (int) g_ascii_strtoll(bus, NULL, 10) : -1) == 0);
+  UNTIL(!has_orphans());
 }
 
 void rig_down(void)

@@ -48,6 +48,7 @@ void rig_skip(const char *reason) G_GNUC_NORETURN;
 
 /* All that these return lives until rig_down(), or rig_forget(). */
 const char *text(const char *format, ...) G_GNUC_PRINTF(1, 2);
+GVariant *keep(GVariant *value); /* takes a reference, which may be NULL */
 void rig_forget(void);
 const char *built(const char *name);
 const char *source(const char *name);
@@ -122,6 +123,7 @@ GSubprocess *spawn_shell(const char *command); /* with a pipe from its stdout */
 /* The daemon's descendants, zombies too; and its open descriptors. */
 unsigned count_processes(void);
 unsigned count_descriptors(void);
+bool has_orphans(void); /* once the daemon has ended */
 typedef enum {
   DAEMON,
   RUNNERS,
@@ -143,7 +145,9 @@ uint64_t store_kibibytes(void); /* the room that the database and its log take *
   "/lib64 /lib64 --ro-bind /etc /etc "                                                             \
   "--proc /proc --dev /dev --tmpfs /tmp --ro-bind \"$BUILD\" \"$BUILD\" --bind . \"$PWD\" "        \
   "--ro-bind bus.conf /.flatpak-info "
-uint64_t status_of(int pid, const char *key); /* a number from /proc/PID/status */
+/* A size from /proc/PID/status. The second gives 0 for a process that has ended. */
+uint64_t status_of(int pid, const char *key);
+uint64_t status_while_alive(int pid, const char *key);
 
 /* For what sends no event: looks again every few milliseconds, and fails after a long time. */
 bool keep_waiting(int64_t since);
