@@ -143,7 +143,9 @@ bool oxo_keys_parse(const OxoKey *keys, unsigned scope, GVariant *dictionary, vo
 
     g_variant_get_child(dictionary, i, "{&sv}", &name, &value);
     key = find(keys, scope, name, error);
-    if (key == NULL || !mark_given(keys, key, &seen, error))
+    if (key == NULL)
+      return false;
+    if (!mark_given(keys, key, &seen, error))
       return false;
     if (!set_from_variant(key, value, into, error))
       return false;
@@ -253,7 +255,9 @@ bool oxo_keys_read(const OxoKey *keys, const char *text, void *into, uint64_t *g
       continue;
     *value++ = '\0';
     key = find(keys, G_MAXUINT, *line, error);
-    if (key == NULL || !mark_given(keys, key, given, error))
+    if (key == NULL)
+      return false;
+    if (!mark_given(keys, key, given, error))
       return false;
     if (!set_from_text(key, value, into, error))
       return false;

@@ -187,8 +187,10 @@ static bool resolve_engine(const OxoResolver *resolver, OxoPlayer *player, GErro
 
   if (player->name == NULL)
     player->name = oxo_spec_name(player->spec, stem, player->spec->options);
-  if (!by_path && !expand_engine_name(player, error))
-    return false;
+  if (!by_path) {
+    if (!expand_engine_name(player, error))
+      return false;
+  }
   if (!make_engine_bot(resolver, player, error)) {
     g_prefix_error(error, "%s: ", player->spec->target);
     return false;

@@ -12,7 +12,7 @@ typedef struct {
   bool bundled;
   bool excluded; /* the match goes on without it, so it is not looked for */
 
-  /* What resolving finds, besides the first three above. */
+  /* Resolving sets these, and also `name`, `hash` and `bundled`. */
   char *spec_text; /* what gives this bot again; NULL for a person */
   OxoBot *bot;     /* NULL for a person, or with `error` */
   char *files;     /* for a match: its data files, as in data-files.h; or NULL */

@@ -94,6 +94,14 @@ static bool describe(OxoPlugin *plugin, const OxoBot *how, OxoWanted wanted, GEr
   return true;
 }
 
+static bool copy_and_describe(OxoPlugin *plugin, const OxoBot *how, const char *copies,
+                              OxoWanted wanted, GError **error)
+{
+  if (!make_copy(plugin, copies, error))
+    return false;
+  return describe(plugin, how, wanted, error);
+}
+
 OxoPlugin *oxo_plugin_inspect(const OxoBot *how, const char *copies, OxoWanted wanted)
 {
   OxoPlugin *plugin = g_atomic_rc_box_new0(OxoPlugin);
@@ -101,9 +109,7 @@ OxoPlugin *oxo_plugin_inspect(const OxoBot *how, const char *copies, OxoWanted w
 
   plugin->path = g_strdup(how->path);
   plugin->bundled = oxo_plugin_path_is_bundled(how->path);
-  if (make_copy(plugin, copies, &plugin->error))
-    describe(plugin, how, wanted, &plugin->error);
-  if (plugin->error != NULL) {
+  if (!copy_and_describe(plugin, how, copies, wanted, &plugin->error)) {
     g_prefix_error(&plugin->error, "%s: ", shown);
     plugin->name = oxo_file_stem(how->path);
   }

@@ -9,7 +9,8 @@ typedef struct {
   const OxoLineup *lineup;
 } OxoResolver;
 
-/* A model of the bot at `path`, as the lineup's options would have it. It borrows from all three.
+/* A model of the bot at `path`, as the lineup's options would have it. It borrows `path`, and the
+ * lineup's environment.
  */
 OxoBot oxo_resolver_model(const OxoResolver *resolver, const OxoSpec *spec, const char *path,
                           bool bundled);

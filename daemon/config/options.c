@@ -19,8 +19,7 @@ const char *const oxo_match_formats[] = {"round-robin", "gauntlet", NULL};
 const char *const oxo_sprt_models[] = {"normalized", "logistic", NULL};
 static const char *const isolations[] = {"shared", "process", "sandbox", NULL};
 
-/* A row is the name, the type and the member, and then its bounds and where it applies. The order
- * is that of the stored text and of GetOptions, so a new option goes at the end. */
+/* A row has the name, the type and the member, and then any bounds, and where it applies. */
 static const OxoKey keys[] = {
     {"move-time", OXO_KEY_COUNT, AT(control.move_time), .max = OXO_MAX_TIME, .unit = "ms"},
     {"game-time", OXO_KEY_COUNT, AT(control.game_time), .max = OXO_MAX_TIME, .unit = "ms",
@@ -44,10 +43,12 @@ static const OxoKey keys[] = {
     {"openings", OXO_KEY_LIST, AT(openings), .max = MAX_OPENINGS_BYTES, .scope = OXO_FOR_MATCH},
     {"random-plies", OXO_KEY_COUNT, AT(random_plies), .max = MAX_RANDOM_PLIES,
      .scope = OXO_FOR_MATCH},
-    {"sprt-elo0", OXO_KEY_FIGURE, AT(sprt.elo0), -MAX_ELO, MAX_ELO, .scope = OXO_FOR_MATCH},
-    {"sprt-elo1", OXO_KEY_FIGURE, AT(sprt.elo1), -MAX_ELO, MAX_ELO, .scope = OXO_FOR_MATCH},
-    {"sprt-alpha", OXO_KEY_FIGURE, AT(sprt.alpha), 0, 1, .scope = OXO_FOR_MATCH},
-    {"sprt-beta", OXO_KEY_FIGURE, AT(sprt.beta), 0, 1, .scope = OXO_FOR_MATCH},
+    {"sprt-elo0", OXO_KEY_FIGURE, AT(sprt.elo0), .min = -MAX_ELO, .max = MAX_ELO,
+     .scope = OXO_FOR_MATCH},
+    {"sprt-elo1", OXO_KEY_FIGURE, AT(sprt.elo1), .min = -MAX_ELO, .max = MAX_ELO,
+     .scope = OXO_FOR_MATCH},
+    {"sprt-alpha", OXO_KEY_FIGURE, AT(sprt.alpha), .min = 0, .max = 1, .scope = OXO_FOR_MATCH},
+    {"sprt-beta", OXO_KEY_FIGURE, AT(sprt.beta), .min = 0, .max = 1, .scope = OXO_FOR_MATCH},
     {"sprt-model", OXO_KEY_CHOICE, AT(sprt.model), .choices = oxo_sprt_models,
      .scope = OXO_FOR_MATCH},
     {"exclude-bad-bots", OXO_KEY_FLAG, AT(exclude_bad_bots), .scope = OXO_FOR_MATCH},

@@ -1,5 +1,5 @@
 /* The options of a game, a match or an analysis. They are immutable once parsed, and count their
- * references. Each is a member here, and a row of the table in options.c. */
+ * references. Each is a member here, and a row of `keys` in options.c. */
 #pragma once
 
 #include "config/spec.h"

@@ -132,8 +132,11 @@ bool oxo_delivery_run(OxoDelivery *delivery, const OxoCounts *head, GError **err
 
   if (!deliver_games(delivery, head->results, error))
     return false;
-  if (delivery->sequence >= head->results && !deliver_matches(delivery, head->endings, error))
-    return false;
+  /* A match's end must not come before its games. */
+  if (delivery->sequence >= head->results) {
+    if (!deliver_matches(delivery, head->endings, error))
+      return false;
+  }
   if (listener->flush != NULL && !listener->flush(delivery->self, &complaint))
     return oxo_delivery_fail(&complaint, "flush", error);
   return true;

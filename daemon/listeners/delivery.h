@@ -15,8 +15,9 @@ typedef struct {
   bool cut_short; /* the batch ran out of time, so there may be more at once */
 } OxoDelivery;
 
-/* Gives it the games up to `head`, for a fifth of a second at most. If that was all of them, the
- * matches that have ended follow. Then it is flushed, and only if that succeeds has it kept them.
+/* Gives it the games up to `head`, or until a fifth of a second has passed. If that was all of
+ * them, the matches that have ended follow. Then it is flushed, and only if that succeeds has it
+ * kept them.
  */
 bool oxo_delivery_run(OxoDelivery *delivery, const OxoCounts *head, GError **error);
 

@@ -186,8 +186,11 @@ static bool catch_up(const OxoContext *context)
 
 static bool load(OxoListenerThread *thread, GError **error)
 {
-  void *library = dlopen(thread->plugin->copy, RTLD_NOW | RTLD_LOCAL);
+  void *library;
 
+  if (thread->loaded)
+    return true;
+  library = dlopen(thread->plugin->copy, RTLD_NOW | RTLD_LOCAL);
   if (library == NULL)
     return OXO_THROW(error, FAILED, "it cannot be loaded: %s", dlerror());
   thread->loaded =
@@ -200,7 +203,7 @@ static bool call_open(OxoListenerThread *thread, GError **error)
   const OxoListener *listener = &thread->descriptor.listener;
   OxoError complaint = {0};
 
-  if (!thread->loaded && !load(thread, error))
+  if (!load(thread, error))
     return false;
 
   g_mutex_lock(&thread->mutex);
@@ -288,11 +291,11 @@ static void catch_up_before_stopping(OxoListenerThread *thread)
 {
   OxoCounts head = get_head(thread);
 
-  if (!thread->opened || thread->failed)
+  if (!thread->opened)
     return;
-  while (is_behind(thread, &head) && g_get_monotonic_time() < get_stop_by(thread))
-    if (!deliver(thread, &head, NULL))
-      break;
+  while (!thread->failed && is_behind(thread, &head) &&
+         g_get_monotonic_time() < get_stop_by(thread))
+    thread->failed = !deliver(thread, &head, NULL);
 }
 
 /* GDBus frees what a listener has unregistered only from its main context. */

@@ -2,10 +2,10 @@
  * question carries its whole position, so any worker can answer it. The one that last had that game
  * is preferred, since its bot is still running there.
  *
- * Questions wait in two queues, which take turns: games' moves, and hints and analyses. More than
- * two thinkers to a core would lose on time for want of it, so that many workers start at once. But
- * games with long clocks must not shut out the rest. A worker that has thought for a while no
- * longer counts, up to a hard limit on all workers.
+ * Questions wait in two queues, which take turns: games' moves, and hints and analyses. Only two
+ * workers to a core may start thinking at once, since more would lose on time. But games with long
+ * clocks must not shut out the rest. A worker that has thought for a while no longer counts, up to
+ * a hard limit on all workers.
  *
  * Bots that have no deadline could still hold every worker for good. When a question has waited
  * long, one of those is displaced: it is stopped, and asked again from a third queue. */

@@ -194,6 +194,7 @@ GError *oxo_message_read_error(const OxoFrame *frame)
   }
   body = oxo_frame_variant(frame, ERROR_TYPE);
   g_variant_get(body, ERROR_TYPE, &is_fault, &code, &message);
+  /* Whatever code is unknown here, a refused board included, counts as a crash. */
   if (is_fault)
     oxo_fault_set(&error, MIN(code, OXO_FAULT_CRASH), "%s", message);
   else

@@ -179,8 +179,10 @@ static bool play_moves(OxoReferee *referee, GError **error)
     if (result == OXO_MOVE_FAILED)
       return end_by_error(referee, mark, cause, error);
     if (result == OXO_MOVE_OPPONENT_FAILED) {
+      bool is_forfeit = end_by_error(referee, oxo_opponent(mark), cause, error);
+
       drop_driver(referee, mark); /* it was broken off in the middle of its move */
-      return end_by_error(referee, oxo_opponent(mark), cause, error);
+      return is_forfeit;
     }
     if (reply.reason == OXO_REASON_RESIGNED) {
       keep_record(referee, oxo_outcome_loss(mark, OXO_REASON_RESIGNED), NULL);
@@ -239,7 +241,8 @@ static void adopt_job(OxoReferee *referee, const OxoJob *job)
 {
   cpu_set_t cpus;
 
-  referee->job.polite = job->polite; /* which alone is no reason for that */
+  /* Politeness may change from job to job, and must not count as a difference. */
+  referee->job.polite = job->polite;
   if (memcmp(job, &referee->job, sizeof *job) == 0)
     return;
   referee->job = *job;

@@ -80,8 +80,10 @@ static OxoDriver *start(OxoBot *bot, const OxoGame *game, bool careful, GError *
   GError *cause = NULL;
   g_autoptr(OxoDriver) driver = oxo_start_driver(bot, &game->rules, careful, &cause);
 
-  if (driver != NULL && oxo_driver_prepare(driver, game, true, &cause))
-    return g_steal_pointer(&driver);
+  if (driver != NULL) {
+    if (oxo_driver_prepare(driver, game, true, &cause))
+      return g_steal_pointer(&driver);
+  }
   if (cause->domain == OXO_FAULT)
     g_prefix_error(&cause, "while starting, ");
   g_propagate_error(error, cause);

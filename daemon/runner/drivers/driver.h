@@ -50,7 +50,8 @@ struct OxoDriver {
   bool quick;      /* its last move took next to no time */
 };
 
-/* Closes the bot, and gives it a moment to end unless it has failed. The second gives it none. */
+/* Closes the bot, and frees the driver. A process of its own gets a moment to end, unless it has
+ * failed; from the second function it gets none. */
 void oxo_driver_free(OxoDriver *driver);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoDriver, oxo_driver_free)
 void oxo_driver_kill(OxoDriver *driver);
@@ -70,7 +71,8 @@ OxoMoveResult oxo_driver_move(OxoDriver *driver, OxoRequest *request, OxoReply *
 GError *oxo_driver_overrun(const OxoDriver *driver, int64_t left, int64_t used);
 
 /* A bot in a process of its own can go on thinking between its turns, and so die or outgrow its
- * limits. For a bot that shares this process, these do nothing, and find nothing wrong. */
+ * limits. For a bot that shares this process, these do nothing and find nothing wrong, and it has
+ * no lifeline. */
 bool oxo_driver_has_own_process(const OxoDriver *driver);
 void oxo_driver_stop(OxoDriver *driver); /* until it is next asked something */
 int oxo_driver_lifeline(

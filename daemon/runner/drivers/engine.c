@@ -413,10 +413,10 @@ OxoDriver *oxo_engine_driver_new(OxoBot *bot, const OxoRules *rules, GError **er
   self->complaints = g_ptr_array_new_with_free_func(g_free);
   self->oxo = bot->oxo;
 
-  if (oxo_transcript_open(&self->transcript, bot, &cause))
-    start(self, &cause);
-  if (cause == NULL)
-    return &self->driver;
+  if (oxo_transcript_open(&self->transcript, bot, &cause)) {
+    if (start(self, &cause))
+      return &self->driver;
+  }
 
   advice = oxo_engine_file_advice(bot, !self->heard &&
                                            g_error_matches(cause, OXO_FAULT, OXO_FAULT_TIME));

@@ -75,10 +75,10 @@ OxoLine oxo_gomocup_parse(const char *line, const OxoRules *rules)
   static const struct {
     const char *word;
     OxoLineKind kind;
-  } words[] = {{"OK", OXO_LINE_OK},
-               {"ERROR", OXO_LINE_ERROR},
-               {"UNKNOWN", OXO_LINE_UNKNOWN},
-               {"DEBUG", OXO_LINE_OTHER}};
+  } words[] = {{.word = "OK", .kind = OXO_LINE_OK},
+               {.word = "ERROR", .kind = OXO_LINE_ERROR},
+               {.word = "UNKNOWN", .kind = OXO_LINE_UNKNOWN},
+               {.word = "DEBUG", .kind = OXO_LINE_OTHER}};
   const char *rest;
 
   if (g_str_has_prefix(line, "\xef\xbb\xbf"))

@@ -150,7 +150,10 @@ OxoLoadedBot *oxo_loaded_bot_new(OxoBot *bot, const OxoRules *rules, OxoDepth de
     return NULL;
   if (!rate(loaded, error))
     return NULL;
-  if (depth == OXO_DEPTH_OPEN && !open_bot(loaded, error))
+  if (depth == OXO_DEPTH_RATE)
+    return g_steal_pointer(&loaded);
+
+  if (!open_bot(loaded, error))
     return NULL;
   return g_steal_pointer(&loaded);
 }

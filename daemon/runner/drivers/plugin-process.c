@@ -16,12 +16,16 @@ static bool serve_probe(Process *self, const OxoFrame *frame, GError **error)
   g_autoptr(OxoProfile) profile = NULL;
   OxoRules rules;
   OxoDepth depth;
-  g_autoptr(OxoBot) bot = oxo_message_read_probe(frame, &rules, &depth, error);
+  g_autoptr(OxoBot) sent = oxo_message_read_probe(frame, &rules, &depth, error);
+  g_autoptr(OxoBot) bot = NULL;
+  OxoBot model;
 
-  if (bot == NULL)
+  if (sent == NULL)
     return false;
+  model = *sent;
   if (self->path != NULL)
-    bot->path = self->path;
+    model.path = self->path;
+  bot = oxo_bot_new(&model, NULL);
   self->loaded = oxo_loaded_bot_new(bot, &rules, depth, error);
   if (self->loaded == NULL)
     return false;

@@ -2,10 +2,10 @@
  * process group, so one signal stops, continues or kills it with all that it has started. The
  * runner is a subreaper, so whatever leaves that group is still found when the child ends.
  *
- * The runner has one thread for all this, and never blocks on a child. The pipes do not block, and
- * every wait goes through await(), which wakes every 20 ms. That is where limits are enforced: it
- * reads the child's memory from /proc, empties its stderr, and looks at the deadline. A bot may
- * therefore pass a limit by what it can do in that time.
+ * The runner has one thread for all this, so it must not get stuck on a child. The pipes do not
+ * block, and every wait for one goes through await(), which wakes every 20 ms. That is where limits
+ * are enforced: it reads the child's memory from /proc, empties its stderr, and looks at the
+ * deadline. A bot may therefore pass a limit by what it can do in that time.
  *
  * A child that has died is not reaped until oxo_child_end(). While it is a zombie, no other process
  * can be given its id, so a signal to its group cannot reach a stranger. */

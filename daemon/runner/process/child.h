@@ -21,8 +21,8 @@ bool oxo_child_receive(OxoChild *child, int64_t deadline, GError **error);
 OxoInbox *oxo_child_inbox(OxoChild *child);
 OxoLastWords *oxo_child_last_words(OxoChild *child);
 
-/* During a long send or receive, `func` is called every few milliseconds. If it fails, so does the
- * wait, with its error. NULL is for no more calls. */
+/* Once a send or a receive has waited for 20 ms, `func` is called at that interval. If it fails, so
+ * does the wait, with its error. NULL is for no more calls. */
 typedef bool (*OxoWaitFunc)(void *data, GError **error);
 void oxo_child_while_waiting(OxoChild *child, OxoWaitFunc func, void *data);
 

@@ -297,7 +297,9 @@ static bool run_check_on(Bench *bench, size_t index, const char *rules, GError *
 
   if (!start_on(bench, rules, error))
     return false;
-  if (checks[index].run(bench, &cause) || is_refusal(cause))
+  if (checks[index].run(bench, &cause))
+    return true;
+  if (is_refusal(cause)) /* it started again with other limits, and will not play with those */
     return true;
   g_propagate_error(error, g_steal_pointer(&cause));
   return false;

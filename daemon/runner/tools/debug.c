@@ -110,12 +110,14 @@ static OxoDriver *start(const OxoTool *tool, const OxoRules *rules, GError **err
     return OXO_THROW_NULL(error, INVALID_ARGS, "a wrapper cannot run in the sandbox");
   if (tool->wrapper != NULL && !g_shell_parse_argv(tool->wrapper, NULL, &wrapper, error))
     return NULL;
-  if (runs_here && !start_again_if_needed(tool, wrapper, error))
-    return NULL;
-
-  bot = make_bot(tool, wrapper);
-  if (!runs_here)
+  if (!runs_here) {
+    bot = make_bot(tool, wrapper);
     return oxo_start_driver(bot, rules, true, error);
+  }
+
+  if (!start_again_if_needed(tool, wrapper, error))
+    return NULL;
+  bot = make_bot(tool, wrapper);
   if (bot->dir[0] != '\0' && chdir(bot->dir) != 0)
     return OXO_THROW_NULL(error, BAD_BOT, "its @dir, %s: %s", bot->dir, g_strerror(errno));
   return oxo_shared_driver_new(bot, rules, error);

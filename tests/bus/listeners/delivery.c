@@ -77,6 +77,17 @@ static void test_one_that_is_stopped_in_mid_hang_and_then_fails_loses_no_result(
   UNTIL(value_of(plugin_named("witness"), "error") == NULL);
 }
 
+/* A match mostly ends in the pause after the batch with its games, so its end is still to be told.
+ */
+static void test_one_that_is_behind_catches_up_when_the_daemon_stops(void)
+{
+  install_plugin("witness", "witness");
+  rig_start();
+  call(new_match("bot:random | bot:random", "", "'games': <2>"), "Match.Wait", "");
+  rig_stop(SIGTERM);
+  assert_text(slurp(SEEN), "1 2 finished2 ");
+}
+
 static void test_one_that_blocks_in_open_holds_up_no_other(void)
 {
   install_witness("open");
@@ -128,6 +139,8 @@ int main(int argc, char **argv)
   add_test("/listener/one-that-hangs-holds-up-no-other", test_one_that_hangs_holds_up_no_other);
   add_test("/listener/one-that-is-stopped-in-mid-hang-and-then-fails-loses-no-result",
            test_one_that_is_stopped_in_mid_hang_and_then_fails_loses_no_result);
+  add_bare_test("/listener/one-that-is-behind-catches-up-when-the-daemon-stops",
+                test_one_that_is_behind_catches_up_when_the_daemon_stops);
   add_bare_test("/listener/one-that-blocks-in-open-holds-up-no-other",
                 test_one_that_blocks_in_open_holds_up_no_other);
   add_bare_test("/listener/one-that-blocks-in-close-lets-the-daemon-stop",
