@@ -1,3 +1,16 @@
+/* A task goes through these stages, and belongs to one thread at a time:
+ *
+ *   1. If another task has its queue, it waits behind that one.
+ *   2. A thread of the pool prepares it, and hands it back through the main loop.
+ *   3. It takes turns with the other tasks that have steps. A turn is a slice: steps for SLICE_US,
+ *      after which the main loop serves others. A task that waits is left out until it is told to
+ *      go on.
+ *   4. It is finished, and the next of its queue begins.
+ *
+ * An error skips to the last stage, as does stopping.
+ *
+ * Tasks use much memory for a short time, and the allocator keeps what is freed unless it lies at
+ * the end of its heap. So once no task is left and the process has grown, the heap is trimmed. */
 #include "work/work.h"
 
 #include "base/error.h"
@@ -17,22 +30,23 @@ struct OxoTask {
   OxoWork *work;
   const OxoTaskClass *class;
   void *data;
-  const void *queue;
+  const void *queue; /* or NULL */
   GError *error;
 };
 
 struct OxoWork {
   OxoStore *store;
-  char *state;
+  char *state; /* the store's folder */
   GThreadPool *threads;
   int stopping;           /* atomic */
   OxoStore *spare_reader; /* atomic; opening one takes longer than most tasks do */
 
   /* The main thread's own. */
-  unsigned n_tasks;
-  GHashTable *queues; /* for each that is in use, a GQueue of the tasks that wait behind one */
-  GQueue stepping;    /* the tasks that want a slice, in turn */
-  guint slicer, trimmer;
+  unsigned n_tasks;      /* in any stage */
+  GHashTable *queues;    /* for each that is in use, a GQueue of the tasks that wait behind one */
+  GQueue stepping;       /* the tasks that want a slice, in turn */
+  guint slicer;          /* the timer for the next slice */
+  guint trimmer;         /* the timer that looks whether to trim */
   uint64_t trimmed_size; /* the least that was resident since the last trim */
 };
 
@@ -47,8 +61,11 @@ static bool check_running(OxoWork *work, GError **error)
 
 static void leave_queue(OxoWork *work, const void *queue)
 {
-  OxoTask *next = g_queue_pop_head(g_hash_table_lookup(work->queues, queue));
+  GQueue *behind = g_hash_table_lookup(work->queues, queue);
+  OxoTask *next;
 
+  g_assert(behind != NULL);
+  next = g_queue_pop_head(behind);
   if (next != NULL)
     begin(next);
   else
@@ -62,6 +79,7 @@ static void finish(OxoTask *task)
   task->class->finish(task->data, task->error);
   if (task->queue != NULL)
     leave_queue(work, task->queue);
+  g_assert(work->n_tasks > 0);
   work->n_tasks--;
   g_clear_error(&task->error);
   g_free(task);
@@ -95,8 +113,9 @@ static gboolean on_slice_due(void *data)
     finish(task);
   oxo_work_trim_soon(work);
   /* A new timer each time, since one that repeats counts from the start of the slice. */
-  work->slicer =
-      work->stepping.length > 0 ? g_timeout_add(BETWEEN_SLICES_MS, on_slice_due, work) : 0;
+  work->slicer = 0;
+  if (work->stepping.length > 0)
+    work->slicer = g_timeout_add(BETWEEN_SLICES_MS, on_slice_due, work);
   return G_SOURCE_REMOVE;
 }
 
@@ -128,28 +147,38 @@ static OxoStore *take_reader(OxoWork *work, GError **error)
   if (!oxo_store_check_in_place(work->store, error))
     return NULL;
   reader = g_atomic_pointer_exchange(&work->spare_reader, NULL);
-  return reader != NULL ? reader : oxo_store_open_reader(work->state, error);
+  if (reader != NULL)
+    return reader;
+  return oxo_store_open_reader(work->state, error);
+}
+
+/* It becomes the spare, or is closed if there is one already. */
+static void give_back_reader(OxoWork *work, OxoStore *reader)
+{
+  oxo_store_end_snapshot(reader);
+  if (!g_atomic_pointer_compare_and_exchange(&work->spare_reader, NULL, reader))
+    oxo_store_close(reader);
 }
 
 static void prepare(OxoTask *task)
 {
   OxoWork *work = task->work;
   OxoStore *reader = NULL;
+  bool prepared;
 
-  if (!check_running(work, &task->error) || task->class->prepare == NULL)
+  if (!check_running(work, &task->error))
+    return;
+  if (task->class->prepare == NULL)
     return;
   if (task->class->reads_store) {
     reader = take_reader(work, &task->error);
     if (reader == NULL)
       return;
   }
-  if (!task->class->prepare(task->data, reader, &task->error))
-    g_assert(task->error != NULL);
-  if (reader != NULL) {
-    oxo_store_end_snapshot(reader);
-    if (!g_atomic_pointer_compare_and_exchange(&work->spare_reader, NULL, reader))
-      oxo_store_close(reader);
-  }
+  prepared = task->class->prepare(task->data, reader, &task->error);
+  g_assert(prepared || task->error != NULL);
+  if (reader != NULL)
+    give_back_reader(work, reader);
 }
 
 static void run_on_thread(void *task, G_GNUC_UNUSED void *data)
@@ -169,6 +198,7 @@ void oxo_work_start(OxoWork *work, const OxoTaskClass *class, void *data, const 
   OxoTask *task = g_new(OxoTask, 1);
 
   *task = (OxoTask){.work = work, .class = class, .data = data, .queue = queue};
+  g_assert(class->finish != NULL);
   work->n_tasks++;
   if (behind != NULL) {
     g_queue_push_tail(behind, task);
@@ -201,6 +231,7 @@ static bool dispose(void *data, G_GNUC_UNUSED OxoStore *reader, G_GNUC_UNUSED GE
   return true;
 }
 
+/* A task that began while oxod was stopping has not been prepared. */
 static void finish_disposal(void *data, G_GNUC_UNUSED const GError *error)
 {
   g_autofree Disposal *disposal = data;
@@ -232,7 +263,6 @@ static void finish_trim(void *data, G_GNUC_UNUSED const GError *error)
   work->trimmed_size = oxo_process_resident(getpid());
 }
 
-/* The allocator keeps what is freed, unless that happens to lie at the end of its heap. */
 static gboolean on_trim_due(void *data)
 {
   static const OxoTaskClass class = {.prepare = trim, .finish = finish_trim};

@@ -44,6 +44,8 @@ bool oxo_work_has_room(const OxoWork *work, GError **error);
 
 /* Tasks with the same `queue`, which is any address, run one after another. NULL is no queue. */
 void oxo_work_start(OxoWork *work, const OxoTaskClass *class, void *data, const void *queue);
+
+/* Gives a task more steps, after one has returned OXO_STEP_WAIT. */
 void oxo_task_go_on(OxoTask *task);
 
 /* Frees something large on another thread. */
