@@ -5,62 +5,83 @@
 #include "pool/link.h"
 #include "rules/rules.h"
 
+/* A runner that starts one player's bot, and says how that went. */
 typedef struct {
   OxoPreflight *preflight;
   OxoPlayer *player;
-  OxoLink *link;
-} Trial;
+  OxoLink *link; /* until it has answered */
+} Probe;
 
 struct OxoPreflight {
   OxoLineup *lineup;
   OxoPreflightFunc done;
   void *data;
-  Trial *each;
-  unsigned next, n_running;
-  guint idle;
+  Probe *probes;      /* one for each player */
+  unsigned next;      /* the first player whose turn has not come */
+  unsigned n_running; /* at most one for each core */
+  guint pump;         /* the timer that starts more, or ends the preflight */
 };
 
-static gboolean go_on(void *data);
+static gboolean on_pump(void *data);
+
+static void schedule_pump(OxoPreflight *preflight)
+{
+  if (preflight->pump == 0)
+    preflight->pump = g_timeout_add(0, on_pump, preflight);
+}
+
+static void set_failure(OxoPlayer *player, OxoErrorCode code, const char *cause)
+{
+  oxo_error_set(&player->error, code, "%s cannot start: %s", player->name, cause);
+}
 
 static void on_frame(const OxoFrame *frame, void *data)
 {
-  Trial *trial = data;
-  OxoPreflight *preflight = trial->preflight;
-  g_autoptr(GError) cause =
-      frame != NULL && frame->type != OXO_FRAME_PROFILE ? oxo_message_read_error(frame) : NULL;
+  Probe *probe = data;
+  OxoPreflight *preflight = probe->preflight;
 
-  if (frame == NULL || cause != NULL)
-    oxo_error_set(&trial->player->error,
-                  cause == NULL || g_error_matches(cause, OXO_ERROR, OXO_ERROR_FAILED)
-                      ? OXO_ERROR_FAILED
-                      : OXO_ERROR_BAD_BOT,
-                  "%s cannot start: %s", trial->player->name,
-                  cause != NULL ? cause->message : "its runner died");
-  g_clear_pointer(&trial->link, oxo_link_close);
+  if (frame == NULL) {
+    set_failure(probe->player, OXO_ERROR_FAILED, "its runner died");
+  } else if (frame->type != OXO_FRAME_PROFILE) {
+    g_autoptr(GError) cause = oxo_message_read_error(frame);
+    bool is_own_fault = !g_error_matches(cause, OXO_ERROR, OXO_ERROR_FAILED);
+
+    set_failure(probe->player, is_own_fault ? OXO_ERROR_BAD_BOT : OXO_ERROR_FAILED, cause->message);
+  }
+  g_clear_pointer(&probe->link, oxo_link_close);
+  g_assert(preflight->n_running > 0);
   preflight->n_running--;
-  if (preflight->idle == 0)
-    preflight->idle = g_timeout_add(0, go_on, preflight);
+  schedule_pump(preflight);
 }
 
-static gboolean go_on(void *data)
+static void start_probe(OxoPreflight *preflight, unsigned place)
 {
-  OxoPreflight *preflight = data;
   OxoLineup *lineup = preflight->lineup;
+  OxoPlayer *player = &lineup->players[place];
+  Probe *probe = &preflight->probes[place];
   char rules[OXO_RULES_NAME_SIZE];
 
-  preflight->idle = 0;
-  for (; preflight->next < lineup->n_players && preflight->n_running < oxo_cores_count();
-       preflight->next++) {
-    Trial *trial = &preflight->each[preflight->next];
+  if (player->bot == NULL) /* it is excluded, or has its error already */
+    return;
+  *probe = (Probe){.preflight = preflight, .player = player};
+  probe->link = oxo_link_open(on_frame, probe, &player->error);
+  if (probe->link == NULL)
+    return;
+  oxo_rules_name(&lineup->rules, rules);
+  oxo_message_add_probe(oxo_link_outbox(probe->link), player->bot, rules, OXO_DEPTH_OPEN);
+  oxo_link_flush(probe->link);
+  preflight->n_running++;
+}
 
-    *trial = (Trial){preflight, &lineup->players[preflight->next], NULL};
-    if (trial->player->bot == NULL ||
-        (trial->link = oxo_link_open(on_frame, trial, &trial->player->error)) == NULL)
-      continue;
-    oxo_message_add_probe(oxo_link_outbox(trial->link), trial->player->bot,
-                          oxo_rules_name(&lineup->rules, rules), OXO_DEPTH_OPEN);
-    oxo_link_flush(trial->link);
-    preflight->n_running++;
+static gboolean on_pump(void *data)
+{
+  OxoPreflight *preflight = data;
+  unsigned n_players = preflight->lineup->n_players;
+
+  preflight->pump = 0;
+  while (preflight->next < n_players && preflight->n_running < oxo_cores_count()) {
+    start_probe(preflight, preflight->next);
+    preflight->next++;
   }
   if (preflight->n_running == 0)
     preflight->done(preflight->data);
@@ -71,16 +92,17 @@ OxoPreflight *oxo_preflight_new(OxoLineup *lineup, OxoPreflightFunc done, void *
 {
   OxoPreflight *preflight = g_new(OxoPreflight, 1);
 
-  *preflight = (OxoPreflight){lineup, done, data, g_new0(Trial, lineup->n_players),
-                              .idle = g_timeout_add(0, go_on, preflight)};
+  *preflight = (OxoPreflight){
+      .lineup = lineup, .done = done, .data = data, .probes = g_new0(Probe, lineup->n_players)};
+  schedule_pump(preflight);
   return preflight;
 }
 
 void oxo_preflight_free(OxoPreflight *preflight)
 {
   for (unsigned i = 0; i < preflight->next; i++)
-    g_clear_pointer(&preflight->each[i].link, oxo_link_close);
-  g_clear_handle_id(&preflight->idle, g_source_remove);
-  g_free(preflight->each);
+    g_clear_pointer(&preflight->probes[i].link, oxo_link_close);
+  g_clear_handle_id(&preflight->pump, g_source_remove);
+  g_free(preflight->probes);
   g_free(preflight);
 }

@@ -5,9 +5,10 @@
 
 typedef struct OxoPreflight OxoPreflight;
 
-/* By then each member whose bot did not start has an error: a BAD_BOT if that is its own fault.
- * It comes from the main loop, and may free the trials. */
+/* By then each player whose bot did not start has an error: a BAD_BOT if that is its own fault.
+ * It comes from the main loop, and may free the preflight. */
 typedef void (*OxoPreflightFunc)(void *data);
 
+/* It borrows the lineup. */
 OxoPreflight *oxo_preflight_new(OxoLineup *lineup, OxoPreflightFunc done, void *data);
 void oxo_preflight_free(OxoPreflight *preflight);
