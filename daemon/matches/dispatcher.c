@@ -1,3 +1,23 @@
+/* A lane is one runner of the match, which plays one game at a time. The dispatcher is told how
+ * many lanes it may use. A lane starts its runner with its first job, and ends it once the lane is
+ * idle and no longer allowed.
+ *
+ * A job is a range of game numbers. The dispatcher gives out the numbers in order, each once. A
+ * runner sends a job's records in order too, in one frame or several, and they go to the ledger.
+ *
+ * A job should take about JOB_US: enough to make up for its messages, and little enough that lanes
+ * end together and the cores can soon be shared anew. A lane begins with one game, and sizes each
+ * job by the speed of the last. If its jobs have several games it also gets a second job in
+ * advance, so that its runner never waits for the daemon.
+ *
+ * If a runner dies or sends something false, the lane starts another and sends what is left of its
+ * jobs again, as careful ones. No bot then shares the runner's process, so a bot that crashes only
+ * forfeits its game. After MAX_DEATHS with no record between them, the dispatcher gives up. It does
+ * so at once if a runner reports an error or cannot be started. It then gives out and takes in
+ * nothing, and tells its observer of the trouble from the main loop.
+ *
+ * Two things hold new jobs back. One slow game keeps all later ones in the ledger's memory, so that
+ * backlog is limited. And a match that announces its games is held until each lot is sent. */
 #include "matches/dispatcher.h"
 
 #include "base/seed.h"
@@ -6,28 +26,30 @@
 #include "pool/link.h"
 
 #define JOB_US (10 * G_TIME_SPAN_MILLISECOND)
-#define POLITE_US (2 * G_TIME_SPAN_SECOND)
 #define MAX_JOB_GAMES 2048
 #define MAX_THROTTLED_GAMES 64
-#define MAX_BACKLOG (8 << 20)
+#define MAX_JOB_GROWTH 4 /* as a factor, from one job's size to the next */
+#define MAX_LANE_JOBS 2
+#define MAX_BACKLOG_BYTES (8 << 20)
 #define MAX_DEATHS 3
 #define MAX_WARNING 400
+#define POLITE_US (2 * G_TIME_SPAN_SECOND)
 #define START_PAUSE_MS 1
 
 typedef struct {
-  uint64_t next, end; /* the numbers whose records are still to come */
-  uint64_t size;
+  uint64_t next, end; /* the numbers whose records are still to come; never none */
+  uint64_t size;      /* the games that it had at first */
 } Job;
 
 typedef struct {
   OxoDispatcher *dispatcher;
   unsigned index;
-  OxoLink *link;
-  Job jobs[2]; /* a second keeps a quick lane from waiting for the daemon */
+  OxoLink *link;           /* or NULL while it has no runner */
+  Job jobs[MAX_LANE_JOBS]; /* the first is being played */
   unsigned n_jobs;
-  uint64_t job_size;
-  int64_t since; /* when the first job began */
-  unsigned deaths;
+  uint64_t job_size; /* for the next */
+  int64_t since;     /* when the first job began */
+  unsigned deaths;   /* of its runners, since its last record */
 } Lane;
 
 struct OxoDispatcher {
@@ -38,13 +60,16 @@ struct OxoDispatcher {
   OxoDispatcherObserver observer;
 
   Lane lanes[OXO_MAX_CONCURRENCY];
-  unsigned allowed, first_core, width;
+  unsigned allowed;    /* lanes from this index on get no jobs */
+  unsigned first_core; /* from here on, each lane has `width` cores */
+  unsigned width;
   uint64_t next, end; /* the numbers that are not given out */
   bool throttled, held;
   int64_t polite_until;
-  char *trouble;
-  guint reporter;
   guint start_pause; /* runs for a moment after each runner is started */
+
+  char *trouble;  /* why it has given up, until the observer is told */
+  guint reporter; /* the source that tells it */
 };
 
 static void on_frame(const OxoFrame *frame, void *data);
@@ -59,6 +84,7 @@ static gboolean report_trouble(void *data)
   return G_SOURCE_REMOVE;
 }
 
+/* The observer may free the dispatcher, so it is not told from within the present call. */
 static void give_up(OxoDispatcher *dispatcher, const char *trouble)
 {
   if (dispatcher->trouble != NULL)
@@ -67,13 +93,15 @@ static void give_up(OxoDispatcher *dispatcher, const char *trouble)
   dispatcher->reporter = g_idle_add_full(G_PRIORITY_HIGH, report_trouble, dispatcher, NULL);
 }
 
-static bool open_link(Lane *lane)
+static bool start_runner(Lane *lane)
 {
   const OxoLineup *lineup = lane->dispatcher->lineup;
   g_autoptr(GPtrArray) bots = g_ptr_array_new();
   g_autoptr(GError) error = NULL;
 
-  if ((lane->link = oxo_link_open(on_frame, lane, &error)) == NULL) {
+  g_assert(lane->link == NULL);
+  lane->link = oxo_link_open(on_frame, lane, &error);
+  if (lane->link == NULL) {
     give_up(lane->dispatcher, error->message);
     return false;
   }
@@ -91,14 +119,18 @@ static void send_job(Lane *lane, const Job *job, bool careful)
       g_byte_array_sized_new((unsigned) ((job->end - job->next) * sizeof(OxoFixture)));
   OxoJob head = {.careful = careful, .polite = g_get_monotonic_time() < dispatcher->polite_until};
 
+  g_assert(lane->link != NULL);
+  g_assert(job->next < job->end);
   if (dispatcher->lineup->options->affinity)
     oxo_cores_pick(dispatcher->first_core + lane->index * dispatcher->width, dispatcher->width,
                    &head);
   for (uint64_t number = job->next; number < job->end; number++) {
     OxoSlot slot = oxo_schedule_slot(dispatcher->schedule, number);
     const OxoGame *opening = oxo_schedule_opening(dispatcher->schedule, slot.round);
-    OxoFixture fixture = {oxo_seed_derive(dispatcher->match->seed, number), slot.x, slot.o,
-                          opening->n_moves};
+    OxoFixture fixture = {.seed = oxo_seed_derive(dispatcher->match->seed, number),
+                          .x = slot.x,
+                          .o = slot.o,
+                          .n_opening = opening->n_moves};
 
     oxo_job_append_fixture(body, &fixture, opening->moves);
   }
@@ -122,106 +154,165 @@ static bool connect_lane(Lane *lane)
 
   if (lane->link != NULL)
     return true;
-  if (dispatcher->start_pause != 0 || !open_link(lane))
+  if (dispatcher->start_pause != 0)
+    return false;
+  if (!start_runner(lane))
     return false;
   dispatcher->start_pause = g_timeout_add(START_PAUSE_MS, on_start_pause_over, dispatcher);
   return true;
 }
 
-static bool wants_job(const Lane *lane)
+static bool has_games_to_give(const OxoDispatcher *dispatcher)
 {
-  const OxoDispatcher *dispatcher = lane->dispatcher;
-
-  return lane->index < dispatcher->allowed && lane->n_jobs < (lane->job_size > 1 ? 2 : 1) &&
-         dispatcher->next < dispatcher->end && !dispatcher->held && dispatcher->trouble == NULL &&
-         oxo_ledger_backlog(dispatcher->ledger) < MAX_BACKLOG;
+  return dispatcher->next < dispatcher->end && !dispatcher->held && dispatcher->trouble == NULL &&
+         oxo_ledger_backlog(dispatcher->ledger) < MAX_BACKLOG_BYTES;
 }
 
-static void feed(Lane *lane)
+static bool is_allowed(const Lane *lane)
+{
+  return lane->index < lane->dispatcher->allowed;
+}
+
+/* A slow game is not given in advance, since another lane may be free for it sooner. */
+static bool wants_job(const Lane *lane)
+{
+  unsigned most = lane->job_size > 1 ? MAX_LANE_JOBS : 1;
+
+  return is_allowed(lane) && lane->n_jobs < most;
+}
+
+/* Near the end of the match, a lane gets no more than its share of the games that are left. */
+static void give_job(Lane *lane)
 {
   OxoDispatcher *dispatcher = lane->dispatcher;
+  uint64_t left = dispatcher->end - dispatcher->next;
+  uint64_t share = (left - 1) / dispatcher->allowed + 1;
+  uint64_t size = MIN(lane->job_size, share);
+  Job job = {.next = dispatcher->next, .end = dispatcher->next + size, .size = size};
 
-  while (wants_job(lane)) {
-    uint64_t share = (dispatcher->end - dispatcher->next - 1) / dispatcher->allowed + 1;
-    uint64_t size = MIN(lane->job_size, share);
+  g_assert(lane->n_jobs < MAX_LANE_JOBS);
+  g_assert(job.end <= dispatcher->end);
+  if (lane->n_jobs == 0)
+    lane->since = g_get_monotonic_time();
+  lane->jobs[lane->n_jobs] = job;
+  lane->n_jobs++;
+  dispatcher->next = job.end;
+  send_job(lane, &job, false);
+}
 
+static void feed_lane(Lane *lane)
+{
+  while (wants_job(lane) && has_games_to_give(lane->dispatcher)) {
     if (!connect_lane(lane))
       break;
-    if (lane->n_jobs == 0)
-      lane->since = g_get_monotonic_time();
-    lane->jobs[lane->n_jobs] = (Job){dispatcher->next, dispatcher->next + size, size};
-    dispatcher->next += size;
-    send_job(lane, &lane->jobs[lane->n_jobs++], false);
+    give_job(lane);
   }
-  if (lane->n_jobs == 0 && lane->index >= dispatcher->allowed)
+  if (lane->n_jobs == 0 && !is_allowed(lane))
     g_clear_pointer(&lane->link, oxo_link_close);
 }
 
+/* Drops the first job, and sizes later ones by its speed. */
 static void finish_job(Lane *lane)
 {
   int64_t now = g_get_monotonic_time();
-  uint64_t fitting = lane->jobs[0].size * JOB_US / (uint64_t) MAX(now - lane->since, 1);
+  uint64_t took = (uint64_t) MAX(now - lane->since, 1);
+  uint64_t fitting = lane->jobs[0].size * JOB_US / took;
   uint64_t most = lane->dispatcher->throttled ? MAX_THROTTLED_GAMES : MAX_JOB_GAMES;
 
-  lane->job_size = CLAMP(fitting, 1, MIN(4 * lane->job_size, most));
+  G_STATIC_ASSERT(MAX_LANE_JOBS == 2);
+  g_assert(lane->n_jobs > 0);
+  lane->job_size = CLAMP(fitting, 1, MIN(MAX_JOB_GROWTH * lane->job_size, most));
   lane->since = now;
   lane->jobs[0] = lane->jobs[1];
   lane->n_jobs--;
 }
 
-static void start_again(Lane *lane)
+/* For a runner that has died, or cannot be believed. An idle lane starts none until it is fed. */
+static void replace_runner(Lane *lane)
 {
   g_clear_pointer(&lane->link, oxo_link_close);
   if (lane->n_jobs == 0)
     return;
-  if (++lane->deaths == MAX_DEATHS) {
+  lane->deaths++;
+  if (lane->deaths == MAX_DEATHS) {
     g_autofree char *trouble = g_strdup_printf("The runner keeps dying in game %" G_GUINT64_FORMAT
                                                ", and no bot is seen to be at fault",
                                                lane->jobs[0].next);
 
     give_up(lane->dispatcher, trouble);
-  } else if (open_link(lane)) {
-    for (unsigned i = 0; i < lane->n_jobs; i++)
-      send_job(lane, &lane->jobs[i], true);
+    return;
   }
+  if (!start_runner(lane))
+    return;
+  for (unsigned i = 0; i < lane->n_jobs; i++)
+    send_job(lane, &lane->jobs[i], true);
+}
+
+/* The dispatcher may be gone afterwards. */
+static void take_records(Lane *lane, const OxoFrame *frame)
+{
+  OxoDispatcher *dispatcher = lane->dispatcher;
+  Job *job = &lane->jobs[0];
+  unsigned count = oxo_ledger_take(dispatcher->ledger, job->next, frame->data, frame->size,
+                                   job->end - job->next);
+
+  if (count == 0) {
+    replace_runner(lane);
+    return;
+  }
+  lane->deaths = 0;
+  job->next += count;
+  g_assert(job->next <= job->end);
+  if (job->next == job->end)
+    finish_job(lane);
+  feed_lane(lane);
+  dispatcher->observer.played(NULL, dispatcher->observer.data);
+}
+
+static void take_error(OxoDispatcher *dispatcher, const OxoFrame *frame)
+{
+  g_autoptr(GError) error = oxo_message_read_error(frame);
+
+  give_up(dispatcher, error->message);
+}
+
+static void take_warning(OxoDispatcher *dispatcher, const OxoFrame *frame)
+{
+  g_autofree char *warning =
+      oxo_text_printable((const char *) frame->data, frame->size, MAX_WARNING);
+
+  dispatcher->observer.warned(warning, dispatcher->observer.data);
 }
 
 static void on_frame(const OxoFrame *frame, void *data)
 {
   Lane *lane = data;
-  OxoDispatcher *dispatcher = lane->dispatcher;
-  Job *job = &lane->jobs[0];
-  unsigned count = 0;
 
-  if (dispatcher->trouble != NULL && frame != NULL)
-    return;
-  if (frame != NULL && frame->type == OXO_FRAME_ERROR) {
-    g_autoptr(GError) error = oxo_message_read_error(frame);
-
-    give_up(dispatcher, error->message);
+  if (frame == NULL) {
+    replace_runner(lane);
     return;
   }
-  if (frame != NULL && frame->type == OXO_FRAME_WARNING) {
-    g_autofree char *warning =
-        oxo_text_printable((const char *) frame->data, frame->size, MAX_WARNING);
-
-    dispatcher->observer.warned(warning, dispatcher->observer.data);
+  if (lane->dispatcher->trouble != NULL)
     return;
-  }
-  if (frame != NULL && frame->type == OXO_FRAME_RECORDS && lane->n_jobs > 0)
-    count = oxo_ledger_take(dispatcher->ledger, job->next, frame->data, frame->size,
-                            job->end - job->next);
-  if (count == 0) {
-    start_again(lane);
-    return;
-  }
+  if (frame->type == OXO_FRAME_RECORDS && lane->n_jobs > 0)
+    take_records(lane, frame);
+  else if (frame->type == OXO_FRAME_ERROR)
+    take_error(lane->dispatcher, frame);
+  else if (frame->type == OXO_FRAME_WARNING)
+    take_warning(lane->dispatcher, frame);
+  else
+    replace_runner(lane);
+}
 
-  lane->deaths = 0;
-  job->next += count;
-  if (job->next == job->end)
-    finish_job(lane);
-  feed(lane);
-  dispatcher->observer.played(NULL, dispatcher->observer.data);
+/* The most threads that any of its bots has. Only one bot of a game thinks at a time. */
+static unsigned width_of(const OxoLineup *lineup)
+{
+  unsigned width = 1;
+
+  for (unsigned i = 0; i < lineup->n_players; i++)
+    if (lineup->players[i].bot != NULL)
+      width = MAX(width, lineup->players[i].bot->threads);
+  return width;
 }
 
 OxoDispatcher *oxo_dispatcher_new(const OxoLineup *lineup, const OxoMatchRow *match,
@@ -230,14 +321,18 @@ OxoDispatcher *oxo_dispatcher_new(const OxoLineup *lineup, const OxoMatchRow *ma
 {
   OxoDispatcher *dispatcher = g_new(OxoDispatcher, 1);
 
-  *dispatcher = (OxoDispatcher){lineup, match, schedule, ledger, *observer, .width = 1};
-  dispatcher->next = schedule->skipped + match->played + 1;
-  dispatcher->end = schedule->total != 0 ? schedule->skipped + schedule->total + 1 : G_MAXINT64;
+  *dispatcher = (OxoDispatcher){.lineup = lineup,
+                                .match = match,
+                                .schedule = schedule,
+                                .ledger = ledger,
+                                .observer = *observer,
+                                .width = width_of(lineup),
+                                .next = oxo_schedule_number_after(schedule, match->played),
+                                .end = G_MAXINT64};
+  if (schedule->total != 0)
+    dispatcher->end = oxo_schedule_number_after(schedule, schedule->total);
   for (unsigned i = 0; i < OXO_MAX_CONCURRENCY; i++)
     dispatcher->lanes[i] = (Lane){.dispatcher = dispatcher, .index = i, .job_size = 1};
-  for (unsigned i = 0; i < lineup->n_players; i++)
-    if (lineup->players[i].bot != NULL)
-      dispatcher->width = MAX(dispatcher->width, lineup->players[i].bot->threads);
   return dispatcher;
 }
 
@@ -256,10 +351,15 @@ unsigned oxo_dispatcher_width(const OxoDispatcher *dispatcher)
   return dispatcher->width;
 }
 
+unsigned oxo_dispatcher_concurrency(const OxoDispatcher *dispatcher)
+{
+  return (unsigned) dispatcher->lineup->options->concurrency;
+}
+
 void oxo_dispatcher_feed(OxoDispatcher *dispatcher)
 {
   for (unsigned i = 0; i < OXO_MAX_CONCURRENCY; i++)
-    feed(&dispatcher->lanes[i]);
+    feed_lane(&dispatcher->lanes[i]);
 }
 
 void oxo_dispatcher_allow(OxoDispatcher *dispatcher, unsigned count, unsigned first_core)

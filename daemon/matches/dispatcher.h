@@ -1,5 +1,4 @@
-/* The runners of one match. Each is a lane that plays one game at a time, from jobs of about ten
- * milliseconds. A lane whose runner dies plays its games again, with every bot kept apart. */
+/* Has runners play the games of one match, and passes their records to its ledger. */
 #pragma once
 
 #include "catalogue/lineup.h"
@@ -8,7 +7,8 @@
 typedef struct OxoDispatcher OxoDispatcher;
 
 typedef struct {
-  /* Games have reached the ledger; or, with `trouble`, the lanes cannot go on. It may free them. */
+  /* Games have reached the ledger; or, with `trouble`, no more can be played. It may free the
+   * dispatcher. */
   void (*played)(const char *trouble, void *data);
   void (*warned)(const char *warning, void *data);
   void *data;
@@ -23,10 +23,13 @@ void oxo_dispatcher_free(OxoDispatcher *dispatcher);
 /* The cores that one game needs. */
 unsigned oxo_dispatcher_width(const OxoDispatcher *dispatcher);
 
+/* The lanes that the match asked for; or 0 if it did not say. */
+unsigned oxo_dispatcher_concurrency(const OxoDispatcher *dispatcher);
+
 /* From their next jobs on, `count` lanes may play, on the cores from `first_core`. */
 void oxo_dispatcher_allow(OxoDispatcher *dispatcher, unsigned count, unsigned first_core);
 
-/* Makes jobs small, and while `held` gives out none. */
+/* Makes jobs small for good, and while `held` gives out none. */
 void oxo_dispatcher_throttle(OxoDispatcher *dispatcher, bool held);
 
 /* For a few seconds, its runners leave gaps for other work. */

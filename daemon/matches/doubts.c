@@ -1,8 +1,9 @@
 #include "matches/doubts.h"
 
-#include "matches/report.h"
+#include "matches/row.h"
 
 #define MIN_GAMES_TO_WARN 10
+#define MIN_PAIRS_TO_WARN 2
 #define EVEN_PAIR 2 /* of the five scores that a pair can have */
 
 static const char *remedy_for_repeats(const OxoOptions *options)
@@ -41,7 +42,7 @@ static void warn_of_split_pairs(GVariantBuilder *warnings, const OxoTally *tally
     decisive += pairing->wins + pairing->losses;
     draws += pairing->draws;
   }
-  if (pairs >= 2 && even == pairs && decisive > draws)
+  if (pairs >= MIN_PAIRS_TO_WARN && even == pairs && decisive > draws)
     g_variant_builder_add(warnings, "s",
                           "Every pair of games was split evenly, so the openings decide the games, "
                           "and not the bots: use openings that either side can win");
@@ -50,10 +51,15 @@ static void warn_of_split_pairs(GVariantBuilder *warnings, const OxoTally *tally
 /* Whether `name` is `plain`, or that with a number such as #2. */
 static bool is_namesake(const char *name, const char *plain)
 {
-  return g_str_has_prefix(name, plain) && strchr("#", name[strlen(plain)]) != NULL;
+  const char *rest;
+
+  if (!g_str_has_prefix(name, plain))
+    return false;
+  rest = name + strlen(plain);
+  return *rest == '\0' || *rest == '#';
 }
 
-/* Says which is which, if different programs have been given this entrant's name. That happens
+/* Says which is which, if different programs have been given this player's name. That happens
  * only in a match that release 1.0 made. */
 static void warn_of_namesakes(GVariantBuilder *warnings, const OxoMatchRow *row, unsigned first)
 {
@@ -64,9 +70,10 @@ static void warn_of_namesakes(GVariantBuilder *warnings, const OxoMatchRow *row,
 
   for (unsigned i = first; i < row->n_players; i++) {
     if (!is_namesake(row->players[i].name, row->players[first].name) ||
-        row->players[i].excluded[0] != '\0')
+        oxo_match_row_excludes(row, i))
       continue;
-    differ |= hash != NULL && !g_str_equal(row->players[i].hash, hash);
+    if (hash != NULL && !g_str_equal(row->players[i].hash, hash))
+      differ = true;
     g_string_append_printf(warning, "%s %s is %s", hash == NULL ? ". Here" : ";",
                            row->players[i].name, row->players[i].spec);
     hash = row->players[i].hash;
@@ -79,13 +86,10 @@ GVariant *oxo_match_doubts(const OxoMatchRow *row, const OxoOptions *options, co
                            uint64_t distinct)
 {
   g_auto(GVariantBuilder) warnings = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_STRING_ARRAY);
-  g_autoptr(GVariant) from_play = g_variant_ref_sink(oxo_match_warnings(row));
+  g_auto(GStrv) from_play = oxo_match_row_list_warnings(row);
 
-  for (size_t i = 0; i < g_variant_n_children(from_play); i++) {
-    g_autoptr(GVariant) warning = g_variant_get_child_value(from_play, i);
-
-    g_variant_builder_add_value(&warnings, warning);
-  }
+  for (char **warning = from_play; *warning != NULL; warning++)
+    g_variant_builder_add(&warnings, "s", *warning);
   warn_of_repeats(&warnings, row, options, distinct);
   warn_of_split_pairs(&warnings, tally);
   for (unsigned i = 0; i < row->n_players; i++)

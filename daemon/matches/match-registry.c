@@ -1,89 +1,11 @@
 #include "matches/private.h"
 
 #include "base/error.h"
-#include "matches/merge.h"
-#include "pool/cores.h"
 
 #define MAX_UNDER_WAY 64
-#define MAX_RUNNERS OXO_MAX_CONCURRENCY /* of all matches together */
-#define PAIR_BYTES 400                  /* in a report, besides the names */
+#define PAIR_BYTES 400 /* in a report, besides the names */
 #define MAX_REPORT_BYTES (40 << 20)
-
-OxoMatch *oxo_match_ref(OxoMatch *match)
-{
-  match->refs++;
-  return match;
-}
-
-void oxo_match_unref(OxoMatch *match)
-{
-  if (--match->refs > 0)
-    return;
-  oxo_match_stop(match);
-  g_hash_table_remove(match->matches->by_id, &match->row->id);
-  oxo_match_row_free(match->row);
-  g_free(match);
-}
-
-static OxoMatch *match_new(OxoMatchRegistry *matches, OxoMatchRow *row)
-{
-  OxoMatch *match = g_new(OxoMatch, 1);
-
-  *match = (OxoMatch){.matches = matches, .refs = 1, .row = row};
-  g_hash_table_insert(matches->by_id, &row->id, match);
-  return match;
-}
-
-void oxo_match_registry_hold(OxoMatchRegistry *matches, OxoMatch *match, bool held)
-{
-  if (!held)
-    g_ptr_array_remove(matches->held, match);
-  else if (!g_ptr_array_find(matches->held, match, NULL))
-    g_ptr_array_add(matches->held, oxo_match_ref(match));
-}
-
-static unsigned wish_of(const OxoMatch *match)
-{
-  uint64_t concurrency = match->lineup->options->concurrency;
-
-  return concurrency != 0 ? (unsigned) concurrency
-                          : MAX(oxo_cores_count() / oxo_dispatcher_width(match->dispatcher), 1);
-}
-
-/* Each match has one lane at least, and the rest of the cores go round. One that asks for more
- * than the machine has must mean it, and gets what it asks for, as far as the runners go. */
-void oxo_match_registry_share_cores(OxoMatchRegistry *matches)
-{
-  const GPtrArray *held = matches->held;
-  g_autofree unsigned *counts = g_new0(unsigned, held->len);
-  unsigned used = 0, runners = 0;
-
-  for (bool gave = true; gave;) {
-    gave = false;
-    for (unsigned i = 0; i < held->len; i++) {
-      const OxoMatch *match = held->pdata[i];
-      unsigned width = match->dispatcher != NULL ? oxo_dispatcher_width(match->dispatcher) : 0;
-
-      if (width > 0 && counts[i] < wish_of(match) && runners < MAX_RUNNERS &&
-          (counts[i] == 0 || used + width <= oxo_cores_count() ||
-           wish_of(match) * width > oxo_cores_count())) {
-        counts[i]++;
-        runners++;
-        used += width;
-        gave = true;
-      }
-    }
-  }
-  used = 0;
-  for (unsigned i = 0; i < held->len; i++) {
-    const OxoMatch *match = held->pdata[i];
-
-    if (counts[i] > 0) {
-      oxo_dispatcher_allow(match->dispatcher, counts[i], used);
-      used += counts[i] * oxo_dispatcher_width(match->dispatcher);
-    }
-  }
-}
+#define STOPPED "oxod stopped while the match was running: resume it to go on"
 
 bool oxo_match_registry_check(OxoMatchRegistry *matches, size_t n_players, GError **error)
 {
@@ -91,9 +13,10 @@ bool oxo_match_registry_check(OxoMatchRegistry *matches, size_t n_players, GErro
     return OXO_THROW(error, INVALID_ARGS, "A match needs at least two bots");
   if (n_players > OXO_MAX_PLAYERS)
     return OXO_THROW(error, LIMIT_EXCEEDED, "A match may have at most %d bots", OXO_MAX_PLAYERS);
-  return matches->held->len < MAX_UNDER_WAY ||
-         OXO_THROW(error, LIMIT_EXCEEDED, "%d matches are under way: wait for one, or pause one",
-                   MAX_UNDER_WAY);
+  if (matches->held->len >= MAX_UNDER_WAY)
+    return OXO_THROW(error, LIMIT_EXCEEDED, "%d matches are under way: wait for one, or pause one",
+                     MAX_UNDER_WAY);
+  return true;
 }
 
 OxoMatchRow *oxo_match_row_new(const OxoLineup *lineup)
@@ -103,6 +26,7 @@ OxoMatchRow *oxo_match_row_new(const OxoLineup *lineup)
 
   *row = (OxoMatchRow){.seed = options->seed,
                        .rules = lineup->rules,
+                       .state = OXO_MATCH_STARTING,
                        .rated = options->rated,
                        .tag = g_strdup(options->tag != NULL ? options->tag : ""),
                        .error = g_strdup(""),
@@ -115,10 +39,13 @@ OxoMatchRow *oxo_match_row_new(const OxoLineup *lineup)
   for (unsigned i = 0; i < row->n_players; i++) {
     const OxoPlayer *player = &lineup->players[i];
 
-    row->players[i] = (OxoPlayerRow){g_strdup(player->name), g_strdup(player->spec_text),
-                                     g_strdup(player->hash != NULL ? player->hash : ""),
-                                     g_strdup(player->error != NULL ? player->error->message : ""),
-                                     player->bundled};
+    row->players[i] = (OxoPlayerRow){
+        .name = g_strdup(player->name),
+        .spec = g_strdup(player->spec_text),
+        .hash = g_strdup(player->hash != NULL ? player->hash : ""),
+        .excluded = g_strdup(player->error != NULL ? player->error->message : ""),
+        .bundled = player->bundled,
+    };
   }
   return row;
 }
@@ -133,68 +60,79 @@ static char *join_data_files(const OxoLineup *lineup)
   return g_string_free(files, FALSE);
 }
 
-OxoOptions *oxo_match_read_options(OxoStore *reader, uint64_t id, GError **error)
+static bool check_report_fits(const OxoMatchRow *row, const OxoSchedule *schedule, GError **error)
 {
-  g_autofree char *text = oxo_store_match_options(reader, id, error);
+  size_t longest = 0;
 
-  return text != NULL ? oxo_options_read(text, error) : NULL;
+  for (unsigned i = 0; i < row->n_players; i++)
+    longest = MAX(longest, strlen(row->players[i].name));
+  if (schedule->pairings->len * (PAIR_BYTES + 2 * longest) > MAX_REPORT_BYTES)
+    return OXO_THROW(error, LIMIT_EXCEEDED,
+                     "The report of so many bots with such long names would not fit in a "
+                     "message: shorten them with @name");
+  return true;
 }
 
 OxoMatch *oxo_match_registry_add(OxoMatchRegistry *matches, OxoMatchRow *new_row,
                                  const OxoLineup *lineup, GError **error)
 {
-  const OxoOptions *options = lineup->options;
-  g_autofree char *files = join_data_files(lineup);
   g_autoptr(OxoMatchRow) row = new_row;
-  g_autoptr(OxoSchedule) schedule = oxo_schedule_new(row, options, error);
-  g_autofree char *text = oxo_options_write(options);
-  size_t longest = 0;
+  g_autofree char *files = join_data_files(lineup);
+  g_autofree char *options = oxo_options_write(lineup->options);
+  g_autoptr(OxoSchedule) schedule = oxo_schedule_new(row, lineup->options, error);
 
   if (schedule == NULL)
     return NULL;
-  for (unsigned i = 0; i < row->n_players; i++)
-    longest = MAX(longest, strlen(row->players[i].name));
-  if (schedule->pairings->len * (PAIR_BYTES + 2 * longest) > MAX_REPORT_BYTES)
-    return OXO_THROW_NULL(error, LIMIT_EXCEEDED,
-                          "The report of so many bots with such long names would not fit in a "
-                          "message: shorten them with @name");
+  if (!check_report_fits(row, schedule, error))
+    return NULL;
   row->total = schedule->total;
-  if (!oxo_store_add_match(matches->store, row, text, files, error))
+  if (!oxo_store_add_match(matches->store, row, options, files, error))
     return NULL;
   matches->observer.added(row->id, matches->observer.data);
-  return match_new(matches, g_steal_pointer(&row));
+  return oxo_match_new(matches, g_steal_pointer(&row));
 }
 
-/* A bot that is there and is broken may be left out; one that is missing is a slip of the pen. */
-static bool check_players(const OxoLineup *lineup, GError **error)
+/* Only a broken bot may be left out: not a mistyped one, nor one that the machine has failed. */
+static bool may_exclude(const OxoPlayer *player, const OxoOptions *options)
 {
-  for (const OxoPlayer *player = lineup->players; player < lineup->players + lineup->n_players;
-       player++) {
-    if (player->error != NULL && (player->mistyped || !lineup->options->exclude_bad_bots ||
-                                  player->error->code == OXO_ERROR_FAILED)) {
+  return options->exclude_bad_bots && !player->mistyped && player->error->code != OXO_ERROR_FAILED;
+}
+
+static bool check_lineup(const OxoLineup *lineup, GError **error)
+{
+  const OxoOptions *options = lineup->options;
+
+  for (unsigned i = 0; i < lineup->n_players; i++) {
+    const OxoPlayer *player = &lineup->players[i];
+
+    if (player->error != NULL && !may_exclude(player, options)) {
       g_propagate_error(error, g_error_copy(player->error));
       return false;
     }
   }
-  return lineup->options->shard == NULL || oxo_options_has(lineup->options, "seed") ||
-         OXO_THROW(error, INVALID_ARGS,
-                   "A shard needs a seed, the same for every shard of the match");
+  if (options->shard != NULL && !oxo_options_has(options, "seed"))
+    return OXO_THROW(error, INVALID_ARGS,
+                     "A shard needs a seed, the same for every shard of the match");
+  return true;
 }
 
 OxoMatch *oxo_match_registry_create(OxoMatchRegistry *matches, OxoLineup *resolved, GError **error)
 {
   g_autoptr(OxoLineup) lineup = resolved;
+  OxoMatchRow *row;
   OxoMatch *match;
 
-  if (!oxo_match_registry_check(matches, lineup->n_players, error) ||
-      !check_players(lineup, error) ||
-      (match = oxo_match_registry_add(matches, oxo_match_row_new(lineup), lineup, error)) == NULL)
+  if (!oxo_match_registry_check(matches, lineup->n_players, error))
+    return NULL;
+  if (!check_lineup(lineup, error))
+    return NULL;
+  row = oxo_match_row_new(lineup);
+  match = oxo_match_registry_add(matches, row, lineup, error);
+  if (match == NULL)
     return NULL;
   oxo_match_start(match, g_steal_pointer(&lineup));
   return match;
 }
-
-#define STOPPED "oxod stopped while the match was running: resume it to go on"
 
 OxoMatch *oxo_match_registry_get(OxoMatchRegistry *matches, uint64_t id, GError **error)
 {
@@ -203,26 +141,23 @@ OxoMatch *oxo_match_registry_get(OxoMatchRegistry *matches, uint64_t id, GError 
 
   if (match != NULL && !match->deleted)
     return oxo_match_ref(match);
-  if ((row = oxo_store_load_match(matches->store, id, false, error)) == NULL)
+  row = oxo_store_load_match(matches->store, id, false, error);
+  if (row == NULL)
     return NULL;
-  if (row->state <= OXO_MATCH_RUNNING) { /* the disk was full at start-up */
+  /* One that is really under way is in memory. A full disk kept this from being paused at start-up.
+   */
+  if (oxo_match_row_is_under_way(row)) {
     row->state = OXO_MATCH_PAUSED;
     g_free(row->error);
     row->error = g_strdup(STOPPED);
   }
-  return match_new(matches, row);
+  return oxo_match_new(matches, row);
 }
 
 bool oxo_match_registry_delete(OxoMatchRegistry *matches, OxoMatch *match, GError **error)
 {
-  if (!oxo_match_state_is_final(match->row->state) && !oxo_merge_is_incomplete(match))
-    return OXO_THROW(error, WRONG_STATE, "Match %" G_GUINT64_FORMAT " %s: cancel it first",
-                     match->row->id, oxo_match_state_phrase(match->row->state));
-  if (!oxo_store_delete_match(matches->store, match->row->id, error))
-    return false;
-  match->deleted = true;
-  matches->observer.removed(match->row->id, matches->observer.data);
-  return true;
+  g_assert(match->matches == matches);
+  return oxo_match_delete(match, error);
 }
 
 OxoMatchRegistry *oxo_match_registry_new(OxoStore *store, OxoCatalogue *catalogue, OxoWork *work)
@@ -231,8 +166,12 @@ OxoMatchRegistry *oxo_match_registry_new(OxoStore *store, OxoCatalogue *catalogu
   g_autoptr(GError) error = NULL;
 
   *matches = (OxoMatchRegistry){
-      store, catalogue, work, .by_id = g_hash_table_new(g_int64_hash, g_int64_equal),
-      .held = g_ptr_array_new_with_free_func((GDestroyNotify) oxo_match_unref)};
+      .store = store,
+      .catalogue = catalogue,
+      .work = work,
+      .by_id = g_hash_table_new(g_int64_hash, g_int64_equal),
+      .held = g_ptr_array_new_with_free_func((GDestroyNotify) oxo_match_unref),
+  };
   if (!oxo_store_pause_matches(store, STOPPED, &error))
     g_message("%s", error->message);
   return matches;

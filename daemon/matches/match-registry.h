@@ -28,7 +28,10 @@ bool oxo_match_registry_check(OxoMatchRegistry *matches, size_t n_players, GErro
 /* Takes the lineup, which is resolved, and whose openings have been checked. */
 OxoMatch *oxo_match_registry_create(OxoMatchRegistry *matches, OxoLineup *lineup, GError **error);
 
+/* A new reference. The match is loaded if it is not in memory. */
 OxoMatch *oxo_match_registry_get(OxoMatchRegistry *matches, uint64_t id, GError **error);
+
+/* Fails unless it has ended, or is an incomplete merge. */
 bool oxo_match_registry_delete(OxoMatchRegistry *matches, OxoMatch *match, GError **error);
 
 /* Someone is playing a table game: for a while, matches trade some speed for prompt answers. */

@@ -1,15 +1,73 @@
+/* A match has one of six states. The first two are "under way", and the last three are final.
+ *
+ *   starting   Its preflight is starting each bot once. A new match begins here.
+ *     → running    when the preflight is over, and two players who meet are left;
+ *     → finished   instead, if it was resumed with no games left to play;
+ *     → failed     if before any game a bot cannot start and may not be left out, or too few can;
+ *     → paused     if a bot cannot start later or through no fault of its own, or the store fails.
+ *   running    Its dispatcher has runners play, and its ledger commits the games.
+ *     → finished   when the last game is committed, or the SPRT has its verdict;
+ *     → paused     if a commit fails, or the dispatcher gives up.
+ *   paused     It has no runners. A merge begins here, and stays while its games are counted.
+ *     → starting   by Resume, once its bots are found again (resume.c);
+ *     → finished   when the last game that was handed in is counted (merge.c).
+ *   finished, cancelled, failed   It can only be read or deleted.
+ *
+ * Besides those, Pause pauses a match that is under way, as does a restart of the daemon. Cancel
+ * cancels any that is not final. The transitions out of starting and running are in play.c.
+ *
+ * A new state is saved before anyone hears of it. If the store cannot take it, a call is refused.
+ * What happens by itself cannot be refused, so the match is then paused in memory alone.
+ *
+ * A match is in memory only while it has references. The registry holds one for as long as the
+ * store could not give the match back: while it is under way, or its state is not saved. */
 #include "matches/private.h"
 
 #include "base/error.h"
-#include "matches/merge.h"
+#include "matches/core-shares.h"
 
-#define COMMIT_US (10 * G_TIME_SPAN_MILLISECOND)
-#define MAX_ANNOUNCED 1000
 #define MAX_WARNINGS 100
 
+OxoMatch *oxo_match_new(OxoMatchRegistry *matches, OxoMatchRow *row)
+{
+  OxoMatch *match = g_new(OxoMatch, 1);
+
+  *match = (OxoMatch){.matches = matches, .refs = 1, .row = row};
+  g_hash_table_insert(matches->by_id, &row->id, match);
+  return match;
+}
+
+OxoMatch *oxo_match_ref(OxoMatch *match)
+{
+  g_assert(match->refs > 0);
+  match->refs++;
+  return match;
+}
+
+void oxo_match_unref(OxoMatch *match)
+{
+  g_assert(match->refs > 0);
+  match->refs--;
+  if (match->refs > 0)
+    return;
+  oxo_match_stop(match);
+  g_hash_table_remove(match->matches->by_id, &match->row->id);
+  oxo_match_row_free(match->row);
+  g_free(match);
+}
+
+void oxo_match_hold(OxoMatch *match)
+{
+  GPtrArray *held = match->matches->held;
+
+  if (!g_ptr_array_find(held, match, NULL))
+    g_ptr_array_add(held, oxo_match_ref(match));
+}
+
+/* Each part borrows from those that are freed after it. */
 void oxo_match_stop(OxoMatch *match)
 {
-  g_clear_handle_id(&match->timer, g_source_remove);
+  g_clear_handle_id(&match->commit_timer, g_source_remove);
   g_clear_pointer(&match->dispatcher, oxo_dispatcher_free);
   g_clear_pointer(&match->ledger, oxo_ledger_free);
   g_clear_pointer(&match->schedule, oxo_schedule_free);
@@ -17,15 +75,32 @@ void oxo_match_stop(OxoMatch *match)
   g_clear_pointer(&match->lineup, oxo_lineup_free);
 }
 
-static void settle(OxoMatch *match, bool saved)
+static void share_cores(const GPtrArray *held)
+{
+  g_autoptr(GPtrArray) dispatchers = g_ptr_array_sized_new(held->len);
+
+  for (unsigned i = 0; i < held->len; i++) {
+    const OxoMatch *match = held->pdata[i];
+
+    if (match->dispatcher != NULL)
+      g_ptr_array_add(dispatchers, match->dispatcher);
+  }
+  oxo_core_shares_deal(dispatchers);
+}
+
+static void act_on_new_state(OxoMatch *match, bool is_saved)
 {
   OxoMatchRegistry *matches = match->matches;
-  bool under_way = match->row->state <= OXO_MATCH_RUNNING;
+  bool is_under_way = oxo_match_row_is_under_way(match->row);
 
-  if (!under_way)
+  if (!is_under_way)
     oxo_match_stop(match);
-  oxo_match_registry_hold(matches, match, under_way || !saved);
-  oxo_match_registry_share_cores(matches);
+  g_assert((match->row->state == OXO_MATCH_RUNNING) == (match->dispatcher != NULL));
+  if (is_under_way || !is_saved)
+    oxo_match_hold(match);
+  else
+    g_ptr_array_remove(matches->held, match);
+  share_cores(matches->held);
   matches->observer.changed(match, matches->observer.data);
 }
 
@@ -33,6 +108,7 @@ bool oxo_match_enter(OxoMatch *match, OxoMatchState state, const char *cause, GE
 {
   OxoMatchRow next = *match->row;
 
+  g_assert(!oxo_match_state_is_final(match->row->state));
   next.state = state;
   next.error = (char *) cause;
   next.ended = oxo_match_state_is_final(state) ? g_get_real_time() : 0;
@@ -41,7 +117,7 @@ bool oxo_match_enter(OxoMatch *match, OxoMatchState state, const char *cause, GE
   next.error = g_strdup(cause);
   g_free(match->row->error);
   *match->row = next;
-  settle(match, true);
+  act_on_new_state(match, true);
   return true;
 }
 
@@ -57,134 +133,11 @@ void oxo_match_fall_into(OxoMatch *match, OxoMatchState state, const char *cause
   g_free(match->row->error);
   match->row->error = g_strdup(*cause != '\0' ? cause : error->message);
   match->row->state = OXO_MATCH_PAUSED;
-  settle(match, false);
+  act_on_new_state(match, false);
 }
 
-/* Afterwards the match may have finished, or be paused. */
-static void commit(OxoMatch *match)
-{
-  const OxoMatchObserver *observer = &match->matches->observer;
-  uint64_t sequence = oxo_store_counts(match->matches->store).results, played = match->row->played;
-  g_autoptr(GError) error = NULL;
-
-  g_clear_handle_id(&match->timer, g_source_remove);
-  if (!oxo_ledger_commit(match->ledger, &error)) {
-    oxo_match_fall_into(match, OXO_MATCH_PAUSED, error->message);
-    return;
-  }
-  if (match->row->played > played) {
-    match->committed = g_get_monotonic_time();
-    observer->progressed(match, observer->data);
-    if (match->announces) {
-      oxo_dispatcher_throttle(match->dispatcher, true);
-      observer->announce(match, sequence, observer->data);
-    }
-  }
-  if (oxo_ledger_is_closed(match->ledger))
-    oxo_match_fall_into(match, OXO_MATCH_FINISHED, "");
-  else
-    oxo_dispatcher_feed(match->dispatcher);
-}
-
-static gboolean on_commit_due(void *data)
-{
-  g_autoptr(OxoMatch) match = oxo_match_ref(data);
-
-  match->timer = 0;
-  commit(match);
-  return G_SOURCE_REMOVE;
-}
-
-static void on_played(const char *trouble, void *data)
-{
-  g_autoptr(OxoMatch) match = oxo_match_ref(data);
-  int64_t wait = match->committed + COMMIT_US - g_get_monotonic_time();
-
-  if (trouble != NULL || wait <= 0 || oxo_ledger_is_full(match->ledger))
-    commit(match);
-  else if (match->timer == 0)
-    match->timer = g_timeout_add((guint) (wait / 1000 + 1), on_commit_due, match);
-  if (trouble != NULL && match->row->state == OXO_MATCH_RUNNING)
-    oxo_match_fall_into(match, OXO_MATCH_PAUSED, trouble);
-}
-
-static void on_warning(const char *warning, void *match)
-{
-  oxo_match_warn(match, warning);
-}
-
-void oxo_match_announced(OxoMatch *match)
-{
-  if (match->dispatcher != NULL)
-    oxo_dispatcher_throttle(match->dispatcher, false);
-}
-
-/* Excludes the bots that could not start, if that is allowed. False if the match cannot go on. */
-static bool weed(OxoMatch *match)
-{
-  OxoMatchRow *row = match->row;
-
-  for (unsigned i = 0; i < row->n_players; i++) {
-    const GError *error = match->lineup->players[i].error;
-    bool its_own = error != NULL && error->code != OXO_ERROR_FAILED && row->played == 0;
-
-    if (error == NULL)
-      continue;
-    if (!its_own || !match->lineup->options->exclude_bad_bots) {
-      g_autofree char *cause = g_strdup(error->message);
-
-      oxo_match_fall_into(match, its_own ? OXO_MATCH_FAILED : OXO_MATCH_PAUSED, cause);
-      return false;
-    }
-    g_free(row->players[i].excluded);
-    row->players[i].excluded = g_strdup(error->message);
-  }
-  return true;
-}
-
-static void on_tried(void *data)
-{
-  g_autoptr(OxoMatch) match = oxo_match_ref(data);
-  const OxoOptions *options = match->lineup->options;
-  OxoMatchRow *row = match->row;
-  g_autoptr(GError) error = NULL;
-
-  g_clear_pointer(&match->preflight, oxo_preflight_free);
-  if (!weed(match))
-    return;
-  if ((match->schedule = oxo_schedule_new(row, options, &error)) == NULL ||
-      (match->ledger =
-           oxo_ledger_new(match->matches->store, row, options, match->schedule, &error)) == NULL) {
-    oxo_match_fall_into(match, OXO_MATCH_PAUSED, error->message);
-    return;
-  }
-  if (match->schedule->pairings->len == 0) {
-    oxo_match_fall_into(match, OXO_MATCH_FAILED,
-                        "Too few of the bots can start: the report says why each was excluded");
-    return;
-  }
-
-  row->total = match->schedule->total;
-  match->announces = oxo_options_has(options, "announce")
-                         ? options->announce
-                         : row->total > 0 && row->total <= MAX_ANNOUNCED;
-  match->dispatcher = oxo_dispatcher_new(
-      match->lineup, row, match->schedule, match->ledger,
-      &(OxoDispatcherObserver){.played = on_played, .warned = on_warning, .data = match});
-  if (match->announces)
-    oxo_dispatcher_throttle(match->dispatcher, false);
-  oxo_match_fall_into(
-      match, oxo_ledger_is_closed(match->ledger) ? OXO_MATCH_FINISHED : OXO_MATCH_RUNNING, "");
-}
-
-void oxo_match_start(OxoMatch *match, OxoLineup *lineup)
-{
-  match->lineup = lineup;
-  match->preflight = oxo_preflight_new(lineup, on_tried, match);
-  oxo_match_registry_hold(match->matches, match, true);
-}
-
-bool oxo_match_check_state(const OxoMatch *match, bool right, const char *verb, GError **error)
+bool oxo_match_check_state(const OxoMatch *match, bool state_is_right, const char *verb,
+                           GError **error)
 {
   if (match->deleted)
     return OXO_THROW(error, UNKNOWN_OBJECT, "Match %" G_GUINT64_FORMAT " has been deleted",
@@ -194,33 +147,25 @@ bool oxo_match_check_state(const OxoMatch *match, bool right, const char *verb, 
                      "Match %" G_GUINT64_FORMAT
                      " is counting the games that were handed in, so it cannot be %s",
                      match->row->id, verb);
-  if (!right)
+  if (!state_is_right)
     return OXO_THROW(error, WRONG_STATE, "Match %" G_GUINT64_FORMAT " %s, so it cannot be %s",
                      match->row->id, oxo_match_state_phrase(match->row->state), verb);
   return true;
 }
 
-bool oxo_match_pause(OxoMatch *match, GError **error)
+bool oxo_match_delete(OxoMatch *match, GError **error)
 {
-  if (!oxo_match_check_state(match, match->row->state <= OXO_MATCH_RUNNING, "paused", error))
-    return false;
-  if (match->dispatcher != NULL)
-    commit(match);
-  return match->row->state > OXO_MATCH_RUNNING ||
-         oxo_match_enter(match, OXO_MATCH_PAUSED, "", error);
-}
+  OxoMatchRegistry *matches = match->matches;
+  const OxoMatchRow *row = match->row;
 
-bool oxo_match_cancel(OxoMatch *match, GError **error)
-{
-  if (!oxo_match_check_state(match, !oxo_match_state_is_final(match->row->state), "cancelled",
-                             error))
+  if (!oxo_match_state_is_final(row->state) && !oxo_match_row_is_incomplete(row))
+    return OXO_THROW(error, WRONG_STATE, "Match %" G_GUINT64_FORMAT " %s: cancel it first", row->id,
+                     oxo_match_state_phrase(row->state));
+  if (!oxo_store_delete_match(matches->store, row->id, error))
     return false;
-  if (oxo_merge_is_incomplete(match))
-    return oxo_match_registry_delete(match->matches, match, error);
-  if (match->dispatcher != NULL)
-    commit(match);
-  return oxo_match_state_is_final(match->row->state) ||
-         oxo_match_enter(match, OXO_MATCH_CANCELLED, "", error);
+  match->deleted = true;
+  matches->observer.removed(row->id, matches->observer.data);
+  return true;
 }
 
 void oxo_match_warn(OxoMatch *match, const char *warning)

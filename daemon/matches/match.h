@@ -1,4 +1,4 @@
-/* One match, and the changes of its state. Others only read it. */
+/* One match, and the changes of its state. Outside this folder it is only read. */
 #pragma once
 
 #include "matches/dispatcher.h"
@@ -13,22 +13,24 @@ typedef struct {
   bool deleted;
   bool merging; /* games that were handed in are being counted, and nothing else may happen to it */
 
-  /* While it is starting or running. */
-  OxoLineup *lineup;
-  OxoPreflight *preflight;
+  OxoLineup *lineup;       /* while it is starting or running */
+  OxoPreflight *preflight; /* while it is starting */
+
+  /* While it is running. */
   OxoSchedule *schedule;
   OxoLedger *ledger;
   OxoDispatcher *dispatcher;
-  guint timer;
-  int64_t committed; /* when it last did */
-  bool announces;
+  guint commit_timer;
+  int64_t committed; /* when games were last committed */
+  bool announces;    /* each game's end is signalled on the bus */
 } OxoMatch;
 
 OxoMatch *oxo_match_ref(OxoMatch *match);
 void oxo_match_unref(OxoMatch *match);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoMatch, oxo_match_unref)
 
-/* Games that are under way are dropped, and played again on resuming. */
+/* These first commit what they can, which may finish the match instead. Other games are dropped,
+ * and played again on resuming. Cancelling an incomplete merge deletes it. */
 bool oxo_match_pause(OxoMatch *match, GError **error);
 bool oxo_match_cancel(OxoMatch *match, GError **error);
 

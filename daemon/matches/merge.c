@@ -1,3 +1,9 @@
+/* A delivery is one call's games, and is a task of work.h. Those of one match take turns.
+ *
+ * On the other thread, prepare() checks the records against the schedule and packs them. On the
+ * main thread, the first step puts them in the store to wait, which raises `handed_in`. Each later
+ * step passes one waiting batch through a ledger, which raises `played`, until the two are equal. A
+ * delivery with no games of its own only does that counting. */
 #include "matches/merge.h"
 
 #include "base/error.h"
@@ -5,21 +11,28 @@
 #include "matches/private.h"
 #include "records/packed.h"
 
-OxoMatch *oxo_merge_begin(OxoMatchRegistry *matches, OxoLineup *named, bool atomic, GError **error)
+static bool check_lineup(const OxoLineup *lineup, GError **error)
 {
-  g_autoptr(OxoLineup) lineup = named;
   const OxoOptions *options = lineup->options;
-  OxoMatchRow *row;
 
   if (!oxo_options_has(options, "seed") || options->games == 0 || options->has_sprt)
-    return OXO_THROW_NULL(
+    return OXO_THROW(
         error, INVALID_ARGS,
         "A match that is handed in needs its seed and its number of games, and no SPRT");
   for (unsigned i = 0; i < lineup->n_players; i++)
     for (unsigned j = 0; j < i; j++)
       if (g_str_equal(lineup->players[i].name, lineup->players[j].name))
-        return OXO_THROW_NULL(error, INVALID_ARGS, "Two players are both '%s'",
-                              lineup->players[i].name);
+        return OXO_THROW(error, INVALID_ARGS, "Two players are both '%s'", lineup->players[i].name);
+  return true;
+}
+
+OxoMatch *oxo_merge_begin(OxoMatchRegistry *matches, OxoLineup *named, bool atomic, GError **error)
+{
+  g_autoptr(OxoLineup) lineup = named;
+  OxoMatchRow *row;
+
+  if (!check_lineup(lineup, error))
+    return NULL;
   row = oxo_match_row_new(lineup);
   row->state = OXO_MATCH_PAUSED;
   row->atomic = atomic;
@@ -28,15 +41,17 @@ OxoMatch *oxo_merge_begin(OxoMatchRegistry *matches, OxoLineup *named, bool atom
 
 bool oxo_merge_is_incomplete(const OxoMatch *match)
 {
-  return match->row->atomic && match->row->handed_in < match->row->total;
+  return oxo_match_row_is_incomplete(match->row);
 }
 
 bool oxo_merge_was_cut_short(const OxoMatch *match)
 {
   const OxoMatchRow *row = match->row;
 
-  return row->state == OXO_MATCH_PAUSED && row->handed_in > 0 && !oxo_merge_is_incomplete(match) &&
-         (row->handed_in > row->played || row->handed_in == row->total);
+  if (row->state != OXO_MATCH_PAUSED || row->handed_in == 0 || oxo_match_row_is_incomplete(row))
+    return false;
+  /* With every game counted, it is only the state `finished` that was not saved. */
+  return oxo_match_row_has_waiting_games(row) || row->handed_in == row->total;
 }
 
 typedef struct {
@@ -57,6 +72,7 @@ typedef struct {
   OxoLedger *ledger; /* once counting has begun */
 } Delivery;
 
+/* Those that it has played or been handed, counted or not. */
 static uint64_t games_in(const OxoMatchRow *row)
 {
   return MAX(row->played, row->handed_in);
@@ -71,27 +87,36 @@ static bool check_takes_games(const OxoMatchRow *row, GError **error)
   return true;
 }
 
+static bool is_scheduled(OxoSchedule *schedule, const OxoMatchRow *row, uint64_t number,
+                         const OxoRecord *record)
+{
+  OxoSlot slot = oxo_schedule_slot(schedule, number);
+
+  return oxo_rules_equal(record->rules, &row->rules) &&
+         record->seed == oxo_seed_derive(row->seed, number) &&
+         g_str_equal(record->x, row->players[slot.x].name) &&
+         g_str_equal(record->o, row->players[slot.o].name) &&
+         oxo_schedule_opens_with(schedule, slot.round, record->moves, record->n_moves);
+}
+
 static bool pack(Delivery *delivery, const OxoMatchRow *row, uint64_t number,
                  const OxoRecord *record, OxoGame *scratch, GError **error)
 {
   OxoSchedule *schedule = delivery->schedule;
   OxoSlot slot = oxo_schedule_slot(schedule, number);
-  const OxoPacked game = {.x = slot.x,
-                          .o = slot.o,
-                          .outcome = {record->status, record->winner, record->reason},
-                          .opening = oxo_schedule_opening(schedule, slot.round)->n_moves,
-                          .started = record->started,
-                          .ended = record->ended,
-                          .moves = record->moves,
-                          .times = record->times,
-                          .n_moves = record->n_moves,
-                          .detail = record->detail[0] != '\0' ? record->detail : NULL};
+  const OxoPacked game = {
+      .x = slot.x,
+      .o = slot.o,
+      .outcome = {.status = record->status, .winner = record->winner, .reason = record->reason},
+      .opening = oxo_schedule_opening(schedule, slot.round)->n_moves,
+      .started = record->started,
+      .ended = record->ended,
+      .moves = record->moves,
+      .times = record->times,
+      .n_moves = record->n_moves,
+      .detail = record->detail[0] != '\0' ? record->detail : NULL};
 
-  if (!oxo_rules_equal(record->rules, &row->rules) ||
-      record->seed != oxo_seed_derive(row->seed, number) ||
-      !g_str_equal(record->x, row->players[slot.x].name) ||
-      !g_str_equal(record->o, row->players[slot.o].name) ||
-      !oxo_schedule_opens_with(schedule, slot.round, record->moves, record->n_moves))
+  if (!is_scheduled(schedule, row, number, record))
     return OXO_THROW(error, INVALID_ARGS,
                      "Game %" G_GUINT64_FORMAT
                      " of the match comes next, and this one has other rules, "
@@ -106,53 +131,72 @@ static bool pack(Delivery *delivery, const OxoMatchRow *row, uint64_t number,
 }
 
 /* The ledger counts whole pairs, so no batch but the last may hold an odd number of games. */
+static bool batch_is_full(const OxoBatch *batch)
+{
+  G_STATIC_ASSERT(OXO_BATCH_GAMES % 2 == 0);
+  return batch->count == OXO_BATCH_GAMES ||
+         (batch->size >= OXO_BATCH_BYTES && batch->count % 2 == 0);
+}
+
+/* The bytes move as they grow, so this waits until all are packed. */
+static void point_batches_at_bytes(Delivery *delivery)
+{
+  size_t offset = 0;
+
+  for (unsigned i = 0; i < delivery->batches->len; i++) {
+    OxoBatch *batch = &g_array_index(delivery->batches, OxoBatch, i);
+
+    batch->data = delivery->bytes->data + offset;
+    offset += batch->size;
+  }
+  g_assert(offset == delivery->bytes->len);
+}
+
 static bool pack_all(Delivery *delivery, const OxoMatchRow *row, const GArray *records,
                      GError **error)
 {
   g_autoptr(OxoGame) scratch = oxo_game_new(&row->rules);
-  uint64_t first = delivery->schedule->skipped + delivery->had + 1;
-  const uint8_t *data;
+  uint64_t first = oxo_schedule_number_after(delivery->schedule, delivery->had);
   OxoBatch batch = {0};
 
   for (unsigned i = 0; i < records->len; i++) {
     size_t before = delivery->bytes->len;
-    bool is_full;
 
     if (!pack(delivery, row, first + i, &g_array_index(records, OxoRecord, i), scratch, error))
       return false;
     batch.size += delivery->bytes->len - before;
     batch.count++;
     batch.last_number = first + i;
-    is_full =
-        batch.count == OXO_BATCH_GAMES || (batch.size >= OXO_BATCH_BYTES && batch.count % 2 == 0);
-    if (is_full || i + 1 == records->len) {
+    if (batch_is_full(&batch) || i + 1 == records->len) {
       g_array_append_val(delivery->batches, batch);
       batch = (OxoBatch){0};
     }
   }
-
-  data = delivery->bytes->data;
-  for (unsigned i = 0; i < delivery->batches->len; i++) {
-    g_array_index(delivery->batches, OxoBatch, i).data = data;
-    data += g_array_index(delivery->batches, OxoBatch, i).size;
-  }
+  point_batches_at_bytes(delivery);
   return true;
 }
 
-static bool check_games(Delivery *delivery, const OxoMatchRow *row, GError **error)
+/* Whether the match's first `count` games end with half of a pair. */
+static bool splits_pair(const OxoSchedule *schedule, uint64_t count)
 {
-  const OxoSchedule *schedule = delivery->schedule;
+  return count % 2 != 0 && schedule->skipped + count < schedule->paired;
+}
+
+static bool read_games(Delivery *delivery, const OxoMatchRow *row, GError **error)
+{
   const GArray *records = delivery->read(delivery->data, error);
   uint64_t after;
 
-  if (records == NULL || !check_takes_games(row, error))
+  if (records == NULL)
+    return false;
+  if (!check_takes_games(row, error))
     return false;
   if (delivery->options->has_sprt)
     return OXO_THROW(error, WRONG_STATE, "A match with an SPRT plays its own games");
   delivery->had = games_in(row);
   delivery->count = records->len;
   after = delivery->had + delivery->count;
-  if (after > row->total || (after % 2 != 0 && schedule->skipped + after < schedule->paired))
+  if (after > row->total || splits_pair(delivery->schedule, after))
     return OXO_THROW(error, INVALID_ARGS,
                      "Games come in whole pairs, and %" G_GUINT64_FORMAT " are still wanted",
                      row->total - MIN(delivery->had, row->total));
@@ -166,7 +210,7 @@ static bool prepare(void *data, OxoStore *reader, GError **error)
 
   if (row == NULL)
     return false;
-  if (delivery->was_paused && row->state < OXO_MATCH_PAUSED)
+  if (delivery->was_paused && oxo_match_row_is_under_way(row))
     row->state = OXO_MATCH_PAUSED;
   delivery->options = oxo_match_read_options(reader, delivery->id, error);
   if (delivery->options == NULL)
@@ -174,7 +218,9 @@ static bool prepare(void *data, OxoStore *reader, GError **error)
   delivery->schedule = oxo_schedule_new(row, delivery->options, error);
   if (delivery->schedule == NULL)
     return false;
-  return delivery->read == NULL || check_games(delivery, row, error);
+  if (delivery->read == NULL)
+    return true;
+  return read_games(delivery, row, error);
 }
 
 /* The main thread's first step. From here on, the delivery is in the store. */
@@ -183,7 +229,9 @@ static bool accept_games(Delivery *delivery, GError **error)
   OxoMatch *match = delivery->match;
   OxoMatchRow *row = match->row;
 
-  if (!oxo_match_check_state(match, true, "given games", error) || !check_takes_games(row, error))
+  if (!oxo_match_check_state(match, true, "given games", error))
+    return false;
+  if (!check_takes_games(row, error))
     return false;
   if (delivery->read == NULL)
     return true;
@@ -205,7 +253,8 @@ static bool count_batch(Delivery *delivery, GError **error)
 
   if (games == NULL)
     return false;
-  oxo_ledger_take(delivery->ledger, delivery->schedule->skipped + played + 1,
+  /* If the ledger refuses them, the commit adds nothing, which is noticed below. */
+  oxo_ledger_take(delivery->ledger, oxo_schedule_number_after(delivery->schedule, played),
                   g_bytes_get_data(games, NULL), g_bytes_get_size(games), row->handed_in - played);
   if (!oxo_ledger_commit(delivery->ledger, error))
     return false;
@@ -225,34 +274,49 @@ static bool end_counting(OxoMatch *match, GError **error)
   return true;
 }
 
+static OxoStep first_step(Delivery *delivery, GError **error)
+{
+  OxoMatch *match = delivery->match;
+
+  if (!accept_games(delivery, error))
+    return OXO_STEP_FAILED;
+  if (oxo_merge_is_incomplete(match))
+    return OXO_STEP_DONE;
+  delivery->ledger = oxo_ledger_new(match->matches->store, match->row, delivery->options,
+                                    delivery->schedule, error);
+  if (delivery->ledger == NULL)
+    return OXO_STEP_FAILED;
+  match->merging = true;
+  return OXO_STEP_AGAIN;
+}
+
 static OxoStep step(void *data, G_GNUC_UNUSED OxoTask *task, GError **error)
 {
   Delivery *delivery = data;
   OxoMatch *match = delivery->match;
-  OxoMatchRow *row = match->row;
 
-  if (delivery->ledger == NULL) {
-    if (!accept_games(delivery, error))
+  if (delivery->ledger == NULL)
+    return first_step(delivery, error);
+  g_assert(match->merging && match->row->state == OXO_MATCH_PAUSED);
+  if (oxo_match_row_has_waiting_games(match->row)) {
+    if (!count_batch(delivery, error))
       return OXO_STEP_FAILED;
-    if (oxo_merge_is_incomplete(match))
-      return OXO_STEP_DONE;
-    delivery->ledger =
-        oxo_ledger_new(match->matches->store, row, delivery->options, delivery->schedule, error);
-    match->merging = delivery->ledger != NULL;
-    return match->merging ? OXO_STEP_AGAIN : OXO_STEP_FAILED;
+    return OXO_STEP_AGAIN;
   }
-  if (row->played < row->handed_in)
-    return count_batch(delivery, error) ? OXO_STEP_AGAIN : OXO_STEP_FAILED;
-  return end_counting(match, error) ? OXO_STEP_DONE : OXO_STEP_FAILED;
+  if (!end_counting(match, error))
+    return OXO_STEP_FAILED;
+  return OXO_STEP_DONE;
 }
 
 static void finish(void *data, const GError *error)
 {
   g_autofree Delivery *delivery = data;
   g_autoptr(OxoMatch) match = delivery->match;
-  g_autoptr(GError) explained = error != NULL ? g_error_copy(error) : NULL;
+  g_autoptr(GError) explained = NULL;
 
   match->merging = false;
+  if (error != NULL)
+    explained = g_error_copy(error);
   if (error != NULL && delivery->ledger != NULL) {
     g_prefix_error(&explained,
                    "The games are kept, and resuming match %" G_GUINT64_FORMAT " counts the rest. ",
@@ -297,18 +361,27 @@ static bool recover(OxoMatchRegistry *matches, uint64_t id, GError **error)
   if (match == NULL)
     return false;
   if (oxo_merge_is_incomplete(match))
-    return oxo_match_registry_delete(matches, match, error);
+    return oxo_match_delete(match, error);
   oxo_merge_go_on(match, NULL, NULL);
+  return true;
+}
+
+static bool recover_all(OxoMatchRegistry *matches, GError **error)
+{
+  g_autoptr(GArray) ids = oxo_store_unfinished_merges(matches->store, error);
+
+  if (ids == NULL)
+    return false;
+  for (unsigned i = 0; i < ids->len; i++)
+    if (!recover(matches, g_array_index(ids, uint64_t, i), error))
+      return false;
   return true;
 }
 
 void oxo_merge_recover(OxoMatchRegistry *matches)
 {
   g_autoptr(GError) error = NULL;
-  g_autoptr(GArray) ids = oxo_store_unfinished_merges(matches->store, &error);
 
-  for (unsigned i = 0; error == NULL && i < ids->len; i++)
-    recover(matches, g_array_index(ids, uint64_t, i), &error);
-  if (error != NULL)
+  if (!recover_all(matches, &error))
     g_message("A merge that was under way is left as it is: %s", error->message);
 }

@@ -11,7 +11,7 @@
 
 #include <oxo/listener.h>
 
-/* Takes a lineup that is not resolved, with its members' names and hashes set and its openings
+/* Takes a lineup that is not resolved, with its players' names and hashes set and its openings
  * checked, and stores it as a paused match with no games. */
 OxoMatch *oxo_merge_begin(OxoMatchRegistry *matches, OxoLineup *lineup, bool atomic,
                           GError **error);

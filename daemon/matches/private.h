@@ -1,44 +1,61 @@
-/* What the files of this folder share. */
+/* What the files that change a match share. Each calls only those before it in this list:
+ * match.c, play.c, match-registry.c, merge.c, resume.c. */
 #pragma once
 
 #include "matches/match-registry.h"
+#include "matches/row.h"
 
 struct OxoMatchRegistry {
   OxoStore *store;
   OxoCatalogue *catalogue;
   OxoWork *work;
   OxoMatchObserver observer;
-  GHashTable *by_id; /* every match in memory */
+
+  /* A match adds itself to these and takes itself out, in match.c. */
+  GHashTable *by_id; /* every match in memory; it holds no references */
   GPtrArray *held;   /* those under way, and those whose state the store could not take */
 };
 
-void oxo_match_registry_hold(OxoMatchRegistry *matches, OxoMatch *match, bool held);
-void oxo_match_registry_share_cores(OxoMatchRegistry *matches);
+/* match.c */
 
-/* A row for a resolved lineup, not yet stored. */
-OxoMatchRow *oxo_match_row_new(const OxoLineup *lineup);
+/* Takes the row, which is stored. */
+OxoMatch *oxo_match_new(OxoMatchRegistry *matches, OxoMatchRow *row);
 
-/* Stores a new match, and takes the row. */
-OxoMatch *oxo_match_registry_add(OxoMatchRegistry *matches, OxoMatchRow *row,
-                                 const OxoLineup *lineup, GError **error);
+/* Keeps it in memory until it is no longer under way. */
+void oxo_match_hold(OxoMatch *match);
 
-/* Takes the lineup, and tries its bots. The state must be `starting`. */
-void oxo_match_start(OxoMatch *match, OxoLineup *lineup);
+/* Ends its runners, and drops the games that are not committed. Its state stays. */
 void oxo_match_stop(OxoMatch *match);
 
-/* Saves a new state and tells the observer; or fails, and changes nothing. */
+/* Saves a new state and tells the observer; or fails, and changes nothing. The caller of this or
+ * the next must have a reference, since the registry may drop its own. */
 bool oxo_match_enter(OxoMatch *match, OxoMatchState state, const char *cause, GError **error);
 
 /* Changes state because of what happened, not because of a call. If that cannot be saved, the match
  * is paused. */
 void oxo_match_fall_into(OxoMatch *match, OxoMatchState state, const char *cause);
 
-/* Fails unless the match is there, is not merging, and the state is `right`. `verb` completes
- * "so it cannot be". */
-bool oxo_match_check_state(const OxoMatch *match, bool right, const char *verb, GError **error);
+/* Fails if the match is deleted or merging, or unless `state_is_right`. `verb` completes "so it
+ * cannot be". */
+bool oxo_match_check_state(const OxoMatch *match, bool state_is_right, const char *verb,
+                           GError **error);
+
+/* Fails unless it has ended, or is an incomplete merge. */
+bool oxo_match_delete(OxoMatch *match, GError **error);
 
 /* Adds a reason to doubt its figures, unless it has that one or a hundred others. */
 void oxo_match_warn(OxoMatch *match, const char *warning);
 
-/* With its openings, which can take a while. */
-OxoOptions *oxo_match_read_options(OxoStore *reader, uint64_t id, GError **error);
+/* play.c */
+
+/* Takes the lineup, and begins the preflight. The state must be `starting`. */
+void oxo_match_start(OxoMatch *match, OxoLineup *lineup);
+
+/* match-registry.c */
+
+/* A row for a lineup whose players have their names, not yet stored. */
+OxoMatchRow *oxo_match_row_new(const OxoLineup *lineup);
+
+/* Stores a new match, and takes the row. */
+OxoMatch *oxo_match_registry_add(OxoMatchRegistry *matches, OxoMatchRow *row,
+                                 const OxoLineup *lineup, GError **error);

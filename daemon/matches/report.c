@@ -1,7 +1,11 @@
+/* A report is made from the match's row, its options and its stored tallies. It reads no game, so
+ * it takes no longer for a match of many. Keys are sent in the order in which they are put here,
+ * and data/org.oxod.Oxo1.Match.xml describes each. */
 #include "matches/report.h"
 
 #include "matches/doubts.h"
-#include "matches/private.h"
+#include "matches/row.h"
+#include "matches/schedules/schedule.h"
 #include "matches/statistics/elo.h"
 #include "matches/statistics/sketch.h"
 #include "matches/statistics/sprt.h"
@@ -13,6 +17,7 @@
 #define DICTIONARY G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT)
 #define DICTIONARIES G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aa{sv}"))
 
+/* A figure that is undefined is left out. */
 static void put_figure(GVariantBuilder *builder, const char *key, double figure)
 {
   if (isfinite(figure))
@@ -30,10 +35,9 @@ GVariant *oxo_match_players(const OxoMatchRow *row)
 
 GVariant *oxo_match_warnings(const OxoMatchRow *row)
 {
-  g_auto(GStrv) lines = g_strsplit(row->warnings, "\n", -1);
+  g_auto(GStrv) warnings = oxo_match_row_list_warnings(row);
 
-  /* Each ends with a newline, so the last part is empty. */
-  return g_variant_new_strv((const char *const *) lines, MAX(g_strv_length(lines), 1) - 1);
+  return g_variant_new_strv((const char *const *) warnings, -1);
 }
 
 static void put_summary(GVariantBuilder *out, const OxoMatchRow *row)
@@ -63,26 +67,28 @@ GVariant *oxo_match_summary(const OxoMatchRow *row)
   return g_variant_builder_end(&out);
 }
 
-static double score_of(const OxoPairing *p)
+/* The first player's, from 0 to 1; or NaN if there are no games. */
+static double score_of(const OxoPairing *pairing)
 {
-  uint64_t games = p->wins + p->losses + p->draws;
+  uint64_t games = pairing->wins + pairing->losses + pairing->draws;
 
-  return games > 0 ? ((double) p->wins + (double) p->draws / 2) / (double) games : NAN;
+  if (games == 0)
+    return NAN;
+  return ((double) pairing->wins + (double) pairing->draws / 2) / (double) games;
 }
 
-static OxoElo put_results(GVariantBuilder *out, const OxoPairing *pairing)
+/* The keys that a standing and a pair both have. */
+static void put_results(GVariantBuilder *out, const OxoPairing *pairing, const OxoElo *elo)
 {
-  OxoElo elo = oxo_elo(pairing->penta, OXO_N_PENTA);
-
   PUT(out, "wins", "t", pairing->wins);
   PUT(out, "losses", "t", pairing->losses);
   PUT(out, "draws", "t", pairing->draws);
   put_figure(out, "score", score_of(pairing));
-  put_figure(out, "elo", elo.elo);
-  put_figure(out, "elo-error", elo.error);
-  return elo;
+  put_figure(out, "elo", elo->elo);
+  put_figure(out, "elo-error", elo->error);
 }
 
+/* The best score comes first. fmax() turns NaN into -1, so a player with no games comes last. */
 static int compare_standings(const void *a, const void *b)
 {
   double first = fmax(score_of(a), -1), second = fmax(score_of(b), -1);
@@ -90,45 +96,70 @@ static int compare_standings(const void *a, const void *b)
   return (first < second) - (first > second);
 }
 
-static void put_standings(GVariantBuilder *out, const OxoMatchRow *row, const OxoTally *tally)
+/* `total` is one player's results against all the others. */
+static GVariant *describe_standing(const OxoMatchRow *row, const OxoPairing *total)
+{
+  const OxoPlayerRow *player = &row->players[total->first];
+  OxoElo elo = oxo_elo(total->penta, OXO_N_PENTA);
+  g_auto(GVariantBuilder) out = DICTIONARY;
+
+  PUT(&out, "name", "s", player->name);
+  put_results(&out, total, &elo);
+  PUT(&out, "forfeits", "t", total->forfeits[0]);
+  PUT(&out, "spec", "s", player->spec);
+  PUT(&out, "hash", "s", player->hash);
+  return g_variant_builder_end(&out);
+}
+
+static GVariant *describe_standings(const OxoMatchRow *row, const OxoTally *tally)
 {
   g_autoptr(GArray) totals = g_array_new(FALSE, FALSE, sizeof(OxoPairing));
   g_auto(GVariantBuilder) standings = DICTIONARIES;
-  g_auto(GVariantBuilder) excluded = DICTIONARIES;
 
   for (unsigned i = 0; i < row->n_players; i++) {
     OxoPairing total = oxo_tally_total(tally, i);
 
-    if (row->players[i].excluded[0] == '\0')
+    if (!oxo_match_row_excludes(row, i))
       g_array_append_val(totals, total);
-    else
-      g_variant_builder_add_parsed(&excluded, "{'name': <%s>, 'error': <%s>}", row->players[i].name,
-                                   row->players[i].excluded);
   }
   g_array_sort(totals, compare_standings);
-  for (unsigned i = 0; i < totals->len; i++) {
-    const OxoPairing *total = &g_array_index(totals, OxoPairing, i);
+  for (unsigned i = 0; i < totals->len; i++)
+    g_variant_builder_add_value(&standings,
+                                describe_standing(row, &g_array_index(totals, OxoPairing, i)));
+  return g_variant_builder_end(&standings);
+}
 
-    g_variant_builder_open(&standings, G_VARIANT_TYPE_VARDICT);
-    PUT(&standings, "name", "s", row->players[total->first].name);
-    put_results(&standings, total);
-    PUT(&standings, "forfeits", "t", total->forfeits[0]);
-    PUT(&standings, "spec", "s", row->players[total->first].spec);
-    PUT(&standings, "hash", "s", row->players[total->first].hash);
-    g_variant_builder_close(&standings);
-  }
-  PUT(out, "standings", "aa{sv}", &standings);
-  PUT(out, "excluded", "aa{sv}", &excluded);
+static GVariant *describe_excluded(const OxoMatchRow *row)
+{
+  g_auto(GVariantBuilder) excluded = DICTIONARIES;
+
+  for (unsigned i = 0; i < row->n_players; i++)
+    if (oxo_match_row_excludes(row, i))
+      g_variant_builder_add_parsed(&excluded, "{'name': <%s>, 'error': <%s>}", row->players[i].name,
+                                   row->players[i].excluded);
+  return g_variant_builder_end(&excluded);
+}
+
+static GVariant *describe_reasons(const OxoTally *tally)
+{
+  g_auto(GVariantBuilder) reasons = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a{st}"));
+
+  for (OxoReason reason = 0; reason < OXO_N_REASONS; reason++)
+    if (tally->reasons[reason] != 0)
+      g_variant_builder_add(&reasons, "{st}", oxo_reason_name(reason), tally->reasons[reason]);
+  return g_variant_builder_end(&reasons);
 }
 
 static GVariant *describe_pair(const OxoMatchRow *row, const OxoPairing *pairing)
 {
   g_auto(GVariantBuilder) out = DICTIONARY;
+  OxoElo elo = oxo_elo(pairing->penta, OXO_N_PENTA);
   GVariant *pair;
 
   PUT(&out, "first", "s", row->players[pairing->first].name);
   PUT(&out, "second", "s", row->players[pairing->second].name);
-  put_figure(&out, "los", put_results(&out, pairing).los);
+  put_results(&out, pairing, &elo);
+  put_figure(&out, "los", elo.los);
   PUT_VALUE(&out, "penta",
             g_variant_new_fixed_array(G_VARIANT_TYPE_UINT64, pairing->penta, OXO_N_PENTA,
                                       sizeof(uint64_t)));
@@ -142,29 +173,37 @@ static bool comes_before(const OxoPairing *pairing, const OxoSlot *slot)
   return pairing->first < slot->x || (pairing->first == slot->x && pairing->second < slot->o);
 }
 
-/* Both lists are in order. The tally lacks those who have not met yet, and may have others. */
+static bool is_of_slot(const OxoPairing *pairing, const OxoSlot *slot)
+{
+  return pairing->first == slot->x && pairing->second == slot->o;
+}
+
+/* One for each slot. Both lists are in order, so they are walked together. The tally lacks those
+ * who have not met yet, and may have pairings that are not asked for. */
 static GVariant *describe_pairs(const OxoMatchRow *row, const GArray *slots, const OxoTally *tally)
 {
   const GArray *met = tally->pairings;
   g_auto(GVariantBuilder) pairs = DICTIONARIES;
+  unsigned next = 0;
 
-  for (unsigned i = 0, next = 0; i < slots->len; i++) {
+  for (unsigned i = 0; i < slots->len; i++) {
     const OxoSlot *slot = &g_array_index(slots, OxoSlot, i);
-    const OxoPairing none = {.first = slot->x, .second = slot->o}, *pairing;
+    const OxoPairing unplayed = {.first = slot->x, .second = slot->o};
+    const OxoPairing *pairing = &unplayed;
 
     while (next < met->len && comes_before(&g_array_index(met, OxoPairing, next), slot))
       next++;
-    pairing = next < met->len ? &g_array_index(met, OxoPairing, next) : &none;
-    if (pairing->first != slot->x || pairing->second != slot->o)
-      pairing = &none;
+    if (next < met->len && is_of_slot(&g_array_index(met, OxoPairing, next), slot))
+      pairing = &g_array_index(met, OxoPairing, next);
     g_variant_builder_add_value(&pairs, describe_pair(row, pairing));
   }
   return g_variant_builder_end(&pairs);
 }
 
-static void put_sprt(GVariantBuilder *out, const OxoSprt *sprt, const OxoTally *tally)
+static GVariant *describe_sprt(const OxoSprt *sprt, const OxoTally *tally)
 {
-  static const char *const verdicts[] = {"", "h0", "h1"};
+  static const char *const verdicts[] = {
+      [OXO_VERDICT_NONE] = "", [OXO_VERDICT_H0] = "h0", [OXO_VERDICT_H1] = "h1"};
   double llr = oxo_sprt_llr(sprt, oxo_tally_total(tally, 0).penta, OXO_N_PENTA);
   g_auto(GVariantBuilder) test = DICTIONARY;
 
@@ -178,44 +217,36 @@ static void put_sprt(GVariantBuilder *out, const OxoSprt *sprt, const OxoTally *
   PUT_VALUE(&test, "path",
             g_variant_new_fixed_array(G_VARIANT_TYPE("(td)"), tally->path->data, tally->path->len,
                                       sizeof(OxoLlrPoint)));
-  PUT(out, "sprt", "a{sv}", &test);
-}
-
-static OxoOptions *read_options_briefly(OxoStore *store, uint64_t id, GError **error)
-{
-  g_autofree char *text = oxo_store_match_options(store, id, error);
-
-  return text != NULL ? oxo_options_read_briefly(text, error) : NULL;
+  return g_variant_builder_end(&test);
 }
 
 GVariant *oxo_match_report(OxoStore *store, const OxoMatchRow *row, bool with_pairs, GError **error)
 {
-  g_autoptr(OxoOptions) options = read_options_briefly(store, row->id, error);
-  g_auto(GVariantBuilder) reasons = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a{st}"));
+  g_autoptr(OxoOptions) options = oxo_match_read_options_briefly(store, row->id, error);
   g_auto(GVariantBuilder) out = DICTIONARY;
   g_auto(OxoTally) tally;
   uint64_t distinct;
 
   oxo_tally_init(&tally);
-  if (options == NULL || !oxo_store_load_tally(store, row->id, &tally, error))
+  if (options == NULL)
+    return NULL;
+  if (!oxo_store_load_tally(store, row->id, &tally, error))
     return NULL;
 
   put_summary(&out, row);
   PUT(&out, "format", "s", oxo_match_formats[options->format]);
   if (options->shard != NULL)
     PUT(&out, "shard", "s", options->shard);
-  for (OxoReason reason = 0; reason < OXO_N_REASONS; reason++)
-    if (tally.reasons[reason] != 0)
-      g_variant_builder_add(&reasons, "{st}", oxo_reason_name(reason), tally.reasons[reason]);
-  PUT(&out, "reasons", "a{st}", &reasons);
-  put_standings(&out, row, &tally);
+  PUT_VALUE(&out, "reasons", describe_reasons(&tally));
+  PUT_VALUE(&out, "standings", describe_standings(row, &tally));
+  PUT_VALUE(&out, "excluded", describe_excluded(row));
   if (with_pairs) {
     g_autoptr(GArray) slots = oxo_schedule_pairings(row, options);
 
     PUT_VALUE(&out, "pairs", describe_pairs(row, slots, &tally));
   }
   if (options->has_sprt)
-    put_sprt(&out, &options->sprt, &tally);
+    PUT_VALUE(&out, "sprt", describe_sprt(&options->sprt, &tally));
   distinct = MIN(oxo_sketch_count(tally.sketch), row->played);
   PUT(&out, "distinct", "t", distinct);
   PUT_VALUE(&out, "warnings", oxo_match_doubts(row, options, &tally, distinct));
@@ -225,7 +256,7 @@ GVariant *oxo_match_report(OxoStore *store, const OxoMatchRow *row, bool with_pa
 GVariant *oxo_match_pairs(OxoStore *store, const OxoMatchRow *row, uint64_t skip, uint64_t limit,
                           GError **error)
 {
-  g_autoptr(OxoOptions) options = read_options_briefly(store, row->id, error);
+  g_autoptr(OxoOptions) options = oxo_match_read_options_briefly(store, row->id, error);
   g_autoptr(GArray) slots = NULL;
   g_auto(OxoTally) tally;
 
@@ -236,10 +267,13 @@ GVariant *oxo_match_pairs(OxoStore *store, const OxoMatchRow *row, uint64_t skip
   if (slots->len > 0)
     g_array_remove_range(slots, 0, (unsigned) MIN(skip, slots->len));
   g_array_set_size(slots, (unsigned) MIN(limit, slots->len));
-  if (slots->len > 0 &&
-      !oxo_store_load_pairings(store, row->id, g_array_index(slots, OxoSlot, 0).x,
-                               g_array_index(slots, OxoSlot, slots->len - 1).x, &tally, error))
-    return NULL;
+  if (slots->len > 0) {
+    unsigned lowest = g_array_index(slots, OxoSlot, 0).x;
+    unsigned highest = g_array_index(slots, OxoSlot, slots->len - 1).x;
+
+    if (!oxo_store_load_pairings(store, row->id, lowest, highest, &tally, error))
+      return NULL;
+  }
   return g_variant_ref_sink(describe_pairs(row, slots, &tally));
 }
 

@@ -1,4 +1,6 @@
-/* Setting a paused match going again: its options are read, its bots are found, and it starts. */
+/* Setting a paused match going again. It takes three steps: its options are read on another thread,
+ * its bots are found again, and it starts. The match stays paused until the last, and other calls
+ * may change it meanwhile, so that step checks everything again. */
 #include "matches/private.h"
 
 #include "base/error.h"
@@ -6,15 +8,16 @@
 #include "matches/merge.h"
 
 typedef struct {
-  OxoMatch *match;
+  OxoMatch *match; /* for the main thread alone */
   uint64_t id;
   OxoRules rules;
   char **environment;
   OxoMatchDoneFunc done;
   void *data;
 
+  /* From the other thread. */
   OxoOptions *options;
-  char *files; /* as they were when it was made */
+  char *files; /* its bots' data files, as they were when it was made */
 } Resuming;
 
 static void conclude(Resuming *resuming, const GError *error)
@@ -35,7 +38,9 @@ static bool check_paused(const OxoMatch *match, GError **error)
 /* An engine may well write to such a file itself, so a change is no reason to refuse. */
 static void warn_of_changed_files(OxoMatch *match, const OxoLineup *lineup, const char *before)
 {
-  for (unsigned i = 0; i < lineup->n_players && *before != '\0'; i++) {
+  if (*before == '\0')
+    return;
+  for (unsigned i = 0; i < lineup->n_players; i++) {
     const OxoPlayer *player = &lineup->players[i];
     g_autoptr(GPtrArray) changed = NULL;
 
@@ -52,31 +57,43 @@ static void warn_of_changed_files(OxoMatch *match, const OxoLineup *lineup, cons
   }
 }
 
-static bool start(const Resuming *resuming, OxoLineup **lineup, GError **error)
+static bool check_can_start(const OxoMatch *match, const OxoLineup *lineup, GError **error)
 {
-  OxoMatch *match = resuming->match;
-
-  if (!check_paused(match, error) || !oxo_lineup_check(*lineup, error) ||
-      !oxo_match_registry_check(match->matches, (*lineup)->n_players, error))
+  if (!check_paused(match, error))
     return false;
-  if (match->row->handed_in > match->row->played)
+  if (!oxo_lineup_check(lineup, error))
+    return false;
+  if (!oxo_match_registry_check(match->matches, lineup->n_players, error))
+    return false;
+  if (oxo_match_row_has_waiting_games(match->row))
     return OXO_THROW(error, WRONG_STATE, "Games were handed in meanwhile: resume it again");
-  if (!oxo_match_enter(match, OXO_MATCH_STARTING, "", error))
-    return false;
-  warn_of_changed_files(match, *lineup, resuming->files);
-  oxo_match_start(match, g_steal_pointer(lineup));
   return true;
 }
 
-static void on_resolved(OxoLineup *resolved, void *resuming)
+/* Takes the lineup. */
+static bool start(const Resuming *resuming, OxoLineup *resolved, GError **error)
 {
   g_autoptr(OxoLineup) lineup = resolved;
+  OxoMatch *match = resuming->match;
+
+  if (!check_can_start(match, lineup, error))
+    return false;
+  if (!oxo_match_enter(match, OXO_MATCH_STARTING, "", error))
+    return false;
+  warn_of_changed_files(match, lineup, resuming->files);
+  oxo_match_start(match, g_steal_pointer(&lineup));
+  return true;
+}
+
+static void on_resolved(OxoLineup *lineup, void *resuming)
+{
   g_autoptr(GError) error = NULL;
 
-  start(resuming, &lineup, &error);
+  start(resuming, lineup, &error);
   conclude(resuming, error);
 }
 
+/* A lineup that resolves to the very bots that the match had. */
 static OxoLineup *same_lineup(const OxoMatchRow *row, OxoOptions *options, GError **error)
 {
   g_autofree const char **specs = g_new0(const char *, row->n_players + 1);
@@ -85,11 +102,13 @@ static OxoLineup *same_lineup(const OxoMatchRow *row, OxoOptions *options, GErro
   for (unsigned i = 0; i < row->n_players; i++)
     specs[i] = row->players[i].spec;
   lineup = oxo_lineup_new(specs, &row->rules, options, OXO_FOR_MATCH, error);
-  for (unsigned i = 0; lineup != NULL && i < row->n_players; i++) {
+  if (lineup == NULL)
+    return NULL;
+  for (unsigned i = 0; i < row->n_players; i++) {
     lineup->players[i].name = g_strdup(row->players[i].name);
     lineup->players[i].hash = g_strdup(row->players[i].hash);
     lineup->players[i].bundled = row->players[i].bundled;
-    lineup->players[i].excluded = row->players[i].excluded[0] != '\0';
+    lineup->players[i].excluded = oxo_match_row_excludes(row, i);
   }
   return lineup;
 }
@@ -99,8 +118,9 @@ static bool load(void *data, OxoStore *reader, GError **error)
   Resuming *resuming = data;
 
   resuming->options = oxo_match_read_options(reader, resuming->id, error);
-  if (resuming->options == NULL ||
-      !oxo_schedule_check_openings(&resuming->rules, resuming->options, error))
+  if (resuming->options == NULL)
+    return false;
+  if (!oxo_schedule_check_openings(&resuming->rules, resuming->options, error))
     return false;
   resuming->files = oxo_store_match_files(reader, resuming->id, error);
   return resuming->files != NULL;
@@ -111,10 +131,15 @@ static void on_loaded(void *data, const GError *failure)
   g_autoptr(GError) error = NULL;
   Resuming *resuming = data;
   OxoMatch *match = resuming->match;
-  OxoLineup *lineup = failure == NULL ? same_lineup(match->row, resuming->options, &error) : NULL;
+  OxoLineup *lineup;
 
+  if (failure != NULL) {
+    conclude(resuming, failure);
+    return;
+  }
+  lineup = same_lineup(match->row, resuming->options, &error);
   if (lineup == NULL) {
-    conclude(resuming, failure != NULL ? failure : error);
+    conclude(resuming, error);
     return;
   }
   lineup->environment = g_steal_pointer(&resuming->environment);
@@ -125,7 +150,9 @@ bool oxo_match_needs_trust(const OxoMatch *match)
 {
   const OxoMatchRow *row = match->row;
 
-  for (unsigned i = 0; i < row->n_players && !row->by_name; i++) {
+  if (row->by_name)
+    return false;
+  for (unsigned i = 0; i < row->n_players; i++) {
     g_autoptr(OxoSpec) spec = oxo_spec_parse(row->players[i].spec, NULL);
 
     if (spec == NULL || oxo_spec_needs_trust(spec))

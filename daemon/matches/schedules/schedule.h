@@ -1,19 +1,22 @@
 /* Who plays game number N of a match, and from what opening. It is computed, never stored, so a
  * stored match can only be resumed while this gives the same answers: it may never change.
  *
- * Games come in pairs, one from each side of an opening. The pairings take turns, ten pairs at a
- * time, so that an unfinished tournament is roughly even and bots are seldom started anew.
- * If `games` is odd, each pairing's single game comes at the very end. */
+ * Games are numbered from 1. A pairing is two players who meet. They play their games in pairs, one
+ * from each side of an opening, and the pair that is the Nth of its pairing is in round N.
+ *
+ * The pairings take turns, in legs of ten rounds, so that an unfinished tournament is roughly even
+ * and bots are seldom started anew. If `games` is odd, each pairing's single game comes at the very
+ * end. A shard keeps the numbers that its games have in the whole match. */
 #pragma once
 
-#include "config/options.h"
+#include "matches/schedules/openings.h"
 #include "store/matches.h"
 
 #define OXO_MAX_PLAYERS 256
 
 typedef struct {
   uint8_t x, o;   /* places in the match */
-  uint64_t round; /* games of one round have one opening */
+  uint64_t round; /* from 0; games of one round have one opening */
 } OxoSlot;
 
 typedef struct {
@@ -23,14 +26,11 @@ typedef struct {
   uint64_t total;   /* games to play; 0 for no limit */
 
   /*< private >*/
-  uint64_t rounds, seed, random_plies;
-  char **openings;
-  unsigned n_openings;
-  OxoGame *game;
-  uint64_t game_round;
+  uint64_t rounds; /* those that have a pair for each pairing */
+  OxoOpenings *openings;
 } OxoSchedule;
 
-/* The pairings alone, among the entrants that are not excluded. */
+/* The pairings alone, among the players that are not excluded. */
 GArray *oxo_schedule_pairings(const OxoMatchRow *match, const OxoOptions *options);
 
 /* Plays every opening, which can take a while. A schedule plays each only when its round comes. */
@@ -41,6 +41,13 @@ OxoSchedule *oxo_schedule_new(const OxoMatchRow *match, const OxoOptions *option
 void oxo_schedule_free(OxoSchedule *schedule);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoSchedule, oxo_schedule_free)
 
+/* The number of the game that follows the first `count` of this match or shard. */
+static inline uint64_t oxo_schedule_number_after(const OxoSchedule *schedule, uint64_t count)
+{
+  return schedule->skipped + count + 1;
+}
+
+/* The number must be one that the schedule has. */
 OxoSlot oxo_schedule_slot(const OxoSchedule *schedule, uint64_t number);
 
 /* The position from which a round's games start. It holds until the next call. */
