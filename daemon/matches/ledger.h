@@ -17,12 +17,15 @@ void oxo_ledger_free(OxoLedger *ledger);
 unsigned oxo_ledger_take(OxoLedger *ledger, uint64_t first, const uint8_t *data, size_t size,
                          uint64_t most);
 
-/* After a failure the ledger can only be freed. */
+/* Stores the games that are ready, which may be none. After a failure the ledger can only be freed.
+ */
 bool oxo_ledger_commit(OxoLedger *ledger, GError **error);
 
 /* Bytes that are not committed. */
 size_t oxo_ledger_backlog(const OxoLedger *ledger);
 
-/* Whether every game has been taken; and whether the match needs no more commits. */
+/* Whether every game is ready or committed, so that no more will come. */
 bool oxo_ledger_is_full(const OxoLedger *ledger);
+
+/* Whether the match is over: every game is committed, or the SPRT has its verdict. */
 bool oxo_ledger_is_closed(const OxoLedger *ledger);
