@@ -12,12 +12,13 @@
 #include <malloc.h>
 
 #define EXIT_USAGE 2
+#define MALLOC_ARENAS 4 /* an arena for each short-lived thread would never be given back */
 
 typedef struct {
   GDBusConnection *connection;
   OxoBus *bus;
-  const char *state;
-  guint ownership;
+  const char *state; /* the folder */
+  guint ownership;   /* of the bus name */
   bool stopping;
   int status;
 } Daemon;
@@ -48,9 +49,11 @@ static GLogWriterOutput write_log(GLogLevelFlags level, const GLogField *fields,
   return G_LOG_WRITER_HANDLED;
 }
 
-static gboolean on_signal(void *daemon)
+static gboolean on_signal(void *data)
 {
-  ((Daemon *) daemon)->stopping = true;
+  Daemon *daemon = data;
+
+  daemon->stopping = true;
   return G_SOURCE_CONTINUE;
 }
 
@@ -88,8 +91,10 @@ static void on_name_lost(GDBusConnection *connection, G_GNUC_UNUSED const char *
   if (connection == NULL || g_dbus_connection_is_closed(connection))
     return;
   daemon->status = EXIT_FAILURE;
-  g_message("%s", check_name_is_free(connection, &error) ? "The bus refused the name " OXO_BUS_NAME
-                                                         : error->message);
+  if (check_name_is_free(connection, &error))
+    g_message("The bus refused the name " OXO_BUS_NAME);
+  else
+    g_message("%s", error->message);
 }
 
 /* A listener may export objects, so the name waits until they have opened. */
@@ -119,69 +124,120 @@ static OxoCounts get_listeners_passed(OxoPatience patience, void *listeners)
   return oxo_listener_registry_passed(listeners, patience);
 }
 
+/* Adds the parts that are built on the store, the catalogue, the work and the pool. */
+static void open_registries(const Daemon *daemon, OxoParts *parts, bool bundled_only)
+{
+  parts->listeners =
+      oxo_listener_registry_new(parts->store, parts->catalogue, daemon->state, bundled_only);
+  parts->sweeper = oxo_sweeper_new(parts->store, get_listeners_passed, parts->listeners);
+  parts->tables = oxo_table_registry_new(parts->store, parts->catalogue, parts->pool);
+  parts->matches = oxo_match_registry_new(parts->store, parts->catalogue, parts->work);
+}
+
+/* If a listener's thread will not stop, what it uses cannot be freed, so this ends the process. */
+static void close_registries(const Daemon *daemon, const OxoParts *parts)
+{
+  bool listeners_stopped;
+
+  oxo_match_registry_free(parts->matches);
+  oxo_table_registry_free(parts->tables);
+  oxo_sweeper_free(parts->sweeper);
+  listeners_stopped = oxo_listener_registry_free(parts->listeners);
+  g_dbus_connection_flush_sync(daemon->connection, NULL, NULL);
+  if (!listeners_stopped) {
+    g_message("A listener would not stop; it will catch up at the next start");
+    _exit(daemon->status);
+  }
+}
+
+/* Takes up what the last daemon left. `needed` has the hashes of the plugin copies to keep. */
+static bool start_parts(Daemon *daemon, const OxoParts *parts, GHashTable *needed, GError **error)
+{
+  oxo_spawn_keep_runner();
+  oxo_catalogue_tidy(parts->catalogue, needed);
+  oxo_listener_registry_refresh(parts->listeners, on_listeners_open, daemon);
+  oxo_merge_recover(parts->matches);
+  oxo_sweeper_wake(parts->sweeper);
+  return oxo_table_registry_wake(parts->tables, error);
+}
+
+static void run_main_loop(const Daemon *daemon)
+{
+  while (!daemon->stopping && !g_dbus_connection_is_closed(daemon->connection))
+    g_main_context_iteration(NULL, TRUE);
+}
+
+static bool serve_calls(Daemon *daemon, const OxoParts *parts, GHashTable *needed, GError **error)
+{
+  bool started;
+
+  daemon->bus = oxo_bus_new(daemon->connection, parts, error);
+  if (daemon->bus == NULL)
+    return false;
+  started = start_parts(daemon, parts, needed, error);
+  if (started)
+    run_main_loop(daemon);
+
+  daemon->stopping = true;
+  oxo_bus_close(daemon->bus);
+  finish_background_work(parts);
+  oxo_bus_detach(daemon->bus);
+  return started;
+}
+
+/* The pool, the work and the catalogue are freed last, in that order. */
 static bool serve(Daemon *daemon, OxoStore *store, bool bundled_only, GError **error)
 {
   g_autoptr(OxoCatalogue) catalogue = oxo_catalogue_new(daemon->state);
   g_autoptr(GHashTable) needed = oxo_store_needed_hashes(store, error);
   g_autoptr(OxoWork) work = oxo_work_new(store, daemon->state);
   g_autoptr(OxoPool) pool = oxo_pool_new();
-  OxoListenerRegistry *listeners =
-      oxo_listener_registry_new(store, catalogue, daemon->state, bundled_only);
-  OxoParts parts = {.store = store,
-                    .catalogue = catalogue,
-                    .work = work,
-                    .listeners = listeners,
-                    .sweeper = oxo_sweeper_new(store, get_listeners_passed, listeners),
-                    .tables = oxo_table_registry_new(store, catalogue, pool),
-                    .matches = oxo_match_registry_new(store, catalogue, work)};
-  bool tidy;
+  OxoParts parts = {.store = store, .catalogue = catalogue, .work = work, .pool = pool};
+  bool served = false;
 
+  open_registries(daemon, &parts, bundled_only);
   if (needed != NULL)
-    daemon->bus = oxo_bus_new(daemon->connection, &parts, error);
-  if (daemon->bus != NULL) {
-    oxo_spawn_keep_runner();
-    oxo_catalogue_tidy(catalogue, needed);
-    oxo_listener_registry_refresh(listeners, on_listeners_open, daemon);
-    oxo_merge_recover(parts.matches);
-    oxo_sweeper_wake(parts.sweeper);
-    daemon->stopping = !oxo_table_registry_wake(parts.tables, error);
-    while (!daemon->stopping && !g_dbus_connection_is_closed(daemon->connection))
-      g_main_context_iteration(NULL, TRUE);
+    served = serve_calls(daemon, &parts, needed, error);
+  close_registries(daemon, &parts);
+  return served;
+}
 
-    daemon->stopping = true;
-    oxo_bus_close(daemon->bus);
-    finish_background_work(&parts);
-    oxo_bus_detach(daemon->bus);
-  }
-  oxo_match_registry_free(parts.matches);
-  oxo_table_registry_free(parts.tables);
-  oxo_sweeper_free(parts.sweeper);
-  tidy = oxo_listener_registry_free(listeners);
-  g_dbus_connection_flush_sync(daemon->connection, NULL, NULL);
-  if (!tidy) {
-    g_message("A listener would not stop; it will catch up at the next start");
-    _exit(daemon->status);
-  }
-  return *error == NULL;
+static void stop_on_signals(Daemon *daemon)
+{
+  g_unix_signal_add(SIGTERM, on_signal, daemon);
+  g_unix_signal_add(SIGINT, on_signal, daemon);
+  g_unix_signal_add(SIGHUP, on_signal, daemon);
+}
+
+static GDBusConnection *connect_to_bus(GError **error)
+{
+  g_autoptr(GError) cause = NULL;
+  GDBusConnection *connection = g_bus_get_sync(G_BUS_TYPE_SESSION, NULL, &cause);
+
+  if (connection == NULL)
+    return OXO_THROW_NULL(error, FAILED,
+                          "There is no session bus (%s): use dbus-run-session, or oxoctl --private",
+                          cause->message);
+  g_dbus_connection_set_exit_on_close(connection, FALSE);
+  return connection;
 }
 
 static bool run(Daemon *daemon, bool bundled_only, GError **error)
 {
   g_autoptr(GDBusConnection) connection = NULL;
-  g_autoptr(GError) cause = NULL;
   g_autoptr(OxoStore) store = NULL;
 
-  g_unix_signal_add(SIGTERM, on_signal, daemon);
-  g_unix_signal_add(SIGINT, on_signal, daemon);
-  g_unix_signal_add(SIGHUP, on_signal, daemon);
-  if ((daemon->connection = connection = g_bus_get_sync(G_BUS_TYPE_SESSION, NULL, &cause)) == NULL)
-    return OXO_THROW(error, FAILED,
-                     "There is no session bus (%s): use dbus-run-session, or oxoctl --private",
-                     cause->message);
-  g_dbus_connection_set_exit_on_close(connection, FALSE);
-  return check_name_is_free(connection, error) &&
-         (store = oxo_store_open(daemon->state, error)) != NULL &&
-         serve(daemon, store, bundled_only, error);
+  stop_on_signals(daemon);
+  connection = connect_to_bus(error);
+  if (connection == NULL)
+    return false;
+  daemon->connection = connection;
+  if (!check_name_is_free(connection, error))
+    return false;
+  store = oxo_store_open(daemon->state, error);
+  if (store == NULL)
+    return false;
+  return serve(daemon, store, bundled_only, error);
 }
 
 int main(int argc, char **argv)
@@ -193,12 +249,23 @@ int main(int argc, char **argv)
   g_autofree char *state = NULL;
   gboolean bundled_only = FALSE, check = FALSE, version = FALSE;
   const GOptionEntry entries[] = {
-      {"state", 0, 0, G_OPTION_ARG_FILENAME, &given, "Keep games and listeners' files here", "DIR"},
-      {"bundled-listeners", 0, 0, G_OPTION_ARG_NONE, &bundled_only, "Load no other listeners",
-       NULL},
-      {"check", 0, 0, G_OPTION_ARG_NONE, &check, "Check folders, settings, plugins and the sandbox",
-       NULL},
-      {"version", 0, 0, G_OPTION_ARG_NONE, &version, "Print the version", NULL},
+      {.long_name = "state",
+       .arg = G_OPTION_ARG_FILENAME,
+       .arg_data = &given,
+       .description = "Keep games and listeners' files here",
+       .arg_description = "DIR"},
+      {.long_name = "bundled-listeners",
+       .arg = G_OPTION_ARG_NONE,
+       .arg_data = &bundled_only,
+       .description = "Load no other listeners"},
+      {.long_name = "check",
+       .arg = G_OPTION_ARG_NONE,
+       .arg_data = &check,
+       .description = "Check folders, settings, plugins and the sandbox"},
+      {.long_name = "version",
+       .arg = G_OPTION_ARG_NONE,
+       .arg_data = &version,
+       .description = "Print the version"},
       G_OPTION_ENTRY_NULL,
   };
   Daemon daemon = {0};
@@ -206,11 +273,15 @@ int main(int argc, char **argv)
   (void) setlocale(LC_CTYPE, "");
   (void) signal(SIGPIPE, SIG_IGN);
   (void) signal(SIGXFSZ, SIG_IGN);
-  mallopt(M_ARENA_MAX, 4); /* an arena for each short-lived thread would never be given back */
+  mallopt(M_ARENA_MAX, MALLOC_ARENAS);
   g_log_set_writer_func(write_log, NULL, NULL);
   g_option_context_add_main_entries(context, entries, NULL);
-  if (!g_option_context_parse(context, &argc, &argv, &error) || argc > 1) {
-    g_message("%s: see oxod --help", error != NULL ? error->message : "It takes no arguments");
+  if (!g_option_context_parse(context, &argc, &argv, &error)) {
+    g_message("%s: see oxod --help", error->message);
+    return EXIT_USAGE;
+  }
+  if (argc > 1) {
+    g_message("It takes no arguments: see oxod --help");
     return EXIT_USAGE;
   }
   if (version) {
@@ -218,9 +289,14 @@ int main(int argc, char **argv)
     return EXIT_SUCCESS;
   }
 
-  daemon.state = state = given != NULL ? g_canonicalize_filename(given, NULL) : oxo_path_state();
-  if (check)
-    return oxo_self_check(state) ? EXIT_SUCCESS : EXIT_FAILURE;
+  state = given != NULL ? g_canonicalize_filename(given, NULL) : oxo_path_state();
+  if (check) {
+    if (!oxo_self_check(state))
+      return EXIT_FAILURE;
+    return EXIT_SUCCESS;
+  }
+
+  daemon.state = state;
   if (!run(&daemon, bundled_only, &error)) {
     g_message("%s", error->message);
     daemon.status = EXIT_FAILURE;

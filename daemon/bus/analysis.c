@@ -46,7 +46,8 @@ bool oxo_call_analyze(const OxoCall *call, OxoLineup *new_lineup, const OxoGame 
   bus->n_analyses++;
   if (call->table != NULL)
     oxo_table_ref(call->table);
-  oxo_analysis_ask(bus->parts.tables, g_steal_pointer(&lineup), game, gone, on_analysed,
+  oxo_analysis_ask(bus->parts.catalogue, bus->parts.pool, g_steal_pointer(&lineup), game, gone,
+                   on_analysed,
                    g_memdup2(&(Analysis){*call, game->rules, answer,
                                          call->table != NULL ? call->table->state
                                                              : (OxoTableState){.n_moves = 0}},

@@ -14,6 +14,7 @@ typedef struct {
   OxoStore *store;
   OxoCatalogue *catalogue;
   OxoWork *work;
+  OxoPool *pool;
   OxoListenerRegistry *listeners;
   OxoSweeper *sweeper;
   OxoTableRegistry *tables;

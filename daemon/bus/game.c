@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "records/formats.h"
+#include "tables/action.h"
 #include "tables/analysis.h"
 
 #define MAX_SAY 1024
@@ -18,7 +19,7 @@ static bool lacks_environment(const OxoCall *call)
 static void lend_environment(const OxoCall *call)
 {
   if (call->identity != NULL && call->identity->environment != NULL && lacks_environment(call))
-    oxo_table_set_environment(call->table, call->identity->environment);
+    oxo_action_lend_environment(call->table, call->identity->environment);
 }
 
 static bool is_joined(const OxoCall *call)
@@ -37,7 +38,7 @@ static bool attempt(OxoCall *call, OxoAttempt *attempt, GError **error)
   lend_environment(call);
   attempt->seat = call->seat;
   attempt->delay = oxo_call_delay(call);
-  return oxo_table_play(call->table, attempt, error) &&
+  return oxo_action_play(call->table, attempt, error) &&
          oxo_reply(call->invocation, "(s)", oxo_status_name(call->table->state.outcome.status));
 }
 
@@ -82,7 +83,7 @@ static bool wait_for_turn(OxoCall *call, GError **error)
 
 static bool undo(OxoCall *call, GError **error)
 {
-  return oxo_table_undo(call->table, error) && oxo_reply(call->invocation, NULL);
+  return oxo_action_undo(call->table, error) && oxo_reply(call->invocation, NULL);
 }
 
 static bool resign(OxoCall *call, GError **error)
@@ -91,7 +92,7 @@ static bool resign(OxoCall *call, GError **error)
 
   return (mark != OXO_MARK_NONE || *text_argument(call) == '\0' ||
           oxo_mark_parse(text_argument(call), &mark, error)) &&
-         oxo_table_resign(call->table, mark, call->seat != OXO_MARK_NONE, error) &&
+         oxo_action_resign(call->table, mark, call->seat != OXO_MARK_NONE, error) &&
          oxo_reply(call->invocation, NULL);
 }
 
@@ -101,7 +102,7 @@ static bool abort_game(OxoCall *call, GError **error)
       !check_may_meddle(call, "abort a game with a joined seat: resign from the seat instead",
                         error))
     return false;
-  if (!oxo_table_abort(call->table, error))
+  if (!oxo_action_abort(call->table, error))
     return false;
   return oxo_reply(call->invocation, NULL);
 }
@@ -117,7 +118,7 @@ static bool delete_game(OxoCall *call, GError **error)
 
 static bool join(OxoCall *call, GError **error)
 {
-  const char *secret = oxo_table_join(call->table, text_argument(call), error);
+  const char *secret = oxo_action_join(call->table, text_argument(call), error);
   g_autofree char *path = g_strconcat(OXO_SEATS "/", secret, NULL);
 
   return secret != NULL && oxo_reply(call->invocation, "(o)", path);
@@ -126,19 +127,19 @@ static bool join(OxoCall *call, GError **error)
 static bool answer_hint(OxoCall *call, const OxoRules *rules, const OxoReply *reply,
                         G_GNUC_UNUSED const char *bot, GError **error)
 {
-  return oxo_table_count_hint(call->table, error) &&
+  return oxo_action_count_hint(call->table, error) &&
          oxo_reply(call->invocation, "(uu)", reply->move / rules->columns,
                    reply->move % rules->columns);
 }
 
 static bool hint(OxoCall *call, GError **error)
 {
-  if (!oxo_table_check_playing(call->table, error) ||
+  if (!oxo_action_check_playing(call->table, error) ||
       !check_may_meddle(call, "ask for a hint in a game with a joined seat", error) ||
       !oxo_catalogue_has_room(call->bus->parts.catalogue, error))
     return false;
-  return oxo_call_analyze(call, oxo_analysis_hinter(call->table), call->table->game, answer_hint,
-                          error);
+  return oxo_call_analyze(call, oxo_analysis_hint_lineup(call->table), call->table->game,
+                          answer_hint, error);
 }
 
 static bool list_moves(OxoCall *call, G_GNUC_UNUSED GError **error)

@@ -1,4 +1,5 @@
 sources = files(
+  'action.c',
   'analysis.c',
   'table-registry.c',
   'table.c',

@@ -3,14 +3,7 @@
 
 #include "tables/table.h"
 
-/* Each is called after the store has the change, and before the caller is answered. */
-typedef struct {
-  void (*added)(uint64_t id, void *data);
-  void (*removed)(uint64_t id, void *data);
-  void (*changed)(OxoTable *table, const OxoTableState *before, void *data);
-  void (*said)(OxoTable *table, OxoMark mark, const char *text, void *data);
-  void *data;
-} OxoTableObserver;
+typedef struct OxoTableRegistry OxoTableRegistry;
 
 OxoTableRegistry *oxo_table_registry_new(OxoStore *store, OxoCatalogue *catalogue, OxoPool *pool);
 void oxo_table_registry_free(OxoTableRegistry *tables);
@@ -20,13 +13,14 @@ void oxo_table_registry_observe(OxoTableRegistry *tables, const OxoTableObserver
 /* Sets going again the games in which a bot is to move, or a clock runs. */
 bool oxo_table_registry_wake(OxoTableRegistry *tables, GError **error);
 
-/* The lineup is resolved. */
+/* These three return a new reference. The lineup must be resolved. */
 OxoTable *oxo_table_registry_create(OxoTableRegistry *tables, const OxoLineup *lineup,
                                     GError **error);
-
 OxoTable *oxo_table_registry_get(OxoTableRegistry *tables, uint64_t id, GError **error);
 OxoTable *oxo_table_registry_get_seat(OxoTableRegistry *tables, const char *secret, OxoMark *mark,
                                       GError **error);
+
+/* Only for a game that is over, and belongs to no match. */
 bool oxo_table_registry_delete(OxoTableRegistry *tables, OxoTable *table, GError **error);
 
 /* Drops a deleted match's games from the cache. */

@@ -1,24 +1,138 @@
-#include "tables/private.h"
+/* A table is a game's row in the store, unpacked for play. It can be freed whenever no turn is in
+ * hand and loaded again later, because of one rule: a change is saved first, and told afterwards.
+ *
+ * Every change has the same steps. Its maker copies `state` as `before`, changes the state and the
+ * game in memory, and calls oxo_table_commit(). That writes the row, begins the next turn, and only
+ * then tells the observer, which compares the table with `before` to see what happened. So no
+ * signal or reply describes something that the store does not have.
+ *
+ * If the write fails, the table is rolled back: `before` is put back, and moves are undone or
+ * played again until the game agrees with it. Nobody has heard of the change, and the turn in hand
+ * goes on. Whatever else the maker changed, such as a player, it must put back itself. */
+#include "tables/table.h"
 
 #include "base/error.h"
-#include "rules/notation.h"
+#include "tables/context.h"
 
-#include <sys/random.h>
-
-static const OxoTablePlayer *mover(const OxoTable *table)
+static void init_player(OxoTable *table, int side, const char *name, const char *spec,
+                        const char *secret)
 {
-  return &table->players[oxo_side(oxo_table_state_turn(&table->state))];
+  OxoTablePlayer *player = &table->players[side];
+  g_autoptr(OxoSpec) parsed = oxo_spec_parse(*spec != '\0' ? spec : name, NULL);
+
+  player->name = g_strdup(name);
+  player->spec = g_strdup(spec);
+  player->secret = g_strdup(secret);
+  player->kind = parsed != NULL ? parsed->kind : OXO_PLAYER_BOT;
+  if (parsed != NULL && (oxo_spec_is_bot(parsed) || table->options->time_persons))
+    player->control = oxo_options_control(table->options, parsed);
+  player->timed = player->control.move_time != 0 || player->control.game_time != 0;
+  if (player->kind == OXO_PLAYER_OPEN)
+    table->state.n_open_seats++;
+}
+
+static void clear_player(OxoTablePlayer *player)
+{
+  g_free(player->name);
+  g_free(player->spec);
+  g_free(player->secret);
+  g_clear_pointer(&player->bot, oxo_bot_unref);
+}
+
+/* The open seats are counted later, with the players. */
+static OxoTableState state_of(const OxoRow *row)
+{
+  const OxoRecord *record = &row->record;
+
+  return (OxoTableState){
+      .outcome = {.status = record->status, .winner = record->winner, .reason = record->reason},
+      .n_moves = record->n_moves,
+      .opening = record->opening,
+      .undos = record->undos,
+      .hints = record->hints,
+      .left = {row->left[0], row->left[1]},
+      .ended = record->ended,
+      .sequence = record->sequence,
+  };
+}
+
+OxoTable *oxo_table_new(OxoTableContext *context, const OxoRow *row, OxoOptions *options)
+{
+  const OxoRecord *record = &row->record;
+  g_autoptr(OxoTable) table = g_new(OxoTable, 1);
+
+  *table = (OxoTable){
+      .context = context,
+      .refs = 1,
+      .id = record->id,
+      .match = record->match,
+      .number = record->number,
+      .seed = record->seed,
+      .started = record->started,
+      .rated = record->rated,
+      .tag = g_strdup(record->tag),
+      .detail = g_strdup(record->detail),
+      .options = options,
+      .game = oxo_game_new(record->rules),
+      .times = g_new0(uint32_t, oxo_rules_cells(record->rules)),
+      .state = state_of(row),
+  };
+  g_strlcpy(table->rules_name, record->rules_name, sizeof table->rules_name);
+  if (options == NULL)
+    return NULL;
+  if (!oxo_game_replay(table->game, record->moves, record->n_moves))
+    return NULL;
+  /* The row says that the game goes on, but its moves have ended it. */
+  if (!oxo_table_is_over(table) && oxo_outcome_is_final(&table->game->outcome))
+    return NULL;
+
+  if (record->times != NULL)
+    memcpy(table->times, record->times, record->n_moves * sizeof *record->times);
+  init_player(table, 0, record->x, record->x_spec, row->secrets[0]);
+  init_player(table, 1, record->o, record->o_spec, row->secrets[1]);
+  return g_steal_pointer(&table);
+}
+
+OxoTable *oxo_table_ref(OxoTable *table)
+{
+  table->refs++;
+  return table;
+}
+
+void oxo_table_unref(OxoTable *table)
+{
+  GHashTable *by_id = table->context->by_id;
+
+  g_assert(table->refs > 0);
+  table->refs--;
+  if (table->refs > 0)
+    return;
+
+  /* A table that was never stored, or has been deleted, is not listed. */
+  if (g_hash_table_lookup(by_id, &table->id) == table)
+    g_hash_table_remove(by_id, &table->id);
+  clear_player(&table->players[0]);
+  clear_player(&table->players[1]);
+  g_clear_pointer(&table->options, oxo_options_unref);
+  oxo_game_free(table->game);
+  g_strfreev(table->environment);
+  g_free(table->times);
+  g_free(table->tag);
+  g_free(table->detail);
+  g_free(table);
 }
 
 bool oxo_table_is_active(const OxoTable *table)
 {
+  const OxoTablePlayer *mover = &table->players[oxo_side(oxo_table_state_turn(&table->state))];
+
   return table->state.outcome.status == OXO_STATUS_IN_PROGRESS &&
-         (mover(table)->kind != OXO_PLAYER_PERSON || mover(table)->timed);
+         (mover->kind != OXO_PLAYER_PERSON || mover->timed);
 }
 
-bool oxo_table_player_is_callers_program(const OxoTablePlayer *side)
+bool oxo_table_player_is_callers_program(const OxoTablePlayer *player)
 {
-  return side->kind == OXO_PLAYER_ENGINE || g_str_has_prefix(side->spec, "bot:/");
+  return player->kind == OXO_PLAYER_ENGINE || g_str_has_prefix(player->spec, "bot:/");
 }
 
 bool oxo_table_lacks_environment(const OxoTable *table)
@@ -32,12 +146,10 @@ void oxo_table_set_environment(OxoTable *table, char **environment)
 {
   g_strfreev(table->environment);
   table->environment = g_strdupv(environment);
-  for (OxoTablePlayer *side = table->players; side < table->players + 2; side++)
-    if (oxo_table_player_is_callers_program(side))
-      g_clear_pointer(&side->bot, oxo_bot_unref);
+  for (int side = 0; side < 2; side++)
+    if (oxo_table_player_is_callers_program(&table->players[side]))
+      g_clear_pointer(&table->players[side].bot, oxo_bot_unref);
   table->environment_tried = false;
-  if (environment != NULL)
-    oxo_turn_retry_now(table);
 }
 
 OxoRow oxo_table_row(const OxoTable *table)
@@ -88,35 +200,42 @@ static void roll_back(OxoTable *table, const OxoTableState *before)
 
   while (game->n_moves > before->n_moves)
     oxo_game_undo(game);
-  while (game->n_moves < before->n_moves && oxo_game_play(game, game->moves[game->n_moves]))
-    ;
+  while (game->n_moves < before->n_moves)
+    if (!oxo_game_play(game, game->moves[game->n_moves]))
+      break;
   table->state = *before;
 }
 
-static bool commit(OxoTable *table, const OxoTableState *before, GError **error)
+bool oxo_table_commit(OxoTable *table, const OxoTableState *before, GError **error)
 {
-  const OxoTableRegistry *tables = table->tables;
+  const OxoTableContext *context = table->context;
   OxoTableState *state = &table->state;
   bool only_moves = state->outcome.status == before->outcome.status &&
                     state->n_open_seats == before->n_open_seats;
+  bool saved;
   OxoRow row;
 
   state->n_moves = table->game->n_moves;
   state->opening = MIN(state->opening, state->n_moves);
   if (oxo_table_is_over(table) && state->ended == 0)
     state->ended = g_get_real_time();
+
   row = oxo_table_row(table);
-  if (!(only_moves ? oxo_store_save_moves(tables->store, &row, error)
-                   : oxo_store_save_game(tables->store, &row, error))) {
+  if (only_moves)
+    saved = oxo_store_save_moves(context->store, &row, error);
+  else
+    saved = oxo_store_save_game(context->store, &row, error);
+  if (!saved) {
     roll_back(table, before);
     return false;
   }
-
   state->sequence = row.record.sequence;
+
+  /* Only a hint was counted: the same turn goes on, and there is nothing to tell. */
   if (only_moves && state->n_moves == before->n_moves)
     return true;
-  oxo_turn_begin(table);
-  tables->observer.changed(table, before, tables->observer.data);
+  context->begin_turn(table);
+  context->observer.changed(table, before, context->observer.data);
   return true;
 }
 
@@ -127,12 +246,12 @@ bool oxo_table_move(OxoTable *table, OxoMove move, int64_t used, GError **error)
 
   if (!oxo_game_play(table->game, move))
     return OXO_THROW(error, FAILED, "its runner sent a move that cannot be played");
-  table->times[before.n_moves] = (uint32_t) CLAMP(used / 1000, 0, G_MAXUINT32);
+  table->times[before.n_moves] = (uint32_t) CLAMP(used / G_TIME_SPAN_MILLISECOND, 0, G_MAXUINT32);
   table->state.outcome = table->game->outcome;
   if (table->players[side].timed)
     table->state.left[side] =
         oxo_clock_charge(&table->players[side].control, before.left[side], used);
-  return commit(table, &before, error);
+  return oxo_table_commit(table, &before, error);
 }
 
 bool oxo_table_end(OxoTable *table, OxoOutcome outcome, const char *detail, GError **error)
@@ -144,186 +263,9 @@ bool oxo_table_end(OxoTable *table, OxoOutcome outcome, const char *detail, GErr
     table->state.left[oxo_side(oxo_opponent(outcome.winner))] = 0;
   g_free(table->detail);
   table->detail = g_strdup(detail != NULL ? detail : "");
-  if (commit(table, &before, error))
-    return true;
-  table->detail[0] = '\0';
-  return false;
-}
-
-static bool check_not_over(const OxoTable *table, GError **error)
-{
-  const OxoOutcome *outcome = &table->state.outcome;
-
-  if (outcome->status == OXO_STATUS_WON)
-    return OXO_THROW(error, GAME_OVER,
-                     "Game %" G_GUINT64_FORMAT " is over, and %s won it (%s): start a new one",
-                     table->id, oxo_mark_name(outcome->winner), oxo_reason_name(outcome->reason));
-  return !oxo_table_is_over(table) ||
-         OXO_THROW(error, GAME_OVER, "Game %" G_GUINT64_FORMAT " is over (%s): start a new one",
-                   table->id, oxo_status_name(outcome->status));
-}
-
-bool oxo_table_check_playing(const OxoTable *table, GError **error)
-{
-  return check_not_over(table, error) &&
-         (table->state.n_open_seats == 0 ||
-          OXO_THROW(error, WRONG_STATE,
-                    "Game %" G_GUINT64_FORMAT " has an open seat: someone must Join first",
-                    table->id));
-}
-
-static bool refuse_joined(const OxoTable *table, OxoMark mark, GError **error)
-{
-  return OXO_THROW(error, ACCESS_DENIED, "%s has joined as %s: only that seat may act for the side",
-                   table->players[oxo_side(mark)].name, oxo_mark_name(mark));
-}
-
-static bool check_turn(const OxoTable *table, const OxoAttempt *attempt, GError **error)
-{
-  OxoMark turn = oxo_table_state_turn(&table->state);
-  const OxoTablePlayer *side = mover(table);
-
-  if (attempt->seat == OXO_MARK_NONE && side->secret != NULL)
-    return refuse_joined(table, turn, error);
-  if (side->kind != OXO_PLAYER_PERSON || (attempt->seat != OXO_MARK_NONE && attempt->seat != turn))
-    return OXO_THROW(error, NOT_YOUR_TURN,
-                     "It is the turn of %s (%s): Wait returns when it is yours",
-                     oxo_mark_name(turn), side->name);
-  return !attempt->numbered || attempt->number == table->state.n_moves + 1 ||
-         OXO_THROW(error, NOT_YOUR_TURN, "The next move is number %u, not %u",
-                   table->state.n_moves + 1, attempt->number);
-}
-
-/* The timer may not have had its turn yet. */
-static bool check_flag(OxoTable *table, int64_t used, GError **error)
-{
-  OxoMark turn = oxo_table_state_turn(&table->state);
-  int64_t allowance =
-      oxo_clock_allowance(&mover(table)->control, table->state.left[oxo_side(turn)]);
-
-  if (!mover(table)->timed || mover(table)->kind != OXO_PLAYER_PERSON || allowance == 0 ||
-      used <= allowance)
-    return true;
-  return oxo_table_end(table, oxo_outcome_loss(turn, OXO_REASON_TIME), NULL, error) &&
-         check_not_over(table, error);
-}
-
-bool oxo_table_play(OxoTable *table, const OxoAttempt *attempt, GError **error)
-{
-  int64_t used = MAX(oxo_turn_elapsed(table) - attempt->delay, 0);
-  OxoMove move;
-
-  return oxo_table_check_playing(table, error) && check_flag(table, used, error) &&
-         check_turn(table, attempt, error) && oxo_turn_check_room(table, error) &&
-         (attempt->drop
-              ? oxo_game_check_drop(table->game, attempt->column, &move, error)
-              : oxo_game_check(table->game, attempt->row, attempt->column, &move, error)) &&
-         oxo_table_move(table, move, used, error);
-}
-
-bool oxo_table_undo(OxoTable *table, GError **error)
-{
-  int64_t used = oxo_turn_elapsed(table);
-  OxoTableState before = table->state;
-  int side = oxo_side(oxo_table_state_turn(&before));
-  unsigned count = table->players[!side].kind == OXO_PLAYER_PERSON ? 1 : 2;
-
-  if (!oxo_table_check_playing(table, error) || !check_flag(table, used, error))
+  if (!oxo_table_commit(table, &before, error)) {
+    table->detail[0] = '\0';
     return false;
-  if (oxo_table_has_seats(table))
-    return OXO_THROW(error, ACCESS_DENIED, "A game with a joined seat has no Undo");
-  if (before.n_moves < count || (count == 2 && table->players[side].kind != OXO_PLAYER_PERSON))
-    return OXO_THROW(error, NOTHING_TO_UNDO, "No person has made a move that could be taken back");
-
-  if (table->players[side].kind == OXO_PLAYER_PERSON && table->players[side].timed)
-    table->state.left[side] = MAX(before.left[side] - used, 0);
-  /* A move's increment goes with it. */
-  while (count-- > 0 && oxo_game_undo(table->game)) {
-    unsigned ply = table->game->n_moves;
-    int64_t gained =
-        ply >= before.opening ? (int64_t) table->players[ply % 2].control.increment * 1000 : 0;
-
-    table->state.left[ply % 2] = MAX(table->state.left[ply % 2] - gained, 0);
   }
-  table->state.undos++;
-  return commit(table, &before, error);
-}
-
-bool oxo_table_resign(OxoTable *table, OxoMark mark, bool by_seat, GError **error)
-{
-  OxoMark turn = oxo_table_state_turn(&table->state);
-
-  if (!oxo_table_check_playing(table, error))
-    return false;
-  if (mark == OXO_MARK_NONE)
-    mark = mover(table)->kind == OXO_PLAYER_PERSON ? turn : oxo_opponent(turn);
-  if (!by_seat && table->players[oxo_side(mark)].secret != NULL)
-    return refuse_joined(table, mark, error);
-  if (table->players[oxo_side(mark)].kind != OXO_PLAYER_PERSON)
-    return OXO_THROW(error, ACCESS_DENIED,
-                     "%s is %s, and nobody resigns for a bot: Abort the game instead",
-                     oxo_mark_name(mark), table->players[oxo_side(mark)].name);
-  return oxo_table_end(table, oxo_outcome_loss(mark, OXO_REASON_RESIGNED), NULL, error);
-}
-
-bool oxo_table_abort(OxoTable *table, GError **error)
-{
-  return check_not_over(table, error) &&
-         oxo_table_end(table, (OxoOutcome){OXO_STATUS_ABORTED, OXO_MARK_NONE, OXO_REASON_ABORTED},
-                       NULL, error);
-}
-
-bool oxo_table_count_hint(OxoTable *table, GError **error)
-{
-  OxoTableState before = table->state;
-
-  if (!check_not_over(table, error))
-    return false;
-  table->state.hints++;
-  return commit(table, &before, error);
-}
-
-/* GLib's generators, its UUIDs' too, can be predicted. */
-static char *make_secret(GError **error)
-{
-  uint64_t bits[2];
-
-  if (getrandom(bits, sizeof bits, 0) != sizeof bits)
-    return OXO_THROW_NULL(error, FAILED, "Cannot make a secret: %s", g_strerror(errno));
-  return g_strdup_printf("%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x", bits[0], bits[1]);
-}
-
-const char *oxo_table_join(OxoTable *table, const char *name, GError **error)
-{
-  OxoTableState before = table->state;
-  int index = table->players[0].kind != OXO_PLAYER_OPEN;
-  OxoTablePlayer *side = &table->players[index], open = *side;
-  g_autoptr(OxoSpec) spec = NULL;
-
-  if (!check_not_over(table, error))
-    return NULL;
-  if (before.n_open_seats == 0)
-    return OXO_THROW_NULL(error, NO_OPEN_SEAT, "Game %" G_GUINT64_FORMAT " has both its players",
-                          table->id);
-  if ((spec = oxo_spec_parse(name, error)) == NULL)
-    return NULL;
-  if (spec->kind != OXO_PLAYER_PERSON || g_str_equal(name, table->players[!index].name))
-    return OXO_THROW_NULL(error, INVALID_ARGS,
-                          "Join takes a person's name, not empty and not the other player's");
-  if (!oxo_turn_check_room(table, error))
-    return NULL;
-  if ((side->secret = make_secret(error)) == NULL)
-    return NULL;
-
-  side->kind = OXO_PLAYER_PERSON;
-  side->name = spec->target;
-  if (--table->state.n_open_seats == 0)
-    table->state.outcome.status = OXO_STATUS_IN_PROGRESS;
-  if (!commit(table, &before, error)) {
-    g_free(side->secret);
-    *side = open;
-    return NULL;
-  }
-  spec->target = open.name;
-  return side->secret;
+  return true;
 }
