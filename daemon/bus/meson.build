@@ -1,5 +1,5 @@
 sources = files(
-  'analysis.c',
+  'analysis-call.c',
   'bus.c',
   'game-signals.c',
   'game.c',
