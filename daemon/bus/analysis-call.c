@@ -1,7 +1,7 @@
-/* Hint and Analyze: calls that wait on a bot, and stop it if their caller leaves. */
-#include "bus/private.h"
+#include "bus/analysis-call.h"
 
 #include "base/error.h"
+#include "bus/reply.h"
 #include "tables/analysis.h"
 
 #define MAX_ANALYSES 256
@@ -10,8 +10,24 @@ typedef struct {
   OxoCall call;
   OxoRules rules;
   OxoAnalysisAnswer answer;
-  OxoTableState asked; /* for a hint */
+  OxoTableState asked; /* for a hint: the table's state when the call came */
 } Analysis;
+
+/* A game that has ended meanwhile is left to `answer`, which has a better error for it. */
+static bool has_moved_on(const OxoTable *table, const OxoTableState *asked)
+{
+  return !oxo_table_is_over(table) &&
+         (table->state.n_moves != asked->n_moves || table->state.undos != asked->undos);
+}
+
+static bool send_answer(Analysis *analysis, const OxoReply *reply, const char *bot, GError **error)
+{
+  OxoCall *call = &analysis->call;
+
+  if (call->table != NULL && has_moved_on(call->table, &analysis->asked))
+    return OXO_THROW(error, WRONG_STATE, "The position changed meanwhile: ask again");
+  return analysis->answer(call, &analysis->rules, reply, bot, error);
+}
 
 static void on_analysed(const OxoReply *reply, const char *bot, const GError *failure, void *data)
 {
@@ -22,35 +38,37 @@ static void on_analysed(const OxoReply *reply, const char *bot, const GError *fa
 
   call->bus->n_analyses--;
   oxo_callers_leave(call->bus->callers, call->invocation);
-  if (failure == NULL && table != NULL && !oxo_table_is_over(table) &&
-      (table->state.n_moves != analysis->asked.n_moves ||
-       table->state.undos != analysis->asked.undos))
-    oxo_error_set(&error, OXO_ERROR_WRONG_STATE, "The position changed meanwhile: ask again");
-  if (failure != NULL || error != NULL ||
-      !analysis->answer(call, &analysis->rules, reply, bot, &error))
-    oxo_reply_error(call->invocation, failure != NULL ? failure : error);
+  if (failure != NULL)
+    oxo_reply_error(call->invocation, failure);
+  else if (!send_answer(analysis, reply, bot, &error))
+    oxo_reply_error(call->invocation, error);
 }
 
-bool oxo_call_analyze(const OxoCall *call, OxoLineup *new_lineup, const OxoGame *game,
-                      OxoAnalysisAnswer answer, GError **error)
+bool oxo_analysis_call_start(const OxoCall *call, OxoLineup *new_lineup, const OxoGame *game,
+                             OxoAnalysisAnswer answer, GError **error)
 {
   g_autoptr(OxoLineup) lineup = new_lineup;
   OxoBus *bus = call->bus;
   GCancellable *gone;
+  Analysis *analysis;
 
   if (bus->n_analyses == MAX_ANALYSES)
     return OXO_THROW(error, LIMIT_EXCEEDED, "%d hints and analyses are under way: wait for one",
                      MAX_ANALYSES);
-  if ((gone = oxo_callers_enter(bus->callers, call->invocation, error)) == NULL)
+  gone = oxo_callers_enter(bus->callers, call->invocation, error);
+  if (gone == NULL)
     return false;
+
   bus->n_analyses++;
-  if (call->table != NULL)
-    oxo_table_ref(call->table);
+  analysis = g_new(Analysis, 1);
+  *analysis = (Analysis){
+      .call = {.bus = bus, .invocation = call->invocation}, .rules = game->rules, .answer = answer};
+  if (call->table != NULL) {
+    analysis->call.table = oxo_table_ref(call->table);
+    analysis->call.seat = call->seat;
+    analysis->asked = call->table->state;
+  }
   oxo_analysis_ask(bus->parts.catalogue, bus->parts.pool, g_steal_pointer(&lineup), game, gone,
-                   on_analysed,
-                   g_memdup2(&(Analysis){*call, game->rules, answer,
-                                         call->table != NULL ? call->table->state
-                                                             : (OxoTableState){.n_moves = 0}},
-                             sizeof(Analysis)));
+                   on_analysed, analysis);
   return true;
 }

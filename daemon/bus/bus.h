@@ -1,28 +1,16 @@
-/* D-Bus in and out. It turns calls into calls on the other parts, and their news into signals. */
+/* D-Bus in and out. It turns calls into calls on the other parts, and their events into signals. */
 #pragma once
 
-#include "listeners/listener-registry.h"
-#include "matches/match-registry.h"
-#include "store/sweeper.h"
-#include "tables/table-registry.h"
+#include "bus/parts.h"
 
 #define OXO_BUS_NAME "org.oxod.Oxo1"
 
 typedef struct OxoBus OxoBus;
 
-typedef struct {
-  OxoStore *store;
-  OxoCatalogue *catalogue;
-  OxoWork *work;
-  OxoPool *pool;
-  OxoListenerRegistry *listeners;
-  OxoSweeper *sweeper;
-  OxoTableRegistry *tables;
-  OxoMatchRegistry *matches;
-} OxoParts;
-
 /* Exports the objects. Owning the name is the caller's job. */
 OxoBus *oxo_bus_new(GDBusConnection *connection, const OxoParts *parts, GError **error);
+
+/* Stopping has three steps, in this order. */
 
 /* Takes no more calls, and fails those that are waiting. */
 void oxo_bus_close(OxoBus *bus);

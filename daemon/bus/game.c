@@ -1,8 +1,14 @@
-/* The methods of a Game, and of a Seat, which is a game seen from one side. */
-#include "bus/private.h"
+#include "bus/game.h"
 
 #include "base/error.h"
 #include "base/text.h"
+#include "bus/analysis-call.h"
+#include "bus/arrival.h"
+#include "bus/game-properties.h"
+#include "bus/game-signals.h"
+#include "bus/object-path.h"
+#include "bus/reply.h"
+#include "oxo-interfaces.h"
 #include "records/formats.h"
 #include "tables/action.h"
 #include "tables/analysis.h"
@@ -27,19 +33,23 @@ static bool is_joined(const OxoCall *call)
   return oxo_table_has_seats(call->table);
 }
 
-/* What would spoil the game for those who have joined it is not for every caller. */
+/* Only a trusted caller may spoil a game for those who have joined it. */
 static bool check_may_meddle(const OxoCall *call, const char *deed, GError **error)
 {
-  return !is_joined(call) || oxo_check_trust(call->identity, deed, error);
+  if (!is_joined(call))
+    return true;
+  return oxo_identity_check_trust(call->identity, deed, error);
 }
 
-static bool attempt(OxoCall *call, OxoAttempt *attempt, GError **error)
+static bool try_move(OxoCall *call, OxoAttempt *attempt, GError **error)
 {
   lend_environment(call);
   attempt->seat = call->seat;
-  attempt->delay = oxo_call_delay(call);
-  return oxo_action_play(call->table, attempt, error) &&
-         oxo_reply(call->invocation, "(s)", oxo_status_name(call->table->state.outcome.status));
+  attempt->delay = oxo_arrival_delay(call->invocation);
+  if (!oxo_action_play(call->table, attempt, error))
+    return false;
+  oxo_reply(call->invocation, "(s)", oxo_status_name(call->table->state.outcome.status));
+  return true;
 }
 
 static bool play(OxoCall *call, GError **error)
@@ -47,7 +57,7 @@ static bool play(OxoCall *call, GError **error)
   OxoAttempt move = {0};
 
   g_variant_get(call->arguments, "(uu)", &move.row, &move.column);
-  return attempt(call, &move, error);
+  return try_move(call, &move, error);
 }
 
 static bool drop(OxoCall *call, GError **error)
@@ -55,7 +65,7 @@ static bool drop(OxoCall *call, GError **error)
   OxoAttempt move = {.drop = true};
 
   g_variant_get(call->arguments, "(u)", &move.column);
-  return attempt(call, &move, error);
+  return try_move(call, &move, error);
 }
 
 static bool play_at(OxoCall *call, GError **error)
@@ -63,7 +73,7 @@ static bool play_at(OxoCall *call, GError **error)
   OxoAttempt move = {.numbered = true};
 
   g_variant_get(call->arguments, "(uuu)", &move.number, &move.row, &move.column);
-  return attempt(call, &move, error);
+  return try_move(call, &move, error);
 }
 
 static const char *text_argument(const OxoCall *call)
@@ -76,24 +86,34 @@ static const char *text_argument(const OxoCall *call)
 
 static bool wait_for_turn(OxoCall *call, GError **error)
 {
+  /* A Seat's Wait has no argument. */
+  const char *awaited =
+      call->seat != OXO_MARK_NONE ? oxo_mark_name(call->seat) : text_argument(call);
+
   lend_environment(call);
-  return oxo_game_wait(
-      call, call->seat != OXO_MARK_NONE ? oxo_mark_name(call->seat) : text_argument(call), error);
+  return oxo_game_signals_wait(call, awaited, error);
 }
 
 static bool undo(OxoCall *call, GError **error)
 {
-  return oxo_action_undo(call->table, error) && oxo_reply(call->invocation, NULL);
+  if (!oxo_action_undo(call->table, error))
+    return false;
+  oxo_reply(call->invocation, NULL);
+  return true;
 }
 
 static bool resign(OxoCall *call, GError **error)
 {
+  bool by_seat = call->seat != OXO_MARK_NONE;
+  const char *named = by_seat ? "" : text_argument(call);
   OxoMark mark = call->seat;
 
-  return (mark != OXO_MARK_NONE || *text_argument(call) == '\0' ||
-          oxo_mark_parse(text_argument(call), &mark, error)) &&
-         oxo_action_resign(call->table, mark, call->seat != OXO_MARK_NONE, error) &&
-         oxo_reply(call->invocation, NULL);
+  if (*named != '\0' && !oxo_mark_parse(named, &mark, error))
+    return false;
+  if (!oxo_action_resign(call->table, mark, by_seat, error))
+    return false;
+  oxo_reply(call->invocation, NULL);
+  return true;
 }
 
 static bool abort_game(OxoCall *call, GError **error)
@@ -104,50 +124,63 @@ static bool abort_game(OxoCall *call, GError **error)
     return false;
   if (!oxo_action_abort(call->table, error))
     return false;
-  return oxo_reply(call->invocation, NULL);
+  oxo_reply(call->invocation, NULL);
+  return true;
 }
 
 static bool delete_game(OxoCall *call, GError **error)
 {
-  if (!check_may_meddle(call, "delete a game with a joined seat", error) ||
-      !oxo_table_registry_delete(call->bus->parts.tables, call->table, error))
+  if (!check_may_meddle(call, "delete a game with a joined seat", error))
+    return false;
+  if (!oxo_table_registry_delete(call->bus->parts.tables, call->table, error))
     return false;
   oxo_sweeper_wake(call->bus->parts.sweeper);
-  return oxo_reply(call->invocation, NULL);
+  oxo_reply(call->invocation, NULL);
+  return true;
 }
 
 static bool join(OxoCall *call, GError **error)
 {
   const char *secret = oxo_action_join(call->table, text_argument(call), error);
-  g_autofree char *path = g_strconcat(OXO_SEATS "/", secret, NULL);
+  g_autofree char *path = NULL;
 
-  return secret != NULL && oxo_reply(call->invocation, "(o)", path);
+  if (secret == NULL)
+    return false;
+  path = g_strconcat(OXO_SEATS "/", secret, NULL);
+  oxo_reply(call->invocation, "(o)", path);
+  return true;
 }
 
 static bool answer_hint(OxoCall *call, const OxoRules *rules, const OxoReply *reply,
                         G_GNUC_UNUSED const char *bot, GError **error)
 {
-  return oxo_action_count_hint(call->table, error) &&
-         oxo_reply(call->invocation, "(uu)", reply->move / rules->columns,
-                   reply->move % rules->columns);
+  if (!oxo_action_count_hint(call->table, error))
+    return false;
+  oxo_reply(call->invocation, "(uu)", reply->move / rules->columns, reply->move % rules->columns);
+  return true;
 }
 
 static bool hint(OxoCall *call, GError **error)
 {
-  if (!oxo_action_check_playing(call->table, error) ||
-      !check_may_meddle(call, "ask for a hint in a game with a joined seat", error) ||
-      !oxo_catalogue_has_room(call->bus->parts.catalogue, error))
+  OxoLineup *lineup;
+
+  if (!oxo_action_check_playing(call->table, error))
     return false;
-  return oxo_call_analyze(call, oxo_analysis_hint_lineup(call->table), call->table->game,
-                          answer_hint, error);
+  if (!check_may_meddle(call, "ask for a hint in a game with a joined seat", error))
+    return false;
+  if (!oxo_catalogue_has_room(call->bus->parts.catalogue, error))
+    return false;
+  lineup = oxo_analysis_hint_lineup(call->table);
+  return oxo_analysis_call_start(call, lineup, call->table->game, answer_hint, error);
 }
 
 static bool list_moves(OxoCall *call, G_GNUC_UNUSED GError **error)
 {
   const OxoGame *game = call->table->game;
 
-  return oxo_reply(call->invocation, "(@a(uu))",
-                   oxo_game_cells(&game->rules, game->moves, game->n_moves));
+  oxo_reply(call->invocation, "(@a(uu))",
+            oxo_game_properties_cells(&game->rules, game->moves, game->n_moves));
+  return true;
 }
 
 static bool list_legal_moves(OxoCall *call, G_GNUC_UNUSED GError **error)
@@ -157,25 +190,30 @@ static bool list_legal_moves(OxoCall *call, G_GNUC_UNUSED GError **error)
   uint32_t n_legal;
   const OxoMove *legal = oxo_game_legal(game, &n_legal);
 
-  if (call->table->state.outcome.status == OXO_STATUS_IN_PROGRESS)
-    g_array_sort(g_array_append_vals(moves, legal, n_legal), oxo_move_compare);
-  return oxo_reply(call->invocation, "(@a(uu))",
-                   oxo_game_cells(&game->rules, (OxoMove *) (void *) moves->data, moves->len));
+  if (call->table->state.outcome.status == OXO_STATUS_IN_PROGRESS) {
+    g_array_append_vals(moves, legal, n_legal);
+    g_array_sort(moves, oxo_move_compare);
+  }
+  oxo_reply(call->invocation, "(@a(uu))",
+            oxo_game_properties_cells(&game->rules, (OxoMove *) (void *) moves->data, moves->len));
+  return true;
 }
 
 static bool get_record(OxoCall *call, G_GNUC_UNUSED GError **error)
 {
   OxoRow row = oxo_table_row(call->table);
 
-  return oxo_reply(call->invocation, "(@a{sv})", oxo_record_variant(&row.record));
+  oxo_reply(call->invocation, "(@a{sv})", oxo_record_variant(&row.record));
+  return true;
 }
 
 static bool get_options(OxoCall *call, G_GNUC_UNUSED GError **error)
 {
   const OxoTable *table = call->table;
 
-  return oxo_reply(call->invocation, "(@a{sv})",
-                   oxo_options_describe(table->options, table->seed, table->rated, table->tag));
+  oxo_reply(call->invocation, "(@a{sv})",
+            oxo_options_describe(table->options, table->seed, table->rated, table->tag));
+  return true;
 }
 
 static bool export(OxoCall *call, GError **error)
@@ -183,7 +221,10 @@ static bool export(OxoCall *call, GError **error)
   OxoRow row = oxo_table_row(call->table);
   g_autofree char *text = oxo_record_export(&row.record, text_argument(call), error);
 
-  return text != NULL && oxo_reply(call->invocation, "(s)", text);
+  if (text == NULL)
+    return false;
+  oxo_reply(call->invocation, "(s)", text);
+  return true;
 }
 
 static bool say(OxoCall *call, GError **error)
@@ -192,22 +233,25 @@ static bool say(OxoCall *call, GError **error)
 
   if (strnlen(text_argument(call), MAX_SAY + 1) > MAX_SAY)
     return OXO_THROW(error, LIMIT_EXCEEDED, "Say takes at most %d bytes", MAX_SAY);
-  oxo_game_on_said(call->table, call->seat, text, call->bus);
-  return oxo_reply(call->invocation, NULL);
+  oxo_game_signals_emit_said(call->bus, call->table->id, call->seat, text);
+  oxo_reply(call->invocation, NULL);
+  return true;
 }
 
 static bool find_game(OxoCall *call, const char *node, GError **error)
 {
   uint64_t id;
 
-  return oxo_parse_id(node, &id, error) &&
-         (call->table = oxo_table_registry_get(call->bus->parts.tables, id, error)) != NULL;
+  if (!oxo_object_path_parse_id(node, &id, error))
+    return false;
+  call->table = oxo_table_registry_get(call->bus->parts.tables, id, error);
+  return call->table != NULL;
 }
 
 static bool find_seat(OxoCall *call, const char *node, GError **error)
 {
-  return (call->table = oxo_table_registry_get_seat(call->bus->parts.tables, node, &call->seat,
-                                                    error)) != NULL;
+  call->table = oxo_table_registry_get_seat(call->bus->parts.tables, node, &call->seat, error);
+  return call->table != NULL;
 }
 
 typedef struct {
@@ -219,12 +263,13 @@ static bool add_id(const OxoRow *row, void *data)
 {
   Newest *newest = data;
 
-  return g_array_append_val(newest->ids, row->record.id)->len < newest->count;
+  g_array_append_val(newest->ids, row->record.id);
+  return newest->ids->len < newest->count;
 }
 
 static GArray *newest_games(OxoBus *bus, unsigned count, GError **error)
 {
-  Newest newest = {g_array_new(FALSE, FALSE, sizeof(uint64_t)), count};
+  Newest newest = {.ids = g_array_new(FALSE, FALSE, sizeof(uint64_t)), .count = count};
   uint64_t last = oxo_store_counts(bus->parts.store).games;
   const OxoQuery query = {.after = last - MIN(last, NEWEST_IDS), .newest_first = true, .any = true};
 
@@ -234,32 +279,47 @@ static GArray *newest_games(OxoBus *bus, unsigned count, GError **error)
 
 static GVariant *seat_property(const OxoCall *call, const char *name)
 {
-  return g_str_equal(name, "Game") ? oxo_path_of(OXO_GAMES, call->table->id)
-                                   : g_variant_new_string(oxo_mark_name(call->seat));
+  if (g_str_equal(name, "Game"))
+    return oxo_object_path_new(OXO_GAMES, call->table->id);
+  if (g_str_equal(name, "Mark"))
+    return g_variant_new_string(oxo_mark_name(call->seat));
+  g_assert_not_reached();
 }
 
-/* Each interface's XML lets through only its own. */
+/* For both interfaces. GDBus passes on only the calls that are in the object's own XML. */
 static const OxoMethod methods[] = {
-    {"Play", play, lacks_environment},
-    {"Drop", drop, lacks_environment},
-    {"PlayAt", play_at, lacks_environment},
-    {"Wait", wait_for_turn, lacks_environment},
-    {"Undo", undo},
-    {"Resign", resign},
-    {"Abort", abort_game, is_joined},
-    {"Delete", delete_game, is_joined},
-    {"Join", join},
-    {"Hint", hint, is_joined},
-    {"ListMoves", list_moves},
-    {"ListLegalMoves", list_legal_moves},
-    {"GetRecord", get_record},
-    {"GetOptions", get_options},
-    {"Export", export},
-    {"Say", say},
+    {.name = "Play", .func = play, .needs_identity = lacks_environment},
+    {.name = "Drop", .func = drop, .needs_identity = lacks_environment},
+    {.name = "PlayAt", .func = play_at, .needs_identity = lacks_environment},
+    {.name = "Wait", .func = wait_for_turn, .needs_identity = lacks_environment},
+    {.name = "Undo", .func = undo},
+    {.name = "Resign", .func = resign},
+    {.name = "Abort", .func = abort_game, .needs_identity = is_joined},
+    {.name = "Delete", .func = delete_game, .needs_identity = is_joined},
+    {.name = "Join", .func = join},
+    {.name = "Hint", .func = hint, .needs_identity = is_joined},
+    {.name = "ListMoves", .func = list_moves},
+    {.name = "ListLegalMoves", .func = list_legal_moves},
+    {.name = "GetRecord", .func = get_record},
+    {.name = "GetOptions", .func = get_options},
+    {.name = "Export", .func = export},
+    {.name = "Say", .func = say},
     {0},
 };
 
-const OxoKindOfObject oxo_game_object = {OXO_GAMES,         &oxo_game_interface, methods,
-                                         oxo_game_property, find_game,           newest_games};
-const OxoKindOfObject oxo_seat_object = {OXO_SEATS,     &oxo_seat_interface, methods,
-                                         seat_property, find_seat,           NULL};
+const OxoKindOfObject oxo_game_object = {
+    .path = OXO_GAMES,
+    .interface = &oxo_game_interface,
+    .methods = methods,
+    .property = oxo_game_properties_get,
+    .find = find_game,
+    .newest = newest_games,
+};
+
+const OxoKindOfObject oxo_game_seat_object = {
+    .path = OXO_SEATS,
+    .interface = &oxo_seat_interface,
+    .methods = methods,
+    .property = seat_property,
+    .find = find_seat,
+};

@@ -1,5 +1,4 @@
-/* Who is calling. A path starts a program outside the caller's own confinement, so not every caller
- * may give one; and that program should find what the caller's shell would have given it. */
+/* Who is calling, and whether to trust them. */
 #pragma once
 
 #include <gio/gio.h>
@@ -15,4 +14,7 @@ typedef struct {
 typedef void (*OxoIdentityFunc)(const OxoIdentity *identity, const GError *error, void *data);
 
 /* Asks the bus, and calls `func` later. Answers come in the order in which they were asked for. */
-void oxo_identify(GDBusMethodInvocation *invocation, OxoIdentityFunc func, void *data);
+void oxo_identity_ask(GDBusMethodInvocation *invocation, OxoIdentityFunc func, void *data);
+
+/* The method must have asked for the identity. `deed` completes "Only a trusted caller may". */
+bool oxo_identity_check_trust(const OxoIdentity *identity, const char *deed, GError **error);

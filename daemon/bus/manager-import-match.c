@@ -1,43 +1,63 @@
-/* ImportMatch: a match that was played elsewhere, and whose games are still to be handed in. */
-#include "bus/private.h"
+#include "bus/manager-import-match.h"
 
 #include "base/error.h"
 #include "base/keys.h"
 #include "base/text.h"
+#include "bus/lineup-request.h"
+#include "bus/object-path.h"
+#include "bus/reply.h"
 #include "matches/merge.h"
 
 #define MAX_SPEC 8192
 #define HASH_LENGTH 64
 
+/* A player as a report describes it. */
 typedef struct {
   char *name, *spec, *hash;
-} Entrant;
+} ReportedPlayer;
 
-static const OxoKey entrant_keys[] = {
-    {"name", OXO_KEY_TEXT, offsetof(Entrant, name), .max = MAX_SPEC},
-    {"spec", OXO_KEY_TEXT, offsetof(Entrant, spec), .max = MAX_SPEC},
-    {"hash", OXO_KEY_TEXT, offsetof(Entrant, hash), .max = HASH_LENGTH},
+static const OxoKey player_keys[] = {
+    {.name = "name",
+     .type = OXO_KEY_TEXT,
+     .offset = offsetof(ReportedPlayer, name),
+     .max = MAX_SPEC},
+    {.name = "spec",
+     .type = OXO_KEY_TEXT,
+     .offset = offsetof(ReportedPlayer, spec),
+     .max = MAX_SPEC},
+    {.name = "hash",
+     .type = OXO_KEY_TEXT,
+     .offset = offsetof(ReportedPlayer, hash),
+     .max = HASH_LENGTH},
     {0},
 };
 
-static void clear_entrant(void *entrant)
+static void clear_player(void *player)
 {
-  oxo_keys_clear(entrant_keys, entrant);
+  oxo_keys_clear(player_keys, player);
 }
 
-static bool parse_entrant(GVariant *players, size_t index, Entrant *entrant, GError **error)
+static bool is_complete(const ReportedPlayer *player)
 {
-  g_autoptr(GVariant) player = g_variant_get_child_value(players, index);
   g_autofree char *printable = NULL;
 
-  if (!oxo_keys_parse(entrant_keys, 0, player, entrant, NULL, error))
+  if (player->name == NULL || player->spec == NULL || player->hash == NULL)
     return false;
-  printable = oxo_text_one_line(entrant->name != NULL ? entrant->name : "", MAX_SPEC);
-  return (g_strcmp0(printable, entrant->name) == 0 && oxo_spec_names_a_bot(printable) &&
-          entrant->spec != NULL && entrant->hash != NULL &&
-          strspn(entrant->hash, G_CSET_DIGITS "abcdef") == HASH_LENGTH) ||
-         OXO_THROW(error, INVALID_ARGS,
-                   "Player %zu needs the name, spec and hash that a report gives", index + 1);
+  printable = oxo_text_one_line(player->name, MAX_SPEC);
+  return g_str_equal(printable, player->name) && oxo_spec_names_a_bot(player->name) &&
+         strspn(player->hash, G_CSET_DIGITS "abcdef") == HASH_LENGTH;
+}
+
+static bool parse_player(GVariant *players, size_t index, ReportedPlayer *player, GError **error)
+{
+  g_autoptr(GVariant) dictionary = g_variant_get_child_value(players, index);
+
+  if (!oxo_keys_parse(player_keys, 0, dictionary, player, NULL, error))
+    return false;
+  if (!is_complete(player))
+    return OXO_THROW(error, INVALID_ARGS,
+                     "Player %zu needs the name, spec and hash that a report gives", index + 1);
+  return true;
 }
 
 typedef struct {
@@ -50,7 +70,7 @@ typedef struct {
 /* Takes out the one option that NewMatch does not have, and returns the rest. */
 static GVariant *take_atomic(GVariant *options, bool *atomic, GError **error)
 {
-  static const OxoKey keys[] = {{"atomic", OXO_KEY_FLAG}, {0}};
+  static const OxoKey keys[] = {{.name = "atomic", .type = OXO_KEY_FLAG}, {0}};
   g_auto(GVariantBuilder) own = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
   g_auto(GVariantBuilder) rest = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
   g_autoptr(GVariant) taken = NULL;
@@ -70,7 +90,7 @@ static GVariant *take_atomic(GVariant *options, bool *atomic, GError **error)
 
 static bool parse(void *data, G_GNUC_UNUSED OxoStore *reader, GError **error)
 {
-  g_autoptr(GArray) entrants = g_array_new(FALSE, TRUE, sizeof(Entrant));
+  g_autoptr(GArray) reported = g_array_new(FALSE, TRUE, sizeof(ReportedPlayer));
   g_autoptr(GPtrArray) specs = g_ptr_array_new_null_terminated(1, NULL, TRUE);
   g_autoptr(GVariant) players = NULL;
   g_autoptr(GVariant) given = NULL;
@@ -80,60 +100,31 @@ static bool parse(void *data, G_GNUC_UNUSED OxoStore *reader, GError **error)
 
   g_variant_get(g_dbus_method_invocation_get_parameters(import->invocation), "(@aa{sv}&s@a{sv})",
                 &players, &rules, &given);
-  g_array_set_clear_func(entrants, clear_entrant);
-  g_array_set_size(entrants, (unsigned) g_variant_n_children(players));
-  for (unsigned i = 0; i < entrants->len; i++) {
-    if (!parse_entrant(players, i, &g_array_index(entrants, Entrant, i), error))
+  g_array_set_clear_func(reported, clear_player);
+  g_array_set_size(reported, (unsigned) g_variant_n_children(players));
+  for (unsigned i = 0; i < reported->len; i++) {
+    ReportedPlayer *player = &g_array_index(reported, ReportedPlayer, i);
+
+    if (!parse_player(players, i, player, error))
       return false;
-    g_ptr_array_add(specs, g_array_index(entrants, Entrant, i).spec);
+    g_ptr_array_add(specs, player->spec);
   }
   options = take_atomic(given, &import->atomic, error);
   if (options == NULL)
     return false;
-  import->lineup =
-      oxo_parse_lineup((const char *const *) specs->pdata, rules, options, OXO_FOR_MATCH, error);
+  import->lineup = oxo_lineup_request_parse((const char *const *) specs->pdata, rules, options,
+                                            OXO_FOR_MATCH, error);
   if (import->lineup == NULL)
     return false;
 
-  for (unsigned i = 0; i < entrants->len; i++) {
-    Entrant *entrant = &g_array_index(entrants, Entrant, i);
+  for (unsigned i = 0; i < reported->len; i++) {
+    ReportedPlayer *player = &g_array_index(reported, ReportedPlayer, i);
 
-    import->lineup->players[i].name = g_steal_pointer(&entrant->name);
-    import->lineup->players[i].spec_text = g_steal_pointer(&entrant->spec);
-    import->lineup->players[i].hash = g_steal_pointer(&entrant->hash);
+    import->lineup->players[i].name = g_steal_pointer(&player->name);
+    import->lineup->players[i].spec_text = g_steal_pointer(&player->spec);
+    import->lineup->players[i].hash = g_steal_pointer(&player->hash);
   }
   return true;
-}
-
-typedef struct {
-  OxoBus *bus;
-  uint64_t match;
-} Merger;
-
-static void on_merger_gone(G_GNUC_UNUSED GDBusConnection *connection,
-                           G_GNUC_UNUSED const char *name, void *data)
-{
-  const Merger merger = *(Merger *) data;
-  const OxoParts *parts = &merger.bus->parts;
-  g_autoptr(GError) error = NULL;
-  g_autoptr(OxoMatch) match = oxo_match_registry_get(parts->matches, merger.match, &error);
-
-  if (match != NULL && oxo_merge_is_incomplete(match))
-    oxo_match_registry_delete(parts->matches, match, &error);
-  if (error != NULL)
-    g_message("A merge whose caller has left is not deleted yet: %s", error->message);
-  g_hash_table_remove(merger.bus->mergers, &merger.match);
-}
-
-static void watch_merger(OxoBus *bus, uint64_t match, const char *name)
-{
-  Merger *merger = g_new(Merger, 1);
-  guint watch;
-
-  *merger = (Merger){.bus = bus, .match = match};
-  watch = g_bus_watch_name_on_connection(bus->connection, name, G_BUS_NAME_WATCHER_FLAGS_NONE, NULL,
-                                         on_merger_gone, merger, g_free);
-  g_hash_table_insert(bus->mergers, g_memdup2(&match, sizeof match), GUINT_TO_POINTER(watch));
 }
 
 static void finish(void *data, const GError *failure)
@@ -143,17 +134,20 @@ static void finish(void *data, const GError *failure)
   g_autoptr(OxoMatch) match = NULL;
   g_autoptr(GError) error = NULL;
 
-  if (failure == NULL)
-    match = oxo_merge_begin(import->bus->parts.matches, g_steal_pointer(&lineup), import->atomic,
-                            &error);
+  if (failure != NULL) {
+    oxo_reply_error(import->invocation, failure);
+    return;
+  }
+  match =
+      oxo_merge_begin(import->bus->parts.matches, g_steal_pointer(&lineup), import->atomic, &error);
   if (match == NULL) {
-    oxo_reply_error(import->invocation, failure != NULL ? failure : error);
+    oxo_reply_error(import->invocation, error);
     return;
   }
   if (import->atomic)
-    watch_merger(import->bus, match->row->id,
-                 g_dbus_method_invocation_get_sender(import->invocation));
-  oxo_reply(import->invocation, "(@o)", oxo_path_of(OXO_MATCHES, match->row->id));
+    oxo_mergers_watch(import->bus->mergers, match->row->id,
+                      g_dbus_method_invocation_get_sender(import->invocation));
+  oxo_reply(import->invocation, "(@o)", oxo_object_path_new(OXO_MATCHES, match->row->id));
 }
 
 bool oxo_manager_import_match(OxoCall *call, GError **error)
@@ -163,11 +157,13 @@ bool oxo_manager_import_match(OxoCall *call, GError **error)
   const OxoParts *parts = &call->bus->parts;
   MatchImport *import;
 
-  if (!oxo_match_registry_check(parts->matches, g_variant_n_children(players), error) ||
-      !oxo_check_trust(call->identity,
-                       "import a match, whose hashes could name any bot that has run here",
-                       error) ||
-      !oxo_work_has_room(parts->work, error))
+  if (!oxo_match_registry_check(parts->matches, g_variant_n_children(players), error))
+    return false;
+  if (!oxo_identity_check_trust(call->identity,
+                                "import a match, whose hashes could name any bot that has run here",
+                                error))
+    return false;
+  if (!oxo_work_has_room(parts->work, error))
     return false;
   import = g_new(MatchImport, 1);
   *import = (MatchImport){.bus = call->bus, .invocation = call->invocation};

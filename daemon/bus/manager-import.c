@@ -1,10 +1,14 @@
-/* Import and ImportFile. The text is read on a thread. Its games are then written a few at a time,
- * hidden, and appear all at once; and they are announced no faster than the bus takes signals. */
-#include "bus/private.h"
+/* An import's text is parsed on a thread. Its steps then set aside ids for its games, write them a
+ * few at a time while they are hidden, and show them all at once. Last they are announced, no
+ * faster than the bus takes signals. */
+#include "bus/manager-import.h"
 
 #include "base/error.h"
 #include "base/keys.h"
 #include "base/spare-fds.h"
+#include "bus/emit.h"
+#include "bus/object-path.h"
+#include "bus/reply.h"
 #include "records/formats.h"
 
 #include <gio/gunixfdlist.h>
@@ -13,6 +17,10 @@
 #define GAMES_AT_ONCE 128
 #define SIGNALS_AT_ONCE 32
 #define MOVES_AT_ONCE 50000
+#define MAX_RULES_TEXT 256
+
+#define SOURCE_ARGUMENT 0 /* the text, or the descriptor */
+#define OPTIONS_ARGUMENT 1
 
 typedef struct {
   OxoBus *bus;
@@ -24,7 +32,8 @@ typedef struct {
   bool shown;
 } Import;
 
-/* From its start, whatever its offset. A pipe could keep a thread waiting for ever. */
+/* Reads it from its start, whatever its offset. A pipe is refused, since it could keep a thread
+ * waiting for ever. */
 static char *read_file(int fd, GError **error)
 {
   g_autofree char *text = NULL;
@@ -56,10 +65,16 @@ static OxoCollection *read_collection(const char *text, GVariant *options, GErro
   struct Choices {
     OxoFormat format;
     char *rules;
-  } choices = {OXO_FORMAT_ANY, NULL};
+  } choices = {.format = OXO_FORMAT_ANY};
   static const OxoKey keys[] = {
-      {"format", OXO_KEY_CHOICE, offsetof(struct Choices, format), .choices = oxo_formats},
-      {"rules", OXO_KEY_TEXT, offsetof(struct Choices, rules), .max = 256},
+      {.name = "format",
+       .type = OXO_KEY_CHOICE,
+       .offset = offsetof(struct Choices, format),
+       .choices = oxo_formats},
+      {.name = "rules",
+       .type = OXO_KEY_TEXT,
+       .offset = offsetof(struct Choices, rules),
+       .max = MAX_RULES_TEXT},
       {0},
   };
   OxoCollection *collection = NULL;
@@ -75,16 +90,19 @@ static bool prepare(void *data, G_GNUC_UNUSED OxoStore *reader, GError **error)
 {
   Import *import = data;
   GVariant *arguments = g_dbus_method_invocation_get_parameters(import->invocation);
-  g_autoptr(GVariant) options = g_variant_get_child_value(arguments, 1);
+  g_autoptr(GVariant) options = g_variant_get_child_value(arguments, OPTIONS_ARGUMENT);
   g_autofree char *contents = NULL;
   const char *text;
 
-  if (import->fd >= 0)
-    text = contents = read_file(import->fd, error);
-  else
-    g_variant_get_child(arguments, 0, "&s", &text);
-  if (text != NULL)
-    import->collection = read_collection(text, options, error);
+  if (import->fd >= 0) {
+    contents = read_file(import->fd, error);
+    if (contents == NULL)
+      return false;
+    text = contents;
+  } else {
+    g_variant_get_child(arguments, SOURCE_ARGUMENT, "&s", &text);
+  }
+  import->collection = read_collection(text, options, error);
   return import->collection != NULL;
 }
 
@@ -96,7 +114,8 @@ static bool write_some(Import *import, GError **error)
   while (import->written < MIN(records->len, start + GAMES_AT_ONCE) && moves < MOVES_AT_ONCE) {
     OxoRecord *record = &g_array_index(records, OxoRecord, import->written);
 
-    record->id = import->first + import->written++;
+    record->id = import->first + import->written;
+    import->written++;
     moves += record->n_moves;
   }
   return oxo_store_add_imported(import->bus->parts.store, &g_array_index(records, OxoRecord, start),
@@ -116,12 +135,8 @@ static OxoStep announce_some(Import *import, OxoTask *task)
 {
   unsigned end = MIN(import->written, import->announced + SIGNALS_AT_ONCE);
 
-  for (; import->announced < end; import->announced++) {
-    GVariant *path = oxo_path_of(OXO_GAMES, import->first + import->announced);
-
-    oxo_emit(import->bus, OXO_ROOT, 0, &oxo_manager_interface, "GameAdded",
-             g_variant_new_tuple(&path, 1));
-  }
+  for (; import->announced < end; import->announced++)
+    oxo_emit_manager(import->bus, "GameAdded", OXO_GAMES, import->first + import->announced);
   if (import->announced == import->written)
     return OXO_STEP_DONE;
   g_dbus_connection_call(import->bus->connection, "org.freedesktop.DBus", "/org/freedesktop/DBus",
@@ -130,22 +145,28 @@ static OxoStep announce_some(Import *import, OxoTask *task)
   return OXO_STEP_WAIT;
 }
 
+static bool advance_storing(Import *import, GError **error)
+{
+  OxoStore *store = import->bus->parts.store;
+  unsigned count = import->collection->records->len;
+
+  if (import->first == 0)
+    return oxo_store_begin_import(store, count, &import->first, error);
+  if (import->written < count)
+    return write_some(import, error);
+  import->shown = oxo_store_finish_import(store, import->first, error);
+  return import->shown;
+}
+
 static OxoStep step(void *data, OxoTask *task, GError **error)
 {
   Import *import = data;
-  OxoStore *store = import->bus->parts.store;
-  unsigned count = import->collection->records->len;
-  bool good;
 
   if (import->shown)
     return announce_some(import, task);
-  if (import->first == 0)
-    good = oxo_store_begin_import(store, count, &import->first, error);
-  else if (import->written < count)
-    good = write_some(import, error);
-  else
-    good = import->shown = oxo_store_finish_import(store, import->first, error);
-  return good ? OXO_STEP_AGAIN : OXO_STEP_FAILED;
+  if (!advance_storing(import, error))
+    return OXO_STEP_FAILED;
+  return OXO_STEP_AGAIN;
 }
 
 static void reply(const Import *import)
@@ -157,7 +178,7 @@ static void reply(const Import *import)
     return;
   }
   for (unsigned i = 0; i < import->written; i++)
-    g_variant_builder_add_value(&paths, oxo_path_of(OXO_GAMES, import->first + i));
+    g_variant_builder_add_value(&paths, oxo_object_path_new(OXO_GAMES, import->first + i));
   oxo_reply(import->invocation, "(ao)", &paths);
 }
 
@@ -193,7 +214,7 @@ static bool start(const OxoCall *call, int fd, GError **error)
   return true;
 }
 
-bool oxo_manager_import(OxoCall *call, GError **error)
+bool oxo_manager_import_text(OxoCall *call, GError **error)
 {
   return start(call, -1, error);
 }
@@ -204,7 +225,7 @@ bool oxo_manager_import_file(OxoCall *call, GError **error)
       g_dbus_message_get_unix_fd_list(g_dbus_method_invocation_get_message(call->invocation));
   int32_t index;
 
-  g_variant_get_child(call->arguments, 0, "h", &index);
+  g_variant_get_child(call->arguments, SOURCE_ARGUMENT, "h", &index);
   if (!oxo_spare_fds_check(error))
     return false;
   if (list == NULL || index < 0 || index >= g_unix_fd_list_get_length(list))

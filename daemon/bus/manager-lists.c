@@ -1,8 +1,9 @@
-/* Pages of games and of matches. Few hits can mean a long search, so each is read on a thread. */
-#include "bus/private.h"
+#include "bus/manager-lists.h"
 
 #include "base/error.h"
 #include "base/keys.h"
+#include "bus/query.h"
+#include "bus/reply.h"
 #include "matches/report.h"
 #include "records/formats.h"
 
@@ -12,6 +13,10 @@
 #define MAX_EXPORT_PAGE 100000
 #define MAX_TEXT 8192
 
+#define FILTER_ARGUMENT 0
+#define FORMAT_ARGUMENT 1 /* of ExportGames */
+
+/* The methods that a key of the filter applies to. */
 enum {
   GAME_LIST = 1 << 0,
   EXPORT = 1 << 1,
@@ -27,21 +32,44 @@ typedef struct {
   uint64_t given;
 } Filter;
 
-#define AT(member) offsetof(Filter, member)
+#define AT(field) offsetof(Filter, field)
 
 static const OxoKey keys[] = {
-    {"after", OXO_KEY_COUNT, AT(after), .max = G_MAXUINT64},
-    {"before", OXO_KEY_COUNT, AT(before), .max = G_MAXUINT64},
-    {"after-sequence", OXO_KEY_COUNT, AT(after_sequence), .max = G_MAXUINT64, .scope = GAMES},
-    {"limit", OXO_KEY_COUNT, AT(limit), 1, MAX_PAGE, .scope = GAME_LIST | MATCHES},
-    {"limit", OXO_KEY_COUNT, AT(limit), 1, MAX_EXPORT_PAGE, .scope = EXPORT},
-    {"newest-first", OXO_KEY_FLAG, .offset = AT(newest_first)},
-    {"player", OXO_KEY_TEXT, AT(player), .max = MAX_TEXT},
-    {"status", OXO_KEY_TEXT, AT(status), .max = MAX_TEXT, .scope = GAMES},
-    {"reason", OXO_KEY_TEXT, AT(reason), .max = MAX_TEXT, .scope = GAMES},
-    {"tag", OXO_KEY_TEXT, AT(tag), .max = MAX_TEXT},
-    {"match", OXO_KEY_COUNT, AT(match), 1, G_MAXINT64, .scope = GAMES},
-    {"state", OXO_KEY_CHOICE, AT(state), .choices = oxo_match_states, .scope = MATCHES},
+    {.name = "after", .type = OXO_KEY_COUNT, .offset = AT(after), .max = G_MAXUINT64},
+    {.name = "before", .type = OXO_KEY_COUNT, .offset = AT(before), .max = G_MAXUINT64},
+    {.name = "after-sequence",
+     .type = OXO_KEY_COUNT,
+     .offset = AT(after_sequence),
+     .max = G_MAXUINT64,
+     .scope = GAMES},
+    {.name = "limit",
+     .type = OXO_KEY_COUNT,
+     .offset = AT(limit),
+     .min = 1,
+     .max = MAX_PAGE,
+     .scope = GAME_LIST | MATCHES},
+    {.name = "limit",
+     .type = OXO_KEY_COUNT,
+     .offset = AT(limit),
+     .min = 1,
+     .max = MAX_EXPORT_PAGE,
+     .scope = EXPORT},
+    {.name = "newest-first", .type = OXO_KEY_FLAG, .offset = AT(newest_first)},
+    {.name = "player", .type = OXO_KEY_TEXT, .offset = AT(player), .max = MAX_TEXT},
+    {.name = "status", .type = OXO_KEY_TEXT, .offset = AT(status), .max = MAX_TEXT, .scope = GAMES},
+    {.name = "reason", .type = OXO_KEY_TEXT, .offset = AT(reason), .max = MAX_TEXT, .scope = GAMES},
+    {.name = "tag", .type = OXO_KEY_TEXT, .offset = AT(tag), .max = MAX_TEXT},
+    {.name = "match",
+     .type = OXO_KEY_COUNT,
+     .offset = AT(match),
+     .min = 1,
+     .max = G_MAXINT64,
+     .scope = GAMES},
+    {.name = "state",
+     .type = OXO_KEY_CHOICE,
+     .offset = AT(state),
+     .choices = oxo_match_states,
+     .scope = MATCHES},
     {0},
 };
 
@@ -53,7 +81,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Filter, filter_clear)
 
 static bool parse_filter(GVariant *arguments, unsigned scope, Filter *filter, GError **error)
 {
-  g_autoptr(GVariant) dictionary = g_variant_get_child_value(arguments, 0);
+  g_autoptr(GVariant) dictionary = g_variant_get_child_value(arguments, FILTER_ARGUMENT);
 
   return oxo_keys_parse(keys, scope, dictionary, filter, &filter->given, error);
 }
@@ -80,7 +108,8 @@ static bool add(Page *page, GVariant *item)
 {
   page->bytes += g_variant_get_size(item);
   g_variant_builder_add_value(&page->builder, item);
-  return --page->room > 0 && page->bytes < MAX_PAGE_BYTES;
+  page->room--;
+  return page->room > 0 && page->bytes < MAX_PAGE_BYTES;
 }
 
 static bool add_game(const OxoRow *row, void *page)
@@ -88,7 +117,8 @@ static bool add_game(const OxoRow *row, void *page)
   return add(page, oxo_record_variant(&row->record));
 }
 
-/* Such a caller never looks back, so it must not be led past ids that have yet to appear. */
+/* Whether the caller pages upwards by id. It will not ask for lower ids again, so its page must end
+ * before those of an import that is still hidden. */
 static bool follows_ids(const Filter *filter)
 {
   return has(filter, "after") && !has(filter, "after-sequence") && !filter->newest_first &&
@@ -112,7 +142,7 @@ static bool visit_games(OxoStore *reader, const Filter *filter, OxoRowFunc func,
     return false;
   if (filter->reason != NULL && !oxo_reason_parse(filter->reason, &query.reason, error))
     return false;
-  /* A search has several cursors, and one must not run ahead of a result that another missed. */
+  /* A visit reads through several cursors, which must all see the store at the same moment. */
   if (!oxo_store_begin_snapshot(reader, error))
     return false;
   if (follows_ids(filter) && !oxo_store_stop_before_imports(reader, &query, error))
@@ -134,9 +164,9 @@ static GVariant *list_games(OxoStore *reader, GVariant *arguments,
   return g_variant_new("(aa{sv})", &page.builder);
 }
 
-bool oxo_manager_list_games(OxoCall *call, GError **error)
+bool oxo_manager_lists_games(OxoCall *call, GError **error)
 {
-  return oxo_query(call, list_games, error);
+  return oxo_query_start(call, list_games, error);
 }
 
 typedef struct {
@@ -154,7 +184,8 @@ static bool write_game(const OxoRow *row, void *data)
   if (!oxo_record_append(page->text, &row->record, page->format, &page->error))
     return false;
   page->last = page->by_sequence ? row->record.sequence : row->record.id;
-  return --page->room > 0 && page->text->len < MAX_PAGE_BYTES;
+  page->room--;
+  return page->room > 0 && page->text->len < MAX_PAGE_BYTES;
 }
 
 static GVariant *export_games(OxoStore *reader, GVariant *arguments,
@@ -164,10 +195,12 @@ static GVariant *export_games(OxoStore *reader, GVariant *arguments,
   g_autoptr(GString) text = g_string_new(NULL);
   TextPage page = {.text = text};
   const char *format;
+  char *written;
 
-  g_variant_get_child(arguments, 1, "&s", &format);
-  if (!parse_filter(arguments, EXPORT, &filter, error) ||
-      !oxo_format_parse(format, &page.format, error))
+  g_variant_get_child(arguments, FORMAT_ARGUMENT, "&s", &format);
+  if (!parse_filter(arguments, EXPORT, &filter, error))
+    return NULL;
+  if (!oxo_format_parse(format, &page.format, error))
     return NULL;
   page.by_sequence = has(&filter, "after-sequence");
   page.room = filter.limit;
@@ -177,16 +210,17 @@ static GVariant *export_games(OxoStore *reader, GVariant *arguments,
     g_propagate_error(error, page.error);
     return NULL;
   }
-  return g_variant_new(
-      "(@st)", g_variant_new_take_string(g_string_free(g_steal_pointer(&text), FALSE)), page.last);
+  written = g_string_free(g_steal_pointer(&text), FALSE);
+  return g_variant_new("(@st)", g_variant_new_take_string(written), page.last);
 }
 
-bool oxo_manager_export_games(OxoCall *call, GError **error)
+bool oxo_manager_lists_export(OxoCall *call, GError **error)
 {
-  return oxo_query(call, export_games, error);
+  return oxo_query_start(call, export_games, error);
 }
 
-/* The search is on a thread. The matches are described here, where their states are known. */
+/* The ids are found on a thread. The matches are then described on the main thread, which knows
+ * their present states. */
 typedef struct {
   const OxoParts *parts;
   GDBusMethodInvocation *invocation;
@@ -221,16 +255,23 @@ static OxoStep describe_match(void *data, G_GNUC_UNUSED OxoTask *task, GError **
 {
   MatchListing *listing = data;
   g_autoptr(OxoMatch) match = NULL;
+  g_autoptr(GError) cause = NULL;
+  uint64_t id;
 
   if (listing->next == listing->ids->len)
     return OXO_STEP_DONE;
-  match = oxo_match_registry_get(listing->parts->matches,
-                                 g_array_index(listing->ids, uint64_t, listing->next++), error);
-  if (match != NULL)
-    return add(&listing->page, oxo_match_summary(match->row)) ? OXO_STEP_AGAIN : OXO_STEP_DONE;
-  if (!g_error_matches(*error, OXO_ERROR, OXO_ERROR_UNKNOWN_OBJECT))
+  id = g_array_index(listing->ids, uint64_t, listing->next);
+  listing->next++;
+
+  match = oxo_match_registry_get(listing->parts->matches, id, &cause);
+  if (g_error_matches(cause, OXO_ERROR, OXO_ERROR_UNKNOWN_OBJECT))
+    return OXO_STEP_AGAIN; /* it was deleted meanwhile */
+  if (match == NULL) {
+    g_propagate_error(error, g_steal_pointer(&cause));
     return OXO_STEP_FAILED;
-  g_clear_error(error); /* it was deleted meanwhile */
+  }
+  if (!add(&listing->page, oxo_match_summary(match->row)))
+    return OXO_STEP_DONE;
   return OXO_STEP_AGAIN;
 }
 
@@ -259,7 +300,7 @@ static void finish_listing(void *data, const GError *error)
   g_free(listing);
 }
 
-bool oxo_manager_list_matches(OxoCall *call, GError **error)
+bool oxo_manager_lists_matches(OxoCall *call, GError **error)
 {
   MatchListing *listing;
 

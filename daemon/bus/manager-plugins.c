@@ -1,5 +1,6 @@
-#include "bus/private.h"
+#include "bus/manager-plugins.h"
 
+#include "bus/reply.h"
 #include "config/plugin-options.h"
 #include "config/settings.h"
 
@@ -46,14 +47,20 @@ static void describe(GVariantDict *out, const OxoPlugin *plugin, const char *kin
     put_text(out, "error", plugin->error->message);
 }
 
+static const char *kind_name(OxoKind kind)
+{
+  if (kind == OXO_KIND_STRATEGY)
+    return "strategy";
+  if (kind == OXO_KIND_LISTENER)
+    return "listener";
+  return ""; /* the file could not be read */
+}
+
 static GVariant *describe_plugin(OxoBus *bus, const OxoPlugin *plugin)
 {
   g_auto(GVariantDict) out = G_VARIANT_DICT_INIT(NULL);
 
-  describe(&out, plugin,
-           plugin->kind == OXO_KIND_STRATEGY   ? "strategy"
-           : plugin->kind == OXO_KIND_LISTENER ? "listener"
-                                               : "");
+  describe(&out, plugin, kind_name(plugin->kind));
   if (plugin->kind == OXO_KIND_LISTENER && plugin->error == NULL) {
     OxoListenerState state = oxo_listener_registry_state(bus->parts.listeners, plugin);
     g_autofree char *problem = state.problem;
@@ -71,9 +78,10 @@ static GVariant *describe_engine(const OxoSettings *settings, const OxoGroup *gr
   g_auto(GVariantDict) out = G_VARIANT_DICT_INIT(NULL);
   g_autoptr(GError) error = NULL;
   g_autoptr(OxoSpec) engine = oxo_settings_engine_named(settings, group->name, &error);
+  const OxoPlugin as_plugin = {
+      .path = engine != NULL ? engine->target : NULL, .name = group->name, .error = error};
 
-  describe(&out, &(OxoPlugin){engine != NULL ? engine->target : NULL, group->name, .error = error},
-           "engine");
+  describe(&out, &as_plugin, "engine");
   return g_variant_dict_end(&out);
 }
 
@@ -85,18 +93,24 @@ static void on_listed(const GPtrArray *plugins, G_GNUC_UNUSED bool complete, voi
 
   for (unsigned i = 0; i < plugins->len; i++)
     g_variant_builder_add_value(&all, describe_plugin(listing->bus, plugins->pdata[i]));
-  for (unsigned i = 0; i < settings->groups->len; i++)
-    if (((const OxoGroup *) settings->groups->pdata[i])->engine)
-      g_variant_builder_add_value(&all, describe_engine(settings, settings->groups->pdata[i]));
+  for (unsigned i = 0; i < settings->groups->len; i++) {
+    const OxoGroup *group = settings->groups->pdata[i];
+
+    if (group->engine)
+      g_variant_builder_add_value(&all, describe_engine(settings, group));
+  }
   oxo_reply(listing->invocation, "(aa{sv})", &all);
 }
 
-bool oxo_manager_list_plugins(OxoCall *call, GError **error)
+bool oxo_manager_plugins_list(OxoCall *call, GError **error)
 {
+  Listing *listing;
+
   if (!oxo_catalogue_has_room(call->bus->parts.catalogue, error))
     return false;
-  oxo_catalogue_list(call->bus->parts.catalogue, false, on_listed,
-                     g_memdup2(&(Listing){call->bus, call->invocation}, sizeof(Listing)));
+  listing = g_new(Listing, 1);
+  *listing = (Listing){.bus = call->bus, .invocation = call->invocation};
+  oxo_catalogue_list(call->bus->parts.catalogue, false, on_listed, listing);
   return true;
 }
 
@@ -105,7 +119,7 @@ static void on_refreshed(void *invocation)
   oxo_reply(invocation, NULL);
 }
 
-bool oxo_manager_reload_plugins(OxoCall *call, GError **error)
+bool oxo_manager_plugins_reload(OxoCall *call, GError **error)
 {
   if (!oxo_catalogue_has_room(call->bus->parts.catalogue, error))
     return false;

@@ -1,9 +1,14 @@
-/* The methods and properties of a Match. */
-#include "bus/private.h"
+#include "bus/match.h"
 
 #include "base/keys.h"
+#include "bus/match-properties.h"
+#include "bus/match-signals.h"
+#include "bus/object-path.h"
+#include "bus/query.h"
+#include "bus/reply.h"
 #include "matches/merge.h"
 #include "matches/report.h"
+#include "oxo-interfaces.h"
 #include "records/formats.h"
 
 #define DEFAULT_PAIRS 100
@@ -11,7 +16,10 @@
 
 static bool pause_match(OxoCall *call, GError **error)
 {
-  return oxo_match_pause(call->match, error) && oxo_reply(call->invocation, NULL);
+  if (!oxo_match_pause(call->match, error))
+    return false;
+  oxo_reply(call->invocation, NULL);
+  return true;
 }
 
 static bool resume(OxoCall *call, GError **error)
@@ -19,9 +27,12 @@ static bool resume(OxoCall *call, GError **error)
   const OxoParts *parts = &call->bus->parts;
 
   if (oxo_match_needs_trust(call->match) &&
-      !oxo_check_trust(call->identity, "resume a match whose bots were given by path", error))
+      !oxo_identity_check_trust(call->identity, "resume a match whose bots were given by path",
+                                error))
     return false;
-  if (!oxo_catalogue_has_room(parts->catalogue, error) || !oxo_work_has_room(parts->work, error))
+  if (!oxo_catalogue_has_room(parts->catalogue, error))
+    return false;
+  if (!oxo_work_has_room(parts->work, error))
     return false;
   return oxo_match_resume(call->match, call->identity->environment, oxo_reply_when_done,
                           call->invocation, error);
@@ -29,7 +40,10 @@ static bool resume(OxoCall *call, GError **error)
 
 static bool cancel(OxoCall *call, GError **error)
 {
-  return oxo_match_cancel(call->match, error) && oxo_reply(call->invocation, NULL);
+  if (!oxo_match_cancel(call->match, error))
+    return false;
+  oxo_reply(call->invocation, NULL);
+  return true;
 }
 
 typedef struct {
@@ -49,8 +63,7 @@ static void finish_deletion(void *data, const GError *error)
   oxo_reply_when_done(error != NULL ? error : failure, deletion->invocation);
 }
 
-/* The report for its MatchOver is still being read, so this takes its place in the match's queue.
- */
+/* For a match whose MatchOver is still being prepared: the deletion waits behind that task. */
 static bool delete_later(OxoCall *call, GError **error)
 {
   static const OxoTaskClass class = {.finish = finish_deletion};
@@ -68,11 +81,12 @@ static bool delete_later(OxoCall *call, GError **error)
 
 static bool delete_match(OxoCall *call, GError **error)
 {
-  if (g_hash_table_contains(call->bus->concluding, &call->match->row->id))
+  if (oxo_match_signals_is_concluding(call->bus, call->match))
     return delete_later(call, error);
   if (!oxo_match_registry_delete(call->bus->parts.matches, call->match, error))
     return false;
-  return oxo_reply(call->invocation, NULL);
+  oxo_reply(call->invocation, NULL);
+  return true;
 }
 
 /* Takes a value that is not floating, and may be NULL. */
@@ -80,40 +94,48 @@ static GVariant *as_reply(GVariant *value)
 {
   g_autoptr(GVariant) owned = value;
 
-  return owned != NULL ? g_variant_new_tuple(&owned, 1) : NULL;
+  if (owned == NULL)
+    return NULL;
+  return g_variant_new_tuple(&owned, 1);
 }
 
 static GVariant *read_options(OxoStore *reader, G_GNUC_UNUSED GVariant *arguments,
                               const OxoMatchRow *row, GError **error)
 {
-  return as_reply(oxo_match_options(reader, row, error));
+  GVariant *value = oxo_match_options(reader, row, error);
+
+  return as_reply(value);
 }
 
 static bool get_options(OxoCall *call, GError **error)
 {
-  return oxo_query(call, read_options, error);
+  return oxo_query_start(call, read_options, error);
 }
 
 static GVariant *read_report(OxoStore *reader, G_GNUC_UNUSED GVariant *arguments,
                              const OxoMatchRow *row, GError **error)
 {
-  return as_reply(oxo_match_report(reader, row, true, error));
+  GVariant *value = oxo_match_report(reader, row, true, error);
+
+  return as_reply(value);
 }
 
 static bool report(OxoCall *call, GError **error)
 {
-  return oxo_query(call, read_report, error);
+  return oxo_query_start(call, read_report, error);
 }
 
 static GVariant *read_summary(OxoStore *reader, G_GNUC_UNUSED GVariant *arguments,
                               const OxoMatchRow *row, GError **error)
 {
-  return as_reply(oxo_match_report(reader, row, false, error));
+  GVariant *value = oxo_match_report(reader, row, false, error);
+
+  return as_reply(value);
 }
 
 static bool summarize(OxoCall *call, GError **error)
 {
-  return oxo_query(call, read_summary, error);
+  return oxo_query_start(call, read_summary, error);
 }
 
 static GVariant *read_pairs(OxoStore *reader, GVariant *arguments, const OxoMatchRow *row,
@@ -123,20 +145,29 @@ static GVariant *read_pairs(OxoStore *reader, GVariant *arguments, const OxoMatc
     uint64_t skip, limit;
   } page = {.limit = DEFAULT_PAIRS};
   static const OxoKey keys[] = {
-      {"skip", OXO_KEY_COUNT, offsetof(struct Page, skip), .max = G_MAXUINT64},
-      {"limit", OXO_KEY_COUNT, offsetof(struct Page, limit), 1, MAX_PAIRS},
+      {.name = "skip",
+       .type = OXO_KEY_COUNT,
+       .offset = offsetof(struct Page, skip),
+       .max = G_MAXUINT64},
+      {.name = "limit",
+       .type = OXO_KEY_COUNT,
+       .offset = offsetof(struct Page, limit),
+       .min = 1,
+       .max = MAX_PAIRS},
       {0},
   };
   g_autoptr(GVariant) options = g_variant_get_child_value(arguments, 0);
+  GVariant *pairs;
 
   if (!oxo_keys_parse(keys, 0, options, &page, NULL, error))
     return NULL;
-  return as_reply(oxo_match_pairs(reader, row, page.skip, page.limit, error));
+  pairs = oxo_match_pairs(reader, row, page.skip, page.limit, error);
+  return as_reply(pairs);
 }
 
 static bool list_pairs(OxoCall *call, GError **error)
 {
-  return oxo_query(call, read_pairs, error);
+  return oxo_query_start(call, read_pairs, error);
 }
 
 typedef struct {
@@ -169,9 +200,10 @@ static bool add_games(OxoCall *call, GError **error)
   OxoWork *work = call->bus->parts.work;
   Addition *addition;
 
-  if (!oxo_check_trust(call->identity, "hand in games, whose results are taken on its word",
-                       error) ||
-      !oxo_work_has_room(work, error))
+  if (!oxo_identity_check_trust(call->identity,
+                                "hand in games, whose results are taken on its word", error))
+    return false;
+  if (!oxo_work_has_room(work, error))
     return false;
   addition = g_new(Addition, 1);
   *addition = (Addition){.work = work, .invocation = call->invocation};
@@ -180,33 +212,14 @@ static bool add_games(OxoCall *call, GError **error)
   return true;
 }
 
-static GVariant *get_property(const OxoCall *call, const char *name)
-{
-  const OxoMatchRow *row = call->match->row;
-
-  if (g_str_equal(name, "Players"))
-    return oxo_match_players(row);
-  if (g_str_equal(name, "Warnings"))
-    return oxo_match_warnings(row);
-  if (g_str_equal(name, "Rules"))
-    return g_variant_new_string(row->rules_name);
-  if (g_str_equal(name, "Error"))
-    return g_variant_new_string(row->error);
-  if (g_str_equal(name, "State"))
-    return g_variant_new_string(oxo_match_states[row->state]);
-  if (g_str_equal(name, "HandedIn"))
-    return g_variant_new_boolean(row->handed_in > 0);
-  if (g_str_equal(name, "Id"))
-    return g_variant_new_uint64(row->id);
-  return g_variant_new_uint64(g_str_equal(name, "Total") ? row->total : row->played);
-}
-
 static bool find_match(OxoCall *call, const char *node, GError **error)
 {
   uint64_t id;
 
-  return oxo_parse_id(node, &id, error) &&
-         (call->match = oxo_match_registry_get(call->bus->parts.matches, id, error)) != NULL;
+  if (!oxo_object_path_parse_id(node, &id, error))
+    return false;
+  call->match = oxo_match_registry_get(call->bus->parts.matches, id, error);
+  return call->match != NULL;
 }
 
 static GArray *newest_matches(OxoBus *bus, unsigned count, GError **error)
@@ -216,18 +229,24 @@ static GArray *newest_matches(OxoBus *bus, unsigned count, GError **error)
 }
 
 static const OxoMethod methods[] = {
-    {"Pause", pause_match},
-    {"Resume", resume, oxo_always},
-    {"Cancel", cancel},
-    {"Delete", delete_match},
-    {"Wait", oxo_match_wait},
-    {"Report", report},
-    {"Summarize", summarize},
-    {"ListPairs", list_pairs},
-    {"GetOptions", get_options},
-    {"AddGames", add_games, oxo_always},
+    {.name = "Pause", .func = pause_match},
+    {.name = "Resume", .func = resume, .needs_identity = oxo_call_always},
+    {.name = "Cancel", .func = cancel},
+    {.name = "Delete", .func = delete_match},
+    {.name = "Wait", .func = oxo_match_signals_wait},
+    {.name = "Report", .func = report},
+    {.name = "Summarize", .func = summarize},
+    {.name = "ListPairs", .func = list_pairs},
+    {.name = "GetOptions", .func = get_options},
+    {.name = "AddGames", .func = add_games, .needs_identity = oxo_call_always},
     {0},
 };
 
-const OxoKindOfObject oxo_match_object = {OXO_MATCHES,  &oxo_match_interface, methods,
-                                          get_property, find_match,           newest_matches};
+const OxoKindOfObject oxo_match_object = {
+    .path = OXO_MATCHES,
+    .interface = &oxo_match_interface,
+    .methods = methods,
+    .property = oxo_match_properties_get,
+    .find = find_match,
+    .newest = newest_matches,
+};

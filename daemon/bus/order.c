@@ -1,7 +1,18 @@
+/* A caller may send calls without waiting for the replies, and expect each to see what the earlier
+ * ones did. That comes for free while each call is served at once. But some are finished later: on
+ * another thread, in slices, or after asking who the caller is.
+ *
+ * Such a call takes a hold. Its connection then gets a Line, and its later calls go into the line's
+ * backlog. The hold is data on the invocation, so it ends by itself when the reply frees that. The
+ * backlog is then served one call for each turn of the main loop, until it is empty and the line is
+ * removed, or one of its calls takes a new hold. Other connections never wait.
+ *
+ * A call that waits for a player or a bot, such as Wait, Hint or NewGame, takes no hold for that,
+ * so its caller can go on meanwhile. */
 #include "bus/order.h"
 
 #include "base/error.h"
-#include "bus/private.h"
+#include "bus/reply.h"
 
 #define MAX_HELD_BACK 20000
 #define HOLD_KEY "oxo-order-hold"
@@ -33,8 +44,11 @@ static void line_free(void *data)
 
 static void serve_next(Line *line)
 {
-  line->order->n_held_back--;
-  line->order->serve(g_queue_pop_head(&line->backlog), line->order->data);
+  GDBusMethodInvocation *invocation = g_queue_pop_head(&line->backlog);
+  OxoOrder *order = line->order;
+
+  order->n_held_back--;
+  order->serve(invocation, order->data);
 }
 
 static gboolean on_turn(void *data)
@@ -55,11 +69,12 @@ static void end_hold(void *data)
 {
   Line *line = data;
 
-  if (--line->n_holds == 0 && line->idle == 0)
+  g_assert(line->n_holds > 0);
+  line->n_holds--;
+  if (line->n_holds == 0 && line->idle == 0)
     line->idle = g_idle_add_full(G_PRIORITY_DEFAULT, on_turn, line, NULL);
 }
 
-/* The reply frees the invocation, and that ends the hold. */
 void oxo_order_hold(OxoOrder *order, GDBusMethodInvocation *invocation)
 {
   const char *sender = g_dbus_method_invocation_get_sender(invocation);
@@ -101,9 +116,12 @@ void oxo_order_flush(OxoOrder *order)
 {
   g_autoptr(GList) lines = g_hash_table_get_values(order->lines);
 
-  for (const GList *link = lines; link != NULL; link = link->next)
-    while (((Line *) link->data)->backlog.length > 0)
-      serve_next(link->data);
+  for (const GList *link = lines; link != NULL; link = link->next) {
+    Line *line = link->data;
+
+    while (line->backlog.length > 0)
+      serve_next(line);
+  }
 }
 
 OxoOrder *oxo_order_new(OxoServeFunc serve, void *data)

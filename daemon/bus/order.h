@@ -1,6 +1,4 @@
-/* A connection's calls take effect in the order in which it sent them, even if it does not wait for
- * replies. So while one of them is being worked on in the background, its later calls are held
- * back. Other connections do not wait. */
+/* Keeps each connection's calls in the order in which it sent them. */
 #pragma once
 
 #include <gio/gio.h>

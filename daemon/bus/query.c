@@ -1,5 +1,6 @@
-/* Calls that only read the store, and may read much of it. */
-#include "bus/private.h"
+#include "bus/query.h"
+
+#include "bus/reply.h"
 
 typedef struct {
   GDBusMethodInvocation *invocation;
@@ -32,12 +33,15 @@ static OxoMatchRow *load_match(const Query *query, OxoStore *reader, GError **er
 static bool prepare(void *data, OxoStore *reader, GError **error)
 {
   Query *query = data;
-  g_autoptr(OxoMatchRow) row = query->match != 0 ? load_match(query, reader, error) : NULL;
+  GVariant *arguments = g_dbus_method_invocation_get_parameters(query->invocation);
+  g_autoptr(OxoMatchRow) row = NULL;
 
-  if (query->match != 0 && row == NULL)
-    return false;
-  query->reply =
-      query->func(reader, g_dbus_method_invocation_get_parameters(query->invocation), row, error);
+  if (query->match != 0) {
+    row = load_match(query, reader, error);
+    if (row == NULL)
+      return false;
+  }
+  query->reply = query->func(reader, arguments, row, error);
   return query->reply != NULL;
 }
 
@@ -52,7 +56,7 @@ static void finish(void *data, const GError *error)
   g_free(query->cause);
 }
 
-bool oxo_query(const OxoCall *call, OxoQueryFunc func, GError **error)
+bool oxo_query_start(const OxoCall *call, OxoQueryFunc func, GError **error)
 {
   static const OxoTaskClass class = {.prepare = prepare, .reads_store = true, .finish = finish};
   Query *query;

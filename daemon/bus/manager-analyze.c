@@ -1,0 +1,65 @@
+#include "bus/manager-analyze.h"
+
+#include "base/error.h"
+#include "bus/analysis-call.h"
+#include "bus/lineup-request.h"
+#include "bus/reply.h"
+
+#define MAX_MOVES_TEXT (16 * OXO_MAX_CELLS)
+
+static bool answer_analysis(OxoCall *call, const OxoRules *rules, const OxoReply *reply,
+                            const char *bot, G_GNUC_UNUSED GError **error)
+{
+  static const char *const values[] = {"unknown", "win", "draw", "loss"};
+  g_auto(GVariantDict) out = G_VARIANT_DICT_INIT(NULL);
+  char move[OXO_CELL_NAME_SIZE];
+
+  oxo_cell_name(rules, reply->move, move);
+  g_variant_dict_insert(&out, "row", "u", reply->move / rules->columns);
+  g_variant_dict_insert(&out, "col", "u", reply->move % rules->columns);
+  g_variant_dict_insert(&out, "move", "s", move);
+  g_variant_dict_insert(&out, "value", "s", values[reply->proof]);
+  g_variant_dict_insert(&out, "bot", "s", bot);
+  if (reply->plies != 0)
+    g_variant_dict_insert(&out, "plies", "t", (uint64_t) reply->plies);
+  if (reply->has_score)
+    g_variant_dict_insert(&out, "score", "d", reply->score);
+  if (reply->nodes != 0)
+    g_variant_dict_insert(&out, "nodes", "t", reply->nodes);
+  oxo_reply(call->invocation, "(@a{sv})", g_variant_dict_end(&out));
+  return true;
+}
+
+/* Analyze also takes a bot's bare name, or nothing for the best. */
+static char *spec_of(const char *bot)
+{
+  if (oxo_spec_names_a_bot(bot))
+    return g_strdup(bot);
+  return g_strconcat("bot:", *bot != '\0' ? bot : "best", NULL);
+}
+
+bool oxo_manager_analyze(OxoCall *call, GError **error)
+{
+  g_autoptr(GVariant) options = NULL;
+  g_autoptr(OxoLineup) lineup = NULL;
+  g_autoptr(OxoGame) game = NULL;
+  g_autofree char *spec = NULL;
+  const char *rules, *moves, *bot;
+
+  g_variant_get(call->arguments, "(&s&s&s@a{sv})", &rules, &moves, &bot, &options);
+  spec = spec_of(bot);
+  if (strnlen(moves, MAX_MOVES_TEXT + 1) > MAX_MOVES_TEXT)
+    return OXO_THROW(error, LIMIT_EXCEEDED, "The moves may be at most %d bytes", MAX_MOVES_TEXT);
+  lineup = oxo_lineup_request_parse((const char *[]){spec, NULL}, rules, options, OXO_FOR_ANALYSIS,
+                                    error);
+  if (lineup == NULL)
+    return false;
+  if (!oxo_lineup_request_admit(call->bus, call->identity, lineup, error))
+    return false;
+  game = oxo_game_new(&lineup->rules);
+  if (!oxo_moves_play(game, moves, error))
+    return false;
+  if (oxo_outcome_is_final(&game->outcome))
+    return OXO_THROW(error, GAME_OVER, "Move %u ends the game: stop before it", game->n_moves);
+  return oxo_analysis_call_start(call, g_steal_pointer(&lineup), game, answer_analysis, error);
+}
