@@ -185,6 +185,8 @@ static bool splits_pair(const OxoSchedule *schedule, uint64_t count)
 static bool read_games(Delivery *delivery, const OxoMatchRow *row, GError **error)
 {
   const GArray *records = delivery->read(delivery->data, error);
+  /* The row's total is the larger if the match was paused just after it had excluded a bot. */
+  uint64_t total = MIN(row->total, delivery->schedule->total);
   uint64_t after;
 
   if (records == NULL)
@@ -196,10 +198,10 @@ static bool read_games(Delivery *delivery, const OxoMatchRow *row, GError **erro
   delivery->had = games_in(row);
   delivery->count = records->len;
   after = delivery->had + delivery->count;
-  if (after > row->total || splits_pair(delivery->schedule, after))
+  if (after > total || splits_pair(delivery->schedule, after))
     return OXO_THROW(error, INVALID_ARGS,
                      "Games come in whole pairs, and %" G_GUINT64_FORMAT " are still wanted",
-                     row->total - MIN(delivery->had, row->total));
+                     total - MIN(delivery->had, total));
   return pack_all(delivery, row, records, error);
 }
 

@@ -156,6 +156,22 @@ static void test_without_atomic_games_count_as_they_come(void)
   g_assert_cmpuint(count_scored(), ==, 100);
 }
 
+/* The store is changed to what a preflight leaves if it excludes a bot, and is then paused. */
+static void test_takes_no_games_for_an_excluded_bot(void)
+{
+  const char *player = text("'spec': <'bot:random'>, 'hash': <'%064d'>", 0);
+
+  call(ROOT, "Manager.ImportMatch",
+       text("[{'name': <'bot:a'>, %s}, {'name': <'bot:b'>, %s}, {'name': <'bot:c'>, %s}],"
+            " '', {'seed': <1>, 'games': <2>}",
+            player, player, player));
+  rig_stop(SIGTERM);
+  shell(0, "sqlite3 state/oxod/oxod.db \"update entrants set excluded = 'no' where place = 2\"");
+  rig_start();
+  assert_refused(MATCH, "Match.AddGames", text("'%s'", json_games(4)),
+                 "InvalidArgs: Games come in whole pairs, and 2 are still wanted");
+}
+
 /* The limit on CPU time ends a merge whose work grows with the square of their number. */
 static void test_takes_400000_openings(void)
 {
@@ -197,5 +213,6 @@ int main(int argc, char **argv)
   add_test("/merge/an-endless-device-is-refused", test_an_endless_device_is_refused);
   add_test("/merge/a-huge-line-is-refused-in-bounded-memory",
            test_a_huge_line_is_refused_in_bounded_memory);
+  add_test("/merge/takes-no-games-for-an-excluded-bot", test_takes_no_games_for_an_excluded_bot);
   return g_test_run();
 }
