@@ -79,6 +79,7 @@ static void check_idle_bot(Server *server, OxoCachedDriver entry, bool hung_up, 
     return;
 
   if (entry.game != 0) {
+    /* It has played, so it did start: however its end looks, that was its own doing. */
     const OxoDeath death = {.game = entry.game,
                             .mark = entry.mark,
                             .reason = fault->domain == OXO_FAULT ? oxo_fault_reason(fault)
