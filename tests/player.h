@@ -5,7 +5,8 @@
 #include "runner/drivers/loaded-bot.h"
 
 typedef struct {
-  OxoLoadedBot *loaded; /* NULL if it refuses the rules */
+  OxoLoadedBot *loaded; /* NULL if it cannot be opened */
+  GError *refusal;      /* and then why */
   OxoGame *game;
 } Player;
 
@@ -14,4 +15,5 @@ Player player_open(const char *name, const char *rules, OxoBot model, const char
 void player_close(Player *player);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Player, player_close)
 
+/* If the bot is not open or does not answer, an assertion fails and the reply has no move. */
 OxoReply player_ask(const Player *player, OxoGame *game, uint64_t seed);

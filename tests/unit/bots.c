@@ -1,213 +1,318 @@
+/* How the bundled bots play. */
 #include "player.h"
+#include "unit.h"
 
 #define ANALYST ((OxoBot){.analysis = true})
 #define WIN 1000
+#define TRIES_BEFORE_RESTART 300
+#define MAX_TRIES 1000000
 
-/* WIN less the plies to the end, for the side to move; 0 for a draw. */
+/* A position's value for the side that has just moved into it, from its value for the other. */
+static int value_before(int value)
+{
+  if (value == 0)
+    return 0;
+  return value > 0 ? -(value - 1) : -(value + 1);
+}
+
+/* WIN less the plies to the end, for the side to move; its negative for a loss; 0 for a draw. */
 static int minimax(OxoGame *game)
 {
   int best = -WIN;
+  uint32_t n_legal;
 
-  if (oxo_outcome_is_final(&game->outcome))
-    return game->outcome.winner == OXO_MARK_NONE                    ? 0
-           : game->outcome.winner == oxo_mark_of_ply(game->n_moves) ? WIN
-                                                                    : -WIN;
-  for (uint32_t i = 0, n; oxo_game_legal(game, &n), i < n; i++) {
+  if (game->outcome.status == OXO_STATUS_DRAW)
+    return 0;
+  if (game->outcome.status == OXO_STATUS_WON)
+    return game->outcome.winner == oxo_mark_of_ply(game->n_moves) ? WIN : -WIN;
+  oxo_game_legal(game, &n_legal);
+  for (uint32_t i = 0; i < n_legal; i++) {
+    const OxoMove *legal = oxo_game_legal(game, &n_legal);
     int value;
 
-    oxo_game_play(game, oxo_game_legal(game, &n)[i]);
-    value = -minimax(game);
+    oxo_game_play(game, legal[i]);
+    value = minimax(game);
     oxo_game_undo(game);
-    best = MAX(best, value - (value > 0) + (value < 0));
+    best = MAX(best, value_before(value));
   }
   return best;
 }
 
 static OxoProof proof_of(int value)
 {
-  return value > 0 ? OXO_PROOF_WIN : value < 0 ? OXO_PROOF_LOSS : OXO_PROOF_DRAW;
+  if (value == 0)
+    return OXO_PROOF_DRAW;
+  return value > 0 ? OXO_PROOF_WIN : OXO_PROOF_LOSS;
 }
 
+/* Finds a random position that goes on, with so many empty cells. */
 static void wander(OxoGame *game, unsigned empty, OxoRandom *random)
 {
   oxo_game_reset(game);
-  for (int tries = 1; game->n_moves + empty < oxo_rules_cells(&game->rules); tries++) {
-    if (oxo_game_play(game, game->open[oxo_random_below(random, game->n_open)]) &&
-        oxo_outcome_is_final(&game->outcome))
+  for (int tries = 1; tries <= MAX_TRIES; tries++) {
+    if (game->n_moves + empty >= oxo_rules_cells(&game->rules))
+      return;
+    oxo_game_play(game, game->open[oxo_random_below(random, game->n_open)]);
+    if (oxo_outcome_is_final(&game->outcome))
       oxo_game_undo(game);
-    if (tries % 300 == 0)
+    if (tries % TRIES_BEFORE_RESTART == 0)
       oxo_game_reset(game);
   }
+  g_test_fail_printf("no position has %u empty cells", empty);
 }
 
-static void test_minimax(void)
+static void note_position(const OxoGame *game)
 {
-  static const char *const all_rules[] = {"3",
-                                          "3,misere",
-                                          "4x3,k=3",
-                                          "4,k=3,exact",
-                                          "4",
-                                          "5x4,k=4",
-                                          "5,k=4",
-                                          "6,k=5",
-                                          "1x9,k=3",
-                                          "2x5,k=2,exact",
-                                          "4,k=3,misere",
-                                          "4,k=3,gravity",
-                                          "5x4,k=4,gravity",
-                                          "4x5,k=4,gravity",
-                                          "connect4",
-                                          "4,k=3,gravity,misere",
-                                          "5x3,k=3,exact,gravity",
-                                          "7x4,caro",
-                                          "6x5,renju",
-                                          "9,k=8"};
+  g_autofree char *moves = oxo_moves_format(&game->rules, game->moves, game->n_moves);
+
+  g_test_message("after %s", moves);
+}
+
+static const char *const solvable_rules[] = {"3",
+                                             "3,misere",
+                                             "4x3,k=3",
+                                             "4,k=3,exact",
+                                             "4",
+                                             "5x4,k=4",
+                                             "5,k=4",
+                                             "6,k=5",
+                                             "1x9,k=3",
+                                             "2x5,k=2,exact",
+                                             "4,k=3,misere",
+                                             "4,k=3,gravity",
+                                             "5x4,k=4,gravity",
+                                             "4x5,k=4,gravity",
+                                             "connect4",
+                                             "4,k=3,gravity,misere",
+                                             "5x3,k=3,exact,gravity",
+                                             "7x4,caro",
+                                             "6x5,renju",
+                                             "9,k=8"};
+
+static void check_solver(const Player *solver, int value, uint64_t seed)
+{
+  OxoReply reply = player_ask(solver, solver->game, seed);
+
+  g_assert_cmpint(reply.proof, ==, proof_of(value));
+  g_assert_cmpint((int) reply.plies, ==, value == 0 ? 0 : WIN - ABS(value));
+  g_assert_true(oxo_game_play(solver->game, reply.move));
+  if (g_test_failed())
+    return;
+  g_assert_cmpint(value_before(minimax(solver->game)), ==, value);
+  oxo_game_undo(solver->game);
+}
+
+/* The solver and the sampler are tried together, since finding each value is what takes time. */
+static void test_proofs_agree_with_minimax(const void *data)
+{
+  const char *rules = *(const char *const *) data;
+  g_auto(Player) solver = player_open("perfect", rules, ANALYST, NULL);
+  g_auto(Player) sampler = player_open("mcts", rules, ANALYST, "playouts=300");
+  OxoGame *game = solver.game;
+  unsigned fewest_empty = (game->rules.flags & OXO_RULE_GRAVITY) != 0 ? 3 : 1;
+  unsigned sampler_proofs = 0;
   OxoRandom random = {4};
 
-  for (size_t r = 0; r < G_N_ELEMENTS(all_rules); r++) {
-    g_auto(Player) solver = player_open("perfect", all_rules[r], ANALYST, NULL);
-    g_auto(Player) sampler = player_open("mcts", all_rules[r], ANALYST, "playouts=300");
-    OxoGame *game = solver.game;
+  for (unsigned round = 0; round < 36; round++) {
+    OxoProof sampled;
+    int value;
 
-    for (unsigned round = 0; round < 36; round++) {
-      OxoReply reply;
-      int value, after;
-
-      wander(game, 1 + round % 9 + (strstr(all_rules[r], "gravity") != NULL ? 2 : 0), &random);
-      value = minimax(game);
-      reply = player_ask(&sampler, game, round);
-      g_assert_true(reply.proof == OXO_PROOF_UNKNOWN || reply.proof == proof_of(value));
-      reply = player_ask(&solver, game, round);
-      g_assert_cmpint(reply.proof, ==, proof_of(value));
-      g_assert_cmpint((int) reply.plies, ==, value == 0 ? 0 : WIN - ABS(value));
-      g_assert_true(oxo_game_play(game, reply.move));
-      after = -minimax(game);
-      g_assert_cmpint(after - (after > 0) + (after < 0), ==, value);
+    wander(game, fewest_empty + round % 9, &random);
+    if (g_test_failed())
+      return;
+    value = minimax(game);
+    sampled = player_ask(&sampler, game, round).proof;
+    if (sampled != OXO_PROOF_UNKNOWN) {
+      sampler_proofs++;
+      g_assert_cmpint(sampled, ==, proof_of(value));
+    }
+    check_solver(&solver, value, round);
+    if (g_test_failed()) {
+      note_position(game);
+      return;
     }
   }
+  g_assert_cmpuint(sampler_proofs, >, 0);
 }
+
+static const char *const spanning_rules[] = {"4", "4x3,k=4", "5", "4,gravity"};
 
 /* Plain rules have bounds that `exact` does not, and where a line spans the board the two agree. */
-static void test_bounds(void)
+static void test_the_solver_s_bounds_change_no_value(const void *data)
 {
-  static const char *const pairs[][2] = {{"4", "4,exact"},
-                                         {"4x3,k=4", "4x3,k=4,exact"},
-                                         {"5", "5,exact"},
-                                         {"4,gravity", "4,exact,gravity"}};
+  const char *rules = *(const char *const *) data;
+  g_autofree char *exact_rules = g_strconcat(rules, ",exact", NULL);
+  g_auto(Player) bounded = player_open("perfect", rules, ANALYST, NULL);
+  g_auto(Player) unbounded = player_open("perfect", exact_rules, ANALYST, NULL);
   OxoRandom random = {5};
 
-  for (size_t r = 0; r < G_N_ELEMENTS(pairs); r++) {
-    g_auto(Player) bounded = player_open("perfect", pairs[r][0], ANALYST, NULL);
-    g_auto(Player) plain = player_open("perfect", pairs[r][1], ANALYST, NULL);
+  for (unsigned round = 0; round < 60 && !g_test_failed(); round++) {
+    OxoProof proof;
 
-    for (int round = 0; round < 60; round++) {
-      wander(bounded.game, 10 + (unsigned) round % 4, &random);
-      oxo_game_replay(plain.game, bounded.game->moves, bounded.game->n_moves);
-      g_assert_cmpint(player_ask(&bounded, bounded.game, 1).proof, ==,
-                      player_ask(&plain, plain.game, 1).proof);
-    }
+    wander(bounded.game, 10 + round % 4, &random);
+    g_assert_true(oxo_game_replay(unbounded.game, bounded.game->moves, bounded.game->n_moves));
+    proof = player_ask(&unbounded, unbounded.game, 1).proof;
+    g_assert_cmpint(proof, !=, OXO_PROOF_UNKNOWN);
+    g_assert_cmpint(player_ask(&bounded, bounded.game, 1).proof, ==, proof);
+    if (g_test_failed())
+      note_position(bounded.game);
   }
 }
 
-static void test_known_values(void)
+static const struct Value {
+  const char *rules;
+  OxoProof proof;
+} known_values[] = {
+    {"4", OXO_PROOF_DRAW},
+    {"5,k=4", OXO_PROOF_DRAW},
+    {"6,k=5", OXO_PROOF_DRAW},
+    {"7,k=5", OXO_PROOF_DRAW},
+    {"5x4,k=4,gravity", OXO_PROOF_DRAW},
+    {"4x3,k=3", OXO_PROOF_WIN},
+    {"4,k=3", OXO_PROOF_WIN},
+    {"6x5,k=4", OXO_PROOF_WIN},
+    {"6,k=4", OXO_PROOF_WIN},
+    {"4,k=3,misere", OXO_PROOF_LOSS},
+    {"6x4,k=4,gravity", OXO_PROOF_LOSS},
+};
+
+static void test_the_solver_finds_the_known_value(const void *data)
 {
-  static const struct {
-    const char *rules;
-    OxoProof proof;
-  } cases[] = {{"4", OXO_PROOF_DRAW},
-               {"5,k=4", OXO_PROOF_DRAW},
-               {"6,k=5", OXO_PROOF_DRAW},
-               {"7,k=5", OXO_PROOF_DRAW},
-               {"5x4,k=4,gravity", OXO_PROOF_DRAW},
-               {"4x3,k=3", OXO_PROOF_WIN},
-               {"4,k=3", OXO_PROOF_WIN},
-               {"6x5,k=4", OXO_PROOF_WIN},
-               {"6,k=4", OXO_PROOF_WIN},
-               {"4,k=3,misere", OXO_PROOF_LOSS},
-               {"6x4,k=4,gravity", OXO_PROOF_LOSS}};
-  g_auto(Player) hurried =
+  const struct Value *row = data;
+  g_auto(Player) solver = player_open("perfect", row->rules, ANALYST, NULL);
+
+  g_assert_cmpint(player_ask(&solver, solver.game, 1).proof, ==, row->proof);
+}
+
+static void test_a_hurried_solver_claims_no_proof(void)
+{
+  g_auto(Player) solver =
       player_open("perfect", "connect4", (OxoBot){.analysis = true, .nodes = 1000}, NULL);
-  g_auto(Player) spec =
+
+  g_assert_cmpint(player_ask(&solver, solver.game, 1).proof, ==, OXO_PROOF_UNKNOWN);
+}
+
+static void test_perfect_refuses_a_game_that_it_cannot_solve_in_time(void)
+{
+  g_auto(Player) player =
       player_open("perfect", "connect4", (OxoBot){.control.move_time = 1000}, NULL);
 
-  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_auto(Player) solver = player_open("perfect", cases[i].rules, ANALYST, NULL);
-
-    g_assert_cmpint(player_ask(&solver, solver.game, 1).proof, ==, cases[i].proof);
-  }
-  g_assert_cmpint(player_ask(&hurried, hurried.game, 1).proof, ==, OXO_PROOF_UNKNOWN);
-  g_assert_null(spec.loaded);
+  g_assert_null(player.loaded);
+  assert_refusal(player.refusal, OXO_ERROR_UNSUPPORTED,
+                 "it does not play 7x6,k=4,gravity: "
+                 "it could not be sure to solve that in its time; try bot:best");
 }
 
-static unsigned count_losses(const Player *spec, OxoMark mark, uint64_t seed)
+/* Tries every move against the player, who has `mark`, until one line of play beats it. */
+static void try_every_line(const Player *player, OxoMark mark, uint64_t seed)
 {
-  OxoGame *game = spec->game;
+  OxoGame *game = player->game;
   bool own_turn = oxo_game_turn(game) == mark;
-  unsigned losses = game->outcome.winner == oxo_opponent(mark);
+  uint32_t n_legal, n_tries;
 
-  for (uint32_t i = 0, n; oxo_game_legal(game, &n), i < (own_turn ? 1 : n); i++) {
-    g_assert_true(oxo_game_play(game, own_turn ? player_ask(spec, game, seed).move
-                                               : oxo_game_legal(game, &n)[i]));
-    losses += count_losses(spec, mark, seed);
+  if (game->outcome.winner == oxo_opponent(mark)) {
+    g_test_fail_printf("it loses with the seed %" G_GUINT64_FORMAT, seed);
+    note_position(game);
+  }
+  oxo_game_legal(game, &n_legal);
+  n_tries = own_turn ? 1 : n_legal;
+  for (uint32_t i = 0; i < n_tries && !g_test_failed(); i++) {
+    OxoMove move = oxo_game_legal(game, &n_legal)[i];
+
+    if (own_turn)
+      move = player_ask(player, game, seed).move;
+    g_assert_true(oxo_game_play(game, move));
+    try_every_line(player, mark, seed);
     oxo_game_undo(game);
   }
-  return losses;
 }
 
-static void test_never_loses(void)
-{
-  g_auto(Player) spec = player_open("perfect", "3", (OxoBot){0}, NULL);
+static const struct Side {
+  const char *name;
+  OxoMark mark;
+} sides[] = {{"as-x", OXO_MARK_X}, {"as-o", OXO_MARK_O}};
 
-  for (uint64_t seed = 0; seed < 20; seed++)
-    g_assert_cmpuint(count_losses(&spec, OXO_MARK_X, seed) + count_losses(&spec, OXO_MARK_O, seed),
-                     ==, 0);
+static void test_perfect_loses_no_line_of_play(const void *data)
+{
+  const struct Side *side = data;
+  g_auto(Player) player = player_open("perfect", "3", (OxoBot){0}, NULL);
+
+  for (uint64_t seed = 0; seed < 20 && !g_test_failed(); seed++)
+    try_every_line(&player, side->mark, seed);
 }
 
-static void test_tactics(void)
+static const struct Tactic {
+  const char *name, *bot, *rules, *moves;
+  const char *good[3];
+} tactics[] = {
+    {"greedy-wins-rather-than-blocks", "greedy", "3", "a1 a2 b1 b2", {"c1"}},
+    {"greedy-blocks-a-line", "greedy", "3", "a1 a2 b1", {"c1"}},
+    {"mcts-makes-an-open-three", "mcts", "connect4", "d d e e", {"c6", "f6"}},
+    {"threat-blocks-an-open-three", "threat", "gomoku", "h8 a1 i8 c1 j8", {"g8", "k8"}},
+    {"threat-makes-a-four-and-a-three",
+     "threat",
+     "gomoku",
+     "h8 g8 i8 a1 j8 c1 k9 e1 k10 a15",
+     {"k8"}},
+    {"threat-ignores-an-overline-under-exact",
+     "threat",
+     "standard",
+     "a1 a9 b1 c9 c1 e9 e1 h7 f1 h8 o15 h9 o1",
+     {"h6", "h10"}},
+};
+
+static void test_tactic(const void *data)
 {
-  static const char *const cases[][4] = {
-      {"greedy", "3", "a1 a2 b1 b2", "c1"},
-      {"greedy", "3", "a1 a2 b1", "c1"},
-      {"mcts", "connect4", "d d e e", "c6 f6"},
-      {"threat", "gomoku", "h8 a1 i8 c1 j8", "g8 k8"},
-      {"threat", "gomoku", "h8 g8 i8 a1 j8 c1 k9 e1 k10 a15", "k8"},
-      {"threat", "standard", "a1 a9 b1 c9 c1 e9 e1 h7 f1 h8 o15 h9 o1", "h6 h10"},
-  };
+  const struct Tactic *row = data;
+  g_auto(Player) player = player_open(row->bot, row->rules, (OxoBot){.nodes = 20000}, NULL);
+  char cell[OXO_CELL_NAME_SIZE];
+  OxoMove move;
 
-  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_auto(Player) spec = player_open(cases[i][0], cases[i][1], (OxoBot){.nodes = 20000}, NULL);
-    char name[OXO_CELL_NAME_SIZE];
-
-    g_assert_true(oxo_moves_play(spec.game, cases[i][2], NULL));
-    oxo_cell_name(&spec.game->rules, player_ask(&spec, spec.game, 1).move, name);
-    if (strstr(cases[i][3], name) == NULL)
-      g_error("%s plays %s after %s", cases[i][0], name, cases[i][2]);
-  }
+  g_assert_true(oxo_moves_play(player.game, row->moves, NULL));
+  move = player_ask(&player, player.game, 1).move;
+  if (g_test_failed())
+    return;
+  oxo_cell_name(&player.game->rules, move, cell);
+  if (!g_strv_contains(row->good, cell))
+    g_test_fail_printf("it plays %s, and not a move such as %s", cell, row->good[0]);
 }
 
-static void test_limits(void)
+static const struct Searcher {
+  const char *name, *bot;
+  uint32_t threads;
+} searchers[] = {
+    {"perfect", "perfect", 1}, {"perfect-with-two-threads", "perfect", 2},
+    {"mcts", "mcts", 1},       {"mcts-with-two-threads", "mcts", 2},
+    {"threat", "threat", 1},   {"threat-with-two-threads", "threat", 2},
+};
+
+/* A bot must use about half of its nodes at least, and may notice the limit a little late. */
+static void test_keep_to_their_nodes(const void *data)
 {
-  static const char *const names[] = {"perfect", "mcts", "threat"};
+  const struct Searcher *row = data;
+  const OxoBot model = {.nodes = 3000, .threads = row->threads, .analysis = true};
+  g_auto(Player) player = player_open(row->bot, "9,k=5", model, NULL);
+  uint64_t nodes;
 
-  for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-    for (uint32_t threads = 1; threads <= 2; threads++) {
-      g_auto(Player) spec = player_open(
-          names[i], "9,k=5", (OxoBot){.nodes = 3000, .threads = threads, .analysis = true}, NULL);
-
-      oxo_moves_play(spec.game, "e5 f6", NULL);
-      g_assert_cmpfloat_with_epsilon((double) player_ask(&spec, spec.game, 1).nodes, 2300, 850);
-    }
-  }
+  g_assert_true(oxo_moves_play(player.game, "e5 f6", NULL));
+  nodes = player_ask(&player, player.game, 1).nodes;
+  g_assert_cmpuint(nodes, >, 1450);
+  g_assert_cmpuint(nodes, <, 3150);
 }
 
 int main(int argc, char **argv)
 {
-  g_test_init(&argc, &argv, NULL);
-  g_test_add_func("/bots/proofs-agree-with-minimax", test_minimax);
-  g_test_add_func("/bots/the-solver-s-bounds-change-no-value", test_bounds);
-  g_test_add_func("/bots/the-solver-finds-known-values-and-never-guesses", test_known_values);
-  g_test_add_func("/bots/perfect-loses-no-line-of-play", test_never_loses);
-  g_test_add_func("/bots/see-simple-tactics", test_tactics);
-  g_test_add_func("/bots/keep-to-their-nodes", test_limits);
+  unit_init(&argc, &argv);
+  ADD_ROWS("/bots/proofs-agree-with-minimax", solvable_rules, test_proofs_agree_with_minimax);
+  ADD_ROWS("/bots/the-solver-s-bounds-change-no-value", spanning_rules,
+           test_the_solver_s_bounds_change_no_value);
+  ADD_ROWS("/bots/the-solver-finds-the-known-value", known_values,
+           test_the_solver_finds_the_known_value);
+  g_test_add_func("/bots/a-hurried-solver-claims-no-proof", test_a_hurried_solver_claims_no_proof);
+  g_test_add_func("/bots/perfect-refuses-a-game-that-it-cannot-solve-in-time",
+                  test_perfect_refuses_a_game_that_it_cannot_solve_in_time);
+  ADD_ROWS("/bots/perfect-loses-no-line-of-play", sides, test_perfect_loses_no_line_of_play);
+  ADD_ROWS("/bots", tactics, test_tactic);
+  ADD_ROWS("/bots/keep-to-their-nodes", searchers, test_keep_to_their_nodes);
   return g_test_run();
 }

@@ -1,4 +1,5 @@
 /* The far end of a process driver, given frames that no runner would send. */
+#include "base/error.h"
 #include "protocol/messages.h"
 #include "runner/drivers/plugin-process.h"
 
@@ -39,11 +40,12 @@ static void answer_short_turn(void)
   g_assert_cmpuint(frame.type, ==, OXO_FRAME_PROFILE);
   g_assert_true(oxo_frame_receive(&inbox, output, &frame));
   error = oxo_message_read_error(&frame);
+  g_assert_error(error, OXO_ERROR, OXO_ERROR_FAILED);
   g_assert_cmpstr(error->message, ==, "A turn is cut short");
 }
 
-/* In a process of its own, since it takes over two descriptors. */
-static void test_short_turn(void)
+/* In a process of its own, since it takes over two descriptors. So its assertions may be fatal. */
+static void test_a_turn_shorter_than_its_header_is_refused(void)
 {
   if (g_test_subprocess()) {
     answer_short_turn();
@@ -56,6 +58,7 @@ static void test_short_turn(void)
 int main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
-  g_test_add_func("/driver/a-turn-shorter-than-its-header-is-refused", test_short_turn);
+  g_test_add_func("/driver/a-turn-shorter-than-its-header-is-refused",
+                  test_a_turn_shorter_than_its_header_is_refused);
   return g_test_run();
 }

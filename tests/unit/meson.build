@@ -1,6 +1,7 @@
 # The slow suite is searches on one thread, which a sanitizer would make take minutes.
 foreach name, uses : {
   'rules': [config],
+  'config': [config],
   'statistics': [matches],
   'formats': [records],
   'ledger': [matches],
