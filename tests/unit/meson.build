@@ -2,13 +2,19 @@
 foreach name, uses : {
   'rules': [config],
   'config': [config],
-  'statistics': [matches],
   'formats': [records],
-  'ledger': [matches],
+  'packed': [records],
+  'protocol': [protocol],
+  'store': [store],
+  'queries': [store],
   'checkpoints': [store, libdl],
   'driver': [runner],
+  'schedule': [matches],
+  'ledger': [matches],
+  'statistics': [matches],
   'bots': [player],
 }
   test(name, executable('test-' + name, name + '.c', dependencies: uses),
-    suite: name == 'bots' ? ['unit', 'slow'] : 'unit', protocol: 'tap', depends: plugins, env: test_env, timeout: 300)
+    suite: name == 'bots' ? ['unit', 'slow'] : 'unit', protocol: 'tap', depends: plugins,
+    env: test_env, timeout: 300)
 endforeach
