@@ -181,7 +181,7 @@ static void test_a_snapshot_does_not_see_later_writes(void)
 {
   const OxoQuery query = {.after = 9};
   g_autoptr(OxoStore) store = open_history();
-  g_autoptr(OxoStore) reader = oxo_store_open_reader(g_get_user_state_dir(), NULL);
+  g_autoptr(OxoStore) reader = oxo_store_open_reader(store_folder(), NULL);
 
   g_assert_nonnull(reader);
   if (reader == NULL)

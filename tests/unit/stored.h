@@ -6,13 +6,46 @@
 #include "store/matches.h"
 #include "unit.h"
 
+#include <glib/gstdio.h>
+
 #define MATCH_SEED 7
 
-/* The test's own. If there is none to be had, no other test of the program could run either. */
+static inline void remove_folder(void *data)
+{
+  char **folder = data;
+  g_autoptr(GDir) dir = g_dir_open(*folder, 0, NULL);
+  const char *name;
+
+  while ((name = g_dir_read_name(dir)) != NULL) {
+    g_autofree char *path = g_build_filename(*folder, name, NULL);
+
+    g_unlink(path);
+  }
+  g_rmdir(*folder);
+  g_clear_pointer(folder, g_free);
+}
+
+/* The running test's own, which goes when the test ends. G_TEST_OPTION_ISOLATE_DIRS would do, but
+ * in GLib 2.74 it leaks for each test after the first, which fails a build with a sanitizer. */
+static inline const char *store_folder(void)
+{
+  static char *folder;
+  g_autoptr(GError) error = NULL;
+
+  if (folder != NULL)
+    return folder;
+  folder = g_dir_make_tmp("oxod-test-XXXXXX", &error);
+  if (folder == NULL)
+    g_error("%s", error->message);
+  g_test_queue_destroy(remove_folder, &folder);
+  return folder;
+}
+
+/* If there is no store to be had, no other test of the program could run either. */
 static inline OxoStore *open_store(void)
 {
   g_autoptr(GError) error = NULL;
-  OxoStore *store = oxo_store_open(g_get_user_state_dir(), &error);
+  OxoStore *store = oxo_store_open(store_folder(), &error);
 
   if (store == NULL)
     g_error("%s", error->message);

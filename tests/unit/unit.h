@@ -9,10 +9,9 @@
 #include "config/options.h"
 #include "rules/notation.h"
 
-/* Each test gets XDG folders of its own, which are empty. */
 static inline void unit_init(int *argc, char ***argv)
 {
-  g_test_init(argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(argc, argv, NULL);
   g_test_set_nonfatal_assertions();
 }
 
