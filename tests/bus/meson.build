@@ -1,11 +1,61 @@
-# Each folder lists its files, with their suites. To keep CI short, the `local` ones, which turn on
-# processes, files and words and not on the bus, are not run again on dbus-broker; nor are the
-# `slow` ones under the sanitizers.
-bus_tests = {}
-foreach folder : ['daemon', 'bots', 'matches', 'clients', 'listeners', 'games']
-  subdir(folder)
-endforeach
-bus_tests += {'golden': ['local', 'slow']}
+# Each file, with its suites. To keep CI short, the `local` ones, which turn on processes, files and
+# words and not on the bus, are not run again on dbus-broker; nor are the `slow` ones under the
+# sanitizers. The folders that take longest come first.
+bus_tests = {
+  'bots/blame': ['local'],
+  'bots/confinement': [],
+  'bots/debug': ['local'],
+  'bots/engines': ['local'],
+  'bots/environment': ['local'],
+  'bots/leftovers': ['local'],
+  'bots/machines': ['local'],
+  'bots/misdeeds': ['local'],
+  'bots/plugin-files': ['local'],
+  'bots/programs': ['local'],
+  'bots/sandbox': ['local'],
+  'bots/untrusted': [],
+  'daemon/daemon': [],
+  'daemon/large': [],
+  'daemon/limits': [],
+  'daemon/load': [],
+  'daemon/opening': ['local'],
+  'daemon/storage': ['local'],
+  'daemon/stress': [],
+  'daemon/upsets': ['local', 'slow'],
+  'matches/doubts': ['local'],
+  'matches/faults': ['local'],
+  'matches/life': [],
+  'matches/merge': [],
+  'matches/names': ['local'],
+  'matches/requests': [],
+  'matches/schedule': [],
+  'matches/statistics': ['local'],
+  'clients/files': ['local'],
+  'clients/following': [],
+  'clients/games': [],
+  'clients/plugins': ['local'],
+  'clients/reports': [],
+  'clients/terminal': [],
+  'clients/usage': [],
+  'clients/words': ['local'],
+  'listeners/delivery': [],
+  'listeners/logger': ['local'],
+  'listeners/notify': [],
+  'listeners/scoreboard': [],
+  'listeners/scoreboard-file': ['local'],
+  'listeners/settings': ['local'],
+  'games/analysis': [],
+  'games/clocks': [],
+  'games/games': [],
+  'games/lists': [],
+  'games/new-game': [],
+  'games/seats': [],
+  'golden': ['local', 'slow'],
+}
+if with_board
+  bus_tests += {'clients/board': []}
+  helpers += board
+endif
 
 foreach file, suites : bus_tests
   name = file.replace('/', '-')
@@ -13,11 +63,8 @@ foreach file, suites : bus_tests
     suite: ['bus'] + suites, protocol: 'tap', depends: helpers, env: test_env, timeout: 600)
 endforeach
 
-test('strength', executable('test-strength', 'strength.c', dependencies: rig, override_options: plain),
-  suite: 'strength', protocol: 'tap', depends: helpers, env: test_env, timeout: 600)
-
-# These test the project as it is shipped, so one build of it is enough. The first takes longest.
-foreach name : ['install', 'manual', 'source']
+# Each of these is a suite of its own, which is run in the ordinary build alone.
+foreach name : ['manual', 'packages', 'source', 'strength']
   test(name, executable('test-' + name, name + '.c', dependencies: rig, override_options: plain),
-    suite: 'install', protocol: 'tap', depends: helpers, timeout: 900, priority: 1)
+    suite: name, protocol: 'tap', depends: helpers, timeout: 900, priority: 1)
 endforeach

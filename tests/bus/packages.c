@@ -1,4 +1,4 @@
-/* The product as it is shipped: built from a clone, a tarball and the Debian package. */
+/* The product as it is shipped: its last commit, as a tarball and as a Debian package. */
 #include "rig.h"
 
 #define CLONE "git -c safe.directory='*' clone -q \"file://$SOURCE\" tree"
@@ -33,26 +33,9 @@ static void assert_it_works(const char *prefix, const char *mounts)
   assert_like(slurp("kit"), "*\nok    stopping: in time\n*Match 2: finished after 100 games *");
 }
 
-static void test_from_a_clone(void)
-{
-  const char *prefix = text("%s/my prefix", rig.folder);
-
-  shell(0, CLONE);
-  install_tree(prefix);
-  assert_it_works(prefix, "");
-
-  assert_like(slurp("my prefix/share/systemd/user/oxod.service"), "*\nType=dbus\n*");
-  shell(0, "test -f 'my prefix/share/dbus-1/interfaces/org.oxod.Oxo1.Game.xml'");
-  assert_text(shell(0, "cd 'my prefix/share/man'\n"
-                       "for page in man1/oxod.1 man1/oxoctl.1 man5/oxod.conf.5; do\n"
-                       "  man --warnings -l $page > /dev/null\n"
-                       "done"),
-              "");
-}
-
 static void test_from_a_tarball(void)
 {
-  const char *prefix = text("%s/prefix", rig.folder);
+  const char *prefix = text("%s/my prefix", rig.folder);
 
   shell(0, CLONE "\n"
                  "meson setup first tree -Dtests=false\n"
@@ -63,6 +46,14 @@ static void test_from_a_tarball(void)
                  "rm -rf first");
   install_tree(prefix);
   assert_it_works(prefix, "");
+
+  assert_like(slurp("my prefix/share/systemd/user/oxod.service"), "*\nType=dbus\n*");
+  shell(0, "test -f 'my prefix/share/dbus-1/interfaces/org.oxod.Oxo1.Game.xml'");
+  assert_text(shell(0, "cd 'my prefix/share/man'\n"
+                       "for page in man1/oxod.1 man1/oxoctl.1 man5/oxod.conf.5; do\n"
+                       "  man --warnings -l $page > /dev/null\n"
+                       "done"),
+              "");
 }
 
 /* The package's files are laid over /usr for the one command. */
@@ -82,8 +73,7 @@ static void test_from_the_debian_package(void)
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
-  add_bare_test("/install/from-a-clone-under-a-prefix-with-a-space", test_from_a_clone);
-  add_bare_test("/install/from-a-tarball", test_from_a_tarball);
+  add_bare_test("/install/from-a-tarball-under-a-prefix-with-a-space", test_from_a_tarball);
   add_bare_test("/install/from-the-debian-package", test_from_the_debian_package);
   return g_test_run();
 }

@@ -165,23 +165,24 @@ static void test_analysis_stops_an_engine_that_is_under_way(void)
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
-  add_test("/advice/following-hints-draws-against-the-best-bot",
+  add_test("/analysis/following-hints-draws-against-the-best-bot",
            test_following_hints_draws_against_the_best_bot);
-  add_test("/advice/an-undone-hint-still-counts", test_an_undone_hint_still_counts);
-  add_test("/advice/a-hint-is-refused-if-a-move-is-made-meanwhile",
+  add_test("/analysis/an-undone-hint-still-counts", test_an_undone_hint_still_counts);
+  add_test("/analysis/a-hint-is-refused-if-a-move-is-made-meanwhile",
            test_a_hint_is_refused_if_a_move_is_made_meanwhile);
-  add_test("/advice/a-hint-is-refused-if-a-move-is-replaced-meanwhile",
+  add_test("/analysis/a-hint-is-refused-if-a-move-is-replaced-meanwhile",
            test_a_hint_is_refused_if_a_move_is_replaced_meanwhile);
-  add_test("/advice/analysis-proves-a-win", test_analysis_proves_a_win);
-  add_test("/advice/analysis-asks-the-best-bot-by-default",
+  add_test("/analysis/analysis-proves-a-win", test_analysis_proves_a_win);
+  add_test("/analysis/analysis-asks-the-best-bot-by-default",
            test_analysis_asks_the_best_bot_by_default);
-  add_test("/advice/analysis-that-runs-out-of-time-has-no-value",
+  add_test("/analysis/analysis-that-runs-out-of-time-has-no-value",
            test_analysis_that_runs_out_of_time_has_no_value);
-  add_test("/advice/analysis-refuses-a-finished-game", test_analysis_refuses_a_finished_game);
-  add_test("/advice/analysis-reports-a-bot-that-crashes", test_analysis_reports_a_bot_that_crashes);
-  add_test("/advice/analysis-stops-when-its-caller-leaves",
+  add_test("/analysis/analysis-refuses-a-finished-game", test_analysis_refuses_a_finished_game);
+  add_test("/analysis/analysis-reports-a-bot-that-crashes",
+           test_analysis_reports_a_bot_that_crashes);
+  add_test("/analysis/analysis-stops-when-its-caller-leaves",
            test_analysis_stops_when_its_caller_leaves);
-  add_test("/advice/analysis-stops-an-engine-that-is-under-way",
+  add_test("/analysis/analysis-stops-an-engine-that-is-under-way",
            test_analysis_stops_an_engine_that_is_under_way);
   return g_test_run();
 }
