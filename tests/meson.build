@@ -2,15 +2,21 @@ folders = [
   '-DSOURCE_FOLDER="@0@"'.format(meson.project_source_root()),
   '-DBUILD_FOLDER="@0@"'.format(meson.project_build_root()),
 ]
-plain = ['b_lto=false', 'optimization=1']
 
+# For programs that only drive the product, or that stand for strangers' code. A sanitizer in them
+# would cost minutes, and say nothing of the product.
+plain = ['b_lto=false', 'optimization=1', 'b_sanitize=none', 'b_coverage=false']
+rig_args = get_option('b_sanitize').contains('address') ? ['-DPRODUCT_IS_SANITIZED'] : []
+
+rig_needs = [abi, gio, libm, interfaces.partial_dependency(includes: true, sources: true)]
 rig = declare_dependency(
   include_directories: include_directories('rig'),
-  dependencies: [abi, interfaces, libm],
+  compile_args: rig_args,
+  dependencies: rig_needs,
   link_with: static_library('rig',
     'rig/calls.c', 'rig/cases.c', 'rig/checks.c', 'rig/processes.c', 'rig/rig.c', 'rig/samples.c',
-    'rig/values.c',
-    c_args: folders, dependencies: interfaces, override_options: plain),
+    'rig/values.c', interfaces_c,
+    c_args: folders + rig_args, dependencies: rig_needs, override_options: plain),
 )
 player = declare_dependency(
   sources: files('player.c'),
@@ -19,13 +25,11 @@ player = declare_dependency(
   dependencies: runner,
 )
 
-# These stand for strangers' code, so no sanitizer is built into them.
-foreign = plain + ['b_sanitize=none', 'b_coverage=false']
 frozen = declare_dependency(include_directories: include_directories('abi/v1'))
 helpers = [
   oxod, oxod_runner, oxoctl, plugins,
-  executable('engine', 'plugins/engine.c', dependencies: threads, override_options: foreign),
-  executable('broker', 'broker.c', dependencies: gio, override_options: foreign),
+  executable('engine', 'plugins/engine.c', dependencies: threads, override_options: plain),
+  executable('broker', 'broker.c', dependencies: gio, override_options: plain),
 ]
 foreach name, recipe : {
   'rogue': ['plugins/rogue.c', abi, []],
@@ -42,11 +46,11 @@ foreach name, recipe : {
   'frozen-listener': ['abi/frozen.c', frozen, ['-DLISTENER']],
 }
   helpers += shared_module(name, recipe[0], name_prefix: '', dependencies: [recipe[1], threads],
-    c_args: plugin_args + recipe[2], override_options: foreign)
+    c_args: plugin_args + recipe[2], override_options: plain)
 endforeach
 
 shared_module('glib-order', 'glib-order.c', name_prefix: '', dependencies: [glib, libdl],
-  override_options: foreign)
+  override_options: plain)
 
 test_env = {
   # A bot's crash must be a signal, as it would be for a user.

@@ -56,11 +56,12 @@ static void test_from_a_tarball(void)
               "");
 }
 
-/* The package's files are laid over /usr for the one command. */
+/* It is the recipe that is on trial, so the build is a quick one. The package's files are laid over
+ * /usr for the one command. */
 static void test_from_the_debian_package(void)
 {
   shell(0, CLONE "\n"
-                 "tree/dev deb \"$PWD\"\n"
+                 "DEB_CFLAGS_APPEND='-O0 -g0' tree/dev deb \"$PWD\"\n"
                  "rm -rf tree\n"
                  "dpkg-deb -x oxod_*.deb root\n"
                  "dpkg-deb -x oxo-board_*.deb board\n"

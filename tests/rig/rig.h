@@ -104,7 +104,7 @@ const char *engine(const char *quirk);
 /* The engine FOLDER/run: a shell script that runs `commands`, and then an ordinary engine. */
 const char *script_engine(const char *folder, const char *commands);
 /* A size that is there only to take time. Under a sanitizer a tenth of it takes as long. */
-#ifdef __SANITIZE_ADDRESS__
+#ifdef PRODUCT_IS_SANITIZED
 #define SLOW_SIZE(size) ((size) / 10)
 #else
 #define SLOW_SIZE(size) (size)
@@ -134,7 +134,7 @@ uint64_t store_kibibytes(void); /* the room that the database and its log take *
 /* The start of a command that runs the rest as root of namespaces in which it may mount. */
 #define IN_NAMESPACE "unshare -rm bash -ec "
 /* The start of one whose programs have 256 MiB. A sanitizer needs far more than that for itself. */
-#ifdef __SANITIZE_ADDRESS__
+#ifdef PRODUCT_IS_SANITIZED
 #define CAP_MEMORY ""
 #else
 #define CAP_MEMORY "ulimit -d 262144; "

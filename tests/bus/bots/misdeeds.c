@@ -2,7 +2,7 @@
 #include "outcomes.h"
 
 /* What a sanitizer in the bot's process may report in its own way. */
-#ifdef __SANITIZE_ADDRESS__
+#ifdef PRODUCT_IS_SANITIZED
 #define UNLESS_SANITIZED(detail) "bot:rogue: *"
 #else
 #define UNLESS_SANITIZED(detail) detail

@@ -4,7 +4,7 @@
 
 #include <sys/resource.h>
 
-#define MAX_SEARCHES 256
+#define MAX_ANALYSES 256
 #define MAX_WAITS_FOR_A_CALLER 10000
 #define MAX_MATCHES 64
 #define MAX_RUNNERS 256
@@ -49,7 +49,7 @@ static void test_analyses_are_bounded_and_leave_room_for_games(void)
 {
   g_autoptr(GDBusConnection) greedy = rig_connect();
 
-  for (int i = 0; i < MAX_SEARCHES; i++)
+  for (int i = 0; i < MAX_ANALYSES; i++)
     send_call(greedy, ROOT, "Manager.Analyze",
               "'connect4', '', 'perfect', {'move-time': <600000>}");
   catch_up_with(greedy);
@@ -135,7 +135,7 @@ static void test_too_many_openings_are_refused_in_bounded_memory(void)
               "oxoctl: book:1198373: A match's openings may be at most 8 MiB, *");
 }
 
-#ifndef __SANITIZE_ADDRESS__ /* which keeps what is freed on purpose */
+#ifndef PRODUCT_IS_SANITIZED /* which keeps what is freed on purpose */
 static void test_the_daemon_gives_back_a_large_call_s_memory(void)
 {
   g_auto(GVariantBuilder) openings = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_STRING_ARRAY);
@@ -220,7 +220,7 @@ int main(int argc, char **argv)
   add_test("/limits/timed-games-are-bounded", test_timed_games_are_bounded);
   add_bare_test("/limits/too-many-openings-are-refused-in-bounded-memory",
                 test_too_many_openings_are_refused_in_bounded_memory);
-#ifndef __SANITIZE_ADDRESS__
+#ifndef PRODUCT_IS_SANITIZED
   add_bare_test("/limits/the-daemon-gives-back-a-large-call-s-memory",
                 test_the_daemon_gives_back_a_large_call_s_memory);
 #endif
