@@ -132,7 +132,7 @@ static void test_play_shows_a_bot_s_answer_and_prints_the_game_on_leaving(void)
   open_screen("oxoctl play -r gomoku greedy; echo left with $?");
   await_screen("*15x15*");
   press("Space");
-  await_screen("*(O)*");
+  await_screen("*against bot:greedy (O)*(O)*to move as X*"); /* the second is its stone */
   press("q");
   await_screen("*Move 2 was*left with 0*");
   close_screen();
