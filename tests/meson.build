@@ -54,7 +54,7 @@ shared_module('glib-order', 'glib-order.c', name_prefix: '', dependencies: [glib
 
 test_env = {
   # A bot's crash must be a signal, as it would be for a user.
-  'ASAN_OPTIONS': 'handle_segv=0:allow_user_segv_handler=1',
+  'ASAN_OPTIONS': 'handle_segv=0:allow_user_segv_handler=1:malloc_context_size=8',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   'G_SLICE': 'always-malloc',
 }

@@ -20,7 +20,7 @@ bus_tests = {
   'daemon/load': [],
   'daemon/opening': ['local'],
   'daemon/storage': ['local'],
-  'daemon/stress': [],
+  'daemon/stress': ['slow'],
   'daemon/upsets': ['local', 'slow'],
   'matches/doubts': ['local'],
   'matches/faults': ['local'],
