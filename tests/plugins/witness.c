@@ -1,6 +1,6 @@
 /* A listener that notes each game's sequence, and each match's state and games, in seen.txt. While
  * the file `trouble` is in its folder, it does what that says: "fail", "hang" or "crash" on each
- * result; or hang in open() ("open") or close() ("shut"). */
+ * result; hang in open() ("open") or close() ("shut"); or forget all in flush() ("lose"). */
 #include <oxo/listener.h>
 
 #include <inttypes.h>
@@ -16,6 +16,7 @@ enum {
   TROUBLE_CRASH = 'c',
   TROUBLE_OPEN = 'o',
   TROUBLE_SHUT = 's',
+  TROUBLE_LOSE = 'l',
 };
 
 enum {
@@ -87,10 +88,22 @@ static bool match_over(void *self, const OxoMatchRecord *match, OxoError *error)
   return note(self, match->state, match->played, error);
 }
 
+static bool flush(void *self, OxoError *error)
+{
+  FILE *emptied;
+
+  if (trouble(self) != TROUBLE_LOSE)
+    return true;
+  emptied = open_file(self, "seen.txt", "w");
+  if (emptied != NULL)
+    (void) fclose(emptied);
+  return oxo_fail(error, "all is lost");
+}
+
 static void close_witness(void *self)
 {
   hang_while(self, TROUBLE_SHUT);
 }
 
 OXO_LISTENER(.name = "witness", .options = options, .open = open_witness, .game_over = game_over,
-             .match_over = match_over, .close = close_witness);
+             .match_over = match_over, .flush = flush, .close = close_witness);

@@ -77,6 +77,19 @@ static void test_one_that_is_stopped_in_mid_hang_and_then_fails_loses_no_result(
   UNTIL(value_of(plugin_named("witness"), "error") == NULL);
 }
 
+static void test_a_batch_whose_flush_fails_is_given_again(void)
+{
+  install_witness("lose");
+  call(ROOT, "Manager.ReloadPlugins", "");
+  win("a", "b");
+  UNTIL(g_str_equal(field(plugin_named("witness"), "error"), "flush() failed: all is lost"));
+
+  end_trouble();
+  win("c", "d");
+  UNTIL(g_str_has_suffix(slurp(SEEN), "2 "));
+  assert_text(slurp(SEEN), "1 2 ");
+}
+
 /* A match mostly ends in the pause after the batch with its games, so its end is still to be told.
  */
 static void test_one_that_is_behind_catches_up_when_the_daemon_stops(void)
@@ -139,6 +152,8 @@ int main(int argc, char **argv)
   add_test("/listener/one-that-hangs-holds-up-no-other", test_one_that_hangs_holds_up_no_other);
   add_test("/listener/one-that-is-stopped-in-mid-hang-and-then-fails-loses-no-result",
            test_one_that_is_stopped_in_mid_hang_and_then_fails_loses_no_result);
+  add_test("/listener/a-batch-whose-flush-fails-is-given-again",
+           test_a_batch_whose_flush_fails_is_given_again);
   add_bare_test("/listener/one-that-is-behind-catches-up-when-the-daemon-stops",
                 test_one_that_is_behind_catches_up_when_the_daemon_stops);
   add_bare_test("/listener/one-that-blocks-in-open-holds-up-no-other",
