@@ -17,3 +17,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Player, player_close)
 
 /* If the bot is not open or does not answer, an assertion fails and the reply has no move. */
 OxoReply player_ask(const Player *player, OxoGame *game, uint64_t seed);
+
+/* The game must not be over. */
+static inline void play_at_random(OxoGame *game, OxoRandom *random)
+{
+  uint32_t n_legal;
+  const OxoMove *legal = oxo_game_legal(game, &n_legal);
+
+  oxo_game_play(game, legal[oxo_random_below(random, n_legal)]);
+}

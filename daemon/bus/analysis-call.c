@@ -61,8 +61,9 @@ bool oxo_analysis_call_start(const OxoCall *call, OxoLineup *new_lineup, const O
 
   bus->n_analyses++;
   analysis = g_new(Analysis, 1);
-  *analysis = (Analysis){
-      .call = {.bus = bus, .invocation = call->invocation}, .rules = game->rules, .answer = answer};
+  *analysis = (Analysis){.call = {.bus = bus, .invocation = call->invocation},
+                         .rules = *oxo_game_rules(game),
+                         .answer = answer};
   if (call->table != NULL) {
     analysis->call.table = oxo_table_ref(call->table);
     analysis->call.seat = call->seat;

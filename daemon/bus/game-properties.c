@@ -12,25 +12,28 @@ GVariant *oxo_game_properties_cells(const OxoRules *rules, const OxoMove *moves,
   return g_variant_new_fixed_array(G_VARIANT_TYPE("(uu)"), pairs, n_moves, 2 * sizeof *pairs);
 }
 
-static GVariant *get_board(const OxoBoard *board)
+GVariant *oxo_game_properties_board(const OxoGame *game)
 {
+  const OxoRules *rules = oxo_game_rules(game);
+  const uint8_t *cells = oxo_game_cells(game);
   GVariant *rows[OXO_MAX_SIDE];
 
-  for (unsigned row = 0; row < board->rows; row++) {
+  for (unsigned row = 0; row < rules->rows; row++) {
     char text[OXO_MAX_SIDE + 1] = {0};
 
-    for (unsigned column = 0; column < board->columns; column++)
-      text[column] = ".XO"[oxo_board_get(board, (OxoMove) (row * board->columns + column))];
+    for (unsigned column = 0; column < rules->columns; column++)
+      text[column] = ".XO"[cells[row * rules->columns + column]];
     rows[row] = g_variant_new_string(text);
   }
-  return g_variant_new_array(G_VARIANT_TYPE_STRING, rows, board->rows);
+  return g_variant_new_array(G_VARIANT_TYPE_STRING, rows, rules->rows);
 }
 
 static GVariant *get_winning_line(const OxoGame *game)
 {
   g_autoptr(GArray) line = oxo_game_winning_line(game);
 
-  return oxo_game_properties_cells(&game->rules, (OxoMove *) (void *) line->data, line->len);
+  return oxo_game_properties_cells(oxo_game_rules(game), (OxoMove *) (void *) line->data,
+                                   line->len);
 }
 
 static GVariant *get_time_left(const OxoTable *table)
@@ -49,10 +52,10 @@ GVariant *oxo_game_properties_get(const OxoCall *call, const char *name)
 {
   const OxoTable *table = call->table;
   const OxoTableState *state = &table->state;
-  const OxoRules *rules = &table->game->rules;
+  const OxoRules *rules = oxo_game_rules(table->game);
 
   if (g_str_equal(name, "Board"))
-    return get_board(&table->game->board);
+    return oxo_game_properties_board(table->game);
   if (g_str_equal(name, "Turn"))
     return g_variant_new_string(oxo_mark_name(oxo_table_state_turn(state)));
   if (g_str_equal(name, "MoveCount"))

@@ -98,15 +98,15 @@ static void on_changed(OxoTable *table, const OxoTableState *before, void *data)
   OxoBus *bus = data;
 
   emit_properties(bus, table, before);
-  if (game->n_moves > before->n_moves) {
-    OxoPoint at = oxo_board_point(&game->board, game->moves[before->n_moves]);
+  if (oxo_game_n_moves(game) > before->n_moves) {
+    OxoMove move = oxo_game_moves(game)[before->n_moves];
+    unsigned columns = oxo_game_rules(game)->columns;
 
     oxo_emit_game(bus, table->id, "Moved",
-                  g_variant_new("(usuu)", game->n_moves,
-                                oxo_mark_name(oxo_mark_of_ply(before->n_moves)), at.row,
-                                at.column));
-  } else if (game->n_moves < before->n_moves) {
-    oxo_emit_game(bus, table->id, "Undone", g_variant_new("(u)", game->n_moves));
+                  g_variant_new("(usuu)", oxo_game_n_moves(game), oxo_mark_name(before->turn),
+                                move / columns, move % columns));
+  } else if (oxo_game_n_moves(game) < before->n_moves) {
+    oxo_emit_game(bus, table->id, "Undone", g_variant_new("(u)", oxo_game_n_moves(game)));
   }
   if (oxo_table_is_over(table)) {
     OxoRow row = oxo_table_row(table);

@@ -179,7 +179,8 @@ static bool list_moves(OxoCall *call, G_GNUC_UNUSED GError **error)
   const OxoGame *game = call->table->game;
 
   oxo_reply(call->invocation, "(@a(uu))",
-            oxo_game_properties_cells(&game->rules, game->moves, game->n_moves));
+            oxo_game_properties_cells(oxo_game_rules(game), oxo_game_moves(game),
+                                      oxo_game_n_moves(game)));
   return true;
 }
 
@@ -195,7 +196,8 @@ static bool list_legal_moves(OxoCall *call, G_GNUC_UNUSED GError **error)
     g_array_sort(moves, oxo_move_compare);
   }
   oxo_reply(call->invocation, "(@a(uu))",
-            oxo_game_properties_cells(&game->rules, (OxoMove *) (void *) moves->data, moves->len));
+            oxo_game_properties_cells(oxo_game_rules(game), (OxoMove *) (void *) moves->data,
+                                      moves->len));
   return true;
 }
 

@@ -5,7 +5,7 @@
 #include "bus/lineup-request.h"
 #include "bus/reply.h"
 
-#define MAX_MOVES_TEXT (16 * OXO_MAX_CELLS)
+#define MAX_MOVES_TEXT (16 * OXO_MAX_MOVES)
 
 static bool answer_analysis(OxoCall *call, const OxoRules *rules, const OxoReply *reply,
                             const char *bot, G_GNUC_UNUSED GError **error)
@@ -59,7 +59,8 @@ bool oxo_manager_analyze(OxoCall *call, GError **error)
   game = oxo_game_new(&lineup->rules);
   if (!oxo_moves_play(game, moves, error))
     return false;
-  if (oxo_outcome_is_final(&game->outcome))
-    return OXO_THROW(error, GAME_OVER, "Move %u ends the game: stop before it", game->n_moves);
+  if (oxo_game_is_over(game))
+    return OXO_THROW(error, GAME_OVER, "Move %u ends the game: stop before it",
+                     oxo_game_n_moves(game));
   return oxo_analysis_call_start(call, g_steal_pointer(&lineup), game, answer_analysis, error);
 }

@@ -33,7 +33,7 @@ static const OxoKey keys[] = {
     {"seed", OXO_KEY_COUNT, AT(seed), .max = G_MAXUINT64},
     {"rated", OXO_KEY_FLAG, AT(rated), .scope = PLAY},
     {"tag", OXO_KEY_TEXT, AT(tag), .max = 4 * OXO_MAX_NAME, .scope = PLAY},
-    {"moves", OXO_KEY_TEXT, AT(moves), .max = 16 * OXO_MAX_CELLS, .scope = OXO_FOR_GAME},
+    {"moves", OXO_KEY_TEXT, AT(moves), .max = 16 * OXO_MAX_MOVES, .scope = OXO_FOR_GAME},
     {"time-persons", OXO_KEY_FLAG, AT(time_persons), .scope = OXO_FOR_GAME},
     {"games", OXO_KEY_COUNT, AT(games), .max = MAX_GAMES, .scope = OXO_FOR_MATCH},
     {"format", OXO_KEY_CHOICE, AT(format), .choices = oxo_match_formats, .scope = OXO_FOR_MATCH},

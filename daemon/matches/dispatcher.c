@@ -130,9 +130,9 @@ static void send_job(Lane *lane, const Job *job, bool careful)
     OxoFixture fixture = {.seed = oxo_seed_derive(dispatcher->match->seed, number),
                           .x = slot.x,
                           .o = slot.o,
-                          .n_opening = opening->n_moves};
+                          .n_opening = oxo_game_n_moves(opening)};
 
-    oxo_job_append_fixture(body, &fixture, opening->moves);
+    oxo_job_append_fixture(body, &fixture, oxo_game_moves(opening));
   }
   oxo_job_add(oxo_link_outbox(lane->link), &head, body);
   oxo_link_flush(lane->link);

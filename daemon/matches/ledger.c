@@ -176,7 +176,7 @@ static bool is_scheduled(OxoSchedule *schedule, uint64_t number, const OxoPacked
   OxoSlot slot = oxo_schedule_slot(schedule, number);
 
   return slot.x == game->x && slot.o == game->o &&
-         oxo_schedule_opening(schedule, slot.round)->n_moves == game->opening &&
+         oxo_game_n_moves(oxo_schedule_opening(schedule, slot.round)) == game->opening &&
          oxo_schedule_opens_with(schedule, slot.round, game->moves, game->n_moves);
 }
 

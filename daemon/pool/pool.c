@@ -423,7 +423,7 @@ OxoQuestion *oxo_pool_ask(OxoPool *pool, const OxoAsk *ask)
       .pool = pool,
       .queue = ask->id != 0 ? MOVES : ANALYSES,
       .message = {.bot = oxo_bot_ref(ask->bot),
-                  .rules = ask->game->rules,
+                  .rules = *oxo_game_rules(ask->game),
                   .moves = g_array_new(FALSE, FALSE, sizeof(OxoMove)),
                   .game = ask->id,
                   .seed = ask->seed,
@@ -433,7 +433,8 @@ OxoQuestion *oxo_pool_ask(OxoPool *pool, const OxoAsk *ask)
       .answered = ask->answered,
       .data = ask->data,
   };
-  g_array_append_vals(question->message.moves, ask->game->moves, ask->game->n_moves);
+  g_array_append_vals(question->message.moves, oxo_game_moves(ask->game),
+                      oxo_game_n_moves(ask->game));
   g_queue_push_tail_link(queue_of(question), &question->node);
   schedule_pump(pool, 0);
   return question;

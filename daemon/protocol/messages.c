@@ -101,9 +101,9 @@ bool oxo_message_read_ask(const OxoFrame *frame, OxoAskMessage *ask, GError **er
 
 void oxo_message_add_turn(GByteArray *out, const OxoTurnMessage *turn, const OxoGame *game)
 {
-  g_assert(turn->seen <= game->n_moves);
-  oxo_frame_add(out, OXO_FRAME_TURN, turn, sizeof *turn, game->moves + turn->seen,
-                (game->n_moves - turn->seen) * sizeof(OxoMove));
+  g_assert(turn->seen <= oxo_game_n_moves(game));
+  oxo_frame_add(out, OXO_FRAME_TURN, turn, sizeof *turn, oxo_game_moves(game) + turn->seen,
+                (oxo_game_n_moves(game) - turn->seen) * sizeof(OxoMove));
 }
 
 bool oxo_message_read_turn(const OxoFrame *frame, OxoTurnMessage *turn, OxoGame *game,

@@ -14,7 +14,7 @@ OxoDraft oxo_draft_for(OxoCollection *collection, const char *given_rules)
       .collection = collection,
       .given_rules = given_rules,
       .line = 1,
-      .times = g_new0(uint32_t, OXO_MAX_CELLS),
+      .times = g_new0(uint32_t, OXO_MAX_MOVES),
       .notes = g_string_new(NULL),
   };
 }
@@ -89,7 +89,7 @@ bool oxo_draft_begin(OxoDraft *draft, const char *said, bool sized, GError **err
     return OXO_THROW(error, LIMIT_EXCEEDED, "One import may hold at most %d games", MAX_GAMES);
   if (!settle_rules(draft, said, sized, &rules, error))
     return false;
-  if (draft->game == NULL || !oxo_rules_equal(&rules, &draft->game->rules)) {
+  if (draft->game == NULL || !oxo_rules_equal(&rules, oxo_game_rules(draft->game))) {
     oxo_game_free(draft->game);
     draft->game = oxo_game_new(&rules);
   }
@@ -112,22 +112,22 @@ bool oxo_draft_begin(OxoDraft *draft, const char *said, bool sized, GError **err
 bool oxo_draft_play(OxoDraft *draft, int64_t row, int64_t column, uint64_t time, GError **error)
 {
   OxoGame *game = draft->game;
-  const OxoRules *rules = &game->rules;
+  const OxoRules *rules = oxo_game_rules(game);
 
-  if (draft->fouled || oxo_outcome_is_final(&game->outcome))
+  if (draft->fouled || oxo_game_is_over(game))
     return OXO_THROW(error, INVALID_ARGS,
                      "Under %s the game is over after move %u, yet it goes on: give its true rules",
-                     draft->record.rules_name, game->n_moves + draft->fouled);
+                     draft->record.rules_name, oxo_game_n_moves(game) + draft->fouled);
   if (row < 0 || column < 0 || row >= rules->rows || column >= rules->columns)
-    return OXO_THROW(error, INVALID_ARGS, "Move %u is off the %ux%u board", game->n_moves + 1,
-                     rules->columns, rules->rows);
+    return OXO_THROW(error, INVALID_ARGS, "Move %u is off the %ux%u board",
+                     oxo_game_n_moves(game) + 1, rules->columns, rules->rows);
   draft->fouled = oxo_game_turn(game) == OXO_MARK_X &&
                   oxo_game_is_foul(game, (OxoMove) (row * rules->columns + column));
   if (draft->fouled) {
     oxo_draft_note(draft, "The last move was a foul, and is left off the board.");
     return true;
   }
-  draft->times[game->n_moves] = (uint32_t) MIN(time, G_MAXUINT32);
+  draft->times[oxo_game_n_moves(game)] = (uint32_t) MIN(time, G_MAXUINT32);
   return oxo_point_play(game, row, column, error);
 }
 
@@ -174,7 +174,8 @@ static bool settle_outcome(OxoDraft *draft, OxoOutcome *outcome, GError **error)
   const OxoRecord *claim = &draft->record;
   bool claimed = claim->status == OXO_STATUS_WON || claim->status == OXO_STATUS_DRAW;
 
-  *outcome = draft->fouled ? oxo_outcome_loss(OXO_MARK_X, OXO_REASON_FOUL) : draft->game->outcome;
+  *outcome =
+      draft->fouled ? oxo_outcome_loss(OXO_MARK_X, OXO_REASON_FOUL) : oxo_game_outcome(draft->game);
   if (oxo_outcome_is_final(outcome)) {
     if (claimed && claim->winner != outcome->winner)
       return OXO_THROW(
@@ -192,7 +193,7 @@ static bool settle_outcome(OxoDraft *draft, OxoOutcome *outcome, GError **error)
 
 static bool has_times(const OxoDraft *draft)
 {
-  for (unsigned i = 0; i < draft->game->n_moves; i++)
+  for (unsigned i = 0; i < oxo_game_n_moves(draft->game); i++)
     if (draft->times[i] != 0)
       return true;
   return false;
@@ -210,11 +211,12 @@ bool oxo_draft_end(OxoDraft *draft, GError **error)
   record->status = outcome.status;
   record->winner = outcome.winner;
   record->reason = outcome.reason;
-  record->n_moves = game->n_moves;
-  record->opening = MIN(record->opening, game->n_moves);
-  record->moves = own(draft, g_memdup2(game->moves, game->n_moves * sizeof(OxoMove)));
+  record->n_moves = oxo_game_n_moves(game);
+  record->opening = MIN(record->opening, oxo_game_n_moves(game));
+  record->moves =
+      own(draft, g_memdup2(oxo_game_moves(game), oxo_game_n_moves(game) * sizeof(OxoMove)));
   if (has_times(draft))
-    record->times = own(draft, g_memdup2(draft->times, game->n_moves * sizeof(uint32_t)));
+    record->times = own(draft, g_memdup2(draft->times, oxo_game_n_moves(game) * sizeof(uint32_t)));
   if (record->ended == 0)
     record->ended = record->started;
   record->detail = oxo_draft_keep(draft, draft->notes->str);

@@ -70,9 +70,9 @@ static int64_t get_number(JsonObject *object, const char *key, int64_t fallback,
 
 static bool read_times(OxoDraft *draft, JsonArray *times, GError **error)
 {
-  if (json_array_get_length(times) != draft->game->n_moves)
+  if (json_array_get_length(times) != oxo_game_n_moves(draft->game))
     return OXO_THROW(error, INVALID_ARGS, "'times' must have a number for each move");
-  for (unsigned i = 0; i < draft->game->n_moves; i++) {
+  for (unsigned i = 0; i < oxo_game_n_moves(draft->game); i++) {
     JsonNode *node = json_array_get_element(times, i);
 
     if (!has_type(node, G_TYPE_INT64) && !has_type(node, G_TYPE_DOUBLE))
@@ -94,7 +94,7 @@ static bool read_moves(OxoDraft *draft, JsonObject *object, GError **error)
     return false;
   if (times != NULL)
     return read_times(draft, json_node_get_array(times), error);
-  memset(draft->times, 0, draft->game->n_moves * sizeof *draft->times);
+  memset(draft->times, 0, oxo_game_n_moves(draft->game) * sizeof *draft->times);
   return true;
 }
 
@@ -176,7 +176,7 @@ static bool read_facts(OxoDraft *draft, JsonObject *object, GError **error)
   record->rated = rated != NULL && json_node_get_boolean(rated);
   record->started = get_number(object, "started", record->started, G_MAXINT64);
   record->ended = get_number(object, "ended", 0, G_MAXINT64);
-  record->opening = (uint32_t) get_number(object, "opening", 0, OXO_MAX_CELLS);
+  record->opening = (uint32_t) get_number(object, "opening", 0, OXO_MAX_MOVES);
   record->undos = (uint32_t) get_number(object, "undos", 0, G_MAXINT32);
   record->hints = (uint32_t) get_number(object, "hints", 0, G_MAXINT32);
   detail = oxo_text_printable(get_text(object, "detail"), -1, MAX_DETAIL);

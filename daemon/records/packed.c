@@ -161,7 +161,7 @@ bool oxo_unpacker_next(OxoUnpacker *unpacker, OxoPacked *game)
   if (winner > OXO_MARK_O || head[HEAD_REASON] >= OXO_N_REASONS)
     return false;
 
-  if (!get_varint(unpacker, OXO_MAX_CELLS, &n_moves))
+  if (!get_varint(unpacker, OXO_MAX_MOVES, &n_moves))
     return false;
   if (!get_varint(unpacker, n_moves, &opening))
     return false;
@@ -196,11 +196,13 @@ bool oxo_unpacker_next(OxoUnpacker *unpacker, OxoPacked *game)
 bool oxo_packed_verify(const OxoPacked *packed, OxoGame *game)
 {
   const OxoOutcome *claimed = &packed->outcome;
+  OxoOutcome actual;
 
   if (!oxo_game_replay(game, packed->moves, packed->n_moves))
     return false;
-  if (oxo_outcome_is_final(&game->outcome))
-    return claimed->winner == game->outcome.winner && claimed->reason == game->outcome.reason;
+  actual = oxo_game_outcome(game);
+  if (oxo_outcome_is_final(&actual))
+    return claimed->winner == actual.winner && claimed->reason == actual.reason;
 
   /* The moves leave it unfinished, so one side must have resigned or forfeited. */
   return claimed->winner != OXO_MARK_NONE &&

@@ -29,8 +29,8 @@ void oxo_packed_append(GByteArray *bytes, const OxoRules *rules, const OxoPacked
 /* It has room for the longest game, so that reading one allocates nothing. */
 typedef struct {
   const uint8_t *next, *end;
-  OxoMove moves[OXO_MAX_CELLS];
-  uint32_t times[OXO_MAX_CELLS];
+  OxoMove moves[OXO_MAX_MOVES];
+  uint32_t times[OXO_MAX_MOVES];
 } OxoUnpacker;
 
 static inline void oxo_unpacker_init(OxoUnpacker *unpacker, const uint8_t *data, size_t size)

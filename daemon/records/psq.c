@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "records/variants.h"
 
-#define MAX_LINES (2 * OXO_MAX_CELLS)
+#define MAX_LINES (2 * OXO_MAX_MOVES)
 
 /* The numbers in a heading, and in a move. */
 enum {

@@ -79,23 +79,23 @@ static bool read_move(OxoDraft *draft, OxoSgfProperty *property, GError **error)
 {
   const char *name = property->name, *cell = g_strstrip(property->value);
   const OxoGame *game = draft->game;
-  const char *due = oxo_mark_of_ply(game->n_moves) == OXO_MARK_X ? "B" : "W";
+  const char *due = oxo_game_turn(game) == OXO_MARK_X ? "B" : "W";
 
   if (strlen(cell) != 2)
     return OXO_THROW(error, INVALID_ARGS, "%s[%s] is no cell, and these games have no pass", name,
                      OXO_EXCERPT(cell));
-  /* After a foul it is nobody's turn, and oxo_draft_play() has the better complaint. */
-  if (!g_str_equal(name, due) && !draft->fouled)
-    return OXO_THROW(error, INVALID_ARGS, "Move %u is %s's, and it is %s's turn", game->n_moves + 1,
-                     name, due);
-  return oxo_draft_play(draft, coordinate(cell[1], &game->rules), coordinate(cell[0], &game->rules),
-                        0, error);
+  /* After the end or a foul it is nobody's turn, and oxo_draft_play() has the better complaint. */
+  if (!g_str_equal(name, due) && !draft->fouled && !oxo_game_is_over(game))
+    return OXO_THROW(error, INVALID_ARGS, "Move %u is %s's, and it is %s's turn",
+                     oxo_game_n_moves(game) + 1, name, due);
+  return oxo_draft_play(draft, coordinate(cell[1], oxo_game_rules(game)),
+                        coordinate(cell[0], oxo_game_rules(game)), 0, error);
 }
 
 /* A comment may give the time of the move before it, or say that it belongs to the opening. */
 static void read_comment(OxoDraft *draft, const char *comment)
 {
-  unsigned n_moves = draft->game->n_moves;
+  unsigned n_moves = oxo_game_n_moves(draft->game);
   char *unit;
   uint64_t time = g_ascii_strtoull(comment, &unit, 10);
 

@@ -5,7 +5,7 @@
 #include "rules/rules.h"
 
 #define MAX_NESTING 10000
-#define MAX_PROPERTIES (20 * OXO_MAX_CELLS)
+#define MAX_PROPERTIES (20 * OXO_MAX_MOVES)
 #define MAX_NAME 2
 #define BLANKS " \t\n"
 

@@ -1,36 +1,17 @@
 /* A game knows whose turn it is, which moves are legal and when it is over.
- * A move and its undo take constant time and allocate nothing. */
+ *
+ * This is all that the rest of the daemon knows of any game. So it may not assume that the sides
+ * take turns one move each, that a mark stays where it was put, or that there are no more moves
+ * than cells. */
 #pragma once
 
-#include "rules/board.h"
-#include "rules/counters.h"
 #include "rules/rules.h"
-#include "rules/runs.h"
 
 typedef struct {
   OxoStatus status;
   OxoMark winner;
   OxoReason reason;
 } OxoOutcome;
-
-/* Others may read the members down to `n_moves`. game.c explains the rest. */
-struct OxoGame {
-  OxoRules rules;
-  OxoBoard board;
-  OxoOutcome outcome;
-  OxoMove *moves;
-  unsigned n_moves;
-
-  OxoMove *open; /* the cells that can take a mark, fouls included */
-  unsigned n_open;
-  uint16_t *slots; /* each cell's place in `open` */
-  OxoMove *fair;   /* under renju, room for `open` without the fouls */
-
-  bool spanning; /* a line must span a square board: `counters` is in use, not `runs` */
-  OxoCounters counters;
-  OxoRuns runs;
-  OxoJoin *joins; /* with `runs`: what each move joined, for its undo */
-};
 
 OxoGame *oxo_game_new(const OxoRules *rules);
 void oxo_game_free(OxoGame *game);
@@ -40,6 +21,21 @@ void oxo_game_reset(OxoGame *game);
 
 /* False, and nothing is copied, unless the two have the same rules. */
 bool oxo_game_copy(OxoGame *to, const OxoGame *from);
+
+const OxoRules *oxo_game_rules(const OxoGame *game);
+OxoOutcome oxo_game_outcome(const OxoGame *game);
+bool oxo_game_is_over(const OxoGame *game);
+OxoMark oxo_game_turn(const OxoGame *game); /* OXO_MARK_NONE once it is over */
+
+/* An OxoMark for each cell. The array follows the game, and lives as long. */
+const uint8_t *oxo_game_cells(const OxoGame *game);
+
+/* Likewise the moves so far. One that is undone stays in the array until another is played. */
+const OxoMove *oxo_game_moves(const OxoGame *game);
+unsigned oxo_game_n_moves(const OxoGame *game);
+
+/* Who made the move at this index. */
+OxoMark oxo_game_mark_of(const OxoGame *game, unsigned ply);
 
 /* These return false, and change nothing, if the rules forbid it. */
 bool oxo_game_play(OxoGame *game, OxoMove move);
@@ -64,11 +60,6 @@ bool oxo_game_is_foul(OxoGame *game, OxoMove move);
 /* Every cell of the runs that ended the game, as OxoMove, in row order. */
 GArray *oxo_game_winning_line(const OxoGame *game);
 
-static inline OxoMark oxo_mark_of_ply(unsigned ply)
-{
-  return ply % 2 == 0 ? OXO_MARK_X : OXO_MARK_O;
-}
-
 /* A mark's index in an array of two. */
 static inline int oxo_side(OxoMark mark)
 {
@@ -88,9 +79,4 @@ static inline OxoOutcome oxo_outcome_loss(OxoMark loser, OxoReason reason)
 static inline OxoOutcome oxo_outcome_draw(OxoReason reason)
 {
   return (OxoOutcome){.status = OXO_STATUS_DRAW, .winner = OXO_MARK_NONE, .reason = reason};
-}
-
-static inline OxoMark oxo_game_turn(const OxoGame *game)
-{
-  return oxo_outcome_is_final(&game->outcome) ? OXO_MARK_NONE : oxo_mark_of_ply(game->n_moves);
 }

@@ -20,10 +20,10 @@ bool oxo_point_play(OxoGame *game, int64_t row, int64_t column, GError **error)
   OxoMove move;
 
   if (row < 0 || column < 0 || row > G_MAXINT || column > G_MAXINT)
-    return OXO_THROW(error, OFF_BOARD, "Move %u is off the %ux%u board", game->n_moves + 1,
-                     game->rules.columns, game->rules.rows);
+    return OXO_THROW(error, OFF_BOARD, "Move %u is off the %ux%u board", oxo_game_n_moves(game) + 1,
+                     oxo_game_rules(game)->columns, oxo_game_rules(game)->rows);
   if (!oxo_game_check(game, (unsigned) row, (unsigned) column, &move, error)) {
-    g_prefix_error(error, "Move %u: ", game->n_moves + 1);
+    g_prefix_error(error, "Move %u: ", oxo_game_n_moves(game) + 1);
     return false;
   }
   return oxo_game_play(game, move);
@@ -34,7 +34,7 @@ static bool play_drop(OxoGame *game, unsigned column, GError **error)
   OxoMove move;
 
   if (!oxo_game_check_drop(game, column, &move, error)) {
-    g_prefix_error(error, "Move %u: ", game->n_moves + 1);
+    g_prefix_error(error, "Move %u: ", oxo_game_n_moves(game) + 1);
     return false;
   }
   return oxo_game_play(game, move);
@@ -72,13 +72,13 @@ static bool play_cell(OxoGame *game, const char **cursor, GError **error)
 {
   Cell cell = read_cell(*cursor);
 
-  if (!is_well_formed(&cell, &game->rules)) {
+  if (!is_well_formed(&cell, oxo_game_rules(game))) {
     g_autofree char *word = g_strndup(*cursor, strcspn(*cursor, SEPARATORS));
 
     return OXO_THROW(
         error, INVALID_ARGS,
         "Move %u: '%s' is no cell: write its column's letter and its row from 1, as in b3",
-        game->n_moves + 1, OXO_EXCERPT(word));
+        oxo_game_n_moves(game) + 1, OXO_EXCERPT(word));
   }
   *cursor += cell.letters + cell.digits;
   if (cell.digits == 0)
@@ -121,8 +121,9 @@ static bool play_offsets(OxoGame *game, const char *text, GError **error)
     if (!read_offsets(&text, &x, &y))
       return OXO_THROW(error, INVALID_ARGS,
                        "Move %u is not two offsets from the centre, such as 1,-2",
-                       game->n_moves + 1);
-    if (!oxo_point_play(game, y + game->rules.rows / 2, x + game->rules.columns / 2, error))
+                       oxo_game_n_moves(game) + 1);
+    if (!oxo_point_play(game, y + oxo_game_rules(game)->rows / 2,
+                        x + oxo_game_rules(game)->columns / 2, error))
       return false;
   }
   return true;
@@ -142,7 +143,8 @@ bool oxo_opening_play(OxoGame *game, const char *text, GError **error)
   oxo_game_reset(game);
   if (!play_cells_or_offsets(game, text, error))
     return false;
-  if (oxo_outcome_is_final(&game->outcome))
-    return OXO_THROW(error, INVALID_ARGS, "Move %u ends the game: stop before it", game->n_moves);
+  if (oxo_game_is_over(game))
+    return OXO_THROW(error, INVALID_ARGS, "Move %u ends the game: stop before it",
+                     oxo_game_n_moves(game));
   return true;
 }

@@ -6,6 +6,7 @@
 
 #define OXO_MAX_SIDE 100
 #define OXO_MAX_CELLS 10000
+#define OXO_MAX_MOVES 10000
 
 /* The text is parts with commas between them, in any order and any case: a size or a preset, k=N,
  * and modifiers. An empty text is tic-tac-toe. On failure `*rules` is left alone. */
@@ -19,4 +20,10 @@ bool oxo_rules_equal(const OxoRules *a, const OxoRules *b);
 static inline unsigned oxo_rules_cells(const OxoRules *rules)
 {
   return rules->columns * rules->rows;
+}
+
+/* The most moves that a game can have. */
+static inline unsigned oxo_rules_max_moves(const OxoRules *rules)
+{
+  return oxo_rules_cells(rules);
 }

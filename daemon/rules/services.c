@@ -4,17 +4,12 @@
 
 static OxoStatus game_status(const OxoGame *game)
 {
-  return game->outcome.status;
+  return oxo_game_outcome(game).status;
 }
 
 static OxoMark game_winner(const OxoGame *game)
 {
-  return game->outcome.winner;
-}
-
-static const uint8_t *game_cells(const OxoGame *game)
-{
-  return game->board.cells;
+  return oxo_game_outcome(game).winner;
 }
 
 static bool rules_name(const char *text, char *name)
@@ -45,7 +40,7 @@ const OxoHost oxo_services = {
     .status = game_status,
     .winner = game_winner,
     .turn = oxo_game_turn,
-    .cells = game_cells,
+    .cells = oxo_game_cells,
     .legal = oxo_game_legal,
     .makes_line = oxo_game_makes_line,
     .is_foul = oxo_game_is_foul,

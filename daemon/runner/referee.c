@@ -57,7 +57,7 @@ OxoReferee *oxo_referee_new(OxoDriverCache *cache, const OxoFrame *roster, GErro
                           .records = g_byte_array_new(),
                           .out = g_byte_array_new(),
                           .game = oxo_game_new(&rules),
-                          .times = g_new0(uint32_t, oxo_rules_cells(&rules))};
+                          .times = g_new0(uint32_t, oxo_rules_max_moves(&rules))};
   sched_getaffinity(0, sizeof referee->anywhere, &referee->anywhere);
   return referee;
 }
@@ -101,10 +101,10 @@ static void keep_record(OxoReferee *referee, OxoOutcome outcome, const char *det
 
   record->outcome = outcome;
   record->detail = detail;
-  record->moves = referee->game->moves;
-  record->n_moves = referee->game->n_moves;
+  record->moves = oxo_game_moves(referee->game);
+  record->n_moves = oxo_game_n_moves(referee->game);
   record->ended = record->started + MAX(referee->request.asked - referee->began, 0);
-  oxo_packed_append(referee->records, &referee->game->rules, record);
+  oxo_packed_append(referee->records, oxo_game_rules(referee->game), record);
 }
 
 static void keep_forfeit(OxoReferee *referee, OxoMark loser, const GError *fault)
@@ -154,7 +154,7 @@ static void charge_time(OxoReferee *referee, int side, int64_t used)
   const OxoTimeControl *control = &referee->drivers[side]->bot->control;
 
   referee->left[side] = oxo_clock_charge(control, referee->left[side], used);
-  referee->times[referee->game->n_moves - 1] = (uint32_t) (used / 1000);
+  referee->times[oxo_game_n_moves(referee->game) - 1] = (uint32_t) (used / 1000);
   /* A record has times only if one of them is not 0. */
   if (used >= 1000)
     referee->record.times = referee->times;
@@ -165,7 +165,7 @@ static bool play_moves(OxoReferee *referee, GError **error)
   OxoRequest *request = &referee->request;
   OxoGame *game = referee->game;
 
-  while (!oxo_outcome_is_final(&game->outcome)) {
+  while (!oxo_game_is_over(game)) {
     OxoMark mark = oxo_game_turn(game);
     int side = oxo_side(mark);
     GError *cause = NULL;
@@ -190,7 +190,7 @@ static bool play_moves(OxoReferee *referee, GError **error)
     }
     charge_time(referee, side, reply.used);
   }
-  keep_record(referee, game->outcome, NULL);
+  keep_record(referee, oxo_game_outcome(game), NULL);
   return true;
 }
 

@@ -91,7 +91,7 @@ static bool answer(OxoDriverCache *cache, const OxoAskMessage *ask, OxoGame *gam
     oxo_driver_cache_drop(cache, move.driver);
     return answer_with_error(out, (OxoReply){.used = reply.used}, cause, error);
   }
-  if (oxo_outcome_is_final(&game->outcome))
+  if (oxo_game_is_over(game))
     cache->entries[0].game = 0; /* so that its death is no longer news */
   oxo_message_add_reply(out, &reply, NULL);
   return true;
@@ -108,7 +108,7 @@ bool oxo_single_move_serve(OxoDriverCache *cache, const OxoFrame *frame, GByteAr
     return false;
   game = oxo_game_new(&ask.rules);
   is_legal = oxo_game_replay(game, (const OxoMove *) (void *) ask.moves->data, ask.moves->len);
-  if (!is_legal || oxo_outcome_is_final(&game->outcome))
+  if (!is_legal || oxo_game_is_over(game))
     return OXO_THROW(error, FAILED, "There is no move to make in that position");
   return answer(cache, &ask, game, out, error);
 }

@@ -94,7 +94,7 @@ static bool read_moves(TableCursor *self, OxoSql *sql, OxoRecord *record)
     if (self->moves[i] >= cells)
       return false;
   }
-  return n <= cells;
+  return n <= oxo_rules_max_moves(&self->rules);
 }
 
 /* False if the row is damaged. Its id is set even then. */

@@ -109,25 +109,37 @@ static void take_back_move(OxoTable *table)
   unsigned ply;
   int side;
 
-  g_assert(table->game->n_moves > 0);
+  g_assert(oxo_game_n_moves(table->game) > 0);
   oxo_game_undo(table->game);
-  ply = table->game->n_moves;
-  side = oxo_side(oxo_mark_of_ply(ply));
+  ply = oxo_game_n_moves(table->game);
+  side = oxo_side(oxo_game_turn(table->game));
   if (ply >= state->opening)
     gained = (int64_t) table->players[side].control.increment * G_TIME_SPAN_MILLISECOND;
   state->left[side] = MAX(state->left[side] - gained, 0);
 }
 
-/* Takes back the last move that a person made, and a bot's answer to it if there is one. */
+/* How many moves there are from the last that a person made, that one included; or 0. */
+static unsigned count_since_person_moved(const OxoTable *table)
+{
+  unsigned n_moves = table->state.n_moves;
+
+  for (unsigned count = 1; count <= n_moves; count++) {
+    OxoMark mark = oxo_game_mark_of(table->game, n_moves - count);
+
+    if (table->players[oxo_side(mark)].kind == OXO_PLAYER_PERSON)
+      return count;
+  }
+  return 0;
+}
+
+/* Takes back the last move that a person made, and a bot's answers to it if there are any. */
 bool oxo_action_undo(OxoTable *table, GError **error)
 {
   int64_t used = oxo_turn_elapsed(table);
   OxoTableState before = table->state;
   int side = oxo_side(oxo_table_state_turn(&before));
   const OxoTablePlayer *mover = &table->players[side];
-  bool person_moved_last = table->players[!side].kind == OXO_PLAYER_PERSON;
-  bool has_person = person_moved_last || mover->kind == OXO_PLAYER_PERSON;
-  unsigned count = person_moved_last ? 1 : 2;
+  unsigned count = count_since_person_moved(table);
 
   if (!oxo_action_check_playing(table, error))
     return false;
@@ -135,7 +147,7 @@ bool oxo_action_undo(OxoTable *table, GError **error)
     return false;
   if (oxo_table_has_seats(table))
     return OXO_THROW(error, ACCESS_DENIED, "A game with a joined seat has no Undo");
-  if (before.n_moves < count || !has_person)
+  if (count == 0)
     return OXO_THROW(error, NOTHING_TO_UNDO, "No person has made a move that could be taken back");
 
   if (is_timed_person(mover))

@@ -92,7 +92,7 @@ void oxo_analysis_ask(OxoCatalogue *catalogue, OxoPool *pool, OxoLineup *lineup,
 
   *analysis = (Analysis){.pool = pool,
                          .lineup = lineup,
-                         .game = oxo_game_new(&game->rules),
+                         .game = oxo_game_new(oxo_game_rules(game)),
                          .cancellable = g_object_ref(cancellable),
                          .done = done,
                          .data = data};
@@ -111,6 +111,6 @@ OxoLineup *oxo_analysis_hint_lineup(const OxoTable *table)
                       move_time, table->seed, OXO_DEFAULT_START_TIME);
   g_autoptr(OxoOptions) options = oxo_options_read(text, NULL);
 
-  return oxo_lineup_new((const char *[]){"bot:best", NULL}, &table->game->rules, options,
+  return oxo_lineup_new((const char *[]){"bot:best", NULL}, oxo_game_rules(table->game), options,
                         OXO_FOR_GAME, NULL);
 }

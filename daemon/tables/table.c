@@ -74,7 +74,7 @@ OxoTable *oxo_table_new(OxoTableContext *context, const OxoRow *row, OxoOptions 
       .detail = g_strdup(record->detail),
       .options = options,
       .game = oxo_game_new(record->rules),
-      .times = g_new0(uint32_t, oxo_rules_cells(record->rules)),
+      .times = g_new0(uint32_t, oxo_rules_max_moves(record->rules)),
       .state = state_of(row),
   };
   g_strlcpy(table->rules_name, record->rules_name, sizeof table->rules_name);
@@ -83,9 +83,10 @@ OxoTable *oxo_table_new(OxoTableContext *context, const OxoRow *row, OxoOptions 
   if (!oxo_game_replay(table->game, record->moves, record->n_moves))
     return NULL;
   /* The row says that the game goes on, but its moves have ended it. */
-  if (!oxo_table_is_over(table) && oxo_outcome_is_final(&table->game->outcome))
+  if (!oxo_table_is_over(table) && oxo_game_is_over(table->game))
     return NULL;
 
+  table->state.turn = oxo_game_turn(table->game);
   if (record->times != NULL)
     memcpy(table->times, record->times, record->n_moves * sizeof *record->times);
   init_player(table, 0, record->x, record->x_spec, row->secrets[0]);
@@ -171,9 +172,9 @@ OxoRow oxo_table_row(const OxoTable *table)
                  .o = o->name,
                  .x_spec = x->spec,
                  .o_spec = o->spec,
-                 .rules = &table->game->rules,
+                 .rules = oxo_game_rules(table->game),
                  .rules_name = table->rules_name,
-                 .moves = table->game->moves,
+                 .moves = oxo_game_moves(table->game),
                  .times = timed ? table->times : NULL,
                  .n_moves = state->n_moves,
                  .opening = state->opening,
@@ -198,10 +199,10 @@ static void roll_back(OxoTable *table, const OxoTableState *before)
 {
   OxoGame *game = table->game;
 
-  while (game->n_moves > before->n_moves)
+  while (oxo_game_n_moves(game) > before->n_moves)
     oxo_game_undo(game);
-  while (game->n_moves < before->n_moves)
-    if (!oxo_game_play(game, game->moves[game->n_moves]))
+  while (oxo_game_n_moves(game) < before->n_moves)
+    if (!oxo_game_play(game, oxo_game_moves(game)[oxo_game_n_moves(game)]))
       break;
   table->state = *before;
 }
@@ -215,7 +216,8 @@ bool oxo_table_commit(OxoTable *table, const OxoTableState *before, GError **err
   bool saved;
   OxoRow row;
 
-  state->n_moves = table->game->n_moves;
+  state->n_moves = oxo_game_n_moves(table->game);
+  state->turn = oxo_game_turn(table->game);
   state->opening = MIN(state->opening, state->n_moves);
   if (oxo_table_is_over(table) && state->ended == 0)
     state->ended = g_get_real_time();
@@ -247,7 +249,7 @@ bool oxo_table_move(OxoTable *table, OxoMove move, int64_t used, GError **error)
   if (!oxo_game_play(table->game, move))
     return OXO_THROW(error, FAILED, "its runner sent a move that cannot be played");
   table->times[before.n_moves] = (uint32_t) CLAMP(used / G_TIME_SPAN_MILLISECOND, 0, G_MAXUINT32);
-  table->state.outcome = table->game->outcome;
+  table->state.outcome = oxo_game_outcome(table->game);
   if (table->players[side].timed)
     table->state.left[side] =
         oxo_clock_charge(&table->players[side].control, before.left[side], used);

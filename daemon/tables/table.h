@@ -20,6 +20,7 @@ typedef struct {
 /* What changes in play. A change that cannot be saved is undone by putting this back. */
 typedef struct {
   OxoOutcome outcome;
+  OxoMark turn; /* on the board, even while a seat is open or after a resignation */
   unsigned n_moves, opening, undos, hints;
   unsigned n_open_seats;
   int64_t left[2]; /* by side: microseconds on the clock when this turn began */
@@ -78,8 +79,7 @@ OxoRow oxo_table_row(const OxoTable *table);
 
 static inline OxoMark oxo_table_state_turn(const OxoTableState *state)
 {
-  return state->outcome.status == OXO_STATUS_IN_PROGRESS ? oxo_mark_of_ply(state->n_moves)
-                                                         : OXO_MARK_NONE;
+  return state->outcome.status == OXO_STATUS_IN_PROGRESS ? state->turn : OXO_MARK_NONE;
 }
 
 static inline bool oxo_table_is_over(const OxoTable *table)

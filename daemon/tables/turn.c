@@ -74,7 +74,7 @@ static void update_pulse(OxoTable *table)
 
 static uint64_t weight_of(const OxoTable *table)
 {
-  return MAX(oxo_rules_cells(&table->game->rules), LEAST_CELLS);
+  return MAX(oxo_rules_cells(oxo_game_rules(table->game)), LEAST_CELLS);
 }
 
 static bool goes_by_itself(const OxoTablePlayer *player)
@@ -248,7 +248,7 @@ static void resolve(OxoTable *table, const OxoTablePlayer *player)
   const char *specs[] = {player->spec[0] != '\0' ? player->spec : player->name, NULL};
   g_autoptr(GError) error = NULL;
   OxoLineup *lineup =
-      oxo_lineup_new(specs, &table->game->rules, table->options, OXO_FOR_GAME, &error);
+      oxo_lineup_new(specs, oxo_game_rules(table->game), table->options, OXO_FOR_GAME, &error);
 
   if (lineup == NULL) {
     try_later(table, error->message);

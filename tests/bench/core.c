@@ -13,9 +13,9 @@ static double playouts(const char *name)
 
   oxo_rules_parse(name, &rules, NULL);
   game = oxo_game_new(&rules);
-  for (start = g_get_monotonic_time(); moves < 10000000; moves += game->n_moves)
-    for (oxo_game_reset(game); oxo_game_turn(game) != OXO_MARK_NONE;)
-      oxo_game_play(game, game->open[oxo_random_below(&random, game->n_open)]);
+  for (start = g_get_monotonic_time(); moves < 10000000; moves += oxo_game_n_moves(game))
+    for (oxo_game_reset(game); !oxo_game_is_over(game);)
+      play_at_random(game, &random);
   return (double) moves / seconds_since(start) / 1e6;
 }
 

@@ -15,16 +15,21 @@ static int value_before(int value)
   return value > 0 ? -(value - 1) : -(value + 1);
 }
 
+static OxoMark last_mover(const OxoGame *game)
+{
+  return oxo_game_mark_of(game, oxo_game_n_moves(game) - 1);
+}
+
 /* WIN less the plies to the end, for the side to move; its negative for a loss; 0 for a draw. */
 static int minimax(OxoGame *game)
 {
   int best = -WIN;
   uint32_t n_legal;
 
-  if (game->outcome.status == OXO_STATUS_DRAW)
+  if (oxo_game_outcome(game).status == OXO_STATUS_DRAW)
     return 0;
-  if (game->outcome.status == OXO_STATUS_WON)
-    return game->outcome.winner == oxo_mark_of_ply(game->n_moves) ? WIN : -WIN;
+  if (oxo_game_outcome(game).status == OXO_STATUS_WON)
+    return oxo_game_outcome(game).winner == last_mover(game) ? -WIN : WIN;
   oxo_game_legal(game, &n_legal);
   for (uint32_t i = 0; i < n_legal; i++) {
     const OxoMove *legal = oxo_game_legal(game, &n_legal);
@@ -50,10 +55,10 @@ static void wander(OxoGame *game, unsigned empty, OxoRandom *random)
 {
   oxo_game_reset(game);
   for (int tries = 1; tries <= MAX_TRIES; tries++) {
-    if (game->n_moves + empty >= oxo_rules_cells(&game->rules))
+    if (oxo_game_n_moves(game) + empty >= oxo_rules_cells(oxo_game_rules(game)))
       return;
-    oxo_game_play(game, game->open[oxo_random_below(random, game->n_open)]);
-    if (oxo_outcome_is_final(&game->outcome))
+    play_at_random(game, random);
+    if (oxo_game_is_over(game))
       oxo_game_undo(game);
     if (tries % TRIES_BEFORE_RESTART == 0)
       oxo_game_reset(game);
@@ -63,7 +68,8 @@ static void wander(OxoGame *game, unsigned empty, OxoRandom *random)
 
 static void note_position(const OxoGame *game)
 {
-  g_autofree char *moves = oxo_moves_format(&game->rules, game->moves, game->n_moves);
+  g_autofree char *moves =
+      oxo_moves_format(oxo_game_rules(game), oxo_game_moves(game), oxo_game_n_moves(game));
 
   g_test_message("after %s", moves);
 }
@@ -109,7 +115,7 @@ static void test_proofs_agree_with_minimax(const void *data)
   g_auto(Player) solver = player_open("perfect", rules, ANALYST, NULL);
   g_auto(Player) sampler = player_open("mcts", rules, ANALYST, "playouts=300");
   OxoGame *game = solver.game;
-  unsigned fewest_empty = (game->rules.flags & OXO_RULE_GRAVITY) != 0 ? 3 : 1;
+  unsigned fewest_empty = (oxo_game_rules(game)->flags & OXO_RULE_GRAVITY) != 0 ? 3 : 1;
   unsigned sampler_proofs = 0;
   OxoRandom random = {4};
 
@@ -150,7 +156,8 @@ static void test_the_solver_s_bounds_change_no_value(const void *data)
     OxoProof proof;
 
     wander(bounded.game, 10 + round % 4, &random);
-    g_assert_true(oxo_game_replay(unbounded.game, bounded.game->moves, bounded.game->n_moves));
+    g_assert_true(oxo_game_replay(unbounded.game, oxo_game_moves(bounded.game),
+                                  oxo_game_n_moves(bounded.game)));
     proof = player_ask(&unbounded, unbounded.game, 1).proof;
     g_assert_cmpint(proof, !=, OXO_PROOF_UNKNOWN);
     g_assert_cmpint(player_ask(&bounded, bounded.game, 1).proof, ==, proof);
@@ -210,7 +217,7 @@ static void try_every_line(const Player *player, OxoMark mark, uint64_t seed)
   bool own_turn = oxo_game_turn(game) == mark;
   uint32_t n_legal, n_tries;
 
-  if (game->outcome.winner == oxo_opponent(mark)) {
+  if (oxo_game_outcome(game).winner == oxo_opponent(mark)) {
     g_test_fail_printf("it loses with the seed %" G_GUINT64_FORMAT, seed);
     note_position(game);
   }
@@ -272,7 +279,7 @@ static void test_tactic(const void *data)
   move = player_ask(&player, player.game, 1).move;
   if (g_test_failed())
     return;
-  oxo_cell_name(&player.game->rules, move, cell);
+  oxo_cell_name(oxo_game_rules(player.game), move, cell);
   if (!g_strv_contains(row->good, cell))
     g_test_fail_printf("it plays %s, and not a move such as %s", cell, row->good[0]);
 }

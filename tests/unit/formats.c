@@ -204,16 +204,16 @@ static OxoRecord random_record(OxoGame *game, unsigned most, OxoRandom *random)
   static char rules_name[OXO_RULES_NAME_SIZE];
   OxoOutcome end = oxo_outcome_loss(OXO_MARK_X, OXO_REASON_CRASH);
 
-  for (unsigned ply = 0; ply < most && !oxo_outcome_is_final(&game->outcome); ply++) {
+  for (unsigned ply = 0; ply < most && !oxo_game_is_over(game); ply++) {
     uint32_t n_legal;
     const OxoMove *legal = oxo_game_legal(game, &n_legal);
 
     times[ply] = 1 + oxo_random_below(random, 100000);
     oxo_game_play(game, legal[oxo_random_below(random, n_legal)]);
   }
-  if (oxo_outcome_is_final(&game->outcome))
-    end = game->outcome;
-  oxo_rules_name(&game->rules, rules_name);
+  if (oxo_game_is_over(game))
+    end = oxo_game_outcome(game);
+  oxo_rules_name(oxo_game_rules(game), rules_name);
   return (OxoRecord){.status = end.status,
                      .winner = end.winner,
                      .reason = end.reason,
@@ -221,11 +221,11 @@ static OxoRecord random_record(OxoGame *game, unsigned most, OxoRandom *random)
                      .o = "b",
                      .x_spec = "",
                      .o_spec = "",
-                     .rules = &game->rules,
+                     .rules = oxo_game_rules(game),
                      .rules_name = rules_name,
-                     .moves = game->moves,
+                     .moves = oxo_game_moves(game),
                      .times = times,
-                     .n_moves = game->n_moves,
+                     .n_moves = oxo_game_n_moves(game),
                      .tag = "",
                      .detail = ""};
 }

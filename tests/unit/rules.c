@@ -1,4 +1,5 @@
 /* Rule strings, and how a game ends under each rule. */
+#include "rules/counters.h"
 #include "rules/renju.h"
 #include "unit.h"
 
@@ -61,14 +62,15 @@ static void test_counters_follow_each_mark(void)
     OxoMove move;
     int diagonal, top_row;
   } steps[] = {{0, 1, 1}, {1, 1, 0}, {4, 2, 0}, {2, 2, -1}, {8, 3, -1}};
-  g_autoptr(OxoGame) game = game_after("3x3", "");
+  OxoCounters counters = {.side = 3};
 
   for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
-    g_assert_true(oxo_game_play(game, steps[i].move));
-    g_assert_cmpint(game->counters.diagonal, ==, steps[i].diagonal);
-    g_assert_cmpint((int) game->counters.rows[0], ==, steps[i].top_row);
+    const OxoPoint at = {steps[i].move / 3, steps[i].move % 3};
+
+    oxo_counters_add(&counters, at, oxo_counters_weight(i % 2 == 0 ? OXO_MARK_X : OXO_MARK_O));
+    g_assert_cmpint(counters.diagonal, ==, steps[i].diagonal);
+    g_assert_cmpint((int) counters.rows[0], ==, steps[i].top_row);
   }
-  g_assert_cmpint(game->outcome.winner, ==, OXO_MARK_X);
 }
 
 #define X_SIX "a1 a9 b1 c9 c1 e9 e1 g9 f1 i9 d1"
@@ -117,8 +119,8 @@ static void test_outcome(const void *data)
   const Ending *row = data;
   g_autoptr(OxoGame) game = game_after(row->rules, row->moves);
 
-  g_assert_cmpstr(oxo_mark_name(game->outcome.winner), ==, row->winner);
-  g_assert_cmpstr(oxo_reason_name(game->outcome.reason), ==, row->reason);
+  g_assert_cmpstr(oxo_mark_name(oxo_game_outcome(game).winner), ==, row->winner);
+  g_assert_cmpstr(oxo_reason_name(oxo_game_outcome(game).reason), ==, row->reason);
 }
 
 #define RENJU_SIDE 15
@@ -174,8 +176,8 @@ static uint64_t walk(OxoGame *game, unsigned depth, uint64_t ended[3])
   uint64_t count = 0;
   uint32_t n_legal;
 
-  if (oxo_outcome_is_final(&game->outcome))
-    ended[game->outcome.winner]++;
+  if (oxo_game_is_over(game))
+    ended[oxo_game_outcome(game).winner]++;
   if (depth == 0)
     return 1;
   oxo_game_legal(game, &n_legal);
@@ -217,11 +219,11 @@ static void test_eight_plies_have_their_known_count(const void *data)
 /* OXO_MARK_NONE off the board. */
 static OxoMark mark_at(const OxoGame *game, OxoPoint at)
 {
-  int columns = (int) game->rules.columns, rows = (int) game->rules.rows;
+  int columns = (int) oxo_game_rules(game)->columns, rows = (int) oxo_game_rules(game)->rows;
 
   if (at.row < 0 || at.column < 0 || at.row >= rows || at.column >= columns)
     return OXO_MARK_NONE;
-  return game->board.cells[at.row * columns + at.column];
+  return oxo_game_cells(game)[at.row * columns + at.column];
 }
 
 /* How many more of the mark at `at` follow in one direction, and what comes after them. */
@@ -241,10 +243,10 @@ static unsigned count_along(const OxoGame *game, OxoPoint at, OxoPoint step, Oxo
 static OxoMark scan(const OxoGame *game)
 {
   static const OxoPoint steps[] = {{0, 1}, {1, 0}, {1, 1}, {1, -1}};
-  const OxoRules *rules = &game->rules;
-  unsigned last = game->moves[game->n_moves - 1];
+  const OxoRules *rules = oxo_game_rules(game);
+  unsigned last = oxo_game_moves(game)[oxo_game_n_moves(game) - 1];
   const OxoPoint at = {(int) (last / rules->columns), (int) (last % rules->columns)};
-  OxoMark mark = oxo_mark_of_ply(game->n_moves - 1), enemy = oxo_opponent(mark);
+  OxoMark mark = oxo_game_mark_of(game, oxo_game_n_moves(game) - 1), enemy = oxo_opponent(mark);
 
   g_assert_cmpint(mark_at(game, at), ==, mark);
   for (size_t i = 0; i < G_N_ELEMENTS(steps) && !g_test_failed(); i++) {
@@ -292,17 +294,17 @@ static char *random_rules(const Variant *variant, bool square, OxoRandom *random
 /* After an undo, all is as if the move had never been. */
 static void check_undo(OxoGame *game, OxoGame *fresh)
 {
-  unsigned n_cells = oxo_rules_cells(&game->rules);
+  unsigned n_cells = oxo_rules_cells(oxo_game_rules(game));
   const OxoMove *legal, *fresh_legal;
   uint32_t n_legal, n_fresh;
 
   oxo_game_undo(game);
-  g_assert_true(oxo_game_replay(fresh, game->moves, game->n_moves));
+  g_assert_true(oxo_game_replay(fresh, oxo_game_moves(game), oxo_game_n_moves(game)));
   legal = oxo_game_legal(game, &n_legal);
   fresh_legal = oxo_game_legal(fresh, &n_fresh);
   g_assert_cmpmem(legal, n_legal * sizeof *legal, fresh_legal, n_fresh * sizeof *legal);
-  g_assert_cmpmem(game->board.cells, n_cells, fresh->board.cells, n_cells);
-  g_assert_cmpint(game->outcome.status, ==, OXO_STATUS_IN_PROGRESS);
+  g_assert_cmpmem(oxo_game_cells(game), n_cells, oxo_game_cells(fresh), n_cells);
+  g_assert_cmpint(oxo_game_outcome(game).status, ==, OXO_STATUS_IN_PROGRESS);
 }
 
 /* Four steps in five are moves, and the rest are undos. */
@@ -318,7 +320,7 @@ static void check_a_step(OxoGame *game, OxoGame *fresh, OxoRandom *random)
   }
   g_assert_true(oxo_game_play(game, legal[oxo_random_below(random, n_legal)]));
   if (!g_test_failed())
-    g_assert_cmpint(game->outcome.winner, ==, scan(game));
+    g_assert_cmpint(oxo_game_outcome(game).winner, ==, scan(game));
 }
 
 static void test_random_play_and_undo_agree_with_a_scanner(const void *variant)
@@ -333,7 +335,8 @@ static void test_random_play_and_undo_agree_with_a_scanner(const void *variant)
     for (int step = 0; step < 150 && !g_test_failed(); step++)
       check_a_step(game, fresh, &random);
     if (g_test_failed()) {
-      g_autofree char *moves = oxo_moves_format(&game->rules, game->moves, game->n_moves);
+      g_autofree char *moves =
+          oxo_moves_format(oxo_game_rules(game), oxo_game_moves(game), oxo_game_n_moves(game));
 
       g_test_message("under %s, after %s", rules, moves);
     }

@@ -204,9 +204,9 @@ static void test_random_plies_follow_the_opening(void)
   if (plan.schedule == NULL)
     return;
   game = oxo_schedule_opening(plan.schedule, 0);
-  g_assert_cmpuint(game->n_moves, ==, 5);
-  g_assert_cmpuint(game->moves[0], ==, 0);
-  g_assert_cmpuint(game->moves[1], ==, 1);
+  g_assert_cmpuint(oxo_game_n_moves(game), ==, 5);
+  g_assert_cmpuint(oxo_game_moves(game)[0], ==, 0);
+  g_assert_cmpuint(oxo_game_moves(game)[1], ==, 1);
 }
 
 /* The centre of 15x15 is row 7 and column 7. */
@@ -218,7 +218,7 @@ static void test_random_plies_reach_three_cells_from_the_centre(void)
   if (plan.schedule == NULL)
     return;
   for (uint64_t round = 0; round < 200; round++) {
-    int move = oxo_schedule_opening(plan.schedule, round)->moves[0];
+    int move = oxo_game_moves(oxo_schedule_opening(plan.schedule, round))[0];
 
     top = MIN(top, move / 15);
     bottom = MAX(bottom, move / 15);
@@ -235,7 +235,7 @@ static char *random_opening(OxoSchedule *schedule, uint64_t round)
 {
   const OxoGame *game = oxo_schedule_opening(schedule, round);
 
-  return oxo_moves_format(&game->rules, game->moves, game->n_moves);
+  return oxo_moves_format(oxo_game_rules(game), oxo_game_moves(game), oxo_game_n_moves(game));
 }
 
 #define SIX_PLIES "{'random-plies': <6>}"
@@ -293,9 +293,9 @@ static void test_random_plies_never_end_the_game(const void *data)
   for (uint64_t round = 0; round < 200 && !g_test_failed(); round++) {
     const OxoGame *game = oxo_schedule_opening(plan.schedule, round);
 
-    g_assert_cmpint(game->outcome.status, ==, OXO_STATUS_IN_PROGRESS);
-    g_assert_cmpuint(game->n_moves, >=, row->fewest);
-    g_assert_cmpuint(game->n_moves, <=, row->most);
+    g_assert_cmpint(oxo_game_outcome(game).status, ==, OXO_STATUS_IN_PROGRESS);
+    g_assert_cmpuint(oxo_game_n_moves(game), >=, row->fewest);
+    g_assert_cmpuint(oxo_game_n_moves(game), <=, row->most);
   }
 }
 

@@ -43,8 +43,8 @@ static inline void add_rows(const char *path, const void *rows, size_t n_rows, s
   G_STMT_START                                                                                     \
   {                                                                                                \
     const OxoGame *position = (game);                                                              \
-    g_autofree char *played =                                                                      \
-        oxo_moves_format(&position->rules, position->moves, position->n_moves);                    \
+    g_autofree char *played = oxo_moves_format(oxo_game_rules(position), oxo_game_moves(position), \
+                                               oxo_game_n_moves(position));                        \
                                                                                                    \
     g_assert_cmpstr(played, ==, wanted);                                                           \
   }                                                                                                \

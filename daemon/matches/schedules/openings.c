@@ -51,14 +51,13 @@ void oxo_openings_free(OxoOpenings *openings)
 }
 
 /* With gravity a player chooses only the column. */
-static bool is_central(const OxoGame *game, OxoMove move)
+static bool is_central(const OxoRules *rules, OxoMove move)
 {
-  OxoPoint at = oxo_board_point(&game->board, move);
+  int columns = (int) rules->columns, rows = (int) rules->rows;
 
-  if (ABS(at.column - (int) game->rules.columns / 2) > CENTRE_REACH)
+  if (ABS(move % columns - columns / 2) > CENTRE_REACH)
     return false;
-  return (game->rules.flags & OXO_RULE_GRAVITY) != 0 ||
-         ABS(at.row - (int) game->rules.rows / 2) <= CENTRE_REACH;
+  return (rules->flags & OXO_RULE_GRAVITY) != 0 || ABS(move / columns - rows / 2) <= CENTRE_REACH;
 }
 
 /* Plays a move that does not end the game, if there is one. */
@@ -69,7 +68,7 @@ static bool play_at_random(OxoGame *game, OxoRandom *random, bool central_only)
   g_autofree OxoMove *moves = g_new(OxoMove, n_legal + 1); /* qsort() may not be given NULL */
 
   for (uint32_t i = 0; i < n_legal; i++)
-    if (!central_only || is_central(game, legal[i]))
+    if (!central_only || is_central(oxo_game_rules(game), legal[i]))
       moves[n++] = legal[i];
   /* The choice must not depend on the order in which the rules list their moves. */
   qsort(moves, n, sizeof *moves, oxo_move_compare);
@@ -77,7 +76,7 @@ static bool play_at_random(OxoGame *game, OxoRandom *random, bool central_only)
     uint32_t pick = oxo_random_below(random, n);
 
     oxo_game_play(game, moves[pick]);
-    if (!oxo_outcome_is_final(&game->outcome))
+    if (!oxo_game_is_over(game))
       return true;
     oxo_game_undo(game);
     n--;

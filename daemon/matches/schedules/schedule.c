@@ -71,10 +71,10 @@ static bool check_options(const OxoMatchRow *match, const OxoOptions *options, G
   if (options->has_sprt && match->n_players != 2)
     return OXO_THROW(error, INVALID_ARGS, "An SPRT compares two bots, and there are %u",
                      match->n_players);
-  if (options->random_plies >= oxo_rules_cells(&match->rules))
+  if (options->random_plies >= oxo_rules_max_moves(&match->rules))
     return OXO_THROW(error, INVALID_ARGS,
                      "random-plies must leave a move to make: at most %u on this board",
-                     oxo_rules_cells(&match->rules) - 1);
+                     oxo_rules_max_moves(&match->rules) - 1);
   return true;
 }
 
@@ -152,7 +152,7 @@ bool oxo_schedule_opens_with(OxoSchedule *schedule, uint64_t round, const OxoMov
 {
   const OxoGame *opening = oxo_schedule_opening(schedule, round);
 
-  return opening->n_moves == 0 ||
-         (n_moves >= opening->n_moves &&
-          memcmp(moves, opening->moves, opening->n_moves * sizeof *moves) == 0);
+  return oxo_game_n_moves(opening) == 0 ||
+         (n_moves >= oxo_game_n_moves(opening) &&
+          memcmp(moves, oxo_game_moves(opening), oxo_game_n_moves(opening) * sizeof *moves) == 0);
 }

@@ -64,7 +64,7 @@ static OxoDriver *reuse(OxoDriverCache *cache, const OxoBot *bot, const OxoGame 
   for (unsigned i = 0; i < cache->length; i++) {
     OxoCachedDriver entry;
 
-    if (!can_play_as(cache->entries[i].driver, bot, &game->rules, careful))
+    if (!can_play_as(cache->entries[i].driver, bot, oxo_game_rules(game), careful))
       continue;
     entry = take_out(cache, i);
     if (oxo_driver_prepare(entry.driver, game, id == 0 || entry.game != id, NULL))
@@ -78,7 +78,7 @@ static OxoDriver *reuse(OxoDriverCache *cache, const OxoBot *bot, const OxoGame 
 static OxoDriver *start(OxoBot *bot, const OxoGame *game, bool careful, GError **error)
 {
   GError *cause = NULL;
-  g_autoptr(OxoDriver) driver = oxo_start_driver(bot, &game->rules, careful, &cause);
+  g_autoptr(OxoDriver) driver = oxo_start_driver(bot, oxo_game_rules(game), careful, &cause);
 
   if (driver != NULL) {
     if (oxo_driver_prepare(driver, game, true, &cause))

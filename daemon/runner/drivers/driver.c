@@ -143,7 +143,7 @@ GError *oxo_driver_overrun(const OxoDriver *driver, int64_t left, int64_t used)
 /* Says why the rules refused a move. */
 static bool blame_move(OxoGame *game, OxoMove move, GError **error)
 {
-  unsigned cells = oxo_rules_cells(&game->rules);
+  unsigned cells = oxo_rules_cells(oxo_game_rules(game));
   char name[OXO_CELL_NAME_SIZE];
 
   if (move == OXO_NO_MOVE)
@@ -151,8 +151,8 @@ static bool blame_move(OxoGame *game, OxoMove move, GError **error)
   if (move >= cells)
     return OXO_BLAME(error, ILLEGAL_MOVE, "it played cell %u, and the board's last is %u", move,
                      cells - 1);
-  oxo_cell_name(&game->rules, move, name);
-  if (oxo_board_get(&game->board, move) != OXO_MARK_NONE)
+  oxo_cell_name(oxo_game_rules(game), move, name);
+  if (oxo_game_cells(game)[move] != OXO_MARK_NONE)
     return OXO_BLAME(error, ILLEGAL_MOVE, "it played %s, which is taken", name);
   if (oxo_game_is_foul(game, move))
     return OXO_BLAME(error, FOUL, "it played %s, which is a foul", name);

@@ -316,8 +316,8 @@ static bool try_restart(EngineDriver *self)
 
 static bool is_one_move_on(const GArray *known, const OxoGame *game)
 {
-  return game->n_moves == known->len + 1 &&
-         memcmp(game->moves, known->data, known->len * sizeof(OxoMove)) == 0;
+  return oxo_game_n_moves(game) == known->len + 1 &&
+         memcmp(oxo_game_moves(game), known->data, known->len * sizeof(OxoMove)) == 0;
 }
 
 static bool prepare(OxoDriver *driver, const OxoGame *game, bool new_game, GError **error)
@@ -362,7 +362,7 @@ static bool choose(OxoDriver *driver, const OxoRequest *request, int64_t deadlin
   const OxoGame *game = request->game;
   OxoLine line;
 
-  g_assert(self->known->len <= game->n_moves);
+  g_assert(self->known->len <= oxo_game_n_moves(game));
   while (take_line(self, &line))
     continue; /* what it said out of turn is no answer */
 
@@ -375,14 +375,14 @@ static bool choose(OxoDriver *driver, const OxoRequest *request, int64_t deadlin
 
   tell_complaints(self);
   *reply = (OxoReply){.move = line.move};
-  g_array_append_vals(self->known, game->moves + self->known->len,
-                      game->n_moves - self->known->len);
+  g_array_append_vals(self->known, oxo_game_moves(game) + self->known->len,
+                      oxo_game_n_moves(game) - self->known->len);
   g_array_append_val(self->known, line.move);
 
   if (line.kind == OXO_LINE_SUGGEST) {
     self->may_echo = true;
     self->suggested = line.move;
-    oxo_gomocup_cell(self->out, "PLAY ", &game->rules, line.move);
+    oxo_gomocup_cell(self->out, "PLAY ", oxo_game_rules(game), line.move);
     flush(self, deadline, NULL); /* the move stands; a death shows at its next turn */
   }
   return true;

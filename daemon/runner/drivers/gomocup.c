@@ -172,17 +172,17 @@ void oxo_gomocup_cell(GString *out, const char *command, const OxoRules *rules, 
 
 void oxo_gomocup_position(GString *out, const OxoGame *game, unsigned known)
 {
-  if (game->n_moves == 0) {
+  if (oxo_game_n_moves(game) == 0) {
     g_string_append(out, "BEGIN\r\n");
-  } else if (game->n_moves == known + 1) {
-    oxo_gomocup_cell(out, "TURN ", &game->rules, game->moves[known]);
+  } else if (oxo_game_n_moves(game) == known + 1) {
+    oxo_gomocup_cell(out, "TURN ", oxo_game_rules(game), oxo_game_moves(game)[known]);
   } else {
     /* In the order played: some engines take the first stone to be Black's. 1 marks the engine's
      * own stones, and 2 its opponent's. */
     g_string_append(out, "BOARD\r\n");
-    for (unsigned i = 0; i < game->n_moves; i++) {
-      add_cell(out, &game->rules, game->moves[i]);
-      g_string_append(out, i % 2 == game->n_moves % 2 ? ",1\r\n" : ",2\r\n");
+    for (unsigned i = 0; i < oxo_game_n_moves(game); i++) {
+      add_cell(out, oxo_game_rules(game), oxo_game_moves(game)[i]);
+      g_string_append(out, oxo_game_mark_of(game, i) == oxo_game_turn(game) ? ",1\r\n" : ",2\r\n");
     }
     g_string_append(out, "DONE\r\n");
   }

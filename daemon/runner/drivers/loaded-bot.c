@@ -15,6 +15,7 @@ struct OxoLoadedBot {
   OxoBot *bot;
   OxoDescriptor descriptor;
   OxoRules rules;
+  unsigned max_moves;
   OxoSetup setup;
   GArray *values;
   int suits;
@@ -66,7 +67,7 @@ static int64_t ordinary_move_time(const OxoTimeControl *control, const OxoRules 
   if (control->game_time == 0)
     return (int64_t) control->move_time;
   return oxo_clock_budget(control, (int64_t) control->game_time * 1000,
-                          oxo_rules_cells(rules) / 2) /
+                          oxo_rules_max_moves(rules) / 2) /
          1000;
 }
 
@@ -85,6 +86,7 @@ static bool set_up(OxoLoadedBot *loaded, const OxoRules *rules, GError **error)
     return false;
 
   loaded->rules = *rules;
+  loaded->max_moves = oxo_rules_max_moves(rules);
   loaded->setup = (OxoSetup){
       .size = sizeof(OxoSetup),
       .threads = bot->threads,
@@ -203,19 +205,19 @@ bool oxo_loaded_bot_choose(OxoLoadedBot *loaded, OxoGame *game, uint64_t seed, i
   OxoTurn *turn = &loaded->turn;
 
   loaded->position = game;
-  loaded->random.state = oxo_seed_derive(seed, game->n_moves);
+  loaded->random.state = oxo_seed_derive(seed, oxo_game_n_moves(game));
   loaded->complaint.message[0] = '\0';
   turn->mark = oxo_game_turn(game);
-  turn->cells = game->board.cells;
-  turn->history = game->moves;
-  turn->n_history = game->n_moves;
+  turn->cells = oxo_game_cells(game);
+  turn->history = oxo_game_moves(game);
+  turn->n_history = oxo_game_n_moves(game);
   turn->legal = oxo_game_legal(game, &turn->n_legal);
   /* With no clock for the whole game, these never change. */
   if (control->game_time != 0 || turn->time_limit == 0) {
+    unsigned plies_left = loaded->max_moves - turn->n_history;
+
     turn->time_limit = oxo_clock_limit(control, left) / 1000;
-    turn->time_budget =
-        oxo_clock_budget(control, left, (oxo_rules_cells(&game->rules) - game->n_moves + 1) / 2) /
-        1000;
+    turn->time_budget = oxo_clock_budget(control, left, (plies_left + 1) / 2) / 1000;
     turn->time_left = control->game_time != 0 ? MAX(left / 1000, 1) : 0;
   }
 

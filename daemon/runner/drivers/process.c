@@ -63,7 +63,7 @@ static bool choose(OxoDriver *driver, const OxoRequest *request, int64_t deadlin
   OxoFrame frame;
 
   oxo_message_add_turn(self->out, &turn, request->game);
-  self->seen = request->game->n_moves;
+  self->seen = oxo_game_n_moves(request->game);
   if (!exchange(self, deadline, &frame, error))
     return false;
   if (!check_frame(&frame, OXO_FRAME_REPLY, error))

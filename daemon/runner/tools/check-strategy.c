@@ -42,7 +42,7 @@ static bool start(Bench *bench, const OxoBot *model, GError **error)
   g_autoptr(OxoBot) bot = oxo_bot_new(model, bench->tool->spec);
 
   g_clear_pointer(&bench->driver, oxo_driver_free);
-  bench->driver = oxo_start_driver(bot, &bench->game->rules, true, error);
+  bench->driver = oxo_start_driver(bot, oxo_game_rules(bench->game), true, error);
   if (bench->driver == NULL)
     return false;
   bench->driver->observer = (OxoDriverObserver){.said = on_said, .data = bench};
@@ -79,7 +79,7 @@ static void wander(Bench *bench, unsigned plies)
     const OxoMove *legal = oxo_game_legal(bench->game, &n_legal);
 
     oxo_game_play(bench->game, legal[oxo_random_below(&bench->random, n_legal)]);
-    if (oxo_outcome_is_final(&bench->game->outcome)) {
+    if (oxo_game_is_over(bench->game)) {
       oxo_game_undo(bench->game);
       misses++;
     } else {
@@ -116,7 +116,7 @@ static bool check_games(Bench *bench, GError **error)
 
 static bool check_full(Bench *bench, GError **error)
 {
-  unsigned cells = oxo_rules_cells(&bench->game->rules);
+  unsigned cells = oxo_rules_cells(oxo_game_rules(bench->game));
 
   for (unsigned empty = 1; empty <= 4; empty++) {
     set_up(bench, cells - MIN(empty, cells));
@@ -129,7 +129,8 @@ static bool check_full(Bench *bench, GError **error)
 static bool check_jumps(Bench *bench, GError **error)
 {
   for (int i = 0; i < 6; i++) {
-    set_up(bench, oxo_random_below(&bench->random, MIN(oxo_rules_cells(&bench->game->rules), 60)));
+    set_up(bench,
+           oxo_random_below(&bench->random, MIN(oxo_rules_cells(oxo_game_rules(bench->game)), 60)));
     if (!ask(bench, false, error))
       return false;
   }
@@ -233,16 +234,17 @@ static const struct {
 static void report_failure(const Bench *bench, const char *check, const GError *error)
 {
   const OxoGame *game = bench->game;
-  g_autofree char *moves = oxo_moves_format(&game->rules, game->moves, game->n_moves);
+  g_autofree char *moves =
+      oxo_moves_format(oxo_game_rules(game), oxo_game_moves(game), oxo_game_n_moves(game));
   g_autofree char *spec = g_shell_quote(bench->tool->spec_text);
   char rules[OXO_RULES_NAME_SIZE];
 
-  oxo_rules_name(&game->rules, rules);
+  oxo_rules_name(oxo_game_rules(game), rules);
   oxo_tool_report("FAIL", check,
                   "%s\nposition: %s, %s%s\nrepeat: oxoctl debug --bot %s --rules %s --moves '%s' "
                   "--seed %" G_GUINT64_FORMAT "%s",
-                  error->message, rules, game->n_moves > 0 ? "after " : "the empty board", moves,
-                  spec, rules, moves, bench->tool->seed,
+                  error->message, rules, oxo_game_n_moves(game) > 0 ? "after " : "the empty board",
+                  moves, spec, rules, moves, bench->tool->seed,
                   bench->tool->isolation == OXO_ISOLATION_SANDBOX ? " --isolation sandbox" : "");
 }
 
