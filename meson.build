@@ -48,7 +48,9 @@ libexecdir = prefix / get_option('libexecdir')
 datadir = prefix / get_option('datadir')
 plugindir = prefix / get_option('libdir') / 'oxod' / 'plugins'
 
+bundled_games = ['ultimate', 'qubic', 'vanishing', 'connect6', 'reversi']
 bundled_plugins = ['random', 'greedy', 'perfect', 'mcts', 'threat', 'scoreboard', 'logger', 'notify']
+bundled_plugins += bundled_games
 
 constants = configuration_data()
 constants.set_quoted('OXO_VERSION', meson.project_version())

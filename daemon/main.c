@@ -2,10 +2,12 @@
 #include "base/error.h"
 #include "base/paths.h"
 #include "bus/bus.h"
+#include "catalogue/game-files.h"
 #include "catalogue/self-check.h"
 #include "config.h"
 #include "matches/merge.h"
 #include "pool/spawn.h"
+#include "store/builds.h"
 
 #include <glib-unix.h>
 #include <locale.h>
@@ -195,6 +197,7 @@ static bool serve(Daemon *daemon, OxoStore *store, bool bundled_only, GError **e
   OxoParts parts = {.store = store, .catalogue = catalogue, .work = work, .pool = pool};
   bool served = false;
 
+  oxo_game_files_serve(catalogue, oxo_store_read_build);
   open_registries(daemon, &parts, bundled_only);
   if (needed != NULL)
     served = serve_calls(daemon, &parts, needed, error);

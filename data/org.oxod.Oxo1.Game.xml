@@ -69,7 +69,7 @@
     <!--
       Undo:
 
-      Takes back one move; against a bot, goes back to the person's turn. It refunds no time.
+      Takes back the last move that a person made, and any of a bot's since. It refunds no time.
       A finished game is final: branch from it with NewGame's `moves`.
     -->
     <method name="Undo"/>
@@ -122,7 +122,7 @@
       ListMoves:
       @moves: Rows and columns.
 
-      The moves so far, X's first.
+      The moves so far, X's first. The sides need not alternate: see `marks` in GetRecord.
     -->
     <method name="ListMoves"><arg name="moves" type="a(uu)" direction="out"/></method>
     <!--
@@ -133,6 +133,18 @@
     -->
     <method name="ListLegalMoves"><arg name="moves" type="a(uu)" direction="out"/></method>
     <!--
+      GetBoard:
+      @moves: From 0 to MoveCount.
+      @board: As the property.
+
+      The board after that many moves. Marks can turn over or vanish, so ask, and do not work it
+      out from the moves.
+    -->
+    <method name="GetBoard">
+      <arg name="moves" type="u" direction="in"/>
+      <arg name="board" type="as" direction="out"/>
+    </method>
+    <!--
       GetRecord:
       @record: See below.
 
@@ -141,9 +153,10 @@
       - always: `id`, `x`, `o`, `rules`, `status`, `winner`, `reason`, `moves`, `rated` (b), `started`, `seed`
       - `sequence`, `ended`: its place among finished games, and when it ended
       - `match`, `number`: its match, and its place there from 1
+      - `marks`: `X` or `O` for each move, as in `XOOXX`, unless the sides simply alternated
       - `opening`: how many moves were given, not chosen
       - `tag`, `undos`, `hints`
-      - `detail`: why a bot lost, with the tail of its stderr
+      - `detail`: why a bot lost, with the tail of its stderr; or how a game plugin failed
       - `times` (au): each move's milliseconds, unless all were under 1
       - `x-spec`, `o-spec`: what starts a bot again, where its name does not say
     -->
@@ -219,7 +232,7 @@
 
     <!-- Id: The number at the end of its path. -->
     <property name="Id" type="t" access="read"/>
-    <!-- Rules: `WxH,k=N`, then any modifiers in alphabetical order. -->
+    <!-- Rules: `WxH,k=N`, then any modifiers in alphabetical order; or a game plugin's name, then its options that are not at their defaults. -->
     <property name="Rules" type="s" access="read"/>
     <!-- PlayerX: Who moves first; empty for an open seat. -->
     <property name="PlayerX" type="s" access="read"/>
@@ -229,21 +242,25 @@
     <property name="Status" type="s" access="read"/>
     <!-- Turn: `X` or `O` while the game is in progress; else empty. -->
     <property name="Turn" type="s" access="read"/>
+    <!-- TurnStarted: When this turn began, in Unix microseconds; 0 unless the game is in progress. With TimeLeft, it gives a running clock. -->
+    <property name="TurnStarted" type="x" access="read"/>
     <!-- Winner: `X`, `O` or empty. -->
     <property name="Winner" type="s" access="read"/>
-    <!-- Reason: Empty, `line`, `board-full`, `no-moves`, `resigned`, `time`, `memory`, `illegal-move`, `foul`, `crash` or `aborted`. -->
+    <!-- Reason: Empty, `line`, `board-full`, `no-moves`, `count`, `move-limit`, `resigned`, `time`, `memory`, `illegal-move`, `foul`, `crash` or `aborted`. -->
     <property name="Reason" type="s" access="read"/>
     <!-- Rows: The board's height. -->
     <property name="Rows" type="u" access="read"/>
     <!-- Columns: The board's width. -->
     <property name="Columns" type="u" access="read"/>
-    <!-- WinLength: Marks in a row that make a line. -->
+    <!-- BlockSize: The rows and columns of each part of a board that is drawn in parts; else 0, 0. -->
+    <property name="BlockSize" type="(uu)" access="read"/>
+    <!-- WinLength: Marks in a row that make a line; 0 where that means nothing. -->
     <property name="WinLength" type="u" access="read"/>
     <!-- MoveCount: The moves so far. -->
     <property name="MoveCount" type="u" access="read"/>
     <!-- Board: A string for each row, of `X`, `O` and `.`. -->
     <property name="Board" type="as" access="read"/>
-    <!-- WinningLine: Every cell of the runs that ended the game, in row order. -->
+    <!-- WinningLine: Every cell of the lines that ended the game, in row order. -->
     <property name="WinningLine" type="a(uu)" access="read"/>
     <!-- TimeLeft: Milliseconds for `X` and `O`, as of the last move, for each that has a `game-time`. -->
     <property name="TimeLeft" type="a{st}" access="read"/>

@@ -1,10 +1,10 @@
 abi = declare_dependency(include_directories: include_directories('.'))
-abi_headers = files('oxo/game.h', 'oxo/listener.h', 'oxo/plugin.h', 'oxo/strategy.h')
+abi_headers = files('oxo/game.h', 'oxo/listener.h', 'oxo/plugin.h', 'oxo/rules.h', 'oxo/strategy.h')
 install_headers(abi_headers, subdir: 'oxod/oxo')
 
 import('pkgconfig').generate(
   name: 'oxo-plugin',
-  description: 'Headers for oxod\'s bots and listeners',
+  description: 'Headers for oxod\'s bots, listeners and games',
   subdirs: 'oxod',
   variables: {'plugindir': '${prefix}' / get_option('libdir') / 'oxod' / 'plugins'},
   install_dir: datadir / 'pkgconfig',

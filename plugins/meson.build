@@ -16,6 +16,7 @@ plugin_parts = {
       'bots/perfect/breaker.c',
       'bots/perfect/drop.c',
       'bots/perfect/geometry.c',
+      'bots/perfect/hosted.c',
       'bots/perfect/perfect.c',
       'bots/perfect/table.c',
     ),
@@ -36,6 +37,10 @@ plugin_parts = {
   'logger': [files('listeners/logger/line.c', 'listeners/logger/logger.c'), [glib]],
   'notify': [files('listeners/notify/notify.c'), [gio]],
 }
+
+foreach name : bundled_games
+  plugin_parts += {name: [files('games' / name / name + '.c'), []]}
+endforeach
 
 # A callback takes what the ABI gives it, needed or not.
 plugin_args = ['-Wno-unused-parameter']

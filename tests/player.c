@@ -1,16 +1,15 @@
 #include "player.h"
 
+#include "built-games.h"
+
 Player player_open(const char *name, const char *rules_text, OxoBot model, const char *option)
 {
   g_autofree char *path = g_strconcat(BUILD_FOLDER "/plugins/", name, ".so", NULL);
   const char *options[] = {option, NULL};
-  g_autoptr(GError) error = NULL;
   g_autoptr(OxoBot) bot = NULL;
+  const OxoRules rules = built_rules(rules_text);
   Player player = {0};
-  OxoRules rules;
 
-  if (!oxo_rules_parse(rules_text, &rules, &error))
-    g_error("%s", error->message);
   model.path = path;
   model.options = options;
   bot = oxo_bot_new(&model, NULL);

@@ -1,5 +1,7 @@
 sources = files(
+  'call-guard.c',
   'error.c',
+  'fatal-signals.c',
   'file.c',
   'keys.c',
   'paths.c',

@@ -46,3 +46,45 @@ char **oxo_path_plugin_folders(void)
   g_strv_builder_add_many(folders, own, bundled, NULL);
   return g_strv_builder_end(folders);
 }
+
+static int compare_paths(const void *a, const void *b)
+{
+  return strcmp(*(char *const *) a, *(char *const *) b);
+}
+
+static void scan_folder(const char *folder, GPtrArray *paths)
+{
+  g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+  unsigned first = paths->len;
+  const char *name;
+
+  if (dir == NULL)
+    return;
+  while ((name = g_dir_read_name(dir)) != NULL) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+
+    if (g_str_has_suffix(name, ".so") && name[0] != '.' && g_utf8_validate(path, -1, NULL))
+      g_ptr_array_add(paths, g_steal_pointer(&path));
+  }
+  if (paths->len > first)
+    qsort(paths->pdata + first, paths->len - first, sizeof(char *), compare_paths);
+}
+
+GPtrArray *oxo_path_plugin_files(void)
+{
+  g_auto(GStrv) folders = oxo_path_plugin_folders();
+  g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
+  GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+
+  for (char **folder = folders; *folder != NULL; folder++) {
+    char *real = realpath(*folder, NULL);
+    bool is_new;
+
+    if (real == NULL)
+      continue;
+    is_new = g_hash_table_add(seen, real);
+    if (is_new)
+      scan_folder(real, paths);
+  }
+  return paths;
+}

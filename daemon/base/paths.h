@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 char *oxo_path_runner(void);
 char *oxo_path_bundled_plugins(void);
@@ -10,3 +11,6 @@ char *oxo_path_state(void);
 
 /* In order of precedence. */
 char **oxo_path_plugin_folders(void);
+
+/* The path of each plugin in those folders, in the same order. */
+GPtrArray *oxo_path_plugin_files(void);

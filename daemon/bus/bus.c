@@ -11,11 +11,12 @@
  *
  * Some calls need to know who made them, and asking the bus takes a round trip. Such a call is put
  * aside, and is served again from the start when the answer comes, because its object may have
- * changed or gone meanwhile. */
+ * changed or gone meanwhile. So is a call that names a game plugin, while that is being found. */
 #include "bus/bus.h"
 
 #include "base/error.h"
 #include "bus/arrival.h"
+#include "bus/call-rules.h"
 #include "bus/emit.h"
 #include "bus/game-signals.h"
 #include "bus/game.h"
@@ -76,8 +77,33 @@ static void on_identified(const OxoIdentity *identity, const GError *error, void
     serve(g_dbus_method_invocation_get_user_data(invocation), invocation, identity);
 }
 
+static void on_rules_found(const OxoRules *rules, const GError *error, void *invocation)
+{
+  oxo_order_release(invocation);
+  if (error != NULL) {
+    oxo_reply_error(invocation, error);
+    return;
+  }
+  oxo_call_rules_keep(invocation, rules);
+  serve(g_dbus_method_invocation_get_user_data(invocation), invocation, NULL);
+}
+
+static bool look_up_rules(const OxoCall *call, GError **error)
+{
+  OxoCatalogue *catalogue = call->bus->parts.catalogue;
+
+  if (!oxo_catalogue_has_room(catalogue, error))
+    return false;
+  oxo_order_hold(call->bus->order, call->invocation);
+  oxo_catalogue_look_up_rules(catalogue, oxo_call_rules_text(call->invocation), on_rules_found,
+                              call->invocation);
+  return true;
+}
+
 static bool call_method(OxoCall *call, const OxoMethod *method, GError **error)
 {
+  if (method->takes_rules && oxo_call_rules_need_looking_up(call->invocation))
+    return look_up_rules(call, error);
   if (call->identity == NULL && method->needs_identity != NULL && method->needs_identity(call)) {
     oxo_order_hold(call->bus->order, call->invocation);
     oxo_identity_ask(call->invocation, on_identified, call->invocation);

@@ -1,5 +1,7 @@
 #include "bus/game-properties.h"
 
+#include "rules/edition.h"
+
 GVariant *oxo_game_properties_cells(const OxoRules *rules, const OxoMove *moves, unsigned n_moves)
 {
   /* One spare, so that the array is never NULL. */
@@ -47,6 +49,15 @@ static GVariant *get_time_left(const OxoTable *table)
   return g_variant_builder_end(&clocks);
 }
 
+static GVariant *get_block_size(const OxoRules *rules)
+{
+  const OxoEdition *edition = oxo_edition_of(rules);
+
+  if (edition == NULL)
+    return g_variant_new("(uu)", 0, 0);
+  return g_variant_new("(uu)", edition->block_rows, edition->block_columns);
+}
+
 /* Those that every move changes come first. */
 GVariant *oxo_game_properties_get(const OxoCall *call, const char *name)
 {
@@ -60,6 +71,9 @@ GVariant *oxo_game_properties_get(const OxoCall *call, const char *name)
     return g_variant_new_string(oxo_mark_name(oxo_table_state_turn(state)));
   if (g_str_equal(name, "MoveCount"))
     return g_variant_new_uint32(state->n_moves);
+  if (g_str_equal(name, "TurnStarted"))
+    return g_variant_new_int64(state->outcome.status == OXO_STATUS_IN_PROGRESS ? table->turn_started
+                                                                               : 0);
   if (g_str_equal(name, "Status"))
     return g_variant_new_string(oxo_status_name(state->outcome.status));
   if (g_str_equal(name, "Winner"))
@@ -84,5 +98,7 @@ GVariant *oxo_game_properties_get(const OxoCall *call, const char *name)
     return g_variant_new_uint32(rules->columns);
   if (g_str_equal(name, "WinLength"))
     return g_variant_new_uint32(rules->k);
+  if (g_str_equal(name, "BlockSize"))
+    return get_block_size(rules);
   g_assert_not_reached();
 }

@@ -67,6 +67,7 @@ static void emit_properties(OxoBus *bus, OxoTable *table, const OxoTableState *b
 {
   const OxoTableState *now = &table->state;
   bool moves_changed = now->n_moves != before->n_moves;
+  bool status_changed = now->outcome.status != before->outcome.status;
   bool seat_taken = now->n_open_seats != before->n_open_seats;
   const struct {
     const char *name;
@@ -75,7 +76,8 @@ static void emit_properties(OxoBus *bus, OxoTable *table, const OxoTableState *b
       {.name = "Board", .changed = moves_changed},
       {.name = "MoveCount", .changed = moves_changed},
       {.name = "Turn", .changed = oxo_table_state_turn(now) != oxo_table_state_turn(before)},
-      {.name = "Status", .changed = now->outcome.status != before->outcome.status},
+      {.name = "TurnStarted", .changed = moves_changed || status_changed},
+      {.name = "Status", .changed = status_changed},
       {.name = "Winner", .changed = now->outcome.winner != before->outcome.winner},
       {.name = "Reason", .changed = now->outcome.reason != before->outcome.reason},
       {.name = "WinningLine", .changed = now->outcome.reason == OXO_REASON_LINE},

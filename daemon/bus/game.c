@@ -201,6 +201,22 @@ static bool list_legal_moves(OxoCall *call, G_GNUC_UNUSED GError **error)
   return true;
 }
 
+static bool get_board(OxoCall *call, GError **error)
+{
+  const OxoGame *game = call->table->game;
+  g_autoptr(OxoGame) earlier = NULL;
+  uint32_t n_moves;
+
+  g_variant_get(call->arguments, "(u)", &n_moves);
+  if (n_moves > oxo_game_n_moves(game))
+    return OXO_THROW(error, INVALID_ARGS, "Game %" G_GUINT64_FORMAT " has %u moves, not %u",
+                     call->table->id, oxo_game_n_moves(game), n_moves);
+  earlier = oxo_game_new(oxo_game_rules(game));
+  oxo_game_replay(earlier, oxo_game_moves(game), n_moves);
+  oxo_reply(call->invocation, "(@as)", oxo_game_properties_board(earlier));
+  return true;
+}
+
 static bool get_record(OxoCall *call, G_GNUC_UNUSED GError **error)
 {
   OxoRow row = oxo_table_row(call->table);
@@ -302,6 +318,7 @@ static const OxoMethod methods[] = {
     {.name = "Hint", .func = hint, .needs_identity = is_joined},
     {.name = "ListMoves", .func = list_moves},
     {.name = "ListLegalMoves", .func = list_legal_moves},
+    {.name = "GetBoard", .func = get_board},
     {.name = "GetRecord", .func = get_record},
     {.name = "GetOptions", .func = get_options},
     {.name = "Export", .func = export},

@@ -1,12 +1,14 @@
 #include "bus/lineup-request.h"
 
-OxoLineup *oxo_lineup_request_parse(const char *const *specs, const char *rules, GVariant *options,
-                                    OxoPurpose purpose, GError **error)
+#include "bus/call-rules.h"
+
+OxoLineup *oxo_lineup_request_parse(GDBusMethodInvocation *invocation, const char *const *specs,
+                                    GVariant *options, OxoPurpose purpose, GError **error)
 {
   g_autoptr(OxoOptions) parsed_options = NULL;
   OxoRules parsed_rules;
 
-  if (!oxo_rules_parse(rules, &parsed_rules, error))
+  if (!oxo_call_rules_get(invocation, &parsed_rules, error))
     return NULL;
   parsed_options = oxo_options_parse(options, purpose, error);
   if (parsed_options == NULL || !oxo_schedule_check_openings(&parsed_rules, parsed_options, error))

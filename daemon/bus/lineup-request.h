@@ -6,9 +6,9 @@
 /* For a method's `needs_identity`: whether some text among the arguments may name a program. */
 bool oxo_lineup_request_names_a_program(const OxoCall *call);
 
-/* Any thread may call this. */
-OxoLineup *oxo_lineup_request_parse(const char *const *specs, const char *rules, GVariant *options,
-                                    OxoPurpose purpose, GError **error);
+/* The rules are the invocation's. Any thread may call this. */
+OxoLineup *oxo_lineup_request_parse(GDBusMethodInvocation *invocation, const char *const *specs,
+                                    GVariant *options, OxoPurpose purpose, GError **error);
 
 /* Checks that this caller may have these bots now, and lends them its environment. `identity` may
  * be NULL if the call names no program. */

@@ -44,20 +44,22 @@ bool oxo_manager_analyze(OxoCall *call, GError **error)
   g_autoptr(OxoLineup) lineup = NULL;
   g_autoptr(OxoGame) game = NULL;
   g_autofree char *spec = NULL;
-  const char *rules, *moves, *bot;
+  const char *moves, *bot;
 
-  g_variant_get(call->arguments, "(&s&s&s@a{sv})", &rules, &moves, &bot, &options);
+  g_variant_get(call->arguments, "(&s&s&s@a{sv})", NULL, &moves, &bot, &options);
   spec = spec_of(bot);
   if (strnlen(moves, MAX_MOVES_TEXT + 1) > MAX_MOVES_TEXT)
     return OXO_THROW(error, LIMIT_EXCEEDED, "The moves may be at most %d bytes", MAX_MOVES_TEXT);
-  lineup = oxo_lineup_request_parse((const char *[]){spec, NULL}, rules, options, OXO_FOR_ANALYSIS,
-                                    error);
+  lineup = oxo_lineup_request_parse(call->invocation, (const char *[]){spec, NULL}, options,
+                                    OXO_FOR_ANALYSIS, error);
   if (lineup == NULL)
     return false;
   if (!oxo_lineup_request_admit(call->bus, call->identity, lineup, error))
     return false;
   game = oxo_game_new(&lineup->rules);
   if (!oxo_moves_play(game, moves, error))
+    return false;
+  if (!oxo_game_check_sound(game, error))
     return false;
   if (oxo_game_is_over(game))
     return OXO_THROW(error, GAME_OVER, "Move %u ends the game: stop before it",

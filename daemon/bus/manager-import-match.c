@@ -96,10 +96,9 @@ static bool parse(void *data, G_GNUC_UNUSED OxoStore *reader, GError **error)
   g_autoptr(GVariant) given = NULL;
   g_autoptr(GVariant) options = NULL;
   MatchImport *import = data;
-  const char *rules;
 
   g_variant_get(g_dbus_method_invocation_get_parameters(import->invocation), "(@aa{sv}&s@a{sv})",
-                &players, &rules, &given);
+                &players, NULL, &given);
   g_array_set_clear_func(reported, clear_player);
   g_array_set_size(reported, (unsigned) g_variant_n_children(players));
   for (unsigned i = 0; i < reported->len; i++) {
@@ -112,8 +111,8 @@ static bool parse(void *data, G_GNUC_UNUSED OxoStore *reader, GError **error)
   options = take_atomic(given, &import->atomic, error);
   if (options == NULL)
     return false;
-  import->lineup = oxo_lineup_request_parse((const char *const *) specs->pdata, rules, options,
-                                            OXO_FOR_MATCH, error);
+  import->lineup = oxo_lineup_request_parse(import->invocation, (const char *const *) specs->pdata,
+                                            options, OXO_FOR_MATCH, error);
   if (import->lineup == NULL)
     return false;
 

@@ -111,10 +111,10 @@ bool oxo_manager_new_game(OxoCall *call, GError **error)
 {
   g_autoptr(Request) request = request_new(call);
   g_autoptr(GVariant) options = NULL;
-  const char *specs[3] = {0}, *rules;
+  const char *specs[3] = {0};
 
-  g_variant_get(call->arguments, "(&s&s&s@a{sv})", &specs[0], &specs[1], &rules, &options);
-  request->lineup = oxo_lineup_request_parse(specs, rules, options, OXO_FOR_GAME, error);
+  g_variant_get(call->arguments, "(&s&s&s@a{sv})", &specs[0], &specs[1], NULL, &options);
+  request->lineup = oxo_lineup_request_parse(call->invocation, specs, options, OXO_FOR_GAME, error);
   if (request->lineup == NULL)
     return false;
   if (!oxo_lineup_request_admit(call->bus, call->identity, request->lineup, error))
@@ -129,11 +129,11 @@ static bool parse_match(void *data, G_GNUC_UNUSED OxoStore *reader, GError **err
   Request *request = data;
   g_autoptr(GVariant) options = NULL;
   g_autofree const char **specs = NULL;
-  const char *rules;
 
   g_variant_get(g_dbus_method_invocation_get_parameters(request->invocation), "(^a&s&s@a{sv})",
-                &specs, &rules, &options);
-  request->lineup = oxo_lineup_request_parse(specs, rules, options, OXO_FOR_MATCH, error);
+                &specs, NULL, &options);
+  request->lineup =
+      oxo_lineup_request_parse(request->invocation, specs, options, OXO_FOR_MATCH, error);
   return request->lineup != NULL;
 }
 

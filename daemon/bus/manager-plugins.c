@@ -1,6 +1,8 @@
 #include "bus/manager-plugins.h"
 
 #include "bus/reply.h"
+#include "catalogue/game-files.h"
+#include "config/descriptor.h"
 #include "config/plugin-options.h"
 #include "config/settings.h"
 
@@ -47,20 +49,11 @@ static void describe(GVariantDict *out, const OxoPlugin *plugin, const char *kin
     put_text(out, "error", plugin->error->message);
 }
 
-static const char *kind_name(OxoKind kind)
-{
-  if (kind == OXO_KIND_STRATEGY)
-    return "strategy";
-  if (kind == OXO_KIND_LISTENER)
-    return "listener";
-  return ""; /* the file could not be read */
-}
-
 static GVariant *describe_plugin(OxoBus *bus, const OxoPlugin *plugin)
 {
   g_auto(GVariantDict) out = G_VARIANT_DICT_INIT(NULL);
 
-  describe(&out, plugin, kind_name(plugin->kind));
+  describe(&out, plugin, oxo_kind_name(plugin->kind));
   if (plugin->kind == OXO_KIND_LISTENER && plugin->error == NULL) {
     OxoListenerState state = oxo_listener_registry_state(bus->parts.listeners, plugin);
     g_autofree char *problem = state.problem;
@@ -69,6 +62,12 @@ static GVariant *describe_plugin(OxoBus *bus, const OxoPlugin *plugin)
     g_variant_dict_insert(&out, "sequence", "t", state.sequence);
     if (problem != NULL)
       put_text(&out, "error", problem);
+  }
+  if (plugin->kind == OXO_KIND_GAME && plugin->error == NULL) {
+    g_autoptr(GError) bar = NULL;
+
+    if (!oxo_game_files_check(bus->parts.catalogue, plugin->hash, &bar))
+      put_text(&out, "error", bar->message);
   }
   return g_variant_dict_end(&out);
 }

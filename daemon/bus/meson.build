@@ -2,6 +2,7 @@ sources = files(
   'analysis-call.c',
   'arrival.c',
   'bus.c',
+  'call-rules.c',
   'call.c',
   'callers.c',
   'emit.c',

@@ -14,6 +14,7 @@ typedef struct {
   OxoMethodFunc func;
   /* Whether this call must first wait for the bus to say who made it. It may be NULL. */
   bool (*needs_identity)(const OxoCall *call);
+  bool takes_rules; /* see call-rules.h */
 } OxoMethod;
 
 typedef struct {

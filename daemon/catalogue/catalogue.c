@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "base/spare-fds.h"
+#include "catalogue/game-files.h"
+#include "host/rules-lookup.h"
 
 #include <glib/gstdio.h>
 
@@ -21,6 +23,7 @@ OxoCatalogue *oxo_catalogue_new(const char *state)
 {
   OxoCatalogue *self = g_new0(OxoCatalogue, 1);
 
+  self->state = g_strdup(state);
   self->copies = g_build_filename(state, "plugins.d", NULL);
   self->stopping = g_cancellable_new();
   self->workers = oxo_workers_new();
@@ -49,6 +52,7 @@ void oxo_catalogue_free(OxoCatalogue *catalogue)
   oxo_suitability_free(catalogue->suitability);
   g_object_unref(catalogue->stopping);
   g_free(catalogue->copies);
+  g_free(catalogue->state);
   g_free(catalogue);
 }
 
@@ -85,10 +89,46 @@ void oxo_catalogue_list(OxoCatalogue *catalogue, bool patient, OxoListedFunc don
   oxo_workers_run(catalogue->workers, list_on_thread, finish_listing, listing);
 }
 
+typedef struct {
+  char *text;
+  OxoRulesFunc done;
+  void *data;
+  OxoRules rules;
+  GError *error;
+} RulesSearch;
+
+static void look_up_rules_on_thread(void *data)
+{
+  RulesSearch *search = data;
+
+  oxo_rules_look_up(search->text, &search->rules, &search->error);
+}
+
+static void finish_rules_search(void *data)
+{
+  g_autofree RulesSearch *search = data;
+
+  search->done(search->error == NULL ? &search->rules : NULL, search->error, search->data);
+  g_clear_error(&search->error);
+  g_free(search->text);
+}
+
+void oxo_catalogue_look_up_rules(OxoCatalogue *catalogue, const char *text, OxoRulesFunc done,
+                                 void *data)
+{
+  RulesSearch *search = g_new(RulesSearch, 1);
+
+  /* One byte more than is allowed is enough to have it refused. */
+  *search =
+      (RulesSearch){.text = g_strndup(text, OXO_MAX_RULES_TEXT + 1), .done = done, .data = data};
+  oxo_workers_run(catalogue->workers, look_up_rules_on_thread, finish_rules_search, search);
+}
+
 void oxo_catalogue_forget(OxoCatalogue *catalogue)
 {
   oxo_inspections_forget_failures(catalogue->inspections);
   oxo_suitability_forget(catalogue->suitability);
+  oxo_game_files_pardon(catalogue);
 }
 
 void oxo_catalogue_tidy(OxoCatalogue *catalogue, GHashTable *needed)

@@ -27,6 +27,11 @@ bool oxo_catalogue_has_room(OxoCatalogue *catalogue, GError **error);
 typedef void (*OxoListedFunc)(const GPtrArray *plugins, bool complete, void *data);
 void oxo_catalogue_list(OxoCatalogue *catalogue, bool patient, OxoListedFunc done, void *data);
 
+/* Gives `done` the rules that a text names, as oxo_rules_look_up() does; or NULL and an error. */
+typedef void (*OxoRulesFunc)(const OxoRules *rules, const GError *error, void *data);
+void oxo_catalogue_look_up_rules(OxoCatalogue *catalogue, const char *text, OxoRulesFunc done,
+                                 void *data);
+
 /* Forgets failures, so that those files are tried again. */
 void oxo_catalogue_forget(OxoCatalogue *catalogue);
 

@@ -146,58 +146,24 @@ static void await(OxoInspections *self, const Entry *entry, bool patient)
   }
 }
 
-static int compare_paths(const void *a, const void *b)
+/* Games have names of their own, so a bot may be named after the game that it plays. A file that
+ * could not be read may be of either sort. */
+static bool is_called(const OxoPlugin *plugin, const char *name, bool as_game)
 {
-  return strcmp(*(char *const *) a, *(char *const *) b);
-}
-
-static void scan_folder(const char *folder, GPtrArray *paths)
-{
-  g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
-  unsigned first = paths->len;
-  const char *name;
-
-  if (dir == NULL)
-    return;
-  while ((name = g_dir_read_name(dir)) != NULL) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-
-    if (g_str_has_suffix(name, ".so") && name[0] != '.' && g_utf8_validate(path, -1, NULL))
-      g_ptr_array_add(paths, g_steal_pointer(&path));
-  }
-  if (paths->len > first)
-    qsort(paths->pdata + first, paths->len - first, sizeof(char *), compare_paths);
-}
-
-/* The installed files, in order of precedence. */
-static GPtrArray *scan(void)
-{
-  g_auto(GStrv) folders = oxo_path_plugin_folders();
-  g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
-  GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-
-  for (char **folder = folders; *folder != NULL; folder++) {
-    char *real = realpath(*folder, NULL);
-    bool is_new;
-
-    if (real == NULL)
-      continue;
-    is_new = g_hash_table_add(seen, real);
-    if (is_new)
-      scan_folder(real, paths);
-  }
-  return paths;
+  if (plugin->kind != 0 && (plugin->kind == OXO_KIND_GAME) != as_game)
+    return false;
+  return as_game ? g_ascii_strcasecmp(plugin->name, name) == 0 : g_str_equal(plugin->name, name);
 }
 
 /* The first of this name that can be used; or else the first of this name; or NULL. */
-static OxoPlugin *find_by_name(const GPtrArray *plugins, const char *name)
+static OxoPlugin *find_by_name(const GPtrArray *plugins, const char *name, bool as_game)
 {
   OxoPlugin *failed = NULL;
 
   for (unsigned i = 0; i < plugins->len; i++) {
     OxoPlugin *plugin = plugins->pdata[i];
 
-    if (!g_str_equal(plugin->name, name))
+    if (!is_called(plugin, name, as_game))
       continue;
     if (plugin->error == NULL)
       return plugin;
@@ -210,7 +176,8 @@ static OxoPlugin *find_by_name(const GPtrArray *plugins, const char *name)
 /* A finished entry as it is listed: as failed, if an earlier plugin has taken its name. */
 static OxoPlugin *make_listing(Entry *entry, const GPtrArray *earlier)
 {
-  const OxoPlugin *namesake = find_by_name(earlier, entry->plugin->name);
+  const OxoPlugin *namesake =
+      find_by_name(earlier, entry->plugin->name, entry->plugin->kind == OXO_KIND_GAME);
   OxoPlugin *plugin;
 
   if (namesake != NULL && namesake->error == NULL && entry->plugin->error == NULL) {
@@ -239,7 +206,7 @@ static bool is_worth_waiting_for(const char *path, const char *wanted)
 /* However impatient, it waits for the bundled plugins, and for files that are called `wanted`. */
 static GPtrArray *list(OxoInspections *self, bool patient, const char *wanted, bool *complete)
 {
-  g_autoptr(GPtrArray) paths = scan();
+  g_autoptr(GPtrArray) paths = oxo_path_plugin_files();
   g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(entry_unref);
   GPtrArray *plugins = g_ptr_array_new_with_free_func((GDestroyNotify) oxo_plugin_unref);
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
@@ -284,19 +251,41 @@ static OxoPlugin *ref_if_usable(OxoPlugin *plugin, GError **error)
   return oxo_plugin_ref(plugin);
 }
 
-OxoPlugin *oxo_inspections_find(OxoInspections *inspections, const char *name, GError **error)
+/* A list that has the plugin of this name, if there is one. */
+static GPtrArray *list_for(OxoInspections *self, const char *name, bool as_game)
 {
   bool complete;
-  g_autoptr(GPtrArray) plugins = list(inspections, false, name, &complete);
-  OxoPlugin *found = find_by_name(plugins, name);
-  g_autoptr(GString) known = NULL;
+  g_autoptr(GPtrArray) plugins = list(self, false, name, &complete);
 
   /* A file that is still loading may turn out to have that name. */
-  if (found == NULL && !complete) {
-    g_ptr_array_unref(plugins);
-    plugins = list(inspections, true, name, &complete);
-    found = find_by_name(plugins, name);
+  if (!complete && find_by_name(plugins, name, as_game) == NULL)
+    return list(self, true, name, &complete);
+  return g_steal_pointer(&plugins);
+}
+
+OxoPlugin *oxo_inspections_find_game(OxoInspections *inspections, const char *name,
+                                     GPtrArray *known, GError **error)
+{
+  g_autoptr(GPtrArray) plugins = list_for(inspections, name, true);
+  OxoPlugin *found = find_by_name(plugins, name, true);
+
+  if (found != NULL)
+    return ref_if_usable(found, error);
+  for (unsigned i = 0; i < plugins->len; i++) {
+    const OxoPlugin *plugin = plugins->pdata[i];
+
+    if (plugin->kind == OXO_KIND_GAME && plugin->error == NULL)
+      g_ptr_array_add(known, g_strdup(plugin->name));
   }
+  return NULL;
+}
+
+OxoPlugin *oxo_inspections_find(OxoInspections *inspections, const char *name, GError **error)
+{
+  g_autoptr(GPtrArray) plugins = list_for(inspections, name, false);
+  OxoPlugin *found = find_by_name(plugins, name, false);
+  g_autoptr(GString) known = NULL;
+
   if (found != NULL)
     return ref_if_usable(found, error);
 

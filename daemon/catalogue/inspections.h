@@ -16,8 +16,13 @@ void oxo_inspections_free(OxoInspections *inspections);
 /* As oxo_catalogue_list(). `complete` may be NULL. */
 GPtrArray *oxo_inspections_list(OxoInspections *inspections, bool patient, bool *complete);
 
-/* The installed plugin of this name, if it can be used. */
+/* The installed bot or listener of this name, if it can be used. */
 OxoPlugin *oxo_inspections_find(OxoInspections *inspections, const char *name, GError **error);
+/* Likewise for a game, in any case. If there is none it sets no error, and adds the names of the
+ * games that there are to `known`. */
+OxoPlugin *oxo_inspections_find_game(OxoInspections *inspections, const char *name,
+                                     GPtrArray *known, GError **error);
+
 /* The plugin at `how->path`, if it can be used. */
 OxoPlugin *oxo_inspections_get(OxoInspections *inspections, const OxoBot *how,
                                GCancellable *abandoned, GError **error);

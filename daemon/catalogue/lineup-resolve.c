@@ -8,8 +8,10 @@
 #include "catalogue/data-files.h"
 #include "catalogue/names.h"
 #include "catalogue/resolver.h"
+#include "config/descriptor.h"
 #include "config/plugin-options.h"
 #include "config/settings.h"
+#include "host/rules-lookup.h"
 
 #include <unistd.h>
 
@@ -62,7 +64,7 @@ static bool make_plugin_bot(const OxoResolver *resolver, OxoPlayer *player, cons
   g_autoptr(GArray) values = NULL;
 
   if (plugin->kind != OXO_KIND_STRATEGY)
-    return OXO_THROW(error, BAD_BOT, "it is a listener, and cannot play");
+    return OXO_THROW(error, BAD_BOT, "it is a %s, and cannot play", oxo_kind_name(plugin->kind));
   values = oxo_plugin_options_parse(plugin->options, player->spec->options, changed, error);
   if (values == NULL) {
     player->mistyped = true;
@@ -162,6 +164,12 @@ static bool check_engine_file(const OxoLineup *lineup, OxoPlayer *player, GError
   return true;
 }
 
+static bool has_opening(const OxoOptions *options)
+{
+  return (options->openings != NULL && options->openings[0] != NULL) || options->random_plies > 0 ||
+         (options->moves != NULL && options->moves[0] != '\0');
+}
+
 static bool make_engine_bot(const OxoResolver *resolver, OxoPlayer *player, GError **error)
 {
   OxoBot model = oxo_resolver_model(resolver, player->spec, player->spec->target, false);
@@ -169,6 +177,9 @@ static bool make_engine_bot(const OxoResolver *resolver, OxoPlayer *player, GErr
 
   if (!check_engine_file(resolver->lineup, player, error))
     return false;
+  if (player->spec->protocol == OXO_PROTOCOL_CODINGAME && has_opening(resolver->lineup->options))
+    return OXO_THROW(error, UNSUPPORTED,
+                     "a CodinGame bot cannot be sent a position, so its games can have no opening");
   model.stamp = stamp;
   player->bot = oxo_bot_new(&model, player->spec);
 
@@ -272,7 +283,9 @@ static void name_players(const Job *job)
 static void resolve_on_thread(void *data)
 {
   const Job *job = data;
-  const OxoResolver resolver = {.catalogue = job->catalogue, .lineup = job->lineup};
+  g_autoptr(GError) no_game = NULL;
+  g_autofree char *game = oxo_rules_file(&job->lineup->rules, &no_game);
+  const OxoResolver resolver = {.catalogue = job->catalogue, .lineup = job->lineup, .game = game};
   g_autoptr(OxoSurvey) survey = oxo_survey_new();
 
   for (unsigned place = 0; place < job->lineup->n_players; place++) {
@@ -280,6 +293,10 @@ static void resolve_on_thread(void *data)
 
     if (player->excluded || !oxo_spec_is_bot(player->spec))
       continue;
+    if (game == NULL) {
+      oxo_error_set(&player->error, OXO_ERROR_FAILED, "%s", no_game->message);
+      continue;
+    }
     if (!resolve_player(&resolver, player))
       continue;
     if (job->lineup->purpose == OXO_FOR_MATCH)

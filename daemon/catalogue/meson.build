@@ -2,6 +2,7 @@ sources = files(
   'best.c',
   'catalogue.c',
   'data-files.c',
+  'game-files.c',
   'inspections.c',
   'lineup-resolve.c',
   'lineup.c',

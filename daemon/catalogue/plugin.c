@@ -25,6 +25,16 @@ bool oxo_plugin_path_is_bundled(const char *path)
   return g_strcmp0(real, folder) == 0 && g_strv_contains(names, name);
 }
 
+bool oxo_plugin_write_copy(const char *path, const char *data, size_t size)
+{
+  g_autofree char *folder = g_path_get_dirname(path);
+
+  mkdir(folder, 0700);
+  return g_file_set_contents_full(
+      path, data, (gssize) size, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+      0500, NULL);
+}
+
 /* If no copy can be written, as on a full disk, the file itself is used. */
 static bool make_copy(OxoPlugin *plugin, const char *copies, GError **error)
 {
@@ -49,10 +59,7 @@ static bool make_copy(OxoPlugin *plugin, const char *copies, GError **error)
   copied = oxo_file_hash(plugin->copy, NULL);
   if (g_strcmp0(copied, plugin->hash) == 0)
     return true;
-  mkdir(copies, 0700);
-  if (!g_file_set_contents_full(plugin->copy, data, (gssize) size,
-                                G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
-                                0500, NULL)) {
+  if (!oxo_plugin_write_copy(plugin->copy, data, size)) {
     g_free(plugin->copy);
     plugin->copy = g_strdup(plugin->path);
   }

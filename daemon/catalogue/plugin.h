@@ -30,3 +30,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoPlugin, oxo_plugin_unref)
 bool oxo_plugin_path_is_bundled(const char *path);
 
 char *oxo_plugin_copy_path(const char *copies, const char *hash);
+
+/* Writes a private copy whole, or not at all. */
+bool oxo_plugin_write_copy(const char *path, const char *data, size_t size);

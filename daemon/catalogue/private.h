@@ -7,6 +7,7 @@
 #include "catalogue/suitability.h"
 
 struct OxoCatalogue {
+  char *state;
   char *copies; /* the folder of private copies */
   GCancellable *stopping;
   OxoWorkers *workers;

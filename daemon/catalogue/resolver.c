@@ -29,6 +29,7 @@ OxoBot oxo_resolver_model(const OxoResolver *resolver, const OxoSpec *spec, cons
       .kind = spec->kind,
       .isolation = choose_isolation(options, spec, bundled),
       .path = path,
+      .game = resolver->game,
       .control = oxo_options_control(options, spec),
       .start_time = options->start_time,
       .memory = options->memory,

@@ -7,6 +7,7 @@
 typedef struct {
   OxoCatalogue *catalogue;
   const OxoLineup *lineup;
+  const char *game; /* as in OxoBot */
 } OxoResolver;
 
 /* A model of the bot at `path`, as the lineup's options would have it. It borrows `path`, and the

@@ -1,11 +1,13 @@
 #include "catalogue/self-check.h"
 
+#include "catalogue/game-files.h"
 #include "catalogue/private.h"
 #include "config/settings.h"
 
 #include <unistd.h>
 
 typedef struct {
+  const OxoCatalogue *catalogue;
   const GPtrArray *plugins;
   unsigned n_problems;
 } Check;
@@ -118,9 +120,12 @@ static void check_plugins(Check *check)
   for (unsigned i = 0; i < check->plugins->len; i++) {
     const OxoPlugin *plugin = check->plugins->pdata[i];
     g_autofree char *subject = g_strconcat("plugin ", plugin->name, NULL);
+    g_autoptr(GError) bar = NULL;
 
     if (plugin->error != NULL)
       report_problem(check, subject, "%s", plugin->error->message);
+    else if (!oxo_game_files_check(check->catalogue, plugin->hash, &bar))
+      report_problem(check, subject, "%s: %s", plugin->path, bar->message);
     else
       report_ok(subject, plugin->path);
   }
@@ -145,7 +150,7 @@ bool oxo_self_check(const char *state)
 {
   g_autoptr(OxoCatalogue) catalogue = oxo_catalogue_new(state);
   g_autoptr(GPtrArray) plugins = oxo_inspections_list(catalogue->inspections, true, NULL);
-  Check check = {.plugins = plugins};
+  Check check = {.catalogue = catalogue, .plugins = plugins};
 
   check_state(&check, state);
   check_settings(&check);

@@ -3,12 +3,24 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "config/plugin-options.h"
+#include "rules/rules.h"
 
 #define MAX_OPTIONS 256
 #define MAX_HELP 400
+#define DECLARING_MACROS "OXO_STRATEGY(), OXO_LISTENER() or OXO_GAME()"
 
-/* The union lets `strategy` name these members for both kinds. */
+/* The union lets `strategy` name these members for every kind. */
 G_STATIC_ASSERT(offsetof(OxoStrategy, options) == offsetof(OxoListener, options));
+G_STATIC_ASSERT(offsetof(OxoStrategy, options) == offsetof(OxoGamePlugin, options));
+
+const char *oxo_kind_name(OxoKind kind)
+{
+  if (kind == OXO_KIND_STRATEGY)
+    return "strategy";
+  if (kind == OXO_KIND_LISTENER)
+    return "listener";
+  return kind == OXO_KIND_GAME ? "game" : "";
+}
 
 /* False after the last. The plugin's OxoOption may be shorter or longer than this host's. */
 static bool get_option(const OxoDescriptor *descriptor, size_t index, OxoOption *option)
@@ -43,24 +55,34 @@ static bool check_options(const OxoDescriptor *descriptor, GError **error)
   return true;
 }
 
+static bool check_game(const OxoGamePlugin *game, GError **error)
+{
+  if (game->describe == NULL || game->play == NULL)
+    return OXO_THROW(error, BAD_BOT, "it needs a .describe and a .play callback");
+  if (!oxo_rules_name_a_plugin(game->name))
+    return OXO_THROW(error, BAD_BOT,
+                     "'%s' cannot name a game: start with a letter, and use no word that the "
+                     "built-in rules have",
+                     game->name);
+  return true;
+}
+
 bool oxo_descriptor_read(OxoDescriptor *descriptor, const void *symbol, GError **error)
 {
   const OxoHeader *header = symbol;
 
   if (header == NULL)
     return OXO_THROW(error, BAD_BOT,
-                     "it exports no '" OXO_DESCRIPTOR_SYMBOL
-                     "': add OXO_STRATEGY() or OXO_LISTENER()");
+                     "it exports no '" OXO_DESCRIPTOR_SYMBOL "': add " DECLARING_MACROS);
   if (header->abi_version != OXO_ABI_VERSION)
     return OXO_THROW(error, BAD_BOT,
                      "it was built for plugin ABI %u, and this is ABI %u: rebuild it with this "
                      "oxod's headers",
                      header->abi_version, OXO_ABI_VERSION);
   if (header->size < sizeof *header || header->option_size < offsetof(OxoOption, help) ||
-      (header->kind != OXO_KIND_STRATEGY && header->kind != OXO_KIND_LISTENER))
-    return OXO_THROW(
-        error, BAD_BOT,
-        "its descriptor is malformed: declare it with OXO_STRATEGY() or OXO_LISTENER()");
+      *oxo_kind_name(header->kind) == '\0')
+    return OXO_THROW(error, BAD_BOT,
+                     "its descriptor is malformed: declare it with " DECLARING_MACROS);
 
   memset(descriptor, 0, sizeof *descriptor);
   memcpy(descriptor, header, MIN(header->size, sizeof *descriptor));
@@ -72,6 +94,8 @@ bool oxo_descriptor_read(OxoDescriptor *descriptor, const void *symbol, GError *
   if (header->kind == OXO_KIND_LISTENER && descriptor->listener.game_over == NULL &&
       descriptor->listener.match_over == NULL)
     return OXO_THROW(error, BAD_BOT, "it needs a .game_over or a .match_over callback");
+  if (header->kind == OXO_KIND_GAME && !check_game(&descriptor->game, error))
+    return false;
   return check_options(descriptor, error);
 }
 

@@ -31,6 +31,21 @@ const char *oxo_option_type_name(OxoOptionType type)
   return names[MIN(type, OXO_OPTION_TEXT)];
 }
 
+const char *oxo_plugin_options_spell_key(GVariant *declared, const char *key)
+{
+  const char *spelt = key;
+
+  for (size_t i = 0; i < g_variant_n_children(declared); i++) {
+    const char *name = oxo_plugin_options_get(declared, i).name;
+
+    if (g_str_equal(name, key))
+      return name;
+    if (g_ascii_strcasecmp(name, key) == 0)
+      spelt = name;
+  }
+  return spelt;
+}
+
 static bool parse_boolean(const OxoOption *option, OxoValue *value, GError **error)
 {
   bool flag;

@@ -14,6 +14,9 @@ OxoOption oxo_plugin_options_get(GVariant *declared, size_t index);
 
 const char *oxo_option_type_name(OxoOptionType type);
 
+/* A key as it is declared, in whatever case it is given; or `key` itself, if it is not. */
+const char *oxo_plugin_options_spell_key(GVariant *declared, const char *key);
+
 /* `given` is an array of "key=value", or NULL. Whether each of its keys is declared. */
 bool oxo_plugin_options_cover(GVariant *declared, const GPtrArray *given);
 

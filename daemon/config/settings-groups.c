@@ -28,7 +28,7 @@ static bool apply(OxoSpec *draft, const OxoSpec *spec, const OxoSetting *setting
 {
   static const char *const host_keys[] = {"dir",       "name",       "oxo",       "nodes",
                                           "threads",   "memory",     "move-time", "game-time",
-                                          "increment", "transcript", NULL};
+                                          "increment", "transcript", "protocol",  NULL};
   g_autofree char *key = g_ascii_strdown(setting->key, -1);
   g_autofree char *host_key = g_strconcat("@", key, NULL);
   g_autofree char *value = expand_home(setting->value);
@@ -106,14 +106,8 @@ OxoSpec *oxo_settings_engine_named(const OxoSettings *settings, const char *name
 /* "key=value", with the key spelt as the plugin declares it. */
 static char *spell(const OxoSetting *setting, GVariant *declared)
 {
-  const char *key = setting->key;
+  const char *key = oxo_plugin_options_spell_key(declared, setting->key);
 
-  for (size_t i = 0; i < g_variant_n_children(declared); i++) {
-    const char *name = oxo_plugin_options_get(declared, i).name;
-
-    if (g_ascii_strcasecmp(name, key) == 0)
-      key = name;
-  }
   return g_strconcat(key, "=", setting->value, NULL);
 }
 

@@ -55,6 +55,16 @@ static bool set_oxo(OxoSpec *spec, const char *value, GError **error)
   return true;
 }
 
+static bool set_protocol(OxoSpec *spec, const char *value, GError **error)
+{
+  if (g_ascii_strcasecmp(value, "codingame") == 0)
+    spec->protocol = OXO_PROTOCOL_CODINGAME;
+  else if (g_ascii_strcasecmp(value, "gomocup") != 0)
+    return OXO_THROW(error, INVALID_ARGS, "@protocol must be gomocup or codingame, not '%s'",
+                     OXO_EXCERPT(value));
+  return true;
+}
+
 static bool add_variable(OxoSpec *spec, const char *value, GError **error)
 {
   size_t length = strspn(value, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
@@ -89,10 +99,13 @@ static bool set_host_key(OxoSpec *spec, const char *key, const char *value, GErr
     return set_path(key, value, &spec->transcript, error);
   if (engine && g_str_equal(key, "@oxo"))
     return set_oxo(spec, value, error);
+  if (engine && g_str_equal(key, "@protocol"))
+    return set_protocol(spec, value, error);
   return OXO_THROW(
       error, INVALID_ARGS,
       "Unknown key '%s': the host's keys are @name, @move-time, @game-time, @increment, "
-      "@memory, @nodes, @threads, @dir and @env, and for an engine @arg, @oxo and @transcript",
+      "@memory, @nodes, @threads, @dir and @env, and for an engine @arg, @oxo, @protocol and "
+      "@transcript",
       OXO_EXCERPT(key));
 }
 

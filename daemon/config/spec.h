@@ -22,6 +22,12 @@ typedef enum {
   OXO_PLAYER_ENGINE,
 } OxoPlayerKind;
 
+/* What an engine speaks. */
+typedef enum {
+  OXO_PROTOCOL_GOMOCUP,
+  OXO_PROTOCOL_CODINGAME,
+} OxoProtocol;
+
 /* The numeric keys that start with '@'. */
 typedef enum {
   OXO_LIMIT_MOVE_TIME,
@@ -48,6 +54,7 @@ typedef struct {
   const char *transcript;
   GPtrArray *args;
   GPtrArray *variables; /* @env, each as "NAME=VALUE" */
+  OxoProtocol protocol;
   bool oxo;
 } OxoSpec;
 

@@ -15,12 +15,12 @@
 
 #include "base/error.h"
 #include "config/descriptor.h"
+#include "host/load.h"
+#include "host/services.h"
 #include "listeners/bookmark.h"
 #include "listeners/crash-guard.h"
 #include "listeners/delivery.h"
-#include "rules/services.h"
 
-#include <dlfcn.h>
 #include <sys/resource.h>
 
 #define NICENESS 5
@@ -186,15 +186,8 @@ static bool catch_up(const OxoContext *context)
 
 static bool load(OxoListenerThread *thread, GError **error)
 {
-  void *library;
-
-  if (thread->loaded)
-    return true;
-  library = dlopen(thread->plugin->copy, RTLD_NOW | RTLD_LOCAL);
-  if (library == NULL)
-    return OXO_THROW(error, FAILED, "it cannot be loaded: %s", dlerror());
-  thread->loaded =
-      oxo_descriptor_read(&thread->descriptor, dlsym(library, OXO_DESCRIPTOR_SYMBOL), error);
+  if (!thread->loaded)
+    thread->loaded = oxo_plugin_load(thread->plugin->copy, &thread->descriptor, error);
   return thread->loaded;
 }
 

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/seed.h"
+#include "host/rules-lookup.h"
 #include "matches/private.h"
 #include "records/packed.h"
 
@@ -92,7 +93,8 @@ static bool is_scheduled(OxoSchedule *schedule, const OxoMatchRow *row, uint64_t
 {
   OxoSlot slot = oxo_schedule_slot(schedule, number);
 
-  return oxo_rules_equal(record->rules, &row->rules) &&
+  /* By name, since a game plugin may have been built again. The replay is with the match's own. */
+  return g_str_equal(record->rules_name, row->rules_name) &&
          record->seed == oxo_seed_derive(row->seed, number) &&
          g_str_equal(record->x, row->players[slot.x].name) &&
          g_str_equal(record->o, row->players[slot.o].name) &&
@@ -113,6 +115,7 @@ static bool pack(Delivery *delivery, const OxoMatchRow *row, uint64_t number,
       .ended = record->ended,
       .moves = record->moves,
       .times = record->times,
+      .marks = record->marks,
       .n_moves = record->n_moves,
       .detail = record->detail[0] != '\0' ? record->detail : NULL};
 
@@ -210,7 +213,7 @@ static bool prepare(void *data, OxoStore *reader, GError **error)
   Delivery *delivery = data;
   g_autoptr(OxoMatchRow) row = oxo_store_load_match(reader, delivery->id, false, error);
 
-  if (row == NULL)
+  if (row == NULL || !oxo_rules_load(&row->rules, error))
     return false;
   if (delivery->was_paused && oxo_match_row_is_under_way(row))
     row->state = OXO_MATCH_PAUSED;

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "catalogue/data-files.h"
+#include "host/rules-lookup.h"
 #include "matches/merge.h"
 
 typedef struct {
@@ -119,6 +120,8 @@ static bool load(void *data, OxoStore *reader, GError **error)
 
   resuming->options = oxo_match_read_options(reader, resuming->id, error);
   if (resuming->options == NULL)
+    return false;
+  if (!oxo_rules_load(&resuming->rules, error))
     return false;
   if (!oxo_schedule_check_openings(&resuming->rules, resuming->options, error))
     return false;

@@ -35,6 +35,7 @@ static const Field fields[] = {
     FIELD(name, TEXT),
     FIELD(path, TEXT),
     FIELD(stamp, TEXT),
+    FIELD(game, TEXT),
     FIELD(dir, TEXT),
     FIELD(transcript, TEXT),
     FIELD(options, TEXTS),
@@ -49,12 +50,14 @@ static const Field fields[] = {
     FIELD(memory, UINT64),
     FIELD(nodes, UINT64),
     FIELD(threads, UINT32),
+    FIELD(protocol, UINT32),
     FIELD(oxo, BOOL),
     FIELD(analysis, BOOL),
     FIELD(in_match, BOOL),
 };
 
 G_STATIC_ASSERT(sizeof(OxoPlayerKind) == sizeof(uint32_t));
+G_STATIC_ASSERT(sizeof(OxoProtocol) == sizeof(uint32_t));
 G_STATIC_ASSERT(sizeof(OxoIsolation) == sizeof(uint32_t));
 
 static const char *text_or_empty(const char *text)
@@ -121,6 +124,7 @@ static void lay_spec_over(OxoBot *bot, const OxoSpec *spec)
   bot->threads = (uint32_t) oxo_spec_limit(spec, OXO_LIMIT_THREADS, bot->threads);
   bot->dir = spec->dir;
   bot->transcript = spec->transcript;
+  bot->protocol = spec->protocol;
   bot->oxo = spec->oxo;
   bot->options = (const char **) spec->options->pdata;
   bot->args = (const char **) spec->args->pdata;

@@ -15,6 +15,7 @@ typedef struct {
   const char *name;
   const char *path;
   const char *stamp; /* an engine's file must still have this oxo_file_stamp(), if any */
+  const char *game;  /* the file of the game plugin whose rules it is to play, if any */
   const char *dir, *transcript;
   const char **options; /* "key=value" */
   const char **args;
@@ -25,8 +26,9 @@ typedef struct {
   uint64_t memory;     /* MiB */
   uint64_t nodes;
   uint32_t threads;
-  bool oxo;      /* an engine that takes oxo_rules */
-  bool analysis; /* as in OxoSetup */
+  OxoProtocol protocol; /* an engine's */
+  bool oxo;             /* an engine that takes oxo_rules */
+  bool analysis;        /* as in OxoSetup */
   bool in_match;
 
   GVariant *packed; /* all of the above, which borrow their strings from it */
@@ -41,10 +43,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoBot, oxo_bot_unref)
 
 bool oxo_bot_equal(const OxoBot *a, const OxoBot *b);
 
-/* Whether an engine is known to understand these rules. Plain Gomocup commands can only say five in
- * a row. One that is not known to may still say so, when it is started. */
+/* Whether a Gomocup engine is known to understand these rules. Plain Gomocup commands can only say
+ * five in a row. One that is not known to may still say so, when it is started. */
 static inline bool oxo_bot_can_be_told(const OxoBot *engine, const OxoRules *rules)
 {
-  return engine->oxo ||
-         (rules->k == 5 && (rules->flags & (OXO_RULE_GRAVITY | OXO_RULE_MISERE)) == 0);
+  const uint32_t unsayable = OXO_RULE_GRAVITY | OXO_RULE_MISERE | OXO_RULE_PLUGIN;
+
+  if (engine->protocol != OXO_PROTOCOL_GOMOCUP)
+    return false;
+  return engine->oxo || (rules->k == 5 && (rules->flags & unsayable) == 0);
 }

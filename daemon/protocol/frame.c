@@ -1,5 +1,6 @@
 #include "protocol/frame.h"
 
+#include <sys/uio.h>
 #include <unistd.h>
 
 #define MAX_FRAME (48 << 20) /* a roster may hold 256 environments */
@@ -86,4 +87,15 @@ bool oxo_frames_flush(GByteArray *out, int fd)
     done = TEMP_FAILURE_RETRY(write(fd, out->data + at, out->len - at));
   g_byte_array_set_size(out, 0);
   return done >= 0;
+}
+
+bool oxo_frame_send_at_once(int fd, OxoFrameType type, const void *head, size_t head_size,
+                            const char *text)
+{
+  Header header = {.size = (uint32_t) (head_size + strlen(text)), .type = type};
+  const struct iovec parts[] = {{.iov_base = &header, .iov_len = sizeof header},
+                                {.iov_base = (void *) head, .iov_len = head_size},
+                                {.iov_base = (char *) text, .iov_len = strlen(text)}};
+
+  return writev(fd, parts, G_N_ELEMENTS(parts)) == (gssize) (sizeof header + header.size);
 }

@@ -60,3 +60,7 @@ void oxo_frame_add_variant(GByteArray *out, OxoFrameType type, GVariant *floatin
 
 /* Blocks until all is written, and empties `out`. */
 bool oxo_frames_flush(GByteArray *out, int fd);
+
+/* Writes one short frame, and allocates nothing. */
+bool oxo_frame_send_at_once(int fd, OxoFrameType type, const void *head, size_t head_size,
+                            const char *text);

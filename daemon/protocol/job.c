@@ -1,6 +1,7 @@
 #include "protocol/job.h"
 
 #include "base/error.h"
+#include "host/rules-lookup.h"
 
 #define ROSTER_TYPE "(sav)" /* the rules, and the packed bots */
 
@@ -23,11 +24,10 @@ GPtrArray *oxo_roster_read(const OxoFrame *frame, OxoRules *rules, GError **erro
   g_autoptr(GVariant) body = oxo_frame_variant(frame, ROSTER_TYPE);
   g_autoptr(GVariantIter) list = NULL;
   g_autofree char *rules_name = NULL;
+  const char *game = "";
   GVariant *packed;
 
   g_variant_get(body, ROSTER_TYPE, &rules_name, &list);
-  if (!oxo_rules_parse(rules_name, rules, error))
-    return NULL;
   while (g_variant_iter_next(list, "v", &packed)) {
     OxoBot *bot = oxo_bot_unpack(packed, error);
 
@@ -35,7 +35,11 @@ GPtrArray *oxo_roster_read(const OxoFrame *frame, OxoRules *rules, GError **erro
     if (bot == NULL)
       return NULL;
     g_ptr_array_add(bots, bot);
+    if (bot->game[0] != '\0') /* it is the same for all that are not excluded */
+      game = bot->game;
   }
+  if (!oxo_rules_open(rules_name, game, rules, error))
+    return NULL;
   return g_steal_pointer(&bots);
 }
 

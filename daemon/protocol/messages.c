@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "config/plugin-options.h"
+#include "host/rules-lookup.h"
 #include "protocol/fault.h"
 #include "rules/notation.h"
 
@@ -15,7 +16,12 @@
 #define PROFILE_TYPE "(usstvi)"
 #define ASK_TYPE "(vsvttx)"
 #define DEATH_TYPE "(tuus)"
-#define ERROR_TYPE "(bus)"
+
+/* The start of an error's body. Its message follows. */
+typedef struct {
+  uint32_t is_fault;
+  uint32_t code;
+} ErrorHead;
 
 void oxo_message_add_probe(GByteArray *out, const OxoBot *bot, const char *rules, OxoDepth depth)
 {
@@ -26,13 +32,15 @@ OxoBot *oxo_message_read_probe(const OxoFrame *frame, OxoRules *rules, OxoDepth 
                                GError **error)
 {
   g_autoptr(GVariant) body = oxo_frame_variant(frame, PROBE_TYPE);
-  g_autoptr(GVariant) bot = NULL;
+  g_autoptr(GVariant) packed = NULL;
+  g_autoptr(OxoBot) bot = NULL;
   g_autofree char *rules_name = NULL;
 
-  g_variant_get(body, PROBE_TYPE, &bot, &rules_name, depth);
-  if (!oxo_rules_parse(rules_name, rules, error))
+  g_variant_get(body, PROBE_TYPE, &packed, &rules_name, depth);
+  bot = oxo_bot_unpack(packed, error);
+  if (bot == NULL || !oxo_rules_open(rules_name, bot->game, rules, error))
     return NULL;
-  return oxo_bot_unpack(bot, error);
+  return g_steal_pointer(&bot);
 }
 
 void oxo_profile_free(OxoProfile *profile)
@@ -93,10 +101,10 @@ bool oxo_message_read_ask(const OxoFrame *frame, OxoAskMessage *ask, GError **er
   g_variant_get(body, ASK_TYPE, &bot, &rules, &moves, &ask->game, &ask->seed, &ask->left);
   g_array_append_vals(ask->moves, g_variant_get_data(moves),
                       (unsigned) (g_variant_get_size(moves) / sizeof(OxoMove)));
-  if (!oxo_rules_parse(rules, &ask->rules, error))
-    return false;
   ask->bot = oxo_bot_unpack(bot, error);
-  return ask->bot != NULL;
+  if (ask->bot == NULL)
+    return false;
+  return oxo_rules_open(rules, ask->bot->game, &ask->rules, error);
 }
 
 void oxo_message_add_turn(GByteArray *out, const OxoTurnMessage *turn, const OxoGame *game)
@@ -175,29 +183,35 @@ void oxo_message_add_error(GByteArray *out, const GError *error)
 {
   bool is_fault = error->domain == OXO_FAULT;
   int code = is_fault || error->domain == OXO_ERROR ? error->code : OXO_ERROR_FAILED;
+  const ErrorHead head = {.is_fault = is_fault, .code = (uint32_t) code};
   g_autofree char *message = oxo_text_printable(error->message, -1, MAX_TEXT);
 
-  oxo_frame_add_variant(out, OXO_FRAME_ERROR, g_variant_new(ERROR_TYPE, is_fault, code, message));
+  oxo_frame_add(out, OXO_FRAME_ERROR, &head, sizeof head, message, strlen(message));
+}
+
+void oxo_message_send_last_error(int fd, const char *message)
+{
+  const ErrorHead head = {.code = OXO_ERROR_FAILED};
+
+  oxo_frame_send_at_once(fd, OXO_FRAME_ERROR, &head, sizeof head, message);
 }
 
 GError *oxo_message_read_error(const OxoFrame *frame)
 {
-  g_autoptr(GVariant) body = NULL;
   g_autofree char *message = NULL;
+  OxoFrame rest = *frame;
   GError *error = NULL;
-  gboolean is_fault;
-  uint32_t code;
+  ErrorHead head;
 
-  if (frame->type != OXO_FRAME_ERROR) {
+  if (frame->type != OXO_FRAME_ERROR || !oxo_frame_take(&rest, &head, sizeof head)) {
     oxo_fault_set(&error, OXO_FAULT_CRASH, "it wrote nonsense to its channel");
     return error;
   }
-  body = oxo_frame_variant(frame, ERROR_TYPE);
-  g_variant_get(body, ERROR_TYPE, &is_fault, &code, &message);
+  message = g_strndup((const char *) rest.data, rest.size);
   /* Whatever code is unknown here, a refused board included, counts as a crash. */
-  if (is_fault)
-    oxo_fault_set(&error, MIN(code, OXO_FAULT_CRASH), "%s", message);
+  if (head.is_fault != 0)
+    oxo_fault_set(&error, MIN(head.code, OXO_FAULT_CRASH), "%s", message);
   else
-    oxo_error_set(&error, MIN(code, OXO_ERROR_FAILED), "%s", message);
+    oxo_error_set(&error, MIN(head.code, OXO_ERROR_FAILED), "%s", message);
   return error;
 }

@@ -23,7 +23,7 @@ OxoBot *oxo_message_read_probe(const OxoFrame *frame, OxoRules *rules, OxoDepth 
 typedef struct {
   OxoKind kind;
   char *name, *summary;
-  uint64_t flags;    /* a listener's */
+  uint64_t flags;    /* a strategy's, or a listener's */
   GVariant *options; /* OXO_OPTIONS_TYPE */
   int suits;         /* from OXO_DEPTH_RATE on */
 } OxoProfile;
@@ -94,3 +94,6 @@ char *oxo_message_read_death(const OxoFrame *frame, OxoDeath *death);
 /* ERROR: an OXO_FAULT or an OXO_ERROR. A frame of another type reads as a fault that says so. */
 void oxo_message_add_error(GByteArray *out, const GError *error);
 GError *oxo_message_read_error(const OxoFrame *frame);
+
+/* Sends an OXO_ERROR_FAILED, from a process that is about to end. A signal handler may call it. */
+void oxo_message_send_last_error(int fd, const char *message);

@@ -22,37 +22,44 @@ static void put_text(GVariantBuilder *out, const char *key, const char *text)
     put(out, key, g_variant_new_string(text));
 }
 
+void oxo_record_describe(const OxoRecord *record, GVariantBuilder *out)
+{
+  put(out, "id", g_variant_new_uint64(record->id));
+  put_count(out, "sequence", record->sequence);
+  put(out, "x", g_variant_new_string(record->x));
+  put(out, "o", g_variant_new_string(record->o));
+  put(out, "rules", g_variant_new_string(record->rules_name));
+  put(out, "status", g_variant_new_string(oxo_status_name(record->status)));
+  put(out, "winner", g_variant_new_string(oxo_mark_name(record->winner)));
+  put(out, "reason", g_variant_new_string(oxo_reason_name(record->reason)));
+  put(out, "moves",
+      g_variant_new_take_string(oxo_moves_format(record->rules, record->moves, record->n_moves)));
+  if (record->marks != NULL)
+    put(out, "marks", g_variant_new_take_string(oxo_marks_format(record->marks, record->n_moves)));
+  put(out, "rated", g_variant_new_boolean(record->rated));
+  put(out, "started", g_variant_new_int64(record->started));
+  if (record->ended != 0)
+    put(out, "ended", g_variant_new_int64(record->ended));
+  put_count(out, "match", record->match);
+  put_count(out, "number", record->number);
+  put(out, "seed", g_variant_new_uint64(record->seed));
+  put_text(out, "tag", record->tag);
+  put_count(out, "opening", record->opening);
+  put_count(out, "undos", record->undos);
+  put_count(out, "hints", record->hints);
+  put_text(out, "detail", record->detail);
+  put_text(out, "x-spec", record->x_spec);
+  put_text(out, "o-spec", record->o_spec);
+  if (record->times != NULL)
+    put(out, "times",
+        g_variant_new_fixed_array(G_VARIANT_TYPE_UINT32, record->times, record->n_moves,
+                                  sizeof(uint32_t)));
+}
+
 GVariant *oxo_record_variant(const OxoRecord *record)
 {
   g_auto(GVariantBuilder) out = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
 
-  put(&out, "id", g_variant_new_uint64(record->id));
-  put_count(&out, "sequence", record->sequence);
-  put(&out, "x", g_variant_new_string(record->x));
-  put(&out, "o", g_variant_new_string(record->o));
-  put(&out, "rules", g_variant_new_string(record->rules_name));
-  put(&out, "status", g_variant_new_string(oxo_status_name(record->status)));
-  put(&out, "winner", g_variant_new_string(oxo_mark_name(record->winner)));
-  put(&out, "reason", g_variant_new_string(oxo_reason_name(record->reason)));
-  put(&out, "moves",
-      g_variant_new_take_string(oxo_moves_format(record->rules, record->moves, record->n_moves)));
-  put(&out, "rated", g_variant_new_boolean(record->rated));
-  put(&out, "started", g_variant_new_int64(record->started));
-  if (record->ended != 0)
-    put(&out, "ended", g_variant_new_int64(record->ended));
-  put_count(&out, "match", record->match);
-  put_count(&out, "number", record->number);
-  put(&out, "seed", g_variant_new_uint64(record->seed));
-  put_text(&out, "tag", record->tag);
-  put_count(&out, "opening", record->opening);
-  put_count(&out, "undos", record->undos);
-  put_count(&out, "hints", record->hints);
-  put_text(&out, "detail", record->detail);
-  put_text(&out, "x-spec", record->x_spec);
-  put_text(&out, "o-spec", record->o_spec);
-  if (record->times != NULL)
-    put(&out, "times",
-        g_variant_new_fixed_array(G_VARIANT_TYPE_UINT32, record->times, record->n_moves,
-                                  sizeof(uint32_t)));
+  oxo_record_describe(record, &out);
   return g_variant_builder_end(&out);
 }

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "config/spec.h"
+#include "host/rules-lookup.h"
 #include "rules/notation.h"
 
 #define MAX_GAMES 100000
@@ -22,6 +23,7 @@ OxoDraft oxo_draft_for(OxoCollection *collection, const char *given_rules)
 void oxo_draft_clear(OxoDraft *draft)
 {
   oxo_game_free(draft->game);
+  g_free(draft->last_text);
   g_free(draft->times);
   g_string_free(draft->notes, TRUE);
 }
@@ -55,20 +57,33 @@ static bool fits_board(const char *text, const OxoRules *rules, const OxoRules *
 {
   bool same_size = rules->columns == file->columns && rules->rows == file->rows;
 
-  if (gives_size(text) && !same_size)
+  if ((gives_size(text) || oxo_rules_use_plugin(rules)) && !same_size)
     return false;
   return rules->k <= MAX(file->columns, file->rows);
 }
 
+/* Finding a plugin reads folders, and a text's games mostly have the same rules. */
+static bool look_up_rules(OxoDraft *draft, const char *text, OxoRules *rules, GError **error)
+{
+  if (g_strcmp0(text, draft->last_text) != 0) {
+    if (!oxo_rules_look_up(text, &draft->last_rules, error))
+      return false;
+    g_free(draft->last_text);
+    draft->last_text = g_strdup(text);
+  }
+  *rules = draft->last_rules;
+  return true;
+}
+
 /* The caller's rules win, but one that names no size, such as "renju", goes on the file's board. */
-static bool settle_rules(const OxoDraft *draft, const char *said, bool sized, OxoRules *rules,
+static bool settle_rules(OxoDraft *draft, const char *said, bool sized, OxoRules *rules,
                          GError **error)
 {
   OxoRules file;
 
   if (draft->given_rules == NULL)
-    return oxo_rules_parse(said, rules, error);
-  if (!oxo_rules_parse(draft->given_rules, rules, error))
+    return look_up_rules(draft, said, rules, error);
+  if (!look_up_rules(draft, draft->given_rules, rules, error))
     return false;
   if (!sized || !oxo_rules_parse(said, &file, NULL))
     return true;
@@ -205,6 +220,8 @@ bool oxo_draft_end(OxoDraft *draft, GError **error)
   OxoRecord *record = &draft->record;
   OxoOutcome outcome;
 
+  if (!oxo_game_check_sound(game, error))
+    return false;
   if (!settle_outcome(draft, &outcome, error))
     return false;
 
@@ -215,6 +232,8 @@ bool oxo_draft_end(OxoDraft *draft, GError **error)
   record->opening = MIN(record->opening, oxo_game_n_moves(game));
   record->moves =
       own(draft, g_memdup2(oxo_game_moves(game), oxo_game_n_moves(game) * sizeof(OxoMove)));
+  if (oxo_game_marks(game) != NULL)
+    record->marks = own(draft, g_memdup2(oxo_game_marks(game), record->n_moves));
   if (has_times(draft))
     record->times = own(draft, g_memdup2(draft->times, oxo_game_n_moves(game) * sizeof(uint32_t)));
   if (record->ended == 0)

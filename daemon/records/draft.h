@@ -11,6 +11,8 @@
 typedef struct {
   OxoCollection *collection;
   const char *given_rules; /* the caller's, or NULL */
+  char *last_text;         /* the rule string that was last looked up; or NULL */
+  OxoRules last_rules;     /* and what it gave */
   unsigned line;           /* where the reader is, for errors */
 
   /* The game in hand. */

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "host/rules-lookup.h"
 #include "records/json.h"
 #include "records/psq.h"
 #include "records/sgf.h"
@@ -157,7 +158,7 @@ OxoCollection *oxo_collection_read(const char *text, OxoFormat format, const cha
 
   /* The caller's rules are checked first, so that a fault in them is not blamed on a line. */
   if (rules != NULL) {
-    if (!oxo_rules_parse(rules, &parsed, error))
+    if (!oxo_rules_look_up(rules, &parsed, error))
       return NULL;
   }
   clean = normalise(text);

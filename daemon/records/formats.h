@@ -18,7 +18,8 @@ extern const char *const oxo_formats[]; /* their names; NULL for OXO_FORMAT_ANY 
 
 bool oxo_format_parse(const char *name, OxoFormat *format, GError **error);
 
-/* A floating a{sv}. */
+/* Adds its keys to an a{sv}; or gives a floating one. */
+void oxo_record_describe(const OxoRecord *record, GVariantBuilder *out);
 GVariant *oxo_record_variant(const OxoRecord *record);
 
 /* A record as text. An UNSUPPORTED error says what the format cannot hold. */

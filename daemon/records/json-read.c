@@ -82,6 +82,20 @@ static bool read_times(OxoDraft *draft, JsonArray *times, GError **error)
   return true;
 }
 
+/* The rules say who made each move, so marks are only a claim. */
+static bool check_marks(const OxoDraft *draft, const char *marks, GError **error)
+{
+  unsigned n_moves = oxo_game_n_moves(draft->game);
+  bool are_true = strlen(marks) == n_moves;
+
+  for (unsigned i = 0; are_true && i < n_moves; i++)
+    are_true = marks[i] == *oxo_mark_name(oxo_game_mark_of(draft->game, i));
+  if (!are_true && *marks != '\0')
+    return OXO_THROW(error, INVALID_ARGS, "'marks' is not who makes those moves under %s",
+                     draft->record.rules_name);
+  return true;
+}
+
 static bool read_moves(OxoDraft *draft, JsonObject *object, GError **error)
 {
   JsonNode *times = get(object, "times");
@@ -91,6 +105,10 @@ static bool read_moves(OxoDraft *draft, JsonObject *object, GError **error)
   if (!check_type(object, "moves", G_TYPE_STRING, error))
     return false;
   if (!oxo_moves_play(draft->game, get_text(object, "moves"), error))
+    return false;
+  if (!check_type(object, "marks", G_TYPE_STRING, error))
+    return false;
+  if (!check_marks(draft, get_text(object, "marks"), error))
     return false;
   if (times != NULL)
     return read_times(draft, json_node_get_array(times), error);

@@ -82,6 +82,12 @@ bool oxo_json_write(GString *out, const OxoRecord *record, G_GNUC_UNUSED GError 
   add_text(out, "reason", oxo_reason_name(record->reason));
   g_string_append(out, ",\"moves\":\"");
   g_string_append(out, moves); /* nothing in them needs escaping */
+  if (record->marks != NULL) {
+    g_autofree char *marks = oxo_marks_format(record->marks, record->n_moves);
+
+    g_string_append(out, "\",\"marks\":\"");
+    g_string_append(out, marks);
+  }
   g_string_append(out, record->rated ? "\",\"rated\":true" : "\",\"rated\":false");
   add_instant(out, "started", record->started);
   if (record->ended != 0)

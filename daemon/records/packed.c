@@ -15,13 +15,16 @@ enum {
 #define FLAG_WIDE 0x04u
 #define FLAG_TIMES 0x08u
 #define FLAG_DETAIL 0x10u
+#define FLAG_EXTENSION 0x20u
+
+#define ENTRY_MARKS 1
 
 #define MAX_NARROW_CELLS 256 /* on a larger board a move takes two bytes */
 
 /* The most bytes that these can take. */
 #define MAX_VARINT 10
-#define MAX_FIXED (HEAD_SIZE + 5 * MAX_VARINT) /* all but the moves, the times and the text */
-#define MAX_MOVE (2 + 5)                       /* a wide move, and 32 bits of time as a varint */
+#define MAX_FIXED (HEAD_SIZE + 8 * MAX_VARINT) /* all but the moves, the times and the text */
+#define MAX_MOVE (2 + 5 + 1) /* a wide move, 32 bits of time as a varint, and its mark */
 
 /* Each put_ function returns the end of what it wrote. */
 
@@ -47,6 +50,32 @@ static uint8_t *put_moves(uint8_t *restrict p, const OxoMove *restrict moves, si
   return p;
 }
 
+static size_t varint_size(uint64_t value)
+{
+  uint8_t scratch[MAX_VARINT];
+
+  return (size_t) (put_varint(scratch, value) - scratch);
+}
+
+static size_t marks_size(size_t n_moves)
+{
+  return (n_moves + CHAR_BIT - 1) / CHAR_BIT;
+}
+
+static uint8_t *put_extension(uint8_t *p, const OxoPacked *game)
+{
+  size_t size = marks_size(game->n_moves);
+
+  p = put_varint(p, varint_size(ENTRY_MARKS) + varint_size(size) + size);
+  p = put_varint(p, ENTRY_MARKS);
+  p = put_varint(p, size);
+  memset(p, 0, size);
+  for (unsigned i = 0; i < game->n_moves; i++)
+    if (game->marks[i] == OXO_MARK_O)
+      p[i / CHAR_BIT] |= (uint8_t) (1u << i % CHAR_BIT);
+  return p + size;
+}
+
 void oxo_packed_append(GByteArray *bytes, const OxoRules *rules, const OxoPacked *game)
 {
   size_t detail_size = game->detail != NULL ? strlen(game->detail) + 1 : 0;
@@ -63,7 +92,8 @@ void oxo_packed_append(GByteArray *bytes, const OxoRules *rules, const OxoPacked
   p[HEAD_REASON] = (uint8_t) game->outcome.reason;
   p[HEAD_FLAGS] =
       (uint8_t) (game->outcome.winner | (wide ? FLAG_WIDE : 0) |
-                 (game->times != NULL ? FLAG_TIMES : 0) | (detail_size > 0 ? FLAG_DETAIL : 0));
+                 (game->times != NULL ? FLAG_TIMES : 0) | (detail_size > 0 ? FLAG_DETAIL : 0) |
+                 (game->marks != NULL ? FLAG_EXTENSION : 0));
   p += HEAD_SIZE;
 
   p = put_varint(p, game->n_moves);
@@ -78,6 +108,8 @@ void oxo_packed_append(GByteArray *bytes, const OxoRules *rules, const OxoPacked
     p = put_varint(p, detail_size);
     p = mempcpy(p, game->detail, detail_size);
   }
+  if (game->marks != NULL)
+    p = put_extension(p, game);
   g_byte_array_set_size(bytes, (unsigned) (p - bytes->data));
 }
 
@@ -147,6 +179,41 @@ static bool get_detail(OxoUnpacker *unpacker, OxoPacked *game)
          g_utf8_validate_len(game->detail, size - 1, NULL);
 }
 
+static bool get_entry(OxoUnpacker *unpacker, OxoPacked *game)
+{
+  const uint8_t *bytes;
+  uint64_t kind, size;
+
+  if (!get_varint(unpacker, G_MAXUINT32, &kind) || !get_varint(unpacker, G_MAXUINT32, &size))
+    return false;
+  bytes = get_bytes(unpacker, size);
+  if (bytes == NULL)
+    return false;
+  if (kind != ENTRY_MARKS)
+    return true;
+
+  if (size != marks_size(game->n_moves))
+    return false;
+  for (unsigned i = 0; i < game->n_moves; i++)
+    unpacker->marks[i] = (bytes[i / CHAR_BIT] >> i % CHAR_BIT & 1) != 0 ? OXO_MARK_O : OXO_MARK_X;
+  game->marks = unpacker->marks;
+  return true;
+}
+
+static bool get_extension(OxoUnpacker *unpacker, OxoPacked *game)
+{
+  const uint8_t *end;
+  uint64_t size;
+
+  if (!get_varint(unpacker, G_MAXUINT32, &size) || size > (size_t) (unpacker->end - unpacker->next))
+    return false;
+  end = unpacker->next + size;
+  while (unpacker->next < end)
+    if (!get_entry(unpacker, game))
+      return false;
+  return unpacker->next == end;
+}
+
 bool oxo_unpacker_next(OxoUnpacker *unpacker, OxoPacked *game)
 {
   const uint8_t *head = get_bytes(unpacker, HEAD_SIZE);
@@ -188,9 +255,22 @@ bool oxo_unpacker_next(OxoUnpacker *unpacker, OxoPacked *game)
     if (!get_times(unpacker, game))
       return false;
   }
-  if ((flags & FLAG_DETAIL) != 0)
-    return get_detail(unpacker, game);
+  if ((flags & FLAG_DETAIL) != 0) {
+    if (!get_detail(unpacker, game))
+      return false;
+  }
+  if ((flags & FLAG_EXTENSION) != 0)
+    return get_extension(unpacker, game);
   return true;
+}
+
+static bool has_true_marks(const OxoPacked *packed, const OxoGame *game)
+{
+  const uint8_t *marks = oxo_game_marks(game);
+
+  if (marks == NULL || packed->marks == NULL)
+    return marks == packed->marks;
+  return memcmp(marks, packed->marks, packed->n_moves) == 0;
 }
 
 bool oxo_packed_verify(const OxoPacked *packed, OxoGame *game)
@@ -199,6 +279,8 @@ bool oxo_packed_verify(const OxoPacked *packed, OxoGame *game)
   OxoOutcome actual;
 
   if (!oxo_game_replay(game, packed->moves, packed->n_moves))
+    return false;
+  if (!oxo_game_check_sound(game, NULL) || !has_true_marks(packed, game))
     return false;
   actual = oxo_game_outcome(game);
   if (oxo_outcome_is_final(&actual))

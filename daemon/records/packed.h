@@ -5,6 +5,11 @@
  *   moves     a byte each, or two (little-endian) with the flag for wide moves
  *   varints   each move's milliseconds, only with the flag for times
  *   detail    a varint length, then UTF-8 text with its NUL, only with the flag for a detail
+ *   extension a varint length, then entries, only with the flag for an extension
+ *
+ * An entry is a varint for its kind, a varint length, and that many bytes. A reader skips kinds
+ * that it does not know. Kind 1 says who made each move, where the sides did not simply alternate:
+ * a bit for each, lowest first, which is set for O.
  *
  * A varint is LEB128: seven bits to a byte, lowest first, with the top bit set in all but the last.
  * A game does not give its own length, so a run of them can only be read from the start. Stores
@@ -20,6 +25,7 @@ typedef struct {
   int64_t started, ended; /* Unix microseconds */
   const OxoMove *moves;
   const uint32_t *times; /* or NULL */
+  const uint8_t *marks;  /* as in OxoRecord */
   uint32_t n_moves;
   const char *detail; /* or NULL */
 } OxoPacked;
@@ -31,6 +37,7 @@ typedef struct {
   const uint8_t *next, *end;
   OxoMove moves[OXO_MAX_MOVES];
   uint32_t times[OXO_MAX_MOVES];
+  uint8_t marks[OXO_MAX_MOVES];
 } OxoUnpacker;
 
 static inline void oxo_unpacker_init(OxoUnpacker *unpacker, const uint8_t *data, size_t size)

@@ -235,9 +235,8 @@ bool oxo_psq_write(GString *out, const OxoRecord *record, GError **error)
   const char *variant = oxo_variant_name(rules);
 
   if (variant == NULL)
-    return OXO_THROW(error, UNSUPPORTED,
-                     "PSQ holds only five in a row, not %s: export it as sgf or json",
-                     record->rules_name);
+    return OXO_THROW(error, UNSUPPORTED, "PSQ holds only five in a row, not %s: export it as %s",
+                     record->rules_name, oxo_rules_use_plugin(rules) ? "json" : "sgf or json");
   if (!holds_name(record->x) || !holds_name(record->o))
     return OXO_THROW(error, UNSUPPORTED, "PSQ cannot hold the name '%s': export it as sgf or json",
                      holds_name(record->x) ? record->o : record->x);

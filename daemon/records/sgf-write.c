@@ -90,6 +90,9 @@ bool oxo_sgf_write(GString *out, const OxoRecord *record, GError **error)
   const OxoRules *rules = record->rules;
   const char *variant = oxo_variant_name(rules);
 
+  if (oxo_rules_use_plugin(rules))
+    return OXO_THROW(error, UNSUPPORTED, "SGF holds only line games, not %s: export it as json",
+                     record->rules_name);
   if (MAX(rules->columns, rules->rows) > MAX_SIDE)
     return OXO_THROW(error, UNSUPPORTED, "SGF holds boards up to %dx%d, not %s: export it as json",
                      MAX_SIDE, MAX_SIDE, record->rules_name);

@@ -12,12 +12,17 @@ const OxoPoint oxo_directions[OXO_N_DIRECTIONS] = {
 /* The reciprocal is rounded up, and its error must not carry any cell into the next row. */
 G_STATIC_ASSERT(OXO_MAX_CELLS < (1 << OXO_RECIPROCAL_BITS) / OXO_MAX_SIDE);
 
-void oxo_board_init(OxoBoard *board, unsigned columns, unsigned rows)
+void oxo_board_init_on(OxoBoard *board, unsigned columns, unsigned rows, uint8_t *cells)
 {
   board->columns = columns;
   board->rows = rows;
   board->reciprocal = (1u << OXO_RECIPROCAL_BITS) / columns + 1;
-  board->cells = g_malloc0_n(columns, rows);
+  board->cells = cells;
+}
+
+void oxo_board_init(OxoBoard *board, unsigned columns, unsigned rows)
+{
+  oxo_board_init_on(board, columns, rows, g_malloc0_n(columns, rows));
 }
 
 void oxo_board_clear(OxoBoard *board)

@@ -30,6 +30,10 @@ typedef struct {
 
 void oxo_board_init(OxoBoard *board, unsigned columns, unsigned rows);
 void oxo_board_clear(OxoBoard *board);
+
+/* A board on cells that are someone else's. It needs no clearing. */
+void oxo_board_init_on(OxoBoard *board, unsigned columns, unsigned rows, uint8_t *cells);
+
 void oxo_board_wipe(OxoBoard *board);
 void oxo_board_copy(OxoBoard *to, const OxoBoard *from);
 

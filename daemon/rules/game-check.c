@@ -5,13 +5,36 @@
 #include "base/error.h"
 #include "rules/game-private.h"
 #include "rules/notation.h"
+#include "rules/plugin-game.h"
+
+#define MAX_SUGGESTED 12 /* moves, in one message */
+
+/* A plugin does not say why, so this says what could be played instead. */
+static bool suggest_moves(OxoGame *game, const char *refused, GError **error)
+{
+  uint32_t n_legal;
+  const OxoMove *legal = oxo_game_legal(game, &n_legal);
+  g_autoptr(GArray) sorted = g_array_new(FALSE, FALSE, sizeof(OxoMove));
+  g_autofree char *some = NULL;
+
+  if (!oxo_game_check_sound(game, error))
+    return false;
+  g_array_append_vals(sorted, legal, n_legal);
+  g_array_sort(sorted, oxo_move_compare);
+  some = oxo_moves_format(&game->rules, (const OxoMove *) (void *) sorted->data,
+                          MIN(n_legal, MAX_SUGGESTED));
+  return OXO_THROW(error, ILLEGAL_MOVE, "%s is not allowed now: %s may play %s%s", refused,
+                   oxo_mark_name(game->turn), some, n_legal > MAX_SUGGESTED ? " and others" : "");
+}
 
 bool oxo_game_check(OxoGame *game, unsigned row, unsigned column, OxoMove *move, GError **error)
 {
   const OxoRules *rules = &game->rules;
   char name[OXO_CELL_NAME_SIZE];
 
-  if (oxo_outcome_is_final(&game->outcome))
+  if (!oxo_game_check_sound(game, error))
+    return false;
+  if (oxo_game_is_over(game))
     return OXO_THROW(error, GAME_OVER, "The game is over after move %u", game->n_moves);
   if (row >= rules->rows || column >= rules->columns) {
     oxo_cell_name(rules, (OxoMove) (oxo_rules_cells(rules) - 1), name);
@@ -23,10 +46,14 @@ bool oxo_game_check(OxoGame *game, unsigned row, unsigned column, OxoMove *move,
 
   *move = oxo_board_move(&game->board, (OxoPoint){(int) row, (int) column});
   oxo_cell_name(rules, *move, name);
+  if (oxo_rules_use_plugin(rules) && oxo_plugin_game_allows(game, *move))
+    return true;
   if (!is_empty(game, *move))
     return OXO_THROW(error, CELL_TAKEN,
                      "%s (row %u, column %u) is taken by %s: choose an empty cell", name, row,
                      column, oxo_mark_name(oxo_board_get(&game->board, *move)));
+  if (oxo_rules_use_plugin(rules))
+    return suggest_moves(game, name, error);
   if (!is_supported(game, *move))
     return OXO_THROW(error, ILLEGAL_MOVE,
                      "%s has nothing under it: with gravity, take a column's lowest empty cell",

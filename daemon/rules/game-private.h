@@ -1,10 +1,11 @@
 /* What every kind of game has. Only this folder includes it. */
 #pragma once
 
+#include "base/seed.h"
 #include "rules/board.h"
 #include "rules/game.h"
 
-/* Each kind has a struct that starts with this one. */
+/* The two kinds are line-game.c and plugin-game.c. Each has a struct that starts with this one. */
 struct OxoGame {
   OxoRules rules;
   OxoBoard board;
@@ -13,6 +14,20 @@ struct OxoGame {
   OxoMove *moves; /* with room for the longest game */
   unsigned n_moves;
 };
+
+/* Mixes bytes into a hash. */
+static inline uint64_t hash_bytes(uint64_t hash, const uint8_t *bytes, size_t size)
+{
+  uint64_t word;
+
+  for (; size >= sizeof word; bytes += sizeof word, size -= sizeof word) {
+    memcpy(&word, bytes, sizeof word);
+    hash = oxo_seed_derive(hash, word);
+  }
+  word = 0;
+  memcpy(&word, bytes, size);
+  return oxo_seed_derive(hash, word);
+}
 
 /* Puts it in progress, with `turn` to move. */
 static inline void game_go_on(OxoGame *game, OxoMark turn)

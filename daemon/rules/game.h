@@ -13,6 +13,7 @@ typedef struct {
   OxoReason reason;
 } OxoOutcome;
 
+/* A plugin's game needs its code to be loaded. If it is not, the game is aborted from the start. */
 OxoGame *oxo_game_new(const OxoRules *rules);
 void oxo_game_free(OxoGame *game);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoGame, oxo_game_free)
@@ -37,6 +38,16 @@ unsigned oxo_game_n_moves(const OxoGame *game);
 /* Who made the move at this index. */
 OxoMark oxo_game_mark_of(const OxoGame *game, unsigned ply);
 
+/* That for every move so far; or NULL if the sides have simply alternated. */
+const uint8_t *oxo_game_marks(const OxoGame *game);
+
+/* As `hash` in <oxo/game.h>. */
+uint64_t oxo_game_hash(const OxoGame *game);
+
+/* A game is aborted if its plugin gives an answer that makes no sense. This then fails, and says
+ * what that was. The game can still be read, and undone. */
+bool oxo_game_check_sound(const OxoGame *game, GError **error);
+
 /* These return false, and change nothing, if the rules forbid it. */
 bool oxo_game_play(OxoGame *game, OxoMove move);
 bool oxo_game_undo(OxoGame *game);
@@ -51,13 +62,14 @@ bool oxo_game_check_drop(OxoGame *game, unsigned column, OxoMove *move, GError *
 /* The legal moves, in no useful order. They belong to the game, and last until it changes. */
 const OxoMove *oxo_game_legal(OxoGame *game, uint32_t *n_legal);
 
-/* Whether `mark` there would make a line, whoever's turn it is. False unless the cell is empty. */
+/* Whether `mark` there would make a line, whoever's turn it is. False unless the cell is empty,
+ * and in a plugin's game. */
 bool oxo_game_makes_line(const OxoGame *game, OxoMove move, OxoMark mark);
 
 /* Likewise, whether X there would be a foul under renju. */
 bool oxo_game_is_foul(OxoGame *game, OxoMove move);
 
-/* Every cell of the runs that ended the game, as OxoMove, in row order. */
+/* Every cell of the lines that ended the game, as OxoMove, in row order. */
 GArray *oxo_game_winning_line(const OxoGame *game);
 
 /* A mark's index in an array of two. */

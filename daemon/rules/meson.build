@@ -1,11 +1,12 @@
 sources = files(
   'board.c',
+  'edition.c',
   'game-check.c',
   'game.c',
   'line-game.c',
   'notation-moves.c',
   'notation.c',
+  'plugin-game.c',
   'renju.c',
   'rules.c',
-  'services.c',
 )

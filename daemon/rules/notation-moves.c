@@ -143,6 +143,8 @@ bool oxo_opening_play(OxoGame *game, const char *text, GError **error)
   oxo_game_reset(game);
   if (!play_cells_or_offsets(game, text, error))
     return false;
+  if (!oxo_game_check_sound(game, error))
+    return false;
   if (oxo_game_is_over(game))
     return OXO_THROW(error, INVALID_ARGS, "Move %u ends the game: stop before it",
                      oxo_game_n_moves(game));

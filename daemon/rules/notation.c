@@ -30,6 +30,8 @@ static const char *const reasons[] = {
     [OXO_REASON_FOUL] = "foul",
     [OXO_REASON_CRASH] = "crash",
     [OXO_REASON_ABORTED] = "aborted",
+    [OXO_REASON_COUNT] = "count",
+    [OXO_REASON_MOVE_LIMIT] = "move-limit",
     NULL,
 };
 G_STATIC_ASSERT(G_N_ELEMENTS(reasons) == OXO_N_REASONS + 1);
@@ -63,6 +65,16 @@ char *oxo_moves_format(const OxoRules *rules, const OxoMove *moves, unsigned n_m
     length += oxo_cell_name(rules, moves[i], text + length);
   }
   text[length] = '\0';
+  return text;
+}
+
+char *oxo_marks_format(const uint8_t *movers, unsigned n_moves)
+{
+  char *text = g_malloc(n_moves + 1);
+
+  for (unsigned i = 0; i < n_moves; i++)
+    text[i] = movers[i] == OXO_MARK_X ? 'X' : 'O';
+  text[n_moves] = '\0';
   return text;
 }
 

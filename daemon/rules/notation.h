@@ -3,13 +3,16 @@
 
 #include "rules/game.h"
 
-#define OXO_N_REASONS (OXO_REASON_ABORTED + 1)
+#define OXO_N_REASONS (OXO_REASON_MOVE_LIMIT + 1)
 
 /* Writes "b3" or the like into OXO_CELL_NAME_SIZE bytes, and returns its length. */
 size_t oxo_cell_name(const OxoRules *rules, OxoMove move, char *name);
 
 /* Moves joined by spaces. */
 char *oxo_moves_format(const OxoRules *rules, const OxoMove *moves, unsigned n_moves);
+
+/* A letter for each: "XOOX". */
+char *oxo_marks_format(const uint8_t *movers, unsigned n_moves);
 
 /* Plays "b2 a1", "b2,a1" or "b2a1" on a game. With gravity a column alone will do.
  * An error names the move, and leaves those before it played. */

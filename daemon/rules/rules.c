@@ -2,8 +2,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "rules/edition.h"
 
-#define MAX_TEXT 256
+#define BYTES_A_CELL 20 /* that a line game at a table takes */
 #define DEFAULT_SIDE 3
 #define GOMOKU_SIDE 15
 #define GOMOKU_K 5
@@ -173,8 +174,9 @@ bool oxo_rules_parse(const char *text, OxoRules *rules, GError **error)
   Parts parts = {0};
   OxoRules whole;
 
-  if (strnlen(text, MAX_TEXT + 1) > MAX_TEXT)
-    return OXO_THROW(error, LIMIT_EXCEEDED, "Rules may be at most %d bytes long", MAX_TEXT);
+  if (strnlen(text, OXO_MAX_RULES_TEXT + 1) > OXO_MAX_RULES_TEXT)
+    return OXO_THROW(error, LIMIT_EXCEEDED, "Rules may be at most %d bytes long",
+                     OXO_MAX_RULES_TEXT);
   if (!parse_parts(text, &parts, error))
     return false;
   if ((parts.board.flags & parts.flags) != 0 || (parts.board.k != 0 && parts.k != 0))
@@ -195,8 +197,42 @@ bool oxo_rules_parse(const char *text, OxoRules *rules, GError **error)
   return true;
 }
 
+bool oxo_rules_name_a_plugin(const char *text)
+{
+  size_t length = strnlen(text, OXO_MAX_RULES_TEXT);
+  g_autofree char *first = g_ascii_strdown(text, (gssize) length);
+
+  *strchrnul(first, ',') = '\0';
+  g_strstrip(first);
+  return g_ascii_isalpha(first[0]) && oxo_text_is_word(first) && find_preset(first) == NULL &&
+         find_modifier(first) == 0;
+}
+
+unsigned oxo_rules_max_moves(const OxoRules *rules)
+{
+  const OxoEdition *edition = oxo_edition_of(rules);
+
+  return edition != NULL ? edition->max_moves : oxo_rules_cells(rules);
+}
+
+unsigned oxo_rules_weight(const OxoRules *rules)
+{
+  const OxoEdition *edition = oxo_edition_of(rules);
+  const OxoGameCode *code = edition != NULL ? edition->code : NULL;
+  size_t bytes = code != NULL ? code->shape.state_size + oxo_game_code_history_size(code) : 0;
+
+  return MAX(oxo_rules_cells(rules), oxo_rules_max_moves(rules)) +
+         (unsigned) (bytes / BYTES_A_CELL);
+}
+
 char *oxo_rules_name(const OxoRules *rules, char name[OXO_RULES_NAME_SIZE])
 {
+  const OxoEdition *edition = oxo_edition_of(rules);
+
+  if (edition != NULL) {
+    g_strlcpy(name, edition->name, OXO_RULES_NAME_SIZE);
+    return name;
+  }
   g_snprintf(name, OXO_RULES_NAME_SIZE, "%ux%u,k=%u", rules->columns, rules->rows, rules->k);
   for (size_t i = 0; i < G_N_ELEMENTS(modifiers); i++) {
     if ((rules->flags & modifiers[i].flag) != 0) {

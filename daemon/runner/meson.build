@@ -1,4 +1,5 @@
 sources = files(
+  'drivers/codingame.c',
   'drivers/driver-cache.c',
   'drivers/driver.c',
   'drivers/engine-file.c',
@@ -20,9 +21,11 @@ sources = files(
   'referee.c',
   'serve.c',
   'single-move.c',
+  'tools/check-game.c',
   'tools/check-listener.c',
   'tools/check-strategy.c',
   'tools/debug.c',
+  'tools/installed-games.c',
   'tools/tool.c',
   'tools/tools.c',
   'watchdog.c',

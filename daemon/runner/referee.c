@@ -102,6 +102,7 @@ static void keep_record(OxoReferee *referee, OxoOutcome outcome, const char *det
   record->outcome = outcome;
   record->detail = detail;
   record->moves = oxo_game_moves(referee->game);
+  record->marks = oxo_game_marks(referee->game);
   record->n_moves = oxo_game_n_moves(referee->game);
   record->ended = record->started + MAX(referee->request.asked - referee->began, 0);
   oxo_packed_append(referee->records, oxo_game_rules(referee->game), record);
@@ -190,6 +191,8 @@ static bool play_moves(OxoReferee *referee, GError **error)
     }
     charge_time(referee, side, reply.used);
   }
+  if (!oxo_game_check_sound(game, error))
+    return false;
   keep_record(referee, oxo_game_outcome(game), NULL);
   return true;
 }

@@ -1,5 +1,6 @@
 #include "runner/serve.h"
 
+#include "base/call-guard.h"
 #include "base/error.h"
 #include "runner/drivers/start.h"
 #include "runner/process/blame.h"
@@ -129,6 +130,12 @@ static void silence(void)
   close(nowhere);
 }
 
+/* A game plugin's crash or hang is no bot's fault, and the daemon must not take it for one. */
+static void blame_game(G_GNUC_UNUSED const OxoSuspect *suspect, const char *charge)
+{
+  oxo_message_send_last_error(OXO_RUNNER_FD, charge);
+}
+
 int oxo_serve(void)
 {
   g_autoptr(GByteArray) out = g_byte_array_new();
@@ -142,6 +149,7 @@ int oxo_serve(void)
   setsid(); /* so that the daemon can find what is left if this process is killed */
   silence();
   oxo_blame_slowly();
+  oxo_call_guard_set_up(blame_game, true);
   oxo_watchdog_start(OXO_RUNNER_FD);
 
   for (;;) {

@@ -7,6 +7,7 @@
  * ended. */
 #include "runner/watchdog.h"
 
+#include "base/call-guard.h"
 #include "base/process-tree.h"
 #include "runner/now.h"
 
@@ -55,6 +56,15 @@ static bool rest(void)
   return fds[0].revents == 0;
 }
 
+static void report_overrun(void)
+{
+  /* The bot may be waiting for a game plugin that has hung. */
+  if (oxo_call_guard_blame_if_stuck())
+    return;
+  if (atomic_load(&watchdog.for_move) && watchdog.overrun != NULL)
+    watchdog.overrun(watchdog.data);
+}
+
 static void *patrol(G_GNUC_UNUSED void *data)
 {
   bool overrun = false;
@@ -62,8 +72,8 @@ static void *patrol(G_GNUC_UNUSED void *data)
   while (!overrun && rest())
     overrun = claim_overrun();
 
-  if (overrun && atomic_load(&watchdog.for_move) && watchdog.overrun != NULL)
-    watchdog.overrun(watchdog.data);
+  if (overrun)
+    report_overrun();
   if (!atomic_load(&watchdog.busy))
     g_usleep(TIDY_END_US);
   oxo_process_tree_kill(NULL);

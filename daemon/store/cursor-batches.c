@@ -17,7 +17,8 @@
 
 #define MAX_CACHED_MATCHES 16
 #define ALL_REASONS ((uint32_t) G_MAXINT32)
-#define DRAW_REASONS (1u << OXO_REASON_BOARD_FULL | 1u << OXO_REASON_NO_MOVES)
+#define DRAW_REASONS (1u << OXO_REASON_BOARD_FULL | 1u << OXO_REASON_MOVE_LIMIT)
+#define WIN_OR_DRAW_REASONS (1u << OXO_REASON_NO_MOVES | 1u << OXO_REASON_COUNT)
 #define MUST_RESTART G_MAXINT64
 
 #define SELECT_BATCHES "SELECT sequence, batches.id, match, number, count, games FROM batches"
@@ -57,7 +58,7 @@ static uint32_t wanted_reasons(const OxoQuery *query)
   if (!query->has_status)
     return reasons;
   if (query->status == OXO_STATUS_DRAW)
-    return reasons & DRAW_REASONS;
+    return reasons & (DRAW_REASONS | WIN_OR_DRAW_REASONS);
   if (query->status == OXO_STATUS_WON)
     return reasons & ~DRAW_REASONS;
   return 0; /* a match's game has no other status */
@@ -213,6 +214,7 @@ static void fill_row(BatchCursor *self, const OxoPacked *game)
       .rules_name = match->rules_name,
       .moves = game->moves,
       .times = game->times,
+      .marks = game->marks,
       .n_moves = game->n_moves,
       .opening = game->opening,
       .started = game->started,

@@ -6,13 +6,14 @@
 #include "store/cursor.h"
 
 #include "rules/notation.h"
+#include "store/builds.h"
 
 #define STRINGS_CHUNK 512 /* bytes: enough for most rows */
 
 #define SELECT_GAMES                                                                               \
   "SELECT id, sequence, x, o, x_spec, o_spec, x_secret, o_secret, rules, options, seed, rated,"    \
   " tag, status, winner, reason, detail, started, ended, opening, undos, hints, x_left, o_left,"   \
-  " moves, times, active FROM games"
+  " moves, times, active, build, marks, turn FROM games"
 
 /* Its columns. */
 enum {
@@ -43,6 +44,9 @@ enum {
   MOVES,
   TIMES,
   ACTIVE,
+  BUILD,
+  MARKS,
+  TURN,
 };
 
 typedef struct {
@@ -57,6 +61,7 @@ typedef struct {
   OxoRules rules;
   OxoMove *moves;
   uint32_t *times;
+  uint8_t *marks;
 } TableCursor;
 
 static const char *keep(TableCursor *self, OxoSql *sql, int column)
@@ -97,6 +102,20 @@ static bool read_moves(TableCursor *self, OxoSql *sql, OxoRecord *record)
   return n <= oxo_rules_max_moves(&self->rules);
 }
 
+/* False unless there is a mark for each move, or none. */
+static bool read_marks(TableCursor *self, OxoSql *sql, OxoRecord *record)
+{
+  size_t n = (size_t) sqlite3_column_bytes(sql, MARKS);
+
+  g_free(self->marks);
+  self->marks = g_memdup2(sqlite3_column_blob(sql, MARKS), n);
+  record->marks = self->marks;
+  for (size_t i = 0; i < n; i++)
+    if (self->marks[i] != OXO_MARK_X && self->marks[i] != OXO_MARK_O)
+      return false;
+  return n == 0 || n == record->n_moves;
+}
+
 /* False if the row is damaged. Its id is set even then. */
 static bool read_row(TableCursor *self, OxoSql *sql)
 {
@@ -128,14 +147,17 @@ static bool read_row(TableCursor *self, OxoSql *sql)
   };
   row->options = keep(self, sql, OPTIONS);
   row->active = oxo_sql_flag(sql, ACTIVE);
+  row->turn = sqlite3_column_int(sql, TURN);
   row->left[0] = sqlite3_column_int64(sql, X_LEFT);
   row->left[1] = sqlite3_column_int64(sql, O_LEFT);
   row->secrets[0] = keep_unless_null(self, sql, X_SECRET);
   row->secrets[1] = keep_unless_null(self, sql, O_SECRET);
 
-  if (!oxo_rules_parse(row->record.rules_name, &self->rules, NULL))
+  if (!oxo_store_read_rules(row->record.rules_name, oxo_sql_text(sql, BUILD), &self->rules))
     return false;
-  return read_moves(self, sql, &row->record);
+  if (!read_moves(self, sql, &row->record))
+    return false;
+  return read_marks(self, sql, &row->record);
 }
 
 static OxoStep next(OxoCursor *cursor, GError **error)
@@ -171,6 +193,7 @@ static void cursor_free(OxoCursor *cursor)
   g_string_chunk_free(self->strings);
   g_free(self->moves);
   g_free(self->times);
+  g_free(self->marks);
   g_free(self);
 }
 

@@ -1,5 +1,6 @@
 #include "store/games.h"
 
+#include "store/builds.h"
 #include "store/sql.h"
 
 /* A record's moves and times, as they are stored. */
@@ -7,6 +8,7 @@ typedef struct {
   uint16_t *moves;
   uint32_t *times;
   size_t moves_size, times_size;
+  size_t marks_size; /* they are stored as they are */
 } Blobs;
 
 static void blobs_clear(Blobs *blobs)
@@ -24,6 +26,7 @@ static Blobs blobs_of(const OxoRecord *record)
       .times = g_new(uint32_t, n_times),
       .moves_size = record->n_moves * sizeof(uint16_t),
       .times_size = n_times * sizeof(uint32_t),
+      .marks_size = record->marks != NULL ? record->n_moves : 0,
   };
 
   for (size_t i = 0; i < record->n_moves; i++)
@@ -36,17 +39,22 @@ static Blobs blobs_of(const OxoRecord *record)
 static bool insert(OxoStore *store, const OxoRow *row, GError **error)
 {
   const OxoRecord *r = &row->record;
+  const char *build = oxo_store_keep_rules(store, r->rules, error);
   g_auto(Blobs) blobs = blobs_of(r);
 
+  if (build == NULL)
+    return false;
   return oxo_sql_run(
       store, error,
       "INSERT INTO games (id, x, o, x_spec, o_spec, rules, options, seed, rated, tag, status,"
       " winner, reason, detail, started, ended, opening, undos, hints, x_left, o_left, moves,"
-      " times, active) VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
-      "tsssssstisiiisxxiiixxbbi", r->id, r->x, r->o, r->x_spec, r->o_spec, r->rules_name,
+      " times, active, build, marks, turn)"
+      " VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+      "tsssssstisiiisxxiiixxbbisbi", r->id, r->x, r->o, r->x_spec, r->o_spec, r->rules_name,
       row->options, r->seed, r->rated, r->tag, r->status, r->winner, r->reason, r->detail,
       r->started, r->ended, r->opening, r->undos, r->hints, row->left[0], row->left[1], blobs.moves,
-      blobs.moves_size, blobs.times, blobs.times_size, row->active);
+      blobs.moves_size, blobs.times, blobs.times_size, row->active, build, r->marks,
+      blobs.marks_size, row->turn);
 }
 
 bool oxo_store_add_game(OxoStore *store, OxoRow *row, GError **error)
@@ -140,10 +148,10 @@ static bool update_moves(OxoStore *store, const OxoRow *row, GError **error)
 
   return oxo_sql_run(store, error,
                      "UPDATE games SET moves = ?, times = ?, opening = ?, undos = ?, hints = ?,"
-                     " x_left = ?, o_left = ?, active = ? WHERE id = ?",
-                     "bbiiixxit", blobs.moves, blobs.moves_size, blobs.times, blobs.times_size,
+                     " x_left = ?, o_left = ?, active = ?, marks = ?, turn = ? WHERE id = ?",
+                     "bbiiixxibit", blobs.moves, blobs.moves_size, blobs.times, blobs.times_size,
                      r->opening, r->undos, r->hints, row->left[0], row->left[1], row->active,
-                     r->id);
+                     r->marks, blobs.marks_size, row->turn, r->id);
 }
 
 /* One statement that gives out no number, so a move needs no BEGIN and COMMIT. */

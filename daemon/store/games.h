@@ -12,6 +12,7 @@ typedef struct {
   const char *options;    /* lines of key=value */
   const char *secrets[2]; /* by side: of the seats that were joined; else NULL */
   int64_t left[2];        /* by side: microseconds on the clock */
+  OxoMark turn;           /* on the board, while the game is not over */
   bool active;            /* it goes on by itself, and is woken at start-up */
 } OxoRow;
 

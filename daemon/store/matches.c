@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "store/bounds.h"
+#include "store/builds.h"
 #include "store/sql.h"
 
 const char *const oxo_match_states[] = {
@@ -65,13 +66,17 @@ static bool save_players(OxoStore *store, const OxoMatchRow *match, GError **err
 static bool insert_match(OxoStore *store, const OxoMatchRow *match, const char *options,
                          const char *files, GError **error)
 {
-  if (!oxo_sql_run(
-          store, error,
-          "INSERT INTO matches (id, rules, seed, rated, tag, state, error, total, played,"
-          " started, ended, atomic, by_name) VALUES (?, ?, ?, ?, ?, ?, '', ?, 0, ?, 0, ?, ?)",
-          "tstisstxii", match->id, match->rules_name, match->seed, match->rated, match->tag,
-          oxo_match_states[match->state], match->total, match->started, match->atomic,
-          match->by_name))
+  const char *build = oxo_store_keep_rules(store, &match->rules, error);
+
+  if (build == NULL)
+    return false;
+  if (!oxo_sql_run(store, error,
+                   "INSERT INTO matches (id, rules, seed, rated, tag, state, error, total, played,"
+                   " started, ended, atomic, by_name, build)"
+                   " VALUES (?, ?, ?, ?, ?, ?, '', ?, 0, ?, 0, ?, ?, ?)",
+                   "tstisstxiis", match->id, match->rules_name, match->seed, match->rated,
+                   match->tag, oxo_match_states[match->state], match->total, match->started,
+                   match->atomic, match->by_name, build))
     return false;
   if (!oxo_sql_run(store, error, "INSERT INTO match_options VALUES (?, ?)", "ts", match->id,
                    options))
@@ -197,7 +202,7 @@ static bool load_players(OxoStore *store, OxoMatchRow *match, GError **error)
 
 #define SELECT_MATCH                                                                               \
   "SELECT ending, seed, rules, rated, tag, error, state, total, played, started, ended,"           \
-  " handed_in, atomic, by_name, warnings FROM matches"
+  " handed_in, atomic, by_name, warnings, build FROM matches"
 
 /* Its columns. */
 enum {
@@ -216,6 +221,7 @@ enum {
   ATOMIC,
   BY_NAME,
   WARNINGS,
+  BUILD,
 };
 
 /* All but its rules and its players. */
@@ -260,7 +266,8 @@ OxoMatchRow *oxo_store_load_match(OxoStore *store, uint64_t id, bool deleted_too
   match = match_from_row(sql, id);
   if (!load_players(store, match, error))
     return NULL;
-  if (!oxo_rules_parse(oxo_sql_text(sql, RULES), &match->rules, NULL) || match->n_players < 2) {
+  if (!oxo_store_read_rules(oxo_sql_text(sql, RULES), oxo_sql_text(sql, BUILD), &match->rules) ||
+      match->n_players < 2) {
     oxo_sql_damaged(store, "match", id, error);
     return NULL;
   }
@@ -320,13 +327,7 @@ GHashTable *oxo_store_needed_hashes(OxoStore *store, GError **error)
       store, "SELECT hash FROM matches CROSS JOIN entrants ON match = id WHERE ending IS NULL", "");
   g_autoptr(GHashTable) hashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-  for (;;) {
-    OxoStep step = oxo_sql_step(store, sql, error);
-
-    if (step == OXO_STEP_FAILED)
-      return NULL;
-    if (step == OXO_STEP_DONE)
-      return g_steal_pointer(&hashes);
-    g_hash_table_add(hashes, g_strdup(oxo_sql_text(sql, 0)));
-  }
+  if (!oxo_sql_add_texts(store, sql, hashes, error) || !oxo_store_list_builds(store, hashes, error))
+    return NULL;
+  return g_steal_pointer(&hashes);
 }

@@ -151,5 +151,6 @@ GArray *oxo_store_list_matches(OxoStore *store, const OxoMatchQuery *query, GErr
 bool oxo_store_next_ending(OxoStore *store, uint64_t ending, uint64_t last, uint64_t *id,
                            GError **error);
 
-/* The set of hashes of the bots in matches that have not ended. */
+/* The set of hashes of the bots in matches that have not ended, and of the game plugins that the
+ * store keeps. */
 GHashTable *oxo_store_needed_hashes(OxoStore *store, GError **error);

@@ -1,4 +1,5 @@
 sources = files(
+  'builds.c',
   'checkpoints.c',
   'cursor-batches.c',
   'cursor-tables.c',

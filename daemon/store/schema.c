@@ -81,7 +81,24 @@ static const char *const migrations[] = {
 
     /* Packed games that are handed in and not yet counted, with the number of the last. */
     "CREATE TABLE waiting_batches (match INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,"
-    "  number INTEGER NOT NULL, games BLOB NOT NULL, UNIQUE (match, number));",
+    "  number INTEGER NOT NULL, games BLOB NOT NULL, UNIQUE (match, number));"
+
+    /* The game plugins that games and matches were played with, by the SHA-256 of their files, and
+     * what rules/edition.h needs to know of each rule string. A line game's `build` is empty. */
+    "CREATE TABLE builds (build TEXT PRIMARY KEY, code BLOB NOT NULL);"
+    "CREATE TABLE editions (build TEXT REFERENCES builds ON DELETE CASCADE, rules TEXT,"
+    "  width INTEGER NOT NULL, height INTEGER NOT NULL, k INTEGER NOT NULL,"
+    "  block_width INTEGER NOT NULL, block_height INTEGER NOT NULL, max_moves INTEGER NOT NULL,"
+    "  PRIMARY KEY (build, rules)) WITHOUT ROWID;"
+    "ALTER TABLE matches ADD COLUMN build TEXT NOT NULL DEFAULT '';"
+    "ALTER TABLE games ADD COLUMN build TEXT NOT NULL DEFAULT '';"
+    "CREATE INDEX games_by_build ON games (build) WHERE build > '';"
+
+    /* `marks` has a byte for each move, or is empty where the sides simply alternated. `turn` is
+     * the side to move in a game that is not over. */
+    "ALTER TABLE games ADD COLUMN marks BLOB NOT NULL DEFAULT x'';"
+    "ALTER TABLE games ADD COLUMN turn INTEGER NOT NULL DEFAULT 0;"
+    "UPDATE games SET turn = 1 + length(moves) / 2 % 2 WHERE status <= 1;",
 };
 
 static bool run_script(OxoStore *store, const char *script, GError **error)

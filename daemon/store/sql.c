@@ -77,6 +77,17 @@ OxoStep oxo_sql_step(OxoStore *store, OxoSql *sql, GError **error)
   return OXO_STEP_FAILED;
 }
 
+bool oxo_sql_add_texts(OxoStore *store, OxoSql *sql, GHashTable *set, GError **error)
+{
+  for (;;) {
+    OxoStep step = oxo_sql_step(store, sql, error);
+
+    if (step != OXO_STEP_ROW)
+      return step == OXO_STEP_DONE;
+    g_hash_table_add(set, g_strdup(oxo_sql_text(sql, 0)));
+  }
+}
+
 const char *oxo_sql_text(OxoSql *sql, int column)
 {
   const char *text = (const char *) sqlite3_column_text(sql, column);

@@ -54,6 +54,9 @@ static inline bool oxo_sql_flag(OxoSql *sql, int column)
   return sqlite3_column_int(sql, column) != 0;
 }
 
+/* Runs it to its end, and adds a copy of the first column of each row to a set. */
+bool oxo_sql_add_texts(OxoStore *store, OxoSql *sql, GHashTable *set, GError **error);
+
 /* These three take `text`, `types` and values as oxo_sql() does, and release the statement. */
 
 /* Runs a statement to its end. */

@@ -1,6 +1,7 @@
 #include "store/store.h"
 
 #include "base/error.h"
+#include "store/builds.h"
 #include "store/schema.h"
 #include "store/sql.h"
 
@@ -100,6 +101,8 @@ OxoStore *oxo_store_open(const char *folder, GError **error)
   if (!oxo_schema_prepare(store, error))
     return NULL;
   if (!read_counts(store, error))
+    return NULL;
+  if (!oxo_store_recall_editions(store, error))
     return NULL;
   sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
 

@@ -11,6 +11,7 @@
 #include "tables/table-registry.h"
 
 #include "base/error.h"
+#include "host/rules-lookup.h"
 #include "rules/notation.h"
 #include "tables/context.h"
 #include "tables/turn.h"
@@ -94,7 +95,8 @@ static OxoTable *set_up_table(OxoTableRegistry *tables, const OxoLineup *lineup,
   oxo_rules_name(&lineup->rules, rules_name);
   row = first_row(lineup, opening, rules_name);
   table = oxo_table_new(&tables->context, &row, oxo_options_ref(lineup->options));
-  g_assert(table != NULL); /* the opening has been played once, and did not end the game */
+  if (table == NULL) /* a game plugin has played the opening in two different ways */
+    return NULL;
 
   for (int side = 0; side < 2; side++) {
     OxoTablePlayer *player = &table->players[side];
@@ -128,6 +130,8 @@ OxoTable *oxo_table_registry_create(OxoTableRegistry *tables, const OxoLineup *l
   }
 
   table = set_up_table(tables, lineup, game);
+  if (table == NULL)
+    return OXO_THROW_NULL(error, FAILED, "The game's plugin does not always give the same answers");
   if (!oxo_turn_check_room(table, error))
     return NULL;
   row = oxo_table_row(table);
@@ -142,17 +146,18 @@ OxoTable *oxo_table_registry_create(OxoTableRegistry *tables, const OxoLineup *l
 
 typedef struct {
   OxoTableContext *context;
-  OxoTable *table; /* NULL if the row that was found cannot be replayed */
+  OxoTable *table;  /* NULL if the row that was found cannot be replayed */
+  GError *no_rules; /* why its game plugin cannot be loaded; or NULL */
   bool found;
 } Loading;
 
 static bool load_row(const OxoRow *row, void *data)
 {
   Loading *loading = data;
-  OxoOptions *options = oxo_options_read(row->options, NULL);
 
   loading->found = true;
-  loading->table = oxo_table_new(loading->context, row, options);
+  if (oxo_rules_load(row->record.rules, &loading->no_rules))
+    loading->table = oxo_table_new(loading->context, row, oxo_options_read(row->options, NULL));
   return false;
 }
 
@@ -163,8 +168,10 @@ static void backdate_turn(OxoTable *table)
 
   for (unsigned i = 0; i < table->state.n_moves; i++)
     idle -= (int64_t) table->times[i] * G_TIME_SPAN_MILLISECOND;
-  if (!oxo_table_is_active(table))
-    table->turn_began -= MAX(idle, 0);
+  if (oxo_table_is_active(table) || idle < 0)
+    return;
+  table->turn_began -= idle;
+  table->turn_started -= idle;
 }
 
 static OxoTable *load(OxoTableRegistry *tables, uint64_t id, GError **error)
@@ -180,6 +187,12 @@ static OxoTable *load(OxoTableRegistry *tables, uint64_t id, GError **error)
     return OXO_THROW_NULL(
         error, UNKNOWN_OBJECT,
         "There is no game %" G_GUINT64_FORMAT ": ListGames or `oxoctl games` lists them", id);
+  if (loading.no_rules != NULL) {
+    g_autoptr(GError) cause = loading.no_rules;
+
+    return OXO_THROW_NULL(error, UNSUPPORTED, "Game %" G_GUINT64_FORMAT " cannot be opened. %s", id,
+                          cause->message);
+  }
   if (loading.table == NULL)
     return OXO_THROW_NULL(
         error, STORAGE, "The store is damaged: game %" G_GUINT64_FORMAT " cannot be replayed", id);

@@ -75,6 +75,7 @@ OxoTable *oxo_table_new(OxoTableContext *context, const OxoRow *row, OxoOptions 
       .options = options,
       .game = oxo_game_new(record->rules),
       .times = g_new0(uint32_t, oxo_rules_max_moves(record->rules)),
+      .weight = oxo_rules_weight(record->rules),
       .state = state_of(row),
   };
   g_strlcpy(table->rules_name, record->rules_name, sizeof table->rules_name);
@@ -176,6 +177,7 @@ OxoRow oxo_table_row(const OxoTable *table)
                  .rules_name = table->rules_name,
                  .moves = oxo_game_moves(table->game),
                  .times = timed ? table->times : NULL,
+                 .marks = oxo_game_marks(table->game),
                  .n_moves = state->n_moves,
                  .opening = state->opening,
                  .undos = state->undos,
@@ -190,6 +192,7 @@ OxoRow oxo_table_row(const OxoTable *table)
                  .rated = table->rated},
       .secrets = {x->secret, o->secret},
       .left = {state->left[0], state->left[1]},
+      .turn = state->turn,
       .active = oxo_table_is_active(table),
   };
 }
@@ -241,10 +244,24 @@ bool oxo_table_commit(OxoTable *table, const OxoTableState *before, GError **err
   return true;
 }
 
+/* As oxo_table_commit(), for a change that comes with a detail. That may be NULL. */
+static bool commit_with_detail(OxoTable *table, const OxoTableState *before, const char *detail,
+                               GError **error)
+{
+  g_free(table->detail);
+  table->detail = g_strdup(detail != NULL ? detail : "");
+  if (!oxo_table_commit(table, before, error)) {
+    table->detail[0] = '\0';
+    return false;
+  }
+  return true;
+}
+
 bool oxo_table_move(OxoTable *table, OxoMove move, int64_t used, GError **error)
 {
   OxoTableState before = table->state;
   int side = oxo_side(oxo_table_state_turn(&before));
+  g_autoptr(GError) fault = NULL;
 
   if (!oxo_game_play(table->game, move))
     return OXO_THROW(error, FAILED, "its runner sent a move that cannot be played");
@@ -253,6 +270,8 @@ bool oxo_table_move(OxoTable *table, OxoMove move, int64_t used, GError **error)
   if (table->players[side].timed)
     table->state.left[side] =
         oxo_clock_charge(&table->players[side].control, before.left[side], used);
+  if (!oxo_game_check_sound(table->game, &fault))
+    return commit_with_detail(table, &before, fault->message, error);
   return oxo_table_commit(table, &before, error);
 }
 
@@ -263,11 +282,5 @@ bool oxo_table_end(OxoTable *table, OxoOutcome outcome, const char *detail, GErr
   table->state.outcome = outcome;
   if (outcome.reason == OXO_REASON_TIME)
     table->state.left[oxo_side(oxo_opponent(outcome.winner))] = 0;
-  g_free(table->detail);
-  table->detail = g_strdup(detail != NULL ? detail : "");
-  if (!oxo_table_commit(table, &before, error)) {
-    table->detail[0] = '\0';
-    return false;
-  }
-  return true;
+  return commit_with_detail(table, &before, detail, error);
 }

@@ -41,6 +41,7 @@ typedef struct {
   OxoOptions *options;
   OxoTablePlayer players[2]; /* by side */
   OxoGame *game;
+  unsigned weight; /* of its rules, when it was made */
   uint32_t *times; /* milliseconds for each move */
   OxoTableState state;
 
@@ -57,6 +58,7 @@ typedef struct {
   bool on_clock;         /* it is counted in the context's `n_on_clock` */
   unsigned failures;     /* of this turn */
   int64_t turn_began;    /* on the context's uptime */
+  int64_t turn_started;  /* the same moment, in Unix microseconds */
 } OxoTable;
 
 /* Each is called after the store has the change, and before the caller is answered. */

@@ -74,7 +74,7 @@ static void update_pulse(OxoTable *table)
 
 static uint64_t weight_of(const OxoTable *table)
 {
-  return MAX(oxo_rules_cells(oxo_game_rules(table->game)), LEAST_CELLS);
+  return MAX(table->weight, LEAST_CELLS);
 }
 
 static bool goes_by_itself(const OxoTablePlayer *player)
@@ -306,6 +306,7 @@ void oxo_turn_begin(OxoTable *table)
   oxo_turn_stop(table);
   table->failures = 0;
   table->turn_began = oxo_uptime_now(&table->context->uptime);
+  table->turn_started = g_get_real_time();
   if (oxo_table_is_over(table))
     oxo_pool_release(table->context->pool, table->id);
   go_on(table);

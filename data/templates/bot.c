@@ -39,7 +39,7 @@ static int play_out(const OxoHost *host, OxoGame *game, OxoRandom *random, OxoMa
   return host->winner(game) == me ? 1 : -1;
 }
 
-/* The host knows the rules, so this plays tic-tac-toe, connect four and gomoku alike. */
+/* The host knows the rules, so this plays tic-tac-toe, connect four and reversi alike. */
 static bool choose(void *self, const OxoTurn *turn, OxoAnswer *answer, OxoError *error)
 {
   const OxoHost *host = turn->host;
@@ -71,5 +71,7 @@ static bool choose(void *self, const OxoTurn *turn, OxoAnswer *answer, OxoError 
   return true;
 }
 
+/* The flag says that it plays the games of plugins too. Take it out if you come to rely on k in a
+ * row, or on the sides taking turns. */
 OXO_STRATEGY(.name = "@NAME@", .summary = "Plays the move that does best in random games",
-             .options = options, .choose = choose);
+             .options = options, .choose = choose, .flags = OXO_STRATEGY_GAME_PLUGINS);

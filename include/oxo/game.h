@@ -13,6 +13,7 @@ extern "C" {
 /* A cell: row * columns + column, counted from 0 at the top left. */
 typedef uint16_t OxoMove;
 #define OXO_NO_MOVE ((OxoMove) 0xffff)
+#define OXO_MAX_MOVES 10000 /* in any game */
 
 typedef enum OxoMark {
   OXO_MARK_NONE,
@@ -40,7 +41,9 @@ typedef enum OxoReason {
   OXO_REASON_ILLEGAL_MOVE,
   OXO_REASON_FOUL,
   OXO_REASON_CRASH,
-  OXO_REASON_ABORTED
+  OXO_REASON_ABORTED,
+  OXO_REASON_COUNT, /* who has more of something */
+  OXO_REASON_MOVE_LIMIT
 } OxoReason;
 
 /* Later hosts may add flags. A bot that knows the rules itself refuses those it has not met. */
@@ -49,12 +52,16 @@ typedef enum OxoReason {
 #define OXO_RULE_MISERE 0x04u  /* a line loses */
 #define OXO_RULE_RENJU 0x08u   /* X needs exactly five, and has fouls */
 #define OXO_RULE_CARO 0x10u    /* a five that is blocked at both ends does not count */
+/* The rules are a game plugin's. None of the flags above is set, and the bits above this one are
+ * the host's. A side may move twice running, a mark may move or go, and a cell may be played again.
+ */
+#define OXO_RULE_PLUGIN 0x1000u
 
 typedef struct OxoRules {
   uint32_t size;
   uint32_t columns; /* 1 to 100 */
   uint32_t rows;    /* 1 to 100 */
-  uint32_t k;       /* marks in a row */
+  uint32_t k;       /* marks in a row; 0 where that means nothing */
   uint32_t flags;   /* OXO_RULE_* */
 } OxoRules;
 
@@ -75,18 +82,20 @@ typedef struct OxoHost {
   /* Makes `to` equal to `from`. False, and nothing done, if their rules differ. */
   bool (*game_copy)(OxoGame *to, const OxoGame *from);
 
-  /* Both take constant time, renju apart. False, and nothing done, if the rules forbid it. */
+  /* False, and nothing done, if the rules forbid it. Both take constant time, except under renju
+   * and in a plugin's game. */
   bool (*play)(OxoGame *game, OxoMove move);
   bool (*undo)(OxoGame *game);
 
-  OxoStatus (*status)(const OxoGame *game);
+  OxoStatus (*status)(const OxoGame *game); /* aborted if a game plugin has broken its contract */
   OxoMark (*winner)(const OxoGame *game);
   OxoMark (*turn)(const OxoGame *game); /* OXO_MARK_NONE once the game is over */
   /* An OxoMark for each cell. The array follows the game, and lives as long. */
   const uint8_t *(*cells)(const OxoGame *game);
   /* In no set order. A move changes the array; ask again after its undo. */
   const OxoMove *(*legal)(OxoGame *game, uint32_t *n_legal);
-  /* Whether `mark` on this empty cell would complete a line that counts. */
+  /* Whether `mark` on this empty cell would complete a line that counts. In a plugin's game it is
+   * false: play the move to find out. */
   bool (*makes_line)(const OxoGame *game, OxoMove move, OxoMark mark);
   /* Whether renju forbids this empty cell to X. False under other rules. */
   bool (*is_foul)(OxoGame *game, OxoMove move);
@@ -103,6 +112,10 @@ typedef struct OxoHost {
 
   /* A monotonic clock, in microseconds. */
   int64_t (*now)(void);
+
+  /* Positions of one game that are the same in all that the rules go by have the same hash. It
+   * reads the whole board. Hosts before 1.1 lack it. */
+  uint64_t (*hash)(const OxoGame *game);
 } OxoHost;
 
 static inline OxoMark oxo_opponent(OxoMark mark)

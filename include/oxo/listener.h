@@ -37,6 +37,9 @@ typedef struct OxoRecord {
   const char *tag;
   const char *detail; /* why a bot lost */
   bool rated;
+  /* The OxoMark that made each move, or NULL if the sides simply alternated. Hosts before 1.1 lack
+   * it. */
+  const uint8_t *marks;
 } OxoRecord;
 
 typedef struct OxoStanding {

@@ -1,4 +1,4 @@
-/* What strategies and listeners share. Include <oxo/strategy.h> or <oxo/listener.h>.
+/* What all plugins share. Include <oxo/strategy.h>, <oxo/listener.h> or <oxo/rules.h>.
  *
  * A plugin exports one const descriptor, `oxo_plugin`, and links to nothing of oxod's.
  * A struct with a `size` grows only at its end, so a plugin runs on every later host.
@@ -25,10 +25,11 @@ extern "C" {
 
 typedef enum OxoKind {
   OXO_KIND_STRATEGY = 1,
-  OXO_KIND_LISTENER
+  OXO_KIND_LISTENER,
+  OXO_KIND_GAME
 } OxoKind;
 
-/* The start of every descriptor. OXO_STRATEGY() and OXO_LISTENER() fill it in. */
+/* The start of every descriptor. OXO_STRATEGY(), OXO_LISTENER() and OXO_GAME() fill it in. */
 typedef struct OxoHeader {
   uint32_t abi_version;
   uint32_t size; /* of the whole descriptor */

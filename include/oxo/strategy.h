@@ -22,6 +22,10 @@ typedef struct OxoSetup {
   uint64_t memory;   /* resident bytes allowed; 0 for no limit */
   uint64_t nodes;    /* positions to search for a move, in the bot's own unit; 0 for no limit */
   bool analysis;     /* the value is wanted more than the move, and `unknown` is a fair answer */
+
+  /* Hosts before 1.1 lack these. */
+  const char *rules_name; /* such as "15x15,k=5" or "ultimate,count" */
+  uint32_t max_moves;     /* in the longest game */
 } OxoSetup;
 
 /* One request for a move. It and its arrays live until choose() returns.
@@ -49,6 +53,10 @@ struct OxoTurn {
   /* The host's spare game, set to this position anew by each call. Leave it in any state. */
   OxoGame *(*scratch)(const OxoTurn *turn);
   void *host_data; /* not for the plugin */
+
+  /* The OxoMark that made each move of `history`, or NULL if the sides have simply alternated.
+   * Hosts before 1.1 lack it. */
+  const uint8_t *marks;
 };
 
 /* What a search has proved, for the side to move. */
@@ -77,6 +85,10 @@ typedef struct OxoAnswer {
 #define OXO_SUITS_LEGAL 1     /* plays legal moves, and claims no more */
 #define OXO_SUITS_PERFECT 100 /* never gives away a win or a draw */
 
+/* It may be given rules with OXO_RULE_PLUGIN. So it either asks the host what each move does and
+ * whose turn it is then, or its suits() takes only the games that it knows by `rules_name`. */
+#define OXO_STRATEGY_GAME_PLUGINS 0x01u
+
 /* Only `name` and `choose` are required. */
 typedef struct OxoStrategy {
   OxoHeader header;
@@ -101,6 +113,8 @@ typedef struct OxoStrategy {
   /* Has half a second at most. It is not called after a forfeit, or if the bot is stopped while
    * it thinks, so nothing that matters may depend on it. */
   void (*close)(void *self);
+
+  uint64_t flags; /* OXO_STRATEGY_* */
 } OxoStrategy;
 
 /* OXO_STRATEGY(.name = "mine", .choose = choose); C++ needs the members in order. */

@@ -207,7 +207,7 @@ static const struct Malformed {
   size_t size;
 } malformed[] = {
     {"a-third-winner", BYTES("\x00\x01\x09\x03\x00\x00\x00\x00")},
-    {"an-unknown-reason", BYTES("\x00\x01\x0b\x01\x00\x00\x00\x00")},
+    {"an-unknown-reason", BYTES("\x00\x01\x0d\x01\x00\x00\x00\x00")},
     {"an-opening-longer-than-the-game", BYTES("\x00\x01\x09\x01\x01\x02\x00\x00\x04")},
     {"a-varint-of-eleven-bytes",
      BYTES("\x00\x01\x09\x01\x00\x00\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x00\x00")},

@@ -154,11 +154,14 @@ static inline void add_batch(OxoStore *store, OxoMatchRow *match, const char *sc
 /* A table game with no move yet. */
 static inline OxoRow row_of(const char *x, const char *o, const char *tag)
 {
+  static const OxoRules rules = {.size = sizeof rules, .columns = 3, .rows = 3, .k = 3};
+
   return (OxoRow){.record = {.status = OXO_STATUS_IN_PROGRESS,
                              .x = x,
                              .o = o,
                              .x_spec = "",
                              .o_spec = "",
+                             .rules = &rules,
                              .rules_name = "3x3,k=3",
                              .tag = tag,
                              .detail = ""},

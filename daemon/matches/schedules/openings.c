@@ -50,11 +50,14 @@ void oxo_openings_free(OxoOpenings *openings)
   g_free(openings);
 }
 
-/* With gravity a player chooses only the column. */
+/* With gravity a player chooses only the column. What the centre is worth in a plugin's game is
+ * not known, so there every cell counts. */
 static bool is_central(const OxoRules *rules, OxoMove move)
 {
   int columns = (int) rules->columns, rows = (int) rules->rows;
 
+  if (oxo_rules_use_plugin(rules))
+    return true;
   if (ABS(move % columns - columns / 2) > CENTRE_REACH)
     return false;
   return (rules->flags & OXO_RULE_GRAVITY) != 0 || ABS(move / columns - rows / 2) <= CENTRE_REACH;

@@ -146,6 +146,8 @@ static bool blame_move(OxoGame *game, OxoMove move, GError **error)
   unsigned cells = oxo_rules_cells(oxo_game_rules(game));
   char name[OXO_CELL_NAME_SIZE];
 
+  if (!oxo_game_check_sound(game, error))
+    return false;
   if (move == OXO_NO_MOVE)
     return OXO_BLAME(error, ILLEGAL_MOVE, "it answered with no move");
   if (move >= cells)
@@ -156,6 +158,8 @@ static bool blame_move(OxoGame *game, OxoMove move, GError **error)
     return OXO_BLAME(error, ILLEGAL_MOVE, "it played %s, which is taken", name);
   if (oxo_game_is_foul(game, move))
     return OXO_BLAME(error, FOUL, "it played %s, which is a foul", name);
+  if (oxo_rules_use_plugin(oxo_game_rules(game)))
+    return OXO_BLAME(error, ILLEGAL_MOVE, "it played %s, which is not among the legal moves", name);
   return OXO_BLAME(error, ILLEGAL_MOVE, "it played %s, which has nothing under it", name);
 }
 
@@ -224,7 +228,7 @@ OxoMoveResult oxo_driver_move(OxoDriver *driver, OxoRequest *request, OxoReply *
                               GError **error)
 {
   int64_t allowance = oxo_clock_allowance(&driver->bot->control, request->left);
-  int64_t start = request->asked;
+  int64_t start = request->asked + driver->head_start;
   int64_t deadline = allowance != 0 ? start + allowance : 0;
   GError *cause = NULL, *opponent_fault = NULL;
   bool answered;
@@ -235,7 +239,8 @@ OxoMoveResult oxo_driver_move(OxoDriver *driver, OxoRequest *request, OxoReply *
     answered = driver->class->choose(driver, request, deadline, reply, &cause);
   request->asked = oxo_now();
   reply->used = MAX(request->asked - start, 0);
-  driver->quick = reply->used < QUICK_US;
+  driver->quick = reply->used < QUICK_US && driver->head_start == 0;
+  driver->head_start = 0;
 
   if (opponent_fault != NULL) {
     fail(driver, cause, NULL);

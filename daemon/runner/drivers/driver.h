@@ -1,6 +1,6 @@
 /* A driver is a running bot. The rest of the runner knows bots only through this, and so need not
  * know whether one is a plugin in this process (shared.c), a plugin in its own (process.c) or an
- * engine (engine.c). start.h makes one.
+ * engine (engine.c, or codingame.c). start.h makes one.
  *
  * Every move goes through oxo_driver_move(), which is where a bot is found to be too slow or to
  * have broken the rules. A call that fails with an OXO_FAULT forfeits the game. With any other
@@ -45,9 +45,10 @@ struct OxoDriver {
 
   /* For this folder alone. */
   const OxoDriverClass *class;
-  OxoChild *child; /* NULL for a bot that shares this process */
-  bool broken;     /* it gets no tidy end */
-  bool quick;      /* its last move took next to no time */
+  OxoChild *child;    /* NULL for a bot that shares this process */
+  int64_t head_start; /* microseconds of its next move that are on no clock */
+  bool broken;        /* it gets no tidy end */
+  bool quick;         /* its last move took next to no time */
 };
 
 /* Closes the bot, and frees the driver. A process of its own gets a moment to end, unless it has

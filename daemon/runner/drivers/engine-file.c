@@ -1,6 +1,8 @@
 #include "runner/drivers/engine-file.h"
 
+#include "base/error.h"
 #include "base/file.h"
+#include "protocol/fault.h"
 
 #include <fcntl.h>
 #include <linux/magic.h>
@@ -23,7 +25,8 @@ static bool is_open_for_writing(int fd)
   return fcntl(fd, F_SETLEASE, F_RDLCK) != 0 && errno == EAGAIN;
 }
 
-bool oxo_engine_file_is_in_flux(const char *path, const char *stamp)
+/* Whether it is empty, is open for writing, or no longer has this stamp. */
+static bool is_in_flux(const char *path, const char *stamp)
 {
   g_autofree char *now = oxo_file_stamp(path);
   struct stat info;
@@ -38,6 +41,26 @@ bool oxo_engine_file_is_in_flux(const char *path, const char *stamp)
   in_flux = (fstat(fd, &info) == 0 && info.st_size == 0) || is_open_for_writing(fd);
   close(fd);
   return in_flux;
+}
+
+OxoChild *oxo_engine_file_spawn(const OxoBot *bot, char **stamp, GError **error)
+{
+  g_free(*stamp);
+  *stamp = oxo_file_stamp(bot->path);
+  if (bot->stamp[0] != '\0' && g_strcmp0(*stamp, bot->stamp) != 0)
+    return OXO_THROW_NULL(error, WRONG_STATE, "%s has changed since the match began", bot->path);
+  return oxo_child_spawn(bot, error);
+}
+
+void oxo_engine_file_pass_on(const OxoBot *bot, const char *stamp, GError *cause, GError **error)
+{
+  if (cause->domain != OXO_FAULT || !is_in_flux(bot->path, stamp)) {
+    g_propagate_error(error, cause);
+    return;
+  }
+  g_error_free(cause);
+  oxo_error_set(error, OXO_ERROR_FAILED, "%s is empty, or was being written while it started",
+                bot->path);
 }
 
 /* The folder that a link leads to, if the engine was run in the link's own; or NULL. */

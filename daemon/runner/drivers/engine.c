@@ -8,7 +8,6 @@
 #include "runner/drivers/engine.h"
 
 #include "base/error.h"
-#include "base/file.h"
 #include "base/text.h"
 #include "runner/drivers/engine-file.h"
 #include "runner/drivers/gomocup.h"
@@ -143,17 +142,10 @@ static void end_process(EngineDriver *self, bool tidily)
 
 static bool spawn(EngineDriver *self, GError **error)
 {
-  const OxoBot *bot = self->driver.bot;
-
   end_process(self, false);
-  g_free(self->stamp);
-  self->stamp = oxo_file_stamp(bot->path);
-  if (bot->stamp[0] != '\0' && g_strcmp0(self->stamp, bot->stamp) != 0)
-    return OXO_THROW(error, WRONG_STATE, "%s has changed since the match began", bot->path);
-
   g_array_set_size(self->known, 0);
   self->may_echo = false;
-  self->driver.child = oxo_child_spawn(bot, error);
+  self->driver.child = oxo_engine_file_spawn(self->driver.bot, &self->stamp, error);
   return self->driver.child != NULL;
 }
 
@@ -270,6 +262,8 @@ static bool start_process(EngineDriver *self, GError **error)
                      "it cannot be told the rules %s: the Gomocup protocol has only five in a row. "
                      "Give rules such as gomoku; or if it knows INFO oxo_rules, give it @oxo=1",
                      oxo_rules_name(rules, name));
+  if (greeting == GREETING_REFUSED && oxo_rules_use_plugin(rules))
+    return OXO_BLAME(error, REFUSED_BOARD, "it refused the rules %s", oxo_rules_name(rules, name));
   if (greeting == GREETING_REFUSED)
     return OXO_BLAME(error, REFUSED_BOARD, "it refused a board of %ux%u", rules->columns,
                      rules->rows);
@@ -277,17 +271,13 @@ static bool start_process(EngineDriver *self, GError **error)
   return send_info(self, error);
 }
 
-/* A file that is being replaced fails through no fault of the engine's. */
 static bool start(EngineDriver *self, GError **error)
 {
-  const char *path = self->driver.bot->path;
-  g_autoptr(GError) cause = NULL;
+  GError *cause = NULL;
 
   if (start_process(self, &cause))
     return true;
-  if (cause->domain == OXO_FAULT && oxo_engine_file_is_in_flux(path, self->stamp))
-    return OXO_THROW(error, FAILED, "%s is empty, or was being written while it started", path);
-  g_propagate_error(error, g_steal_pointer(&cause));
+  oxo_engine_file_pass_on(self->driver.bot, self->stamp, cause, error);
   return false;
 }
 
@@ -359,7 +349,7 @@ static bool choose(OxoDriver *driver, const OxoRequest *request, int64_t deadlin
                    GError **error)
 {
   EngineDriver *self = (EngineDriver *) driver;
-  const OxoGame *game = request->game;
+  OxoGame *game = request->game;
   OxoLine line;
 
   g_assert(self->known->len <= oxo_game_n_moves(game));
@@ -367,6 +357,8 @@ static bool choose(OxoDriver *driver, const OxoRequest *request, int64_t deadlin
     continue; /* what it said out of turn is no answer */
 
   oxo_gomocup_time_left(self->out, &driver->bot->control, request->left);
+  if (oxo_rules_use_plugin(&driver->rules))
+    oxo_gomocup_legal_moves(self->out, game);
   oxo_gomocup_position(self->out, game, self->known->len);
   if (!flush(self, deadline, error))
     return false;

@@ -170,19 +170,37 @@ void oxo_gomocup_cell(GString *out, const char *command, const OxoRules *rules, 
   g_string_append(out, "\r\n");
 }
 
+void oxo_gomocup_legal_moves(GString *out, OxoGame *game)
+{
+  uint32_t n_legal;
+  const OxoMove *legal = oxo_game_legal(game, &n_legal);
+
+  g_string_append(out, "INFO oxo_legal");
+  for (uint32_t i = 0; i < n_legal; i++) {
+    g_string_append_c(out, ' ');
+    add_cell(out, oxo_game_rules(game), legal[i]);
+  }
+  g_string_append(out, "\r\n");
+}
+
 void oxo_gomocup_position(GString *out, const OxoGame *game, unsigned known)
 {
-  if (oxo_game_n_moves(game) == 0) {
+  const OxoRules *rules = oxo_game_rules(game);
+  const OxoMove *moves = oxo_game_moves(game);
+  unsigned n_moves = oxo_game_n_moves(game);
+  OxoMark own = oxo_game_turn(game);
+
+  if (n_moves == 0) {
     g_string_append(out, "BEGIN\r\n");
-  } else if (oxo_game_n_moves(game) == known + 1) {
-    oxo_gomocup_cell(out, "TURN ", oxo_game_rules(game), oxo_game_moves(game)[known]);
+  } else if (n_moves == known + 1 && oxo_game_mark_of(game, known) != own) {
+    oxo_gomocup_cell(out, "TURN ", rules, moves[known]);
   } else {
     /* In the order played: some engines take the first stone to be Black's. 1 marks the engine's
      * own stones, and 2 its opponent's. */
     g_string_append(out, "BOARD\r\n");
-    for (unsigned i = 0; i < oxo_game_n_moves(game); i++) {
-      add_cell(out, oxo_game_rules(game), oxo_game_moves(game)[i]);
-      g_string_append(out, oxo_game_mark_of(game, i) == oxo_game_turn(game) ? ",1\r\n" : ",2\r\n");
+    for (unsigned i = 0; i < n_moves; i++) {
+      add_cell(out, rules, moves[i]);
+      g_string_append(out, oxo_game_mark_of(game, i) == own ? ",1\r\n" : ",2\r\n");
     }
     g_string_append(out, "DONE\r\n");
   }

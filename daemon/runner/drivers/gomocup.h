@@ -30,5 +30,8 @@ void oxo_gomocup_info(GString *out, const OxoBot *bot, const OxoRules *rules);
 void oxo_gomocup_time_left(GString *out, const OxoTimeControl *control, int64_t left);
 void oxo_gomocup_cell(GString *out, const char *command, const OxoRules *rules, OxoMove move);
 
-/* Asks for a move, from an engine that has the first `known` moves: none, or all but the last. */
+void oxo_gomocup_legal_moves(GString *out, OxoGame *game);
+
+/* Asks for a move, from an engine that has the first `known` moves. In a line game that is none, or
+ * all but the last. */
 void oxo_gomocup_position(GString *out, const OxoGame *game, unsigned known);

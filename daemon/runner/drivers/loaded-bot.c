@@ -4,9 +4,8 @@
 #include "base/seed.h"
 #include "base/text.h"
 #include "config/plugin-options.h"
-#include "rules/services.h"
-
-#include <dlfcn.h>
+#include "host/load.h"
+#include "host/services.h"
 
 #define MAX_SUMMARY 200
 
@@ -15,7 +14,7 @@ struct OxoLoadedBot {
   OxoBot *bot;
   OxoDescriptor descriptor;
   OxoRules rules;
-  unsigned max_moves;
+  char rules_name[OXO_RULES_NAME_SIZE];
   OxoSetup setup;
   GArray *values;
   int suits;
@@ -26,23 +25,6 @@ struct OxoLoadedBot {
   OxoGame *scratch;
   OxoError complaint;
 };
-
-bool oxo_plugin_load(const char *path, OxoDescriptor *descriptor, GError **error)
-{
-  void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-  const char *cause;
-
-  if (library != NULL)
-    return oxo_descriptor_read(descriptor, dlsym(library, OXO_DESCRIPTOR_SYMBOL), error);
-
-  cause = dlerror();
-  if (g_str_has_prefix(cause, path))
-    cause += strlen(path) + strspn(cause + strlen(path), ": ");
-  return OXO_THROW(error, BAD_BOT, "it cannot be loaded (%s): %s", cause,
-                   strstr(cause, "undefined symbol") != NULL || strstr(cause, ".so") != NULL
-                       ? "link it with the library that it needs, or install that"
-                       : "build it for this machine with cc -shared -fPIC");
-}
 
 static bool complain(OxoLoadedBot *loaded, const char *callback, GError **error)
 {
@@ -78,7 +60,8 @@ static bool set_up(OxoLoadedBot *loaded, const OxoRules *rules, GError **error)
   const OxoBot *bot = loaded->bot;
 
   if (loaded->descriptor.header.kind != OXO_KIND_STRATEGY)
-    return OXO_THROW(error, BAD_BOT, "it is a listener, and cannot play");
+    return OXO_THROW(error, BAD_BOT, "it is a %s, and cannot play",
+                     oxo_kind_name(loaded->descriptor.header.kind));
   for (const char **option = bot->options; *option != NULL; option++)
     g_ptr_array_add(given, (char *) *option);
   loaded->values = oxo_plugin_options_parse(declared, given, NULL, error);
@@ -86,7 +69,6 @@ static bool set_up(OxoLoadedBot *loaded, const OxoRules *rules, GError **error)
     return false;
 
   loaded->rules = *rules;
-  loaded->max_moves = oxo_rules_max_moves(rules);
   loaded->setup = (OxoSetup){
       .size = sizeof(OxoSetup),
       .threads = bot->threads,
@@ -97,6 +79,8 @@ static bool set_up(OxoLoadedBot *loaded, const OxoRules *rules, GError **error)
       .memory = bot->memory << 20,
       .nodes = bot->nodes,
       .analysis = bot->analysis,
+      .rules_name = oxo_rules_name(rules, loaded->rules_name),
+      .max_moves = oxo_rules_max_moves(rules),
   };
   loaded->turn = (OxoTurn){
       .size = sizeof(OxoTurn),
@@ -115,16 +99,19 @@ static bool rate(OxoLoadedBot *loaded, GError **error)
 {
   const OxoStrategy *strategy = &loaded->descriptor.strategy;
   OxoError why = {0};
-  char name[OXO_RULES_NAME_SIZE];
 
+  if (oxo_rules_use_plugin(&loaded->rules) && (strategy->flags & OXO_STRATEGY_GAME_PLUGINS) == 0)
+    return OXO_THROW(error, UNSUPPORTED,
+                     "it does not play %s: it knows only the line games, since its descriptor "
+                     "lacks the flag OXO_STRATEGY_GAME_PLUGINS",
+                     loaded->rules_name);
   loaded->suits = OXO_SUITS_LEGAL;
   if (strategy->suits != NULL)
     loaded->suits = strategy->suits(&loaded->setup, &why);
   loaded->suits = MIN(loaded->suits, OXO_SUITS_PERFECT);
   if (loaded->suits <= OXO_SUITS_NOT)
-    return OXO_THROW(error, UNSUPPORTED, "it does not play %s%s%.*s",
-                     oxo_rules_name(&loaded->rules, name), why.message[0] != '\0' ? ": " : "",
-                     (int) sizeof why.message, why.message);
+    return OXO_THROW(error, UNSUPPORTED, "it does not play %s%s%.*s", loaded->rules_name,
+                     why.message[0] != '\0' ? ": " : "", (int) sizeof why.message, why.message);
   return true;
 }
 
@@ -170,6 +157,13 @@ void oxo_loaded_bot_free(OxoLoadedBot *loaded)
   g_free(loaded);
 }
 
+static uint64_t flags_of(const OxoDescriptor *descriptor)
+{
+  if (descriptor->header.kind == OXO_KIND_STRATEGY)
+    return descriptor->strategy.flags;
+  return descriptor->header.kind == OXO_KIND_LISTENER ? descriptor->listener.flags : 0;
+}
+
 OxoProfile *oxo_loaded_bot_profile(const OxoLoadedBot *loaded)
 {
   const OxoDescriptor *descriptor = &loaded->descriptor;
@@ -180,7 +174,7 @@ OxoProfile *oxo_loaded_bot_profile(const OxoLoadedBot *loaded)
       .kind = descriptor->header.kind,
       .name = g_strdup(descriptor->strategy.name),
       .summary = oxo_text_one_line(summary != NULL ? summary : "", MAX_SUMMARY),
-      .flags = descriptor->header.kind == OXO_KIND_LISTENER ? descriptor->listener.flags : 0,
+      .flags = flags_of(descriptor),
       .options = oxo_descriptor_options(descriptor),
       .suits = loaded->suits,
   };
@@ -210,11 +204,12 @@ bool oxo_loaded_bot_choose(OxoLoadedBot *loaded, OxoGame *game, uint64_t seed, i
   turn->mark = oxo_game_turn(game);
   turn->cells = oxo_game_cells(game);
   turn->history = oxo_game_moves(game);
+  turn->marks = oxo_game_marks(game);
   turn->n_history = oxo_game_n_moves(game);
   turn->legal = oxo_game_legal(game, &turn->n_legal);
   /* With no clock for the whole game, these never change. */
   if (control->game_time != 0 || turn->time_limit == 0) {
-    unsigned plies_left = loaded->max_moves - turn->n_history;
+    unsigned plies_left = loaded->setup.max_moves - turn->n_history;
 
     turn->time_limit = oxo_clock_limit(control, left) / 1000;
     turn->time_budget = oxo_clock_budget(control, left, (plies_left + 1) / 2) / 1000;

@@ -8,9 +8,6 @@
 
 typedef struct OxoLoadedBot OxoLoadedBot;
 
-/* Opens any plugin, and reads its descriptor. It is never unloaded. */
-bool oxo_plugin_load(const char *path, OxoDescriptor *descriptor, GError **error);
-
 /* Goes as far as `depth`. `rules` is not read for OXO_DEPTH_DESCRIBE. */
 OxoLoadedBot *oxo_loaded_bot_new(OxoBot *bot, const OxoRules *rules, OxoDepth depth,
                                  GError **error);

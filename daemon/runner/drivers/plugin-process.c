@@ -1,5 +1,6 @@
 #include "runner/drivers/plugin-process.h"
 
+#include "base/call-guard.h"
 #include "runner/drivers/loaded-bot.h"
 
 #include <fcntl.h>
@@ -76,6 +77,8 @@ int oxo_plugin_process_main(const char *path)
   int status = EXIT_SUCCESS;
   OxoFrame frame;
 
+  /* The bot could have caused a game plugin's crash here, so it loses. Its last words say where. */
+  oxo_call_guard_set_up(oxo_call_guard_complain, false);
   fcntl(OXO_PLUGIN_INPUT_FD, F_SETFD, FD_CLOEXEC);
   fcntl(OXO_PLUGIN_OUTPUT_FD, F_SETFD, FD_CLOEXEC);
   while (oxo_frame_receive(&inbox, OXO_PLUGIN_INPUT_FD, &frame)) {

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "config/plugin-options.h"
+#include "runner/drivers/codingame.h"
 #include "runner/drivers/engine.h"
 #include "runner/drivers/process.h"
 #include "runner/drivers/shared.h"
@@ -21,12 +22,19 @@ static void explain_missing_copy(const OxoBot *bot, GError **error)
               "oxod's copy of it, %s, has been deleted: trying again makes another", bot->path);
 }
 
+static OxoDriver *start_engine(OxoBot *bot, const OxoRules *rules, GError **error)
+{
+  if (bot->protocol == OXO_PROTOCOL_CODINGAME)
+    return oxo_codingame_driver_new(bot, rules, error);
+  return oxo_engine_driver_new(bot, rules, error);
+}
+
 static OxoDriver *start_once(OxoBot *bot, const OxoRules *rules, bool careful, GError **error)
 {
   OxoDriver *driver;
 
   if (bot->kind == OXO_PLAYER_ENGINE)
-    return oxo_engine_driver_new(bot, rules, error);
+    return start_engine(bot, rules, error);
   if (bot->isolation == OXO_ISOLATION_SHARED && !careful && oxo_launch_may_share(bot->path))
     driver = oxo_shared_driver_new(bot, rules, error);
   else
@@ -53,7 +61,7 @@ OxoDriver *oxo_start_driver(OxoBot *bot, const OxoRules *rules, bool careful, GE
 static bool try_engine(OxoBot *bot, const OxoRules *rules, OxoDepth depth, GError **error)
 {
   if (depth == OXO_DEPTH_OPEN || !oxo_bot_can_be_told(bot, rules)) {
-    g_autoptr(OxoDriver) driver = oxo_engine_driver_new(bot, rules, error);
+    g_autoptr(OxoDriver) driver = start_engine(bot, rules, error);
 
     return driver != NULL;
   }

@@ -42,7 +42,7 @@ void oxo_transcript_add(OxoTranscript *transcript, char direction, const char *t
   if (transcript->fd < 0)
     return;
   entries = g_string_new(NULL);
-  lines = g_strsplit(text, "\r\n", -1);
+  lines = g_strsplit_set(text, direction == '<' ? "\r\n" : "", -1);
   for (char **line = lines; *line != NULL; line++) {
     g_autofree char *shown = make_showable(transcript->bot, *line);
 

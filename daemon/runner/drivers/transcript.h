@@ -12,5 +12,5 @@ typedef struct {
 bool oxo_transcript_open(OxoTranscript *transcript, const OxoBot *bot, GError **error);
 void oxo_transcript_close(OxoTranscript *transcript);
 
-/* `direction` is '<' for lines to the engine, which end with CR LF, and '>' for one from it. */
+/* `direction` is '<' for lines to the engine, with their endings, and '>' for one from it. */
 void oxo_transcript_add(OxoTranscript *transcript, char direction, const char *text);

@@ -108,6 +108,8 @@ void oxo_sandbox_wrap(GStrvBuilder *command, const OxoBot *bot, const char *prel
     add_engine(command, bot);
   else
     ADD(command, "--ro-bind", bot->path, OXO_SANDBOX_PLUGIN, "--chdir", OXO_SANDBOX_SCRATCH);
+  if (bot->kind != OXO_PLAYER_ENGINE && bot->game[0] != '\0')
+    ADD(command, "--ro-bind", bot->game, bot->game);
   if (preload != NULL)
     ADD(command, "--setenv", "LD_PRELOAD", preload, "--setenv", "ASAN_OPTIONS",
         "detect_leaks=0:print_legend=0");

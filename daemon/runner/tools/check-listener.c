@@ -2,8 +2,9 @@
 
 #include "base/process-tree.h"
 #include "config/plugin-options.h"
-#include "rules/services.h"
-#include "runner/drivers/loaded-bot.h"
+#include "host/load.h"
+#include "host/services.h"
+#include "rules/game.h"
 
 #include <ftw.h>
 #include <sys/mman.h>

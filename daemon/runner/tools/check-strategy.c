@@ -1,6 +1,7 @@
 #include "runner/tools/check-strategy.h"
 
 #include "base/error.h"
+#include "host/rules-lookup.h"
 #include "rules/notation.h"
 #include "runner/drivers/start.h"
 #include "runner/now.h"
@@ -21,8 +22,12 @@ static const char *const usual_rules[] = {
     "20x20,k=5",     "100x100,k=5", NULL,
 };
 
+static const char *const usual_games[] = {"vanishing", "reversi",  "qubic",
+                                          "connect6",  "ultimate", NULL};
+
 typedef struct {
   const OxoTool *tool;
+  bool plays_game_plugins;
   OxoRandom random;
   OxoDriver *driver;
   OxoGame *game; /* if a check fails, the position at fault */
@@ -39,8 +44,10 @@ static void on_said(const char *text, void *bench)
 
 static bool start(Bench *bench, const OxoBot *model, GError **error)
 {
-  g_autoptr(OxoBot) bot = oxo_bot_new(model, bench->tool->spec);
+  g_autoptr(OxoBot) bot = oxo_tool_bot(bench->tool, model, oxo_game_rules(bench->game), error);
 
+  if (bot == NULL)
+    return false;
   g_clear_pointer(&bench->driver, oxo_driver_free);
   bench->driver = oxo_start_driver(bot, oxo_game_rules(bench->game), true, error);
   if (bench->driver == NULL)
@@ -116,7 +123,8 @@ static bool check_games(Bench *bench, GError **error)
 
 static bool check_full(Bench *bench, GError **error)
 {
-  unsigned cells = oxo_rules_cells(oxo_game_rules(bench->game));
+  const OxoRules *rules = oxo_game_rules(bench->game);
+  unsigned cells = MIN(oxo_rules_cells(rules), oxo_rules_max_moves(rules));
 
   for (unsigned empty = 1; empty <= 4; empty++) {
     set_up(bench, cells - MIN(empty, cells));
@@ -253,7 +261,8 @@ static bool start_on(Bench *bench, const char *text, GError **error)
   OxoBot model = oxo_tool_model(bench->tool, QUICK_MS);
   OxoRules rules;
 
-  oxo_rules_parse(text, &rules, NULL);
+  if (!oxo_rules_look_up(text, &rules, error))
+    return false;
   g_clear_pointer(&bench->driver, oxo_driver_free);
   oxo_game_free(bench->game);
   bench->game = oxo_game_new(&rules);
@@ -267,18 +276,34 @@ static bool is_refusal(const GError *error)
          g_error_matches(error, OXO_FAULT, OXO_FAULT_REFUSED_BOARD);
 }
 
+static char **list_candidates(const Bench *bench)
+{
+  g_autoptr(GStrvBuilder) list = g_strv_builder_new();
+
+  if (bench->tool->rules != NULL) {
+    g_strv_builder_add(list, bench->tool->rules);
+  } else if (bench->tool->spec->protocol == OXO_PROTOCOL_CODINGAME) {
+    g_strv_builder_add(list, "ultimate,count");
+  } else {
+    if (bench->plays_game_plugins)
+      g_strv_builder_addv(list, (const char **) usual_games);
+    g_strv_builder_addv(list, (const char **) usual_rules);
+  }
+  return g_strv_builder_end(list);
+}
+
 static GPtrArray *find_rules(Bench *bench)
 {
-  const char *given[] = {bench->tool->rules, NULL};
-  g_autoptr(GPtrArray) taken = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+  g_auto(GStrv) candidates = list_candidates(bench);
+  g_autoptr(GPtrArray) taken = g_ptr_array_new_null_terminated(1, g_free, TRUE);
   g_autoptr(GError) error = NULL;
   g_autofree char *list = NULL;
 
-  for (const char *const *rules = given[0] != NULL ? given : usual_rules; *rules != NULL; rules++) {
+  for (char **rules = candidates; *rules != NULL; rules++) {
     g_clear_error(&error);
     if (start_on(bench, *rules, &error)) {
       g_clear_pointer(&bench->driver, oxo_driver_kill); /* its end is checked later, and once */
-      g_ptr_array_add(taken, (char *) *rules);
+      g_ptr_array_add(taken, g_strdup(*rules));
     } else if (!is_refusal(error)) {
       report_failure(bench, "starts", error);
       return NULL;
@@ -355,9 +380,10 @@ static bool run_checks(Bench *bench)
   return all_passed;
 }
 
-int oxo_check_strategy(const OxoTool *tool)
+int oxo_check_strategy(const OxoTool *tool, bool plays_game_plugins)
 {
-  Bench bench = {.tool = tool, .random = {.state = tool->seed}};
+  Bench bench = {
+      .tool = tool, .plays_game_plugins = plays_game_plugins, .random = {.state = tool->seed}};
   bool passed;
 
   /* The bot is in a process of its own, and waiting for it reads the clock often enough. */

@@ -4,4 +4,4 @@
 #include "runner/tools/tool.h"
 
 /* Returns an exit status. */
-int oxo_check_strategy(const OxoTool *tool);
+int oxo_check_strategy(const OxoTool *tool, bool plays_game_plugins);

@@ -1,6 +1,7 @@
 #include "runner/tools/debug.h"
 
 #include "base/error.h"
+#include "host/rules-lookup.h"
 #include "rules/notation.h"
 #include "runner/drivers/shared.h"
 #include "runner/drivers/start.h"
@@ -60,7 +61,7 @@ static bool start_again_if_needed(const OxoTool *tool, char **wrapper, GError **
 }
 
 /* An engine is run by its wrapper, and all that it says is shown. */
-static OxoBot *make_bot(const OxoTool *tool, char **wrapper)
+static OxoBot *make_bot(const OxoTool *tool, const char *game, char **wrapper)
 {
   OxoBot model = oxo_tool_model(tool, tool->move_time);
   g_autoptr(OxoBot) plain = oxo_bot_new(&model, tool->spec);
@@ -72,6 +73,7 @@ static OxoBot *make_bot(const OxoTool *tool, char **wrapper)
   model = *plain;
   model.control.margin = OXO_MAX_TIME;
   model.start_time = 0;
+  model.game = game;
   if (model.isolation != OXO_ISOLATION_SANDBOX) {
     model.isolation = OXO_ISOLATION_SHARED;
     model.memory = 0;
@@ -103,21 +105,24 @@ static OxoDriver *start(const OxoTool *tool, const OxoRules *rules, GError **err
 {
   bool boxed = tool->isolation == OXO_ISOLATION_SANDBOX;
   bool runs_here = tool->spec->kind == OXO_PLAYER_BOT && !boxed;
+  g_autofree char *game = oxo_rules_file(rules, error);
   g_auto(GStrv) wrapper = NULL;
   g_autoptr(OxoBot) bot = NULL;
 
+  if (game == NULL)
+    return NULL;
   if (tool->wrapper != NULL && boxed)
     return OXO_THROW_NULL(error, INVALID_ARGS, "a wrapper cannot run in the sandbox");
   if (tool->wrapper != NULL && !g_shell_parse_argv(tool->wrapper, NULL, &wrapper, error))
     return NULL;
   if (!runs_here) {
-    bot = make_bot(tool, wrapper);
+    bot = make_bot(tool, game, wrapper);
     return oxo_start_driver(bot, rules, true, error);
   }
 
   if (!start_again_if_needed(tool, wrapper, error))
     return NULL;
-  bot = make_bot(tool, wrapper);
+  bot = make_bot(tool, game, wrapper);
   if (bot->dir[0] != '\0' && chdir(bot->dir) != 0)
     return OXO_THROW_NULL(error, BAD_BOT, "its @dir, %s: %s", bot->dir, g_strerror(errno));
   return oxo_shared_driver_new(bot, rules, error);
@@ -132,7 +137,8 @@ static bool ask(const OxoTool *tool, GError **error)
   OxoRules rules;
   OxoReply reply;
 
-  oxo_rules_parse(tool->rules != NULL ? tool->rules : "", &rules, NULL);
+  if (!oxo_rules_look_up(tool->rules != NULL ? tool->rules : "", &rules, error))
+    return false;
   game = oxo_game_new(&rules);
   if (!oxo_opening_play(game, tool->moves != NULL ? tool->moves : "", error))
     return false;

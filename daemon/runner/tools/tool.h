@@ -1,9 +1,10 @@
 /* What `oxoctl plugin check` and `oxoctl debug` ask of the runner, and what those tools share. */
 #pragma once
 
-#include "protocol/bot.h"
+#include "protocol/messages.h"
 
 typedef struct {
+  char **argv;           /* that it was started with, from the tool's name on */
   const char *spec_text; /* with an absolute path */
   OxoSpec *spec;
   const char *rules, *moves, *wrapper; /* or NULL */
@@ -13,6 +14,13 @@ typedef struct {
 
 /* The bot, with a margin that forgives it up to two seconds more than `move_time`. */
 OxoBot oxo_tool_model(const OxoTool *tool, uint64_t move_time);
+
+/* Makes a bot from a model and the tool's spec, to play these rules. */
+OxoBot *oxo_tool_bot(const OxoTool *tool, const OxoBot *model, const OxoRules *rules,
+                     GError **error);
+
+/* Reads a plugin's descriptor, in a process of its own. */
+OxoProfile *oxo_tool_describe(OxoBot *bot, GError **error);
 
 /* Prints "ok", "note" or "FAIL", the check's name and the text; more lines are indented. */
 void oxo_tool_report(const char *verdict, const char *check, const char *format, ...)

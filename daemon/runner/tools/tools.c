@@ -3,15 +3,44 @@
 #include "base/error.h"
 #include "base/process-tree.h"
 #include "base/text.h"
-#include "runner/drivers/start.h"
+#include "config/descriptor.h"
+#include "host/rules-lookup.h"
+#include "runner/tools/check-game.h"
 #include "runner/tools/check-listener.h"
 #include "runner/tools/check-strategy.h"
 #include "runner/tools/debug.h"
+#include "runner/tools/installed-games.h"
 
 #include <stdio.h>
 
 #define EXIT_USAGE 2
 #define NOT_BY_HAND "oxod-runner is started by oxod and oxoctl, not by hand"
+
+/* For a bot. The rules that a game is checked with name that game, which need not be installed. */
+static bool has_usable_rules(const OxoTool *tool)
+{
+  g_autoptr(GError) error = NULL;
+  OxoRules rules;
+
+  if (tool->rules == NULL || oxo_rules_look_up(tool->rules, &rules, &error))
+    return true;
+  (void) fprintf(stderr, "%s\n", error->message);
+  return false;
+}
+
+static int check_plugin(const OxoTool *tool, const OxoProfile *profile)
+{
+  if (profile->kind != OXO_KIND_GAME && !has_usable_rules(tool))
+    return EXIT_USAGE;
+  if (profile->kind == OXO_KIND_GAME)
+    oxo_check_game_preload(tool);
+  oxo_tool_report("ok", "loads", "the %s '%s'", oxo_kind_name(profile->kind), profile->name);
+  if (profile->kind == OXO_KIND_GAME)
+    return oxo_check_game(tool, profile->name);
+  if (profile->kind == OXO_KIND_LISTENER)
+    return oxo_check_listener(tool);
+  return oxo_check_strategy(tool, (profile->flags & OXO_STRATEGY_GAME_PLUGINS) != 0);
+}
 
 /* With `only_name`, prints the plugin's kind and name and no more. */
 static int check(const OxoTool *tool, bool only_name)
@@ -20,37 +49,27 @@ static int check(const OxoTool *tool, bool only_name)
   g_autoptr(OxoBot) bot = oxo_bot_new(&model, tool->spec);
   g_autoptr(OxoProfile) profile = NULL;
   g_autoptr(GError) error = NULL;
-  OxoRules any_rules;
-  const char *noun;
 
   if (bot->kind == OXO_PLAYER_ENGINE)
-    return oxo_check_strategy(tool);
+    return has_usable_rules(tool) ? oxo_check_strategy(tool, false) : EXIT_USAGE;
 
-  oxo_rules_parse("", &any_rules, NULL);
-  profile = oxo_start_probe(bot, &any_rules, OXO_DEPTH_DESCRIBE, &error);
+  profile = oxo_tool_describe(bot, &error);
   if (profile == NULL) {
     oxo_tool_report("FAIL", "loads", "%s: %s", bot->path, error->message);
     return EXIT_FAILURE;
   }
   if (!oxo_text_is_word(profile->name))
     return EXIT_FAILURE;
-
-  noun = profile->kind == OXO_KIND_LISTENER ? "listener" : "strategy";
-  if (only_name) {
-    if (printf("%s %s\n", noun, profile->name) < 0)
-      return EXIT_FAILURE;
-    return EXIT_SUCCESS;
-  }
-  oxo_tool_report("ok", "loads", "the %s '%s'", noun, profile->name);
-  if (profile->kind == OXO_KIND_LISTENER)
-    return oxo_check_listener(tool);
-  return oxo_check_strategy(tool);
+  if (!only_name)
+    return check_plugin(tool, profile);
+  if (printf("%s %s\n", oxo_kind_name(profile->kind), profile->name) < 0)
+    return EXIT_FAILURE;
+  return EXIT_SUCCESS;
 }
 
 static bool parse_word(OxoTool *tool, const char *word, GError **error)
 {
   const char *sign = strchr(word, '='), *value = sign != NULL ? sign + 1 : "";
-  OxoRules rules;
 
   if (g_str_has_prefix(word, "seed="))
     return oxo_text_parse_count("seed", NULL, value, 0, G_MAXUINT64, &tool->seed, error);
@@ -58,12 +77,9 @@ static bool parse_word(OxoTool *tool, const char *word, GError **error)
     return oxo_text_parse_count("move-time", "ms", value, 0, OXO_MAX_TIME, &tool->move_time, error);
   if (g_str_has_prefix(word, "memory="))
     return oxo_text_parse_count("memory", "MiB", value, 0, OXO_MAX_MEMORY, &tool->memory, error);
-  if (g_str_has_prefix(word, "rules=")) {
+  if (g_str_has_prefix(word, "rules="))
     tool->rules = value;
-    return oxo_rules_parse(value, &rules, error);
-  }
-
-  if (g_str_has_prefix(word, "moves="))
+  else if (g_str_has_prefix(word, "moves="))
     tool->moves = value;
   else if (g_str_has_prefix(word, "wrapper="))
     tool->wrapper = value;
@@ -90,17 +106,19 @@ static bool parse(OxoTool *tool, int argc, char **argv, GError **error)
 
 int oxo_tools_main(int argc, char **argv)
 {
-  OxoTool tool = {.seed = 1,
+  OxoTool tool = {.argv = argv,
+                  .seed = 1,
                   .move_time = OXO_DEFAULT_MOVE_TIME,
                   .memory = OXO_DEFAULT_MEMORY,
                   .isolation = OXO_ISOLATION_PROCESS};
   g_autoptr(GError) error = NULL;
   int status = EXIT_USAGE;
 
+  oxo_installed_games_serve();
   if (!parse(&tool, argc, argv, &error))
     (void) fprintf(stderr, "%s\n", error->message);
   else if (g_str_equal(argv[0], "debug"))
-    status = oxo_debug(&tool);
+    status = has_usable_rules(&tool) ? oxo_debug(&tool) : EXIT_USAGE;
   else
     status = check(&tool, g_str_equal(argv[0], "name"));
 

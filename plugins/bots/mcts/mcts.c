@@ -45,7 +45,7 @@ static bool open_tree(const OxoSetup *setup, void **self, OxoError *error)
 
   if (room == 0 || room > MAX_NODES)
     room = MAX_NODES;
-  *self = tree_new(setup->rules, (uint32_t) room);
+  *self = tree_new(setup, (uint32_t) room);
   if (*self == NULL)
     return oxo_fail(error, "out of memory");
   return true;
@@ -117,4 +117,4 @@ static bool choose(void *self, const OxoTurn *turn, OxoAnswer *answer, OxoError 
 
 OXO_STRATEGY(.name = "mcts", .summary = "Plays any rules by Monte Carlo tree search",
              .options = options, .suits = suits, .open = open_tree, .choose = choose,
-             .close = close_tree);
+             .close = close_tree, .flags = OXO_STRATEGY_GAME_PLUGINS);

@@ -2,10 +2,11 @@
 
 #define FEW_MOVES 12 /* up to this many, it pays to look at each */
 #define MISERE_TRIES 8
-#define RENJU_TRIES 64
+#define CELL_TRIES 64
+#define LONG_LIST 128 /* of legal moves */
 
-/* A random legal move. Among few, it wins if it can and blocks if it must. Under misère it tries a
- * few times to avoid making a line. */
+/* A random legal move. Among few in a line game, it wins if it can and blocks if it must. Under
+ * misère it tries a few times to avoid making a line. */
 static OxoMove pick(const OxoTurn *turn, OxoGame *game)
 {
   const OxoHost *host = turn->host;
@@ -19,7 +20,7 @@ static OxoMove pick(const OxoTurn *turn, OxoGame *game)
       move = legal[oxo_random_below(turn->random, n_legal)];
     return move;
   }
-  if (n_legal > FEW_MOVES)
+  if (n_legal > FEW_MOVES || (turn->rules->flags & OXO_RULE_PLUGIN) != 0)
     return move;
   for (uint32_t i = 0; i < n_legal; i++) {
     if (host->makes_line(game, legal[i], mark))
@@ -35,7 +36,7 @@ static bool play_any_cell(const OxoTurn *turn, OxoGame *game)
 {
   uint32_t cells = turn->rules->columns * turn->rules->rows;
 
-  for (int i = 0; i < RENJU_TRIES; i++) {
+  for (int i = 0; i < CELL_TRIES; i++) {
     OxoMove move = (OxoMove) oxo_random_below(turn->random, cells);
 
     if (turn->host->play(game, move))
@@ -44,18 +45,28 @@ static bool play_any_cell(const OxoTurn *turn, OxoGame *game)
   return false;
 }
 
+/* Renju's list of moves costs a foul test for each cell, and a plugin's is made anew for each move.
+ */
+static bool has_costly_list(const OxoTurn *turn)
+{
+  uint32_t flags = turn->rules->flags;
+
+  if ((flags & OXO_RULE_PLUGIN) != 0)
+    return turn->n_legal > LONG_LIST;
+  return (flags & OXO_RULE_RENJU) != 0;
+}
+
 OxoMark play_out(const OxoTurn *turn, OxoGame *game)
 {
   const OxoHost *host = turn->host;
-  bool renju = (turn->rules->flags & OXO_RULE_RENJU) != 0;
+  bool tries_cells_first = has_costly_list(turn);
   unsigned plies = 0;
   OxoMark winner;
 
   for (; host->status(game) == OXO_STATUS_IN_PROGRESS; plies++) {
     bool played = false;
 
-    /* Renju's list of moves costs a foul test for each cell, so there any cell is tried first. */
-    if (renju)
+    if (tries_cells_first)
       played = play_any_cell(turn, game);
     if (!played) {
       OxoMove move = pick(turn, game);

@@ -13,8 +13,9 @@
  * Beside these estimates a node may have a proof, which is exact. A move that makes a line is
  * proved as it is added, and one that draws the game when it is first visited. A move is a loss as
  * soon as one answer is a proved win. It is a win or a draw only when every answer is proved, and
- * the answers are complete. They are not on a large board, where only cells near the stones are
- * tried, so leaving moves out can cost strength but never gives a false proof. */
+ * the answers are complete. (If the same side moves again, a win and a loss change places.) They
+ * are not on a large board, where only cells near the stones are tried, so leaving moves out can
+ * cost strength but never gives a false proof. */
 #include "tree.h"
 
 #include "playout.h"
@@ -24,18 +25,21 @@
 #include <stdlib.h>
 
 #define EXPLORATION 0.7f
-#define MANY_MOVES 40 /* past this, only the centre and the cells beside a stone are tried */
+/* Past this many moves, only the centre and the cells beside a stone are tried. In a plugin's game
+ * those need not be the good ones, so that is put off for longer. */
+#define MANY_MOVES 40
+#define MANY_PLUGIN_MOVES 128
 
-Tree *tree_new(const OxoRules *rules, uint32_t room)
+Tree *tree_new(const OxoSetup *setup, uint32_t room)
 {
-  uint32_t cells = rules->columns * rules->rows;
+  uint32_t cells = setup->rules->columns * setup->rules->rows;
   Tree *tree = calloc(1, sizeof *tree);
 
   if (tree == NULL)
     return NULL;
   tree->room = room + cells + 1;
   tree->nodes = malloc(tree->room * sizeof *tree->nodes);
-  tree->path = malloc((cells + 1) * sizeof *tree->path);
+  tree->path = malloc((setup->max_moves + 1) * sizeof *tree->path);
   if (tree->nodes == NULL || tree->path == NULL) {
     tree_free(tree);
     return NULL;
@@ -58,8 +62,10 @@ static void add_child(Tree *tree, Node *node, OxoMove move, OxoProof proof)
 
   if (place != node->n_children)
     children[node->n_children] = children[place];
-  children[place] =
-      (Node){.move = move, .proof = (uint8_t) proof, .plies = proof != OXO_PROOF_UNKNOWN ? 1 : 0};
+  children[place] = (Node){.move = move,
+                           .mover = (uint8_t) tree->mover,
+                           .proof = (uint8_t) proof,
+                           .plies = proof != OXO_PROOF_UNKNOWN ? 1 : 0};
   node->n_children++;
 }
 
@@ -127,11 +133,10 @@ static void add_misere_children(Tree *tree, Node *node, const OxoMove *legal, ui
   node->complete = true;
 }
 
-static void add_children(Tree *tree, Node *node, const OxoMove *legal, uint32_t n_legal)
+static void add_likely_children(Tree *tree, Node *node, const OxoMove *legal, uint32_t n_legal,
+                                uint32_t many)
 {
-  if (add_urgent_child(tree, node, legal, n_legal))
-    return;
-  if (n_legal > MANY_MOVES)
+  if (n_legal > many)
     add_near_children(tree, node, legal, n_legal);
   if (node->n_children == 0) {
     for (uint32_t i = 0; i < n_legal; i++)
@@ -140,19 +145,65 @@ static void add_children(Tree *tree, Node *node, const OxoMove *legal, uint32_t 
   node->complete = node->n_children == n_legal;
 }
 
+/* How a game that is over has gone for `mover`. */
+static OxoProof result_for(const Tree *tree, OxoMark mover)
+{
+  OxoMark winner = tree->turn->host->winner(tree->game);
+
+  if (winner == OXO_MARK_NONE)
+    return OXO_PROOF_DRAW;
+  return winner == mover ? OXO_PROOF_WIN : OXO_PROOF_LOSS;
+}
+
+/* In a plugin's game, only playing a move shows whether it ends the game. One that wins becomes the
+ * only child. */
+static void prove_endings(Tree *tree, Node *node)
+{
+  const OxoHost *host = tree->turn->host;
+  Node *children = &tree->nodes[node->first_child];
+
+  for (Node *child = children; child < children + node->n_children; child++) {
+    bool played = host->play(tree->game, child->move);
+
+    if (host->status(tree->game) != OXO_STATUS_IN_PROGRESS) {
+      child->proof = (uint8_t) result_for(tree, child->mover);
+      child->plies = 1;
+    }
+    if (played)
+      host->undo(tree->game);
+    if (child->proof == OXO_PROOF_WIN) {
+      children[0] = *child;
+      node->n_children = 1;
+      node->complete = true;
+    }
+  }
+}
+
+static void add_children(Tree *tree, Node *node, const OxoMove *legal, uint32_t n_legal)
+{
+  uint32_t flags = tree->turn->rules->flags;
+
+  if ((flags & OXO_RULE_PLUGIN) != 0) {
+    add_likely_children(tree, node, legal, n_legal, MANY_PLUGIN_MOVES);
+    prove_endings(tree, node);
+  } else if ((flags & OXO_RULE_MISERE) != 0) {
+    add_misere_children(tree, node, legal, n_legal);
+  } else if (!add_urgent_child(tree, node, legal, n_legal)) {
+    add_likely_children(tree, node, legal, n_legal, MANY_MOVES);
+  }
+}
+
 /* The game must be at the node's position, and not over. Does nothing if the tree is full. */
 static void expand(Tree *tree, Node *node)
 {
   uint32_t n_legal;
   const OxoMove *legal = tree->turn->host->legal(tree->game, &n_legal);
 
-  if (tree->room - tree->n_nodes < n_legal)
+  if (n_legal == 0 || tree->room - tree->n_nodes < n_legal)
     return;
   node->first_child = tree->n_nodes;
-  if ((tree->turn->rules->flags & OXO_RULE_MISERE) != 0)
-    add_misere_children(tree, node, legal, n_legal);
-  else
-    add_children(tree, node, legal, n_legal);
+  tree->mover = tree->turn->host->turn(tree->game);
+  add_children(tree, node, legal, n_legal);
   tree->n_nodes += node->n_children;
 }
 
@@ -162,7 +213,7 @@ void tree_plant(Tree *tree, const OxoTurn *turn)
 
   tree->turn = turn;
   tree->game = turn->scratch(turn);
-  *root = (Node){0};
+  *root = (Node){.mover = (uint8_t) oxo_opponent(turn->mark)};
   tree->n_nodes = 1;
   expand(tree, root);
   assert(root->n_children > 0);
@@ -227,11 +278,14 @@ static void prove(const Tree *tree, Node *node)
 {
   const Node *children = &tree->nodes[node->first_child];
   bool all_known = node->complete, drawn = false;
+  bool moves_again = children->mover == node->mover;
+  OxoProof if_next_wins = moves_again ? OXO_PROOF_WIN : OXO_PROOF_LOSS;
+  OxoProof if_next_loses = moves_again ? OXO_PROOF_LOSS : OXO_PROOF_WIN;
   uint8_t longest = 0;
 
   for (const Node *child = children; child < children + node->n_children; child++) {
     if (child->proof == OXO_PROOF_WIN) {
-      node->proof = OXO_PROOF_LOSS;
+      node->proof = (uint8_t) if_next_wins;
       node->plies = one_ply_more(child->plies);
       return;
     }
@@ -240,15 +294,9 @@ static void prove(const Tree *tree, Node *node)
     longest = child->plies > longest ? child->plies : longest;
   }
   if (all_known) {
-    node->proof = drawn ? OXO_PROOF_DRAW : OXO_PROOF_WIN;
+    node->proof = (uint8_t) (drawn ? OXO_PROOF_DRAW : if_next_loses);
     node->plies = one_ply_more(longest);
   }
-}
-
-/* The side that made the move of a node at this depth. */
-static OxoMark mover_at(const Tree *tree, uint32_t depth)
-{
-  return depth % 2 == 1 ? tree->turn->mark : oxo_opponent(tree->turn->mark);
 }
 
 /* Counts the result in each node from `depth` up to the root, carries proofs as far as they go, and
@@ -263,7 +311,7 @@ static void back_up(Tree *tree, uint32_t depth, OxoMark winner)
     node->visits++;
     if (winner == OXO_MARK_NONE)
       node->half_points += 1;
-    else if (winner == mover_at(tree, depth))
+    else if (winner == node->mover)
       node->half_points += 2;
     if (child_is_proved)
       prove(tree, node);
@@ -283,9 +331,9 @@ void tree_grow(Tree *tree)
   if (leaf->proof == OXO_PROOF_UNKNOWN)
     winner = play_out(tree->turn, tree->game);
   else if (leaf->proof == OXO_PROOF_WIN)
-    winner = mover_at(tree, depth);
+    winner = leaf->mover;
   else if (leaf->proof == OXO_PROOF_LOSS)
-    winner = oxo_opponent(mover_at(tree, depth));
+    winner = oxo_opponent(leaf->mover);
   back_up(tree, depth, winner);
 }
 

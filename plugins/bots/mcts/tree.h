@@ -10,6 +10,7 @@ typedef struct {
   uint32_t half_points; /* 2 for each visit that it won, and 1 for each draw */
   uint16_t n_children;
   OxoMove move;
+  uint8_t mover; /* an OxoMark */
   uint8_t proof; /* an OxoProof */
   uint8_t plies; /* to a proved win or loss, this move included; it stops at 255 */
   bool complete; /* no move that could matter was left out of its children */
@@ -20,11 +21,12 @@ typedef struct {
   uint32_t n_nodes, room;
   const OxoTurn *turn;
   OxoGame *game;  /* at the root's position, between calls */
+  OxoMark mover;  /* of the children that are being added */
   uint32_t *path; /* by depth: the nodes of the visit in hand */
 } Tree;
 
 /* With room for the root, its children, and `room` more nodes. Returns NULL if memory is short. */
-Tree *tree_new(const OxoRules *rules, uint32_t room);
+Tree *tree_new(const OxoSetup *setup, uint32_t room);
 void tree_free(Tree *tree);
 
 /* Starts anew, with the root expanded. The tree borrows `turn` until it is next planted. */

@@ -9,7 +9,9 @@
 #define NODES_PER_MS 2000    /* to turn a node limit into a time */
 #define PATIENT_MS 10000     /* what a move may take with no clock */
 #define REFINING_NODES 20000 /* at least, for an analysis */
+#define SHORT_GAME 100       /* moves: the most that a plugin's game may have, for a promise */
 #define MIN_SIZE_BITS 15
+#define MAX_SIZE_BITS 26
 #define MEMORY_SHARE UINT64_C(4) /* the tables get one part in this many of a memory limit */
 
 enum {
@@ -39,15 +41,26 @@ typedef struct {
 
 static const Cost drop_costs[] = {{9, 1}, {20, 20}, {25, 200}, {30, 1000}, {0}};
 static const Cost plain_costs[] = {{9, 1}, {16, 20}, {20, 200}, {25, 1000}, {0}};
+static const Cost plugin_costs[] = {{9, 1000}, {0}};
 static const Cost other_costs[] = {{9, 1}, {12, 50}, {16, 1000}, {0}};
+
+static bool uses_plugin(const OxoRules *rules)
+{
+  return (rules->flags & OXO_RULE_PLUGIN) != 0;
+}
 
 /* Milliseconds within which it solves any position under these rules, with room to spare; or 0 if
  * it can promise no time. */
-static int64_t time_needed(const OxoRules *rules)
+static int64_t time_needed(const OxoSetup *setup)
 {
+  const OxoRules *rules = setup->rules;
   const Cost *cost = other_costs;
 
-  if (drop_solver_takes(rules))
+  if (uses_plugin(rules) && setup->max_moves > SHORT_GAME)
+    return 0;
+  if (uses_plugin(rules))
+    cost = plugin_costs;
+  else if (drop_solver_takes(rules))
     cost = drop_costs;
   else if (rules->flags == 0)
     cost = plain_costs;
@@ -69,9 +82,10 @@ static int64_t time_given(const OxoSetup *setup)
 static int suits(const OxoSetup *setup, OxoError *error)
 {
   const OxoRules *rules = setup->rules;
-  int64_t needed = time_needed(rules);
+  int64_t needed = time_needed(setup);
+  bool knows_rules = uses_plugin(rules) || (rules->flags & ~KNOWN_RULES) == 0;
 
-  if (rules->columns * rules->rows > MAX_CELLS || (rules->flags & ~KNOWN_RULES) != 0)
+  if (rules->columns * rules->rows > MAX_CELLS || !knows_rules)
     return oxo_fail(error, "it solves boards of up to %d cells", MAX_CELLS);
   if (setup->options[OPTION_LEVEL].integer < TOP_LEVEL)
     return oxo_fail(error, "it has no level but 5");
@@ -88,9 +102,11 @@ static int suits(const OxoSetup *setup, OxoError *error)
 static unsigned size_bits_for(const OxoSetup *setup)
 {
   uint32_t cells = setup->rules->columns * setup->rules->rows;
-  unsigned bits = 26;
+  unsigned bits = MAX_SIZE_BITS;
 
-  if (cells <= 9)
+  if (uses_plugin(setup->rules))
+    bits = MAX_SIZE_BITS; /* it has more positions than its cells would say */
+  else if (cells <= 9)
     bits = MIN_SIZE_BITS;
   else if (cells <= 16)
     bits = 21;
@@ -103,7 +119,9 @@ static unsigned size_bits_for(const OxoSetup *setup)
 
 static bool open_solver(const OxoSetup *setup, void **self, OxoError *error)
 {
-  if (drop_solver_takes(setup->rules))
+  if (uses_plugin(setup->rules))
+    *self = hosted_solver_new(setup, size_bits_for(setup));
+  else if (drop_solver_takes(setup->rules))
     *self = drop_solver_new(setup->rules, size_bits_for(setup));
   else
     *self = any_solver_new(setup->rules, size_bits_for(setup));
@@ -137,12 +155,14 @@ static void refine(Solver *solver, const OxoTurn *turn, OxoAnswer *answer)
   OxoMark winner = winning ? turn->mark : oxo_opponent(turn->mark);
   /* The winner makes the last move, or under misère the loser does. */
   bool moves_last = winning != misere;
+  /* In a plugin's game, either side may make any move. */
+  int step = uses_plugin(turn->rules) ? 1 : 2;
   Budget *budget = &solver->budget;
 
   /* An analysis wants the value most, so it spends about as much again as the proof took. */
   if (turn->setup->analysis && budget->max_nodes > 2 * budget->nodes + REFINING_NODES)
     budget->max_nodes = 2 * budget->nodes + REFINING_NODES;
-  for (int plies = moves_last ? 1 : 2; plies <= MAX_CELLS; plies += 2) {
+  for (int plies = moves_last ? 1 : step; plies <= (int) turn->setup->max_moves; plies += step) {
     OxoMove move = answer->move;
     bool won = solver->wins(solver, turn, winner, plies, &move);
 
@@ -169,6 +189,26 @@ static OxoProof prove(Solver *solver, const OxoTurn *turn, OxoMove *move)
   return OXO_PROOF_DRAW;
 }
 
+/* The same for a plugin's game. A search with no limit could spend its whole budget on a long line
+ * beside a quick win, so this allows more and more plies. `*safest` is the move that is known to
+ * hold out longest. */
+static OxoProof prove_by_deepening(Solver *solver, const OxoTurn *turn, OxoMove *move,
+                                   OxoMove *safest)
+{
+  int plies_left = (int) (turn->setup->max_moves - turn->n_history);
+
+  for (int plies = 1; !solver->budget.spent; plies += 1 + plies / 2) {
+    if (solver->wins(solver, turn, turn->mark, plies, move))
+      return OXO_PROOF_WIN;
+    if (solver->wins(solver, turn, oxo_opponent(turn->mark), plies, move))
+      return OXO_PROOF_LOSS;
+    *safest = *move;
+    if (plies >= plies_left)
+      break;
+  }
+  return OXO_PROOF_DRAW;
+}
+
 static Budget budget_for(const OxoTurn *turn)
 {
   Budget budget = {.host = turn->host, .max_nodes = UINT64_MAX, .deadline = INT64_MAX};
@@ -192,7 +232,10 @@ static bool choose(void *self, const OxoTurn *turn, OxoAnswer *answer, OxoError 
   solver->wins(solver, turn, oxo_opponent(turn->mark), 2, &answer->move);
 
   move = answer->move;
-  proof = prove(solver, turn, &move);
+  if (uses_plugin(turn->rules))
+    proof = prove_by_deepening(solver, turn, &move, &answer->move);
+  else
+    proof = prove(solver, turn, &move);
   if (!solver->budget.spent) {
     answer->move = move;
     answer->proof = proof;
@@ -205,4 +248,4 @@ static bool choose(void *self, const OxoTurn *turn, OxoAnswer *answer, OxoError 
 
 OXO_STRATEGY(.name = "perfect", .summary = "Solves small boards exactly", .options = options,
              .suits = suits, .open = open_solver, .new_game = new_game, .choose = choose,
-             .close = close_solver);
+             .close = close_solver, .flags = OXO_STRATEGY_GAME_PLUGINS);

@@ -14,7 +14,7 @@
 #include <oxo/strategy.h>
 
 #define MAX_CELLS 128
-#define FOREVER 255 /* more plies than any game has */
+#define FOREVER 255 /* more plies than any line game has */
 
 /* 2^64 divided by the golden ratio. A product with it has well mixed high bits. */
 #define HASH_MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
@@ -88,6 +88,7 @@ struct Solver {
 /* Each keeps up to 2^`size_bits` bytes of tables, and returns NULL if there is no room for them. */
 Solver *any_solver_new(const OxoRules *rules, unsigned size_bits);
 Solver *drop_solver_new(const OxoRules *rules, unsigned size_bits);
+Solver *hosted_solver_new(const OxoSetup *setup, unsigned size_bits);
 
 /* Whether the drop solver, which is far quicker, takes these rules. */
 bool drop_solver_takes(const OxoRules *rules);

@@ -7,4 +7,5 @@ static bool choose(void *self, const OxoTurn *turn, OxoAnswer *answer, OxoError 
   return true;
 }
 
-OXO_STRATEGY(.name = "random", .summary = "Plays any legal move", .choose = choose);
+OXO_STRATEGY(.name = "random", .summary = "Plays any legal move", .choose = choose,
+             .flags = OXO_STRATEGY_GAME_PLUGINS);

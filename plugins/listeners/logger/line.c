@@ -6,7 +6,7 @@
 #define FIXED_ROOM 1024 /* for the keys, numbers and rules of one record, and any surplus */
 #define ESCAPED_BYTE 6  /* the longest that a byte of text becomes, as in \u001f */
 #define MAX_DIGITS 20   /* of a uint64_t */
-#define ROOM_PER_MOVE (sizeof(Cell) + sizeof ",4294967295") /* its cell and its time */
+#define ROOM_PER_MOVE (sizeof(Cell) + sizeof "X,4294967295") /* its cell, mark and time */
 
 #define PUT(p, literal) ((char *) mempcpy(p, literal, sizeof(literal) - 1))
 
@@ -108,6 +108,13 @@ static char *put_moves(LineWriter *writer, char *p, const OxoRecord *record)
   return record->n_moves > 0 ? p - 1 : p; /* without the last space */
 }
 
+static char *put_marks(char *p, const OxoRecord *record)
+{
+  for (uint32_t i = 0; i < record->n_moves; i++)
+    *p++ = record->marks[i] == OXO_MARK_X ? 'X' : 'O';
+  return p;
+}
+
 /* Each of these puts a comma, a key and a value. A count of 0 is left out, and so is an optional
  * text that is empty. */
 #define PUT_KEY(p, key) PUT(p, ",\"" key "\":")
@@ -143,6 +150,8 @@ static char *put_record(LineWriter *writer, char *p, const OxoRecord *record)
   p = PUT_TEXT(p, "reason", host->reason_name(record->reason));
   p = PUT(p, ",\"moves\":\"");
   p = put_moves(writer, p, record);
+  if (record->marks != NULL)
+    p = put_marks(PUT(p, "\",\"marks\":\""), record);
   if (record->rated)
     p = PUT(p, "\",\"rated\":true");
   else

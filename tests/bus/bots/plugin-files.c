@@ -13,7 +13,7 @@ static const BadPlugin bad_plugins[] = {
     {"one-for-another-abi-is-to-be-rebuilt", "wrong-abi",
      "*/wrong-abi.so: it was built for plugin ABI 2, and this is ABI 1: rebuild it *"},
     {"one-with-no-descriptor-is-told-the-macro", "no-descriptor",
-     "*/no-descriptor.so: it exports no 'oxo_plugin': add OXO_STRATEGY() *"},
+     "*/no-descriptor.so: it exports no 'oxo_plugin': add OXO_STRATEGY(), *"},
     {"one-that-lacks-a-symbol-is-to-be-linked", "missing-symbol",
      "*/missing-symbol.so: it cannot be loaded (undefined symbol: choose_elsewhere): link it *"},
 };

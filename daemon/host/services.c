@@ -1,6 +1,16 @@
-#include "rules/services.h"
+#include "host/services.h"
 
+#include "host/rules-lookup.h"
+#include "rules/edition.h"
 #include "rules/notation.h"
+
+/* A listener may be told of a game whose plugin this daemon has not needed yet. If that cannot be
+ * loaded, the game is an aborted one. */
+static OxoGame *game_new(const OxoRules *rules)
+{
+  oxo_rules_load(rules, NULL);
+  return oxo_game_new(rules);
+}
 
 static OxoStatus game_status(const OxoGame *game)
 {
@@ -14,11 +24,17 @@ static OxoMark game_winner(const OxoGame *game)
 
 static bool rules_name(const char *text, char *name)
 {
+  const OxoEdition *known = oxo_edition_find(text, NULL);
   g_autoptr(GError) error = NULL;
   const char *end;
   OxoRules rules;
 
-  if (oxo_rules_parse(text, &rules, &error)) {
+  /* This way, a game's scores can be asked for after its plugin has gone. */
+  if (known != NULL) {
+    oxo_rules_name(&known->rules, name);
+    return true;
+  }
+  if (oxo_rules_look_up(text, &rules, &error)) {
     oxo_rules_name(&rules, name);
     return true;
   }
@@ -32,7 +48,7 @@ static bool rules_name(const char *text, char *name)
 
 const OxoHost oxo_services = {
     .size = sizeof(OxoHost),
-    .game_new = oxo_game_new,
+    .game_new = game_new,
     .game_free = oxo_game_free,
     .game_copy = oxo_game_copy,
     .play = oxo_game_play,
@@ -50,4 +66,5 @@ const OxoHost oxo_services = {
     .status_name = oxo_status_name,
     .reason_name = oxo_reason_name,
     .now = g_get_monotonic_time,
+    .hash = oxo_game_hash,
 };

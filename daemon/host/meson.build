@@ -1,0 +1,6 @@
+sources = files(
+  'game-code.c',
+  'load.c',
+  'rules-lookup.c',
+  'services.c',
+)

@@ -1,0 +1,431 @@
+/* All that the plugin may change is in one block of memory:
+ *
+ *   its state | a fence | the cells | a fence
+ *
+ * So a position is copied with one memcpy(), and unless the plugin has an undo of its own, a copy
+ * of the block before each move is what undoes it. A fence is a known word, which shows a write
+ * just past either end of the cells or the end of the state.
+ *
+ * The rest of oxod indexes arrays by what a game tells it, so each of the plugin's answers is
+ * checked here first. One that makes no sense aborts the game, and leaves it safe to read.
+ *
+ * The plugin's list of legal moves is the only judge of a move. It is asked for after each move,
+ * since a game with none has ended; after an undo it is asked for only when it is needed. */
+#include "rules/plugin-game.h"
+
+#include "base/error.h"
+#include "rules/edition.h"
+
+#define FENCE UINT64_C(0xa5c3e1f0d2b49687)
+#define FIRST_HISTORY_ROOM 16 /* positions */
+#define LIST_SLACK 2          /* a list has room for this many times the cells */
+
+typedef struct {
+  OxoGame game;
+  const OxoEdition *edition;
+  const OxoGameCode *code; /* NULL if it is not loaded */
+  unsigned n_cells;
+  const char *fault; /* why it is aborted, while it is */
+
+  uint8_t *block;
+  size_t block_size;
+  uint8_t *history; /* the block as it was before each move */
+  unsigned history_room;
+
+  uint8_t *marks;         /* who made each move */
+  unsigned n_alternating; /* how many of the first moves went X, O, X and so on */
+
+  OxoMove *legal;
+  uint32_t n_legal;
+  bool is_listed; /* those two are up to date */
+} PluginGame;
+
+OxoGame *oxo_plugin_game_new(const OxoRules *rules)
+{
+  PluginGame *self = g_new0(PluginGame, 1);
+  size_t state_size;
+
+  self->edition = oxo_edition_of(rules);
+  self->code = self->edition->code;
+  self->n_cells = oxo_rules_cells(rules);
+  state_size = self->code != NULL ? self->code->shape.state_size : 0;
+  self->block_size = state_size + sizeof FENCE + self->n_cells + sizeof FENCE;
+  self->block = g_malloc(self->block_size);
+  self->marks = g_malloc(self->edition->max_moves);
+  self->legal = g_new(OxoMove, (size_t) LIST_SLACK * self->n_cells);
+  oxo_board_init_on(&self->game.board, rules->columns, rules->rows,
+                    self->block + state_size + sizeof FENCE);
+  return &self->game;
+}
+
+void oxo_plugin_game_clear(OxoGame *game)
+{
+  PluginGame *self = (PluginGame *) game;
+
+  g_free(self->block);
+  g_free(self->history);
+  g_free(self->marks);
+  g_free(self->legal);
+}
+
+/* A new one for each call, so that nothing which a plugin writes in it lasts. */
+static OxoPosition position_of(const PluginGame *self)
+{
+  return (OxoPosition){.size = sizeof(OxoPosition),
+                       .n_moves = self->game.n_moves,
+                       .turn = self->game.turn,
+                       .shape = &self->code->shape,
+                       .options = self->code->options,
+                       .cells = self->game.board.cells,
+                       .state = self->block};
+}
+
+static void put_up_fences(PluginGame *self)
+{
+  const uint64_t fence = FENCE;
+
+  memcpy(self->game.board.cells - sizeof fence, &fence, sizeof fence);
+  memcpy(self->game.board.cells + self->n_cells, &fence, sizeof fence);
+}
+
+/* `fault` follows the game's name in a sentence. */
+static G_GNUC_NO_INLINE void abort_game(PluginGame *self, const char *fault)
+{
+  uint8_t *cells = self->game.board.cells;
+
+  for (unsigned i = 0; i < self->n_cells; i++)
+    if (cells[i] > OXO_MARK_O)
+      cells[i] = OXO_MARK_NONE;
+  put_up_fences(self);
+  self->fault = fault;
+  game_end(&self->game, (OxoOutcome){.status = OXO_STATUS_ABORTED, .reason = OXO_REASON_ABORTED});
+}
+
+/* Eight cells at a time: adding 1 to a byte takes it past 3 unless it is a mark, and one that would
+ * carry is past 3 already. The last word reads into the fence, and the shift drops that part. */
+static bool cells_hold_marks(const uint8_t *cells, unsigned n_cells)
+{
+  const uint64_t ones = UINT64_C(0x0101010101010101);
+  uint64_t word, seen = 0;
+
+  for (; n_cells > sizeof word; cells += sizeof word, n_cells -= sizeof word) {
+    memcpy(&word, cells, sizeof word);
+    seen |= word | (word + ones);
+  }
+  memcpy(&word, cells, sizeof word);
+  word = GUINT64_FROM_LE(word) << 8 * (sizeof word - n_cells);
+  seen |= word | (word + ones);
+  return (seen & ~(3 * ones)) == 0;
+}
+
+/* For after the plugin has changed the block. False if that has aborted the game. */
+static bool check_block(PluginGame *self)
+{
+  const uint8_t *cells = self->game.board.cells;
+  uint64_t before, after;
+
+  memcpy(&before, cells - sizeof before, sizeof before);
+  memcpy(&after, cells + self->n_cells, sizeof after);
+  if (before != FENCE || after != FENCE)
+    abort_game(self, "wrote outside its cells, or past its state_size");
+  else if (!cells_hold_marks(cells, self->n_cells))
+    abort_game(self, "put something that is no OxoMark in a cell");
+  else
+    return true;
+  return false;
+}
+
+static bool has_empty_cell(const PluginGame *self)
+{
+  return memchr(self->game.board.cells, OXO_MARK_NONE, self->n_cells) != NULL;
+}
+
+static void list_empty_cells(PluginGame *self)
+{
+  const uint8_t *cells = self->game.board.cells;
+  OxoMove *legal = self->legal;
+  uint32_t n_legal = 0;
+
+  /* Each cell is written and only the empty ones are kept, since a branch cannot be predicted. */
+  for (unsigned i = 0; i < self->n_cells; i++) {
+    legal[n_legal] = (OxoMove) i;
+    n_legal += cells[i] == OXO_MARK_NONE;
+  }
+  self->n_legal = n_legal;
+}
+
+/* What is wrong with the plugin's list of legal moves; or NULL. */
+static const char *find_fault_in_list(const PluginGame *self)
+{
+  const uint8_t *cells = self->game.board.cells;
+  unsigned marks = 0;
+
+  if (self->n_legal > self->n_cells)
+    return "gave more legal moves than it has cells";
+  for (uint32_t i = 0; i < self->n_legal; i++) {
+    if (self->legal[i] >= self->n_cells)
+      return "gave a legal move that is off the board";
+    marks |= cells[self->legal[i]];
+  }
+  if (marks != 0 && !self->code->shape.moves_on_marks)
+    return "gave a legal move on a cell that is taken, and its shape does not say moves_on_marks";
+  return NULL;
+}
+
+/* False if the answer has aborted the game. */
+static bool ask_for_legal_moves(PluginGame *self)
+{
+  const OxoPosition position = position_of(self);
+  const char *fault;
+
+  oxo_call_guard_enter(self->code->suspect);
+  self->n_legal = self->code->plugin->legal(&position, self->legal);
+  oxo_call_guard_leave();
+  fault = find_fault_in_list(self);
+  if (fault != NULL)
+    abort_game(self, fault);
+  return fault == NULL;
+}
+
+/* Brings the list up to date, in a position that is known to go on. */
+static void list_legal_moves(PluginGame *self)
+{
+  if (self->is_listed)
+    return;
+  if (self->code->plugin->legal == NULL)
+    list_empty_cells(self);
+  else if (!ask_for_legal_moves(self))
+    return;
+  self->is_listed = true;
+  if (self->n_legal == 0)
+    abort_game(self, "gave no legal move in a position where it gave some before");
+}
+
+/* Draws a game that the plugin has not ended, if it cannot go on. */
+static void draw_if_stuck(PluginGame *self)
+{
+  OxoGame *game = &self->game;
+  bool can_move;
+
+  if (self->code->plugin->legal == NULL) {
+    can_move = has_empty_cell(self);
+  } else {
+    if (!ask_for_legal_moves(self))
+      return;
+    self->is_listed = true;
+    can_move = self->n_legal > 0;
+  }
+  if (!can_move)
+    game_end(game,
+             oxo_outcome_draw(has_empty_cell(self) ? OXO_REASON_NO_MOVES : OXO_REASON_BOARD_FULL));
+  else if (game->n_moves == self->edition->max_moves)
+    game_end(game, oxo_outcome_draw(OXO_REASON_MOVE_LIMIT));
+}
+
+void oxo_plugin_game_reset(OxoGame *game)
+{
+  PluginGame *self = (PluginGame *) game;
+
+  memset(self->block, 0, self->block_size);
+  put_up_fences(self);
+  self->n_alternating = 0;
+  self->is_listed = false;
+  if (self->code == NULL) {
+    abort_game(self, "is not loaded");
+    return;
+  }
+  if (self->code->plugin->start != NULL) {
+    OxoPosition position = position_of(self);
+
+    oxo_call_guard_enter(self->code->suspect);
+    self->code->plugin->start(&position);
+    oxo_call_guard_leave();
+  }
+  if (check_block(self))
+    draw_if_stuck(self);
+}
+
+static void make_history_room(PluginGame *self, unsigned n_positions)
+{
+  if (n_positions <= self->history_room)
+    return;
+  self->history_room = MIN(MAX(2 * n_positions, FIRST_HISTORY_ROOM), self->edition->max_moves);
+  self->history = g_realloc_n(self->history, self->history_room, self->block_size);
+}
+
+void oxo_plugin_game_copy(OxoGame *to, const OxoGame *from)
+{
+  PluginGame *self = (PluginGame *) to;
+  const PluginGame *model = (const PluginGame *) from;
+
+  self->fault = model->fault;
+  self->is_listed = false;
+  self->n_alternating = model->n_alternating;
+  memcpy(self->block, model->block, self->block_size);
+  memcpy(self->marks, model->marks, from->n_moves);
+  if (from->n_moves > 0 && self->code->plugin->undo == NULL) {
+    make_history_room(self, from->n_moves);
+    memcpy(self->history, model->history, from->n_moves * self->block_size);
+  }
+}
+
+const uint8_t *oxo_plugin_game_marks(const OxoGame *game)
+{
+  const PluginGame *self = (const PluginGame *) game;
+
+  return self->n_alternating < game->n_moves ? self->marks : NULL;
+}
+
+/* The plugin is told the number of moves, so that may matter too. */
+uint64_t oxo_plugin_game_hash(const OxoGame *game)
+{
+  const PluginGame *self = (const PluginGame *) game;
+
+  return hash_bytes(oxo_seed_derive(game->n_moves, game->turn), self->block, self->block_size);
+}
+
+bool oxo_plugin_game_check_sound(const OxoGame *game, GError **error)
+{
+  const PluginGame *self = (const PluginGame *) game;
+
+  if (game->outcome.status == OXO_STATUS_ABORTED)
+    return OXO_THROW(error, FAILED, "The game plugin '%s' %s", self->edition->name, self->fault);
+  return true;
+}
+
+bool oxo_plugin_game_allows(OxoGame *game, OxoMove move)
+{
+  PluginGame *self = (PluginGame *) game;
+  unsigned found = 0;
+
+  if (self->code->plugin->legal == NULL)
+    return is_empty(game, move);
+  list_legal_moves(self);
+  if (game->turn == OXO_MARK_NONE)
+    return false;
+  /* To the end, since where it is found cannot be predicted. */
+  for (uint32_t i = 0; i < self->n_legal; i++)
+    found |= self->legal[i] == move;
+  return found != 0;
+}
+
+/* Writes down a move that is about to be made, with what will undo it. */
+static void note_move(PluginGame *self, OxoMove move)
+{
+  OxoGame *game = &self->game;
+  unsigned ply = game->n_moves;
+
+  if (self->code->plugin->undo == NULL) {
+    make_history_room(self, ply + 1);
+    memcpy(self->history + ply * self->block_size, self->block, self->block_size);
+  }
+  if (self->n_alternating == ply && game->turn == mark_by_parity(ply))
+    self->n_alternating++;
+  self->marks[ply] = (uint8_t) game->turn;
+  self->is_listed = false;
+  game->moves[ply] = move;
+  game->n_moves++;
+}
+
+static bool is_proper_ending(OxoMark winner, OxoReason reason)
+{
+  bool is_win = winner == OXO_MARK_X || winner == OXO_MARK_O;
+
+  if (!is_win && winner != OXO_MARK_NONE)
+    return false;
+  if (reason == OXO_REASON_LINE)
+    return is_win;
+  if (reason == OXO_REASON_BOARD_FULL || reason == OXO_REASON_MOVE_LIMIT)
+    return !is_win;
+  return reason == OXO_REASON_COUNT || reason == OXO_REASON_NO_MOVES;
+}
+
+static void end_as_told(PluginGame *self, const OxoPosition *position)
+{
+  if (position->reason == OXO_REASON_NONE)
+    abort_game(self, "returned neither X, O nor oxo_end() from play()");
+  else if (!is_proper_ending(position->winner, position->reason))
+    abort_game(self, "gave oxo_end() a winner and a reason that do not go together");
+  else if (position->winner == OXO_MARK_NONE)
+    game_end(&self->game, oxo_outcome_draw(position->reason));
+  else
+    game_end(&self->game, oxo_outcome_loss(oxo_opponent(position->winner), position->reason));
+}
+
+bool oxo_plugin_game_play(OxoGame *game, OxoMove move)
+{
+  PluginGame *self = (PluginGame *) game;
+  OxoPosition position = position_of(self);
+  OxoMark next;
+
+  if (!oxo_plugin_game_allows(game, move))
+    return false;
+  note_move(self, move);
+  oxo_call_guard_enter(self->code->suspect);
+  next = self->code->plugin->play(&position, move);
+  oxo_call_guard_leave();
+
+  if (!check_block(self))
+    return true;
+  if (next != OXO_MARK_X && next != OXO_MARK_O) {
+    end_as_told(self, &position);
+  } else if (position.reason != OXO_REASON_NONE) {
+    abort_game(self, "called oxo_end(), and did not return its result from play()");
+  } else {
+    game->turn = next;
+    draw_if_stuck(self);
+  }
+  return true;
+}
+
+void oxo_plugin_game_undo(OxoGame *game)
+{
+  PluginGame *self = (PluginGame *) game;
+  unsigned ply = --game->n_moves;
+  OxoPosition position;
+
+  game_go_on(game, self->marks[ply]);
+  self->n_alternating = MIN(self->n_alternating, ply);
+  self->is_listed = false;
+  if (self->code->plugin->undo == NULL) {
+    memcpy(self->block, self->history + ply * self->block_size, self->block_size);
+    return;
+  }
+  position = position_of(self);
+  oxo_call_guard_enter(self->code->suspect);
+  self->code->plugin->undo(&position, game->moves[ply]);
+  oxo_call_guard_leave();
+  check_block(self);
+}
+
+const OxoMove *oxo_plugin_game_legal(OxoGame *game, uint32_t *n_legal)
+{
+  PluginGame *self = (PluginGame *) game;
+
+  if (game->turn != OXO_MARK_NONE)
+    list_legal_moves(self);
+  *n_legal = game->turn != OXO_MARK_NONE ? self->n_legal : 0;
+  return self->legal;
+}
+
+/* These cells are only for show, so what is wrong with them is just left out. */
+void oxo_plugin_game_winning_line(const OxoGame *game, GArray *cells)
+{
+  const PluginGame *self = (const PluginGame *) game;
+  const OxoPosition position = position_of(self);
+  g_autofree OxoMove *told = g_new(OxoMove, (size_t) LIST_SLACK * self->n_cells);
+  g_autofree bool *is_listed = g_new0(bool, self->n_cells);
+  uint32_t n_told;
+
+  if (self->code->plugin->winning_cells == NULL)
+    return;
+  oxo_call_guard_enter(self->code->suspect);
+  n_told = self->code->plugin->winning_cells(&position, game->moves[game->n_moves - 1], told);
+  oxo_call_guard_leave();
+  for (uint32_t i = 0; i < MIN(n_told, LIST_SLACK * self->n_cells); i++) {
+    if (told[i] < self->n_cells && !is_listed[told[i]]) {
+      is_listed[told[i]] = true;
+      g_array_append_val(cells, told[i]);
+    }
+  }
+}
