@@ -6,6 +6,8 @@ common_sources = files(
   'common/cell.c',
   'common/dict.c',
   'common/object-path.c',
+  'common/position.c',
+  'common/rules.c',
   'common/text.c',
 )
 
@@ -74,6 +76,7 @@ oxoctl_sources = common_sources + files(
   'oxoctl/verbs/replay.c',
   'oxoctl/verbs/report.c',
   'oxoctl/verbs/resume.c',
+  'oxoctl/verbs/rules.c',
   'oxoctl/verbs/scores.c',
   'oxoctl/verbs/show.c',
   'oxoctl/verbs/solve.c',

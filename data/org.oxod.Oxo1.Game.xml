@@ -91,7 +91,8 @@
       Delete:
 
       Deletes a finished game that is not in a match. Listeners still get its result. Once a seat
-      is joined, only a trusted caller may.
+      is joined, only a trusted caller may. A game whose plugin can no longer be loaded refuses
+      every other call with `Unsupported`, and can be deleted even if it is not finished.
     -->
     <method name="Delete"/>
     <!--
@@ -154,6 +155,7 @@
       - `sequence`, `ended`: its place among finished games, and when it ended
       - `match`, `number`: its match, and its place there from 1
       - `marks`: `X` or `O` for each move, as in `XOOXX`, unless the sides simply alternated
+      - `turn`: as the property, while the game is in progress
       - `opening`: how many moves were given, not chosen
       - `tag`, `undos`, `hints`
       - `detail`: why a bot lost, with the tail of its stderr; or how a game plugin failed

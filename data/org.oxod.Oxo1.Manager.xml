@@ -28,7 +28,7 @@
       NewGame:
       @x: Who moves first: a person's name, `bot:NAME`, `engine:NAME`, or empty for an open seat.
       @o: The other player.
-      @rules: Such as `connect4` or `6x6,k=4`; empty for tic-tac-toe.
+      @rules: Such as `connect4`, `6x6,k=4` or a game plugin's name and options, as in `ultimate,count`; empty for tic-tac-toe.
       @options: See below.
       @game: The new game.
 
@@ -146,6 +146,7 @@
       Asks a bot about a position. The search stops if the caller leaves the bus.
 
       - `row`, `col` (u), `move`: its choice, and that as text
+      - `turn`: the side to move
       - `value`: `win`, `draw`, `loss` or `unknown`, for the side to move
       - `bot`: the name of the bot that answered
       - `plies`, `score`, `nodes`: if known, the moves to the end, the bot's own measure, and its work
@@ -218,7 +219,7 @@
       Lists the installed plugins, and the engines that the settings name.
 
       - `name`, `path`, `summary`
-      - `kind`: `strategy`, `listener`, `engine`, or empty for a file that cannot be read
+      - `kind`: `strategy`, `listener`, `game`, `engine`, or empty for a file that cannot be read
       - `options` (aa{sv}): each with `name`, `type`, `default`, `help`, and perhaps `min` and `max`
       - `error`: what is wrong with it, if anything
       - `enabled` (b), `sequence`: whether a listener runs, and the last result that it has kept

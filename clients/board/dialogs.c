@@ -66,9 +66,9 @@ static GVariant *finish(void *dialog, GObject *proxy, GAsyncResult *result)
   return g_variant_get_child_value(reply, 0);
 }
 
-/* The choices of new-game.ui, in order. The rules after these are typed in, and the opponents after
- * these are the installed bots and engines. */
-static const char *const all_rules[] = {"tictactoe", "connect4", "gomoku", "renju", NULL};
+/* The choices of new-game.ui, in order. The rules after these are the installed games, and then
+ * those that are typed in. The opponents after these are the installed bots and engines. */
+static const char *const built_in_rules[] = {"tictactoe", "connect4", "gomoku", "renju"};
 enum {
   COMPUTER,
   PERSON_HERE,
@@ -79,10 +79,21 @@ enum {
   SIDE_O
 };
 
+/* NULL if they are to be typed in. A game plugin's label is its name, which may be in any case. */
+static const char *chosen_rules(const Dialog *dialog)
+{
+  guint choice = adw_combo_row_get_selected(part(dialog, "rules"));
+
+  if (choice < G_N_ELEMENTS(built_in_rules))
+    return built_in_rules[choice];
+  if (choice >= g_list_model_get_n_items(part(dialog, "games")) - 1)
+    return NULL;
+  return gtk_string_list_get_string(part(dialog, "games"), choice);
+}
+
 static void on_choice(Dialog *dialog)
 {
-  gtk_widget_set_visible(part(dialog, "own-rules"),
-                         all_rules[adw_combo_row_get_selected(part(dialog, "rules"))] == NULL);
+  gtk_widget_set_visible(part(dialog, "own-rules"), chosen_rules(dialog) == NULL);
   gtk_widget_set_visible(part(dialog, "level-row"),
                          adw_combo_row_get_selected(part(dialog, "opponent")) == COMPUTER);
 }
@@ -115,7 +126,7 @@ static GVariant *chosen_options(const Dialog *dialog)
 
 static void on_start(Dialog *dialog)
 {
-  const char *rules = all_rules[adw_combo_row_get_selected(part(dialog, "rules"))];
+  const char *rules = chosen_rules(dialog);
   bool plays_x = adw_combo_row_get_selected(part(dialog, "side")) == SIDE_X;
   g_autofree char *opponent = chosen_opponent(dialog);
   const char *x = plays_x ? session_own_name() : opponent;
@@ -127,6 +138,16 @@ static void on_start(Dialog *dialog)
   gtk_window_destroy(part(dialog, "dialog"));
 }
 
+static void offer_game(const Dialog *dialog, const char *name)
+{
+  GtkStringList *games = part(dialog, "games");
+  g_autofree char *label = g_strdup(name);
+
+  label[0] = g_ascii_toupper(label[0]);
+  gtk_string_list_splice(games, g_list_model_get_n_items(G_LIST_MODEL(games)) - 1, 0,
+                         (const char *[]){label, NULL});
+}
+
 static void on_plugins(GObject *manager, GAsyncResult *result, void *dialog)
 {
   g_autoptr(GVariant) plugins = finish(dialog, manager, result);
@@ -134,7 +155,11 @@ static void on_plugins(GObject *manager, GAsyncResult *result, void *dialog)
   EACH (plugin, plugins) {
     const char *prefix = bot_prefix_of_kind(dict_text(plugin, "kind"));
 
-    if (prefix != NULL && *dict_text(plugin, "error") == '\0')
+    if (dict_has(plugin, "error"))
+      continue;
+    if (g_str_equal(dict_text(plugin, "kind"), "game"))
+      offer_game(dialog, dict_text(plugin, "name"));
+    else if (prefix != NULL)
       gtk_string_list_take(part(dialog, "opponents"),
                            g_strconcat(prefix, dict_text(plugin, "name"), NULL));
   }

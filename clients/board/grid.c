@@ -1,8 +1,12 @@
 #include "board/grid.h"
 
+#include "common/bot.h"
+#include "common/position.h"
+
 /* In pixels. A board with more than MAX_COARSE cells on a side has the fine gap. */
 #define COARSE_GAP 6
 #define FINE_GAP 2
+#define BLOCK_GAP 10
 #define MAX_COARSE 8
 #define MIN_STROKE 1.5
 
@@ -13,6 +17,7 @@
 
 typedef enum {
   HIGHLIGHT_NONE,
+  HIGHLIGHT_LEGAL,
   HIGHLIGHT_HINT,
   HIGHLIGHT_LAST,
   HIGHLIGHT_WON
@@ -23,22 +28,24 @@ static const struct {
   const char *spoken; /* ends the label for a screen reader */
 } highlights[] = {
     [HIGHLIGHT_NONE] = {.css_class = NULL, .spoken = ""},
+    [HIGHLIGHT_LEGAL] = {.css_class = "legal", .spoken = ", legal move"},
     [HIGHLIGHT_HINT] = {.css_class = "hint", .spoken = ", hint"},
     [HIGHLIGHT_LAST] = {.css_class = "last", .spoken = ", last move"},
     [HIGHLIGHT_WON] = {.css_class = "won", .spoken = ", winning line"},
 };
 
 typedef struct {
-  char mark; /* 'X', 'O' or 0 */
+  char mark; /* 'X', 'O' or '.' */
   Highlight highlight;
 } Look;
 
 /* The frame owns it. */
 typedef struct {
   Session *session;
-  GtkGrid *buttons;
   unsigned rows, columns;
-  Look *shown; /* row by row; NULL while the buttons are new */
+  Cell block;
+  GtkWidget **buttons; /* row by row */
+  Look *shown;         /* likewise; NULL while the buttons are new */
 } Grid;
 
 static const GdkRGBA blue = {.red = 0.21f, .green = 0.52f, .blue = 0.89f, .alpha = 1};
@@ -66,19 +73,19 @@ static void draw_mark(GtkDrawingArea *area, cairo_t *cr, int width, int height,
   cairo_stroke(cr);
 }
 
-static void on_clicked(GtkWidget *button, Session *session)
+static void on_clicked(GObject *button, const Grid *grid)
 {
-  int column, row;
+  unsigned index = GPOINTER_TO_UINT(g_object_get_data(button, "index"));
 
-  gtk_grid_query_child(GTK_GRID(gtk_widget_get_parent(button)), button, &column, &row, NULL, NULL);
-  if (session_is_playing(session) && !session->watching)
-    session_play(session, (Cell){(guint32) row, (guint32) column});
+  if (session_is_playing(grid->session) && !grid->session->watching)
+    session_play(grid->session, (Cell){index / grid->columns, index % grid->columns});
 }
 
 static void free_grid(void *data)
 {
   Grid *grid = data;
 
+  g_free(grid->buttons);
   g_free(grid->shown);
   g_free(grid);
 }
@@ -94,44 +101,87 @@ GtkWidget *grid_new(Session *session)
   return frame;
 }
 
-static GtkWidget *make_button(Session *session)
+static size_t index_of(const Grid *grid, Cell cell)
+{
+  return (size_t) cell.row * grid->columns + cell.column;
+}
+
+static GtkWidget *make_button(Grid *grid, Cell cell)
 {
   GtkWidget *area = gtk_drawing_area_new();
   GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "child", area, NULL);
 
   gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(area), draw_mark, NULL, NULL);
-  g_signal_connect(button, "clicked", G_CALLBACK(on_clicked), session);
+  g_object_set_data(G_OBJECT(button), "index", GUINT_TO_POINTER(index_of(grid, cell)));
+  g_signal_connect(button, "clicked", G_CALLBACK(on_clicked), grid);
+  grid->buttons[index_of(grid, cell)] = button;
   return button;
 }
 
-static GtkGrid *make_buttons(GtkWidget *frame, Session *session, int rows, int columns)
+static GtkGrid *make_even_grid(guint gap)
 {
-  bool is_fine = MAX(rows, columns) > MAX_COARSE;
-  guint gap = is_fine ? FINE_GAP : COARSE_GAP;
-  const char *classes[] = {"board", is_fine ? "fine" : NULL, NULL};
-  GtkGrid *buttons =
-      g_object_new(GTK_TYPE_GRID, "row-homogeneous", TRUE, "column-homogeneous", TRUE,
-                   "row-spacing", gap, "column-spacing", gap, "css-classes", classes, NULL);
+  return g_object_new(GTK_TYPE_GRID, "row-homogeneous", TRUE, "column-homogeneous", TRUE,
+                      "row-spacing", gap, "column-spacing", gap, NULL);
+}
 
-  for (int row = 0; row < rows; row++)
-    for (int column = 0; column < columns; column++)
-      gtk_grid_attach(buttons, make_button(session), column, row, 1, 1);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(buttons), GTK_ACCESSIBLE_PROPERTY_LABEL, "Board",
+static bool is_fine(const Grid *grid)
+{
+  return MAX(grid->rows, grid->columns) > MAX_COARSE;
+}
+
+static GtkWidget *make_block(Grid *grid, Cell corner)
+{
+  GtkGrid *block = make_even_grid(is_fine(grid) ? FINE_GAP : COARSE_GAP);
+
+  for (unsigned row = 0; row < grid->block.row; row++)
+    for (unsigned column = 0; column < grid->block.column; column++)
+      gtk_grid_attach(block, make_button(grid, (Cell){corner.row + row, corner.column + column}),
+                      (int) column, (int) row, 1, 1);
+  return GTK_WIDGET(block);
+}
+
+static void make_buttons(GtkWidget *frame, Grid *grid)
+{
+  GtkGrid *blocks = make_even_grid(is_fine(grid) ? BLOCK_GAP : BLOCK_GAP + COARSE_GAP);
+  const char *classes[] = {"board", is_fine(grid) ? "fine" : NULL, NULL};
+
+  g_clear_pointer(&grid->shown, g_free);
+  grid->buttons = g_renew(GtkWidget *, grid->buttons, (size_t) grid->rows * grid->columns);
+  for (unsigned row = 0; row < grid->rows; row += grid->block.row)
+    for (unsigned column = 0; column < grid->columns; column += grid->block.column)
+      gtk_grid_attach(blocks, make_block(grid, (Cell){row, column}),
+                      (int) (column / grid->block.column), (int) (row / grid->block.row), 1, 1);
+  gtk_widget_set_css_classes(GTK_WIDGET(blocks), classes);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(blocks), GTK_ACCESSIBLE_PROPERTY_LABEL, "Board",
                                  -1);
-  gtk_aspect_frame_set_ratio(GTK_ASPECT_FRAME(frame), (float) columns / (float) rows);
-  gtk_aspect_frame_set_child(GTK_ASPECT_FRAME(frame), GTK_WIDGET(buttons));
-  gtk_widget_grab_focus(gtk_grid_get_child_at(buttons, columns / 2, rows / 2));
-  return buttons;
+  gtk_aspect_frame_set_ratio(GTK_ASPECT_FRAME(frame), (float) grid->columns / (float) grid->rows);
+  gtk_aspect_frame_set_child(GTK_ASPECT_FRAME(frame), GTK_WIDGET(blocks));
+  gtk_widget_grab_focus(grid->buttons[index_of(grid, (Cell){grid->rows / 2, grid->columns / 2})]);
+}
+
+/* Makes the buttons anew if the game has another board than the last. */
+static void fit_game(GtkWidget *frame, Grid *grid)
+{
+  OxoGame *game = grid->session->game;
+  unsigned rows = oxo_game_get_rows(game), columns = oxo_game_get_columns(game);
+  Cell block = position_block_size(oxo_game_get_block_size(game), rows, columns);
+
+  if (rows == grid->rows && columns == grid->columns && cell_equal(block, grid->block))
+    return;
+  grid->rows = rows;
+  grid->columns = columns;
+  grid->block = block;
+  make_buttons(frame, grid);
 }
 
 static void update_button(const Grid *grid, Cell cell, Look look)
 {
-  GtkWidget *button = gtk_grid_get_child_at(grid->buttons, (int) cell.column, (int) cell.row);
+  GtkWidget *button = grid->buttons[index_of(grid, cell)];
   GtkWidget *area = gtk_button_get_child(GTK_BUTTON(button));
   char mark[] = {look.mark, '\0'};
   char name[CELL_NAME_SIZE];
   g_autofree char *label =
-      g_strdup_printf("%s, %s%s", cell_name(cell, name), look.mark != 0 ? mark : "empty",
+      g_strdup_printf("%s, %s%s", cell_name(cell, name), look.mark != '.' ? mark : "empty",
                       highlights[look.highlight].spoken);
 
   g_object_set_data(G_OBJECT(area), "mark", GINT_TO_POINTER(look.mark));
@@ -140,34 +190,47 @@ static void update_button(const Grid *grid, Cell cell, Look look)
   gtk_widget_queue_draw(area);
 }
 
-static size_t index_of(const Grid *grid, Cell cell)
+static void highlight_all(const Grid *grid, Look *looks, const GArray *cells, Highlight highlight)
 {
-  return (size_t) cell.row * grid->columns + cell.column;
+  for (unsigned i = 0; i < cells->len; i++)
+    looks[index_of(grid, g_array_index(cells, Cell, i))].highlight = highlight;
+}
+
+static bool person_is_to_move(OxoGame *game)
+{
+  const char *turn = oxo_game_get_turn(game);
+
+  return *turn != '\0' && bot_prefix(*turn == 'X' ? oxo_game_get_player_x(game)
+                                                  : oxo_game_get_player_o(game)) == NULL;
 }
 
 /* Where two highlights fall on one cell, the one that is set later is shown. */
-static Look *make_looks(const Grid *grid, unsigned n_moves)
+static Look *make_looks(const Grid *grid, bool looking_back)
 {
   const Session *session = grid->session;
-  size_t n_cells = (size_t) grid->rows * grid->columns;
-  Look *looks = g_new0(Look, n_cells);
+  const char *const *board = looking_back ? (const char *const *) session->earlier_board
+                                          : oxo_game_get_board(session->game);
+  unsigned n_moves = looking_back ? session->earlier_moves : session->moves->len;
+  Look *looks = g_new0(Look, (size_t) grid->rows * grid->columns);
+  g_autoptr(GArray) line = g_array_new(FALSE, FALSE, sizeof(Cell));
 
-  g_assert(n_moves <= session->moves->len);
+  for (unsigned row = 0; row < grid->rows; row++) {
+    for (unsigned column = 0; column < grid->columns; column++) {
+      const Cell cell = {row, column};
+
+      looks[index_of(grid, cell)].mark = position_mark(board, cell);
+    }
+  }
+  if (person_is_to_move(session->game) && position_restricts_moves(board, session->legal))
+    highlight_all(grid, looks, session->legal, HIGHLIGHT_LEGAL);
+  if (n_moves > 0 && n_moves <= session->moves->len)
+    looks[index_of(grid, g_array_index(session->moves, Cell, n_moves - 1))].highlight =
+        HIGHLIGHT_LAST;
   if (session->hinted)
     looks[index_of(grid, session->hint)].highlight = HIGHLIGHT_HINT;
-  for (unsigned i = 0; i < n_moves; i++) {
-    Look *look = &looks[index_of(grid, g_array_index(session->moves, Cell, i))];
-
-    look->mark = i % 2 == 0 ? 'X' : 'O';
-    if (i + 1 == n_moves)
-      look->highlight = HIGHLIGHT_LAST;
-  }
-  if (n_moves == oxo_game_get_move_count(session->game)) {
-    g_autoptr(GArray) line = g_array_new(FALSE, FALSE, sizeof(Cell));
-
+  if (!looking_back) {
     cell_array_set(line, oxo_game_get_winning_line(session->game));
-    for (unsigned i = 0; i < line->len; i++)
-      looks[index_of(grid, g_array_index(line, Cell, i))].highlight = HIGHLIGHT_WON;
+    highlight_all(grid, looks, line, HIGHLIGHT_WON);
   }
   return looks;
 }
@@ -178,23 +241,15 @@ static bool is_shown(const Grid *grid, size_t index, Look look)
          grid->shown[index].highlight == look.highlight;
 }
 
-void grid_update(GtkWidget *frame, unsigned n_moves)
+void grid_update(GtkWidget *frame, bool looking_back)
 {
   Grid *grid = g_object_get_data(G_OBJECT(frame), "grid");
-  unsigned rows = oxo_game_get_rows(grid->session->game);
-  unsigned columns = oxo_game_get_columns(grid->session->game);
   Look *looks;
 
-  if (rows != grid->rows || columns != grid->columns) {
-    grid->buttons = make_buttons(frame, grid->session, (int) rows, (int) columns);
-    grid->rows = rows;
-    grid->columns = columns;
-    g_clear_pointer(&grid->shown, g_free);
-  }
-
-  looks = make_looks(grid, n_moves);
-  for (unsigned row = 0; row < rows; row++) {
-    for (unsigned column = 0; column < columns; column++) {
+  fit_game(frame, grid);
+  looks = make_looks(grid, looking_back && grid->session->earlier_board != NULL);
+  for (unsigned row = 0; row < grid->rows; row++) {
+    for (unsigned column = 0; column < grid->columns; column++) {
       Cell cell = {row, column};
       size_t index = index_of(grid, cell);
 

@@ -8,5 +8,5 @@
 /* Returns a frame that keeps the cells square. A press plays in the session. */
 GtkWidget *grid_new(Session *session);
 
-/* Shows the session's game after this many moves. */
-void grid_update(GtkWidget *frame, unsigned n_moves);
+/* Shows the session's game as it stands, or its earlier board. */
+void grid_update(GtkWidget *frame, bool looking_back);

@@ -57,7 +57,8 @@ static unsigned moves_shown(const App *app)
 /* The daemon gives the time left as of the last move, so the running clock is counted down here. */
 static void append_clock(const App *app, const char *mark, bool is_running, GString *text)
 {
-  guint64 spent_ms = (guint64) (g_get_monotonic_time() - app->session.moved_at) / 1000;
+  gint64 spent = g_get_real_time() - oxo_game_get_turn_started(app->session.game);
+  guint64 spent_ms = (guint64) MAX(spent, 0) / 1000;
   guint64 left_ms, seconds;
 
   if (!g_variant_lookup(oxo_game_get_time_left(app->session.game), mark, "t", &left_ms))
@@ -129,7 +130,7 @@ static void update_game(App *app)
   bool playing = session_is_playing(session);
   g_autofree char *status = describe(app);
 
-  grid_update(app->grid, moves_shown(app));
+  grid_update(app->grid, app->shown != LIVE);
   tick(app);
   set_label(app, "status", status);
   adw_window_title_set_subtitle(part(app, "title"), oxo_game_get_rules(session->game));
@@ -201,16 +202,22 @@ static void on_resign(App *app)
   session_resign(&app->session);
 }
 
+static void step_to(App *app, unsigned n_moves)
+{
+  app->shown = n_moves;
+  session_look_back(&app->session, n_moves);
+}
+
 static void on_back(App *app)
 {
-  app->shown = moves_shown(app) - 1;
-  update(app);
+  if (moves_shown(app) > 0)
+    step_to(app, moves_shown(app) - 1);
 }
 
 static void on_forward(App *app)
 {
-  app->shown = moves_shown(app) + 1;
-  update(app);
+  if (moves_shown(app) < app->session.moves->len)
+    step_to(app, moves_shown(app) + 1);
 }
 
 static void add_actions(App *app)

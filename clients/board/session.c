@@ -7,6 +7,7 @@
 #include "board/session.h"
 
 #include "common/object-path.h"
+#include "common/rules.h"
 
 #define GROUP "Board"
 #define TAG "org.oxod.Board"
@@ -80,12 +81,28 @@ static void on_moves(GObject *proxy, GAsyncResult *result, void *data)
   session->changed(session->data);
 }
 
+static void on_legal_moves(GObject *proxy, GAsyncResult *result, void *data)
+{
+  g_autoptr(GVariant) reply = finish(data, proxy, result);
+  g_autoptr(GVariant) moves = NULL;
+  Session *session = data;
+
+  if (reply == NULL)
+    return;
+  g_variant_get(reply, "(@a(uu))", &moves);
+  cell_array_set(session->legal, moves);
+}
+
 /* Also called when the daemon leaves the bus. This call then starts it again, and the proxy
  * fetches its properties anew. */
 static void refresh(Session *session)
 {
+  const char *rules = oxo_game_get_rules(session->game);
+
   session->hinted = false;
-  session->moved_at = g_get_monotonic_time();
+  /* Replies come in order, so these are there when the moves are announced. */
+  if (rules != NULL && !rules_are_built_in(rules))
+    oxo_game_call_list_legal_moves(session->game, session->leaving, on_legal_moves, session);
   oxo_game_call_list_moves(session->game, session->leaving, on_moves, session);
 }
 
@@ -128,6 +145,8 @@ static void leave(Session *session)
   g_clear_object(&session->game);
   g_clear_object(&session->seat);
   g_array_set_size(session->moves, 0);
+  g_array_set_size(session->legal, 0);
+  g_clear_pointer(&session->earlier_board, g_strfreev);
 }
 
 static void enter(Session *session, const char *path)
@@ -208,7 +227,7 @@ void session_new_game(Session *session, const char *x, const char *o, const char
 
 void session_play(Session *session, Cell cell)
 {
-  bool gravity = strstr(oxo_game_get_rules(session->game), "gravity") != NULL;
+  bool gravity = rules_have_gravity(oxo_game_get_rules(session->game));
 
   if (session->seat != NULL && gravity)
     oxo_seat_call_drop(session->seat, cell.column, session->leaving, on_done, session);
@@ -218,6 +237,33 @@ void session_play(Session *session, Cell cell)
     oxo_game_call_drop(session->game, cell.column, session->leaving, on_done, session);
   else
     oxo_game_call_play(session->game, cell.row, cell.column, session->leaving, on_done, session);
+}
+
+typedef struct {
+  Session *session;
+  unsigned n_moves;
+} LookBack;
+
+static void on_earlier_board(GObject *game, GAsyncResult *result, void *data)
+{
+  g_autofree LookBack *asked = data;
+  Session *session = asked->session;
+  g_autoptr(GVariant) reply = finish(session, game, result);
+
+  if (reply == NULL)
+    return;
+  g_strfreev(session->earlier_board);
+  g_variant_get(reply, "(^as)", &session->earlier_board);
+  session->earlier_moves = asked->n_moves;
+  session->changed(session->data);
+}
+
+void session_look_back(Session *session, unsigned n_moves)
+{
+  LookBack *asked = g_new(LookBack, 1);
+
+  *asked = (LookBack){.session = session, .n_moves = n_moves};
+  oxo_game_call_get_board(session->game, n_moves, session->leaving, on_earlier_board, asked);
 }
 
 void session_undo(Session *session)
@@ -273,6 +319,7 @@ void session_open(Session *session)
   g_autofree char *path = memory_path();
 
   session->moves = g_array_new(FALSE, FALSE, sizeof(Cell));
+  session->legal = g_array_new(FALSE, FALSE, sizeof(Cell));
   session->closing = g_cancellable_new();
   session->memory = g_key_file_new();
   g_key_file_load_from_file(session->memory, path, G_KEY_FILE_NONE, NULL);
@@ -287,5 +334,6 @@ void session_close(Session *session)
   g_clear_object(&session->closing);
   g_clear_object(&session->manager);
   g_array_unref(session->moves);
+  g_array_unref(session->legal);
   g_key_file_unref(session->memory);
 }

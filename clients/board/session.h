@@ -18,7 +18,9 @@ typedef struct {
   OxoSeat *seat;       /* if it was joined */
   bool watching;       /* it is somebody else's game */
   GArray *moves;       /* Cell */
-  gint64 moved_at;     /* when the game's clocks were last read, on the monotonic clock */
+  GArray *legal;       /* Cell; only in a plugin's game, where they cannot be seen from the board */
+  char **earlier_board;   /* what session_look_back() last fetched; or NULL */
+  unsigned earlier_moves; /* how many moves that is after */
   bool hinted;
   Cell hint;
 
@@ -41,6 +43,7 @@ void session_show(Session *session, const char *path, bool join);
 
 /* These need a game. */
 void session_play(Session *session, Cell cell);
+void session_look_back(Session *session, unsigned n_moves);
 void session_undo(Session *session);
 void session_resign(Session *session);
 void session_hint(Session *session);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 #define CELL_LETTERS 26
 #define CELL_NAME_SIZE 16
@@ -11,6 +12,11 @@
 typedef struct {
   guint32 row, column;
 } Cell;
+
+static inline bool cell_equal(Cell a, Cell b)
+{
+  return a.row == b.row && a.column == b.column;
+}
 
 /* Each fills in `name`, and returns it. */
 char *cell_name(Cell cell, char name[CELL_NAME_SIZE]);

@@ -5,6 +5,7 @@ import sys
 
 rules: list[str] = []
 free: set[tuple[int, int]] = set()
+offered: list[str] = []  # in a plugin's game, oxod says which moves are legal
 width = height = 0
 
 for line in sys.stdin:
@@ -13,6 +14,8 @@ for line in sys.stdin:
         print('name="example", oxo="1"', flush=True)  # oxo="1" asks for INFO oxo_rules
     elif word == "INFO" and rest.startswith("oxo_rules"):
         rules = rest.split()[1].split(",")
+    elif word == "INFO" and rest.startswith("oxo_legal"):
+        offered = rest.split()[1:]
     elif word in ("START", "RECTSTART", "RESTART"):
         if rest:
             width, height = int(rest.split(",")[0]), int(rest.split(",")[-1])
@@ -24,7 +27,9 @@ for line in sys.stdin:
         x, y = map(int, (rest or word).split(",")[:2])
         free.discard((x, y))
 
-    if word in ("BEGIN", "TURN", "DONE"):
+    if word in ("BEGIN", "TURN", "DONE") and offered:
+        print(random.choice(offered), flush=True)
+    elif word in ("BEGIN", "TURN", "DONE"):
         legal = [(x, y) for x, y in free if "gravity" not in rules or (x, y + 1) not in free]
         x, y = random.choice(legal)
         free.discard((x, y))

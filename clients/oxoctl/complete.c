@@ -44,6 +44,16 @@ static void offer_bots(Ctl *ctl, bool with_prefix)
   }
 }
 
+static void offer_rules(Ctl *ctl)
+{
+  g_autoptr(GVariant) plugins = manager_list_plugins(ctl, NULL);
+
+  offer("tictactoe connect4 gomoku standard renju caro");
+  EACH (plugin, plugins)
+    if (g_str_equal(dict_text(plugin, "kind"), "game"))
+      offer(dict_text(plugin, "name"));
+}
+
 static void offer_args(Ctl *ctl, ArgKind kind)
 {
   switch (kind) {
@@ -63,7 +73,7 @@ static void offer_args(Ctl *ctl, ArgKind kind)
     offer(":files");
     break;
   case ARG_RULES:
-    offer("tictactoe connect4 gomoku standard renju caro");
+    offer_rules(ctl);
     break;
   }
 }

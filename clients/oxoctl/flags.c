@@ -1,5 +1,6 @@
 #include "oxoctl/flags.h"
 
+#include "common/rules.h"
 #include "common/text.h"
 #include "oxoctl/duration.h"
 #include "oxoctl/fail.h"
@@ -257,7 +258,7 @@ void flags_warn_of_long_line(const Ctl *ctl, const char *taken)
   const char *k = strstr(taken, "k=");
   uint64_t length = k != NULL ? g_ascii_strtoull(k + strlen("k="), NULL, 10) : 0;
 
-  if (length > USUAL_LINE && strstr(given, "k=") == NULL)
+  if (rules_are_built_in(taken) && length > USUAL_LINE && strstr(given, "k=") == NULL)
     print_to(stderr, "Note: '%s' needs " U64 " in a row. For five, write %s,k=5\n", given, length,
              given);
 }

@@ -20,7 +20,7 @@ static void warn_if_bot_is_meant(Ctl *ctl, const char *name)
   if (name == NULL || strchr(name, ':') != NULL)
     return;
   plugins = manager_list_plugins(ctl, NULL);
-  plugin = dict_find_named(plugins, name);
+  plugin = manager_find_plugin(plugins, name);
   if (plugin != NULL)
     prefix = bot_prefix_of_kind(dict_text(plugin, "kind"));
   if (prefix == NULL && g_str_equal(name, "best"))

@@ -144,3 +144,12 @@ bool manager_write_match_games(Ctl *ctl, uint64_t match, const char *format, FIL
   } while (last != 0 && !ferror(out));
   return true;
 }
+
+GVariant *manager_find_plugin(GVariant *plugins, const char *name)
+{
+  EACH (plugin, plugins)
+    if (g_str_equal(dict_text(plugin, "name"), name) &&
+        !g_str_equal(dict_text(plugin, "kind"), "game"))
+      return g_variant_ref(plugin);
+  return dict_find_named(plugins, name);
+}

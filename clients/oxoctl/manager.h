@@ -9,6 +9,10 @@ char *manager_find_match(Ctl *ctl, const char *text, GError **error);
 
 GVariant *manager_list_plugins(Ctl *ctl, GError **error);
 
+/* From that list, which may be NULL, a reference to the one of this name; or NULL. A game may share
+ * its name with a bot, and comes after all the rest. */
+GVariant *manager_find_plugin(GVariant *plugins, const char *name);
+
 /* The sequence of the game that finished last; or 0. */
 bool manager_last_sequence(Ctl *ctl, uint64_t *sequence, GError **error);
 

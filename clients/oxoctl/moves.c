@@ -1,6 +1,7 @@
 #include "oxoctl/moves.h"
 
 #include "common/cell.h"
+#include "common/dict.h"
 #include "oxoctl/bus.h"
 #include "oxoctl/fail.h"
 
@@ -38,14 +39,14 @@ GArray *moves_parse(const char *text)
   return moves;
 }
 
-unsigned moves_count(const char *text)
+/* A record has no `marks` if the sides simply alternated. */
+char moves_mover(GVariant *record, unsigned number)
 {
-  unsigned count = *text != '\0' ? 1 : 0;
+  const char *marks = dict_text(record, "marks");
 
-  for (; *text != '\0'; text++)
-    if (*text == ' ')
-      count++;
-  return count;
+  if (strnlen(marks, number) == number)
+    return marks[number - 1];
+  return number % 2 == 1 ? 'X' : 'O';
 }
 
 bool moves_play(Ctl *ctl, const char *path, const char *text, GError **error)

@@ -3,6 +3,7 @@
   <gresource prefix="/org/oxod/oxoctl">
     <file alias="report.css">report/report.css</file>
     <file>templates/bot.c</file>
+    <file>templates/game.c</file>
     <file>templates/listener.c</file>
     <file>templates/meson.build.in</file>
   </gresource>

@@ -89,9 +89,10 @@ static char *convert_option(const char *option)
 static const char *installed_prefix(Ctl *ctl, const TypedBot *bot)
 {
   g_autoptr(GVariant) plugins = manager_list_plugins(ctl, NULL);
-  g_autoptr(GVariant) plugin = dict_find_named(plugins, bot->target);
+  g_autoptr(GVariant) plugin = manager_find_plugin(plugins, bot->target);
 
-  if (plugin != NULL)
+  /* A program here may well be called after the game that it plays. */
+  if (plugin != NULL && (!g_str_equal(dict_text(plugin, "kind"), "game") || !is_file(bot->target)))
     return g_str_equal(dict_text(plugin, "kind"), "engine") ? BOT_ENGINE_PREFIX : BOT_PLUGIN_PREFIX;
   if (g_str_equal(bot->target, "best"))
     return BOT_PLUGIN_PREFIX;
@@ -176,7 +177,7 @@ char *players_spec(Ctl *ctl, const char *text, bool must_be_bot)
 static char *installed_path(Ctl *ctl, const char *name, GError **error)
 {
   g_autoptr(GVariant) plugins = manager_list_plugins(ctl, error);
-  g_autoptr(GVariant) plugin = dict_find_named(plugins, name);
+  g_autoptr(GVariant) plugin = manager_find_plugin(plugins, name);
 
   if (plugins == NULL)
     return NULL;

@@ -11,7 +11,7 @@ const Flag shared_flags[] = {
     {.name = "rules",
      .letter = 'r',
      .value = "RULES",
-     .help = "Such as connect4, gomoku or 6x6,k=4",
+     .help = "Such as connect4, 6x6,k=4 or ultimate; see `oxoctl rules`",
      .groups = TAKES_RULES},
     {.name = "games",
      .letter = 'n',

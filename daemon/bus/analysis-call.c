@@ -9,6 +9,7 @@
 typedef struct {
   OxoCall call;
   OxoRules rules;
+  OxoMark turn;
   OxoAnalysisAnswer answer;
   OxoTableState asked; /* for a hint: the table's state when the call came */
 } Analysis;
@@ -26,7 +27,7 @@ static bool send_answer(Analysis *analysis, const OxoReply *reply, const char *b
 
   if (call->table != NULL && has_moved_on(call->table, &analysis->asked))
     return OXO_THROW(error, WRONG_STATE, "The position changed meanwhile: ask again");
-  return analysis->answer(call, &analysis->rules, reply, bot, error);
+  return analysis->answer(call, &analysis->rules, analysis->turn, reply, bot, error);
 }
 
 static void on_analysed(const OxoReply *reply, const char *bot, const GError *failure, void *data)
@@ -63,6 +64,7 @@ bool oxo_analysis_call_start(const OxoCall *call, OxoLineup *new_lineup, const O
   analysis = g_new(Analysis, 1);
   *analysis = (Analysis){.call = {.bus = bus, .invocation = call->invocation},
                          .rules = *oxo_game_rules(game),
+                         .turn = oxo_game_turn(game),
                          .answer = answer};
   if (call->table != NULL) {
     analysis->call.table = oxo_table_ref(call->table);

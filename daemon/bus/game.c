@@ -151,8 +151,8 @@ static bool join(OxoCall *call, GError **error)
   return true;
 }
 
-static bool answer_hint(OxoCall *call, const OxoRules *rules, const OxoReply *reply,
-                        G_GNUC_UNUSED const char *bot, GError **error)
+static bool answer_hint(OxoCall *call, const OxoRules *rules, G_GNUC_UNUSED OxoMark turn,
+                        const OxoReply *reply, G_GNUC_UNUSED const char *bot, GError **error)
 {
   if (!oxo_action_count_hint(call->table, error))
     return false;
@@ -221,7 +221,7 @@ static bool get_record(OxoCall *call, G_GNUC_UNUSED GError **error)
 {
   OxoRow row = oxo_table_row(call->table);
 
-  oxo_reply(call->invocation, "(@a{sv})", oxo_record_variant(&row.record));
+  oxo_reply(call->invocation, "(@a{sv})", oxo_record_variant_with_turn(&row.record, row.turn));
   return true;
 }
 
@@ -262,7 +262,10 @@ static bool find_game(OxoCall *call, const char *node, GError **error)
 
   if (!oxo_object_path_parse_id(node, &id, error))
     return false;
-  call->table = oxo_table_registry_get(call->bus->parts.tables, id, error);
+  if (g_str_equal(g_dbus_method_invocation_get_method_name(call->invocation), "Delete"))
+    call->table = oxo_table_registry_get_to_delete(call->bus->parts.tables, id, error);
+  else
+    call->table = oxo_table_registry_get(call->bus->parts.tables, id, error);
   return call->table != NULL;
 }
 

@@ -7,8 +7,8 @@
 
 #define MAX_MOVES_TEXT (16 * OXO_MAX_MOVES)
 
-static bool answer_analysis(OxoCall *call, const OxoRules *rules, const OxoReply *reply,
-                            const char *bot, G_GNUC_UNUSED GError **error)
+static bool answer_analysis(OxoCall *call, const OxoRules *rules, OxoMark turn,
+                            const OxoReply *reply, const char *bot, G_GNUC_UNUSED GError **error)
 {
   static const char *const values[] = {"unknown", "win", "draw", "loss"};
   g_auto(GVariantDict) out = G_VARIANT_DICT_INIT(NULL);
@@ -18,6 +18,7 @@ static bool answer_analysis(OxoCall *call, const OxoRules *rules, const OxoReply
   g_variant_dict_insert(&out, "row", "u", reply->move / rules->columns);
   g_variant_dict_insert(&out, "col", "u", reply->move % rules->columns);
   g_variant_dict_insert(&out, "move", "s", move);
+  g_variant_dict_insert(&out, "turn", "s", oxo_mark_name(turn));
   g_variant_dict_insert(&out, "value", "s", values[reply->proof]);
   g_variant_dict_insert(&out, "bot", "s", bot);
   if (reply->plies != 0)

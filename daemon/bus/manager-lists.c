@@ -114,12 +114,7 @@ static bool add(Page *page, GVariant *item)
 
 static bool add_game(const OxoRow *row, void *page)
 {
-  g_auto(GVariantBuilder) game = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
-
-  oxo_record_describe(&row->record, &game);
-  if (row->record.status == OXO_STATUS_IN_PROGRESS)
-    g_variant_builder_add(&game, "{sv}", "turn", g_variant_new_string(oxo_mark_name(row->turn)));
-  return add(page, g_variant_builder_end(&game));
+  return add(page, oxo_record_variant_with_turn(&row->record, row->turn));
 }
 
 /* Whether the caller pages upwards by id. It will not ask for lower ids again, so its page must end

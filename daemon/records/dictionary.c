@@ -22,7 +22,7 @@ static void put_text(GVariantBuilder *out, const char *key, const char *text)
     put(out, key, g_variant_new_string(text));
 }
 
-void oxo_record_describe(const OxoRecord *record, GVariantBuilder *out)
+static void put_record(const OxoRecord *record, GVariantBuilder *out)
 {
   put(out, "id", g_variant_new_uint64(record->id));
   put_count(out, "sequence", record->sequence);
@@ -60,6 +60,16 @@ GVariant *oxo_record_variant(const OxoRecord *record)
 {
   g_auto(GVariantBuilder) out = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
 
-  oxo_record_describe(record, &out);
+  put_record(record, &out);
+  return g_variant_builder_end(&out);
+}
+
+GVariant *oxo_record_variant_with_turn(const OxoRecord *record, OxoMark turn)
+{
+  g_auto(GVariantBuilder) out = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
+
+  put_record(record, &out);
+  if (record->status == OXO_STATUS_IN_PROGRESS)
+    put_text(&out, "turn", oxo_mark_name(turn));
   return g_variant_builder_end(&out);
 }

@@ -18,9 +18,9 @@ extern const char *const oxo_formats[]; /* their names; NULL for OXO_FORMAT_ANY 
 
 bool oxo_format_parse(const char *name, OxoFormat *format, GError **error);
 
-/* Adds its keys to an a{sv}; or gives a floating one. */
-void oxo_record_describe(const OxoRecord *record, GVariantBuilder *out);
+/* A floating a{sv}. The second also says whose turn it is, if the game is in progress. */
 GVariant *oxo_record_variant(const OxoRecord *record);
+GVariant *oxo_record_variant_with_turn(const OxoRecord *record, OxoMark turn);
 
 /* A record as text. An UNSUPPORTED error says what the format cannot hold. */
 bool oxo_record_append(GString *out, const OxoRecord *record, OxoFormat format, GError **error);

@@ -174,13 +174,20 @@ static void backdate_turn(OxoTable *table)
   table->turn_started -= idle;
 }
 
-static OxoTable *load(OxoTableRegistry *tables, uint64_t id, GError **error)
+static bool visit_one(const OxoTableRegistry *tables, uint64_t id, OxoRowFunc func,
+                      Loading *loading, GError **error)
 {
   const OxoQuery only_this = {.after = id - 1, .before = id + 1, .any = true};
+
+  return oxo_store_visit(tables->context.store, &only_this, func, loading, error);
+}
+
+static OxoTable *load(OxoTableRegistry *tables, uint64_t id, GError **error)
+{
   Loading loading = {.context = &tables->context};
 
   if (id > 0 && id < G_MAXINT64) {
-    if (!oxo_store_visit(tables->context.store, &only_this, load_row, &loading, error))
+    if (!visit_one(tables, id, load_row, &loading, error))
       return NULL;
   }
   if (!loading.found)
@@ -210,6 +217,30 @@ OxoTable *oxo_table_registry_get(OxoTableRegistry *tables, uint64_t id, GError *
     return load(tables, id, error);
   touch(tables, table);
   return oxo_table_ref(table);
+}
+
+static bool load_without_moves(const OxoRow *row, void *data)
+{
+  Loading *loading = data;
+  OxoRow bare = *row;
+
+  bare.record.status = OXO_STATUS_ABORTED;
+  bare.record.n_moves = 0;
+  loading->table = oxo_table_new(loading->context, &bare, oxo_options_read("", NULL));
+  return false;
+}
+
+OxoTable *oxo_table_registry_get_to_delete(OxoTableRegistry *tables, uint64_t id, GError **error)
+{
+  g_autoptr(GError) cause = NULL;
+  Loading loading = {.context = &tables->context,
+                     .table = oxo_table_registry_get(tables, id, &cause)};
+
+  if (g_error_matches(cause, OXO_ERROR, OXO_ERROR_UNSUPPORTED))
+    visit_one(tables, id, load_without_moves, &loading, NULL);
+  if (loading.table == NULL)
+    g_propagate_error(error, g_steal_pointer(&cause));
+  return loading.table;
 }
 
 OxoTable *oxo_table_registry_get_seat(OxoTableRegistry *tables, const char *secret, OxoMark *mark,

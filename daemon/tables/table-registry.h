@@ -20,6 +20,10 @@ OxoTable *oxo_table_registry_get(OxoTableRegistry *tables, uint64_t id, GError *
 OxoTable *oxo_table_registry_get_seat(OxoTableRegistry *tables, const char *secret, OxoMark *mark,
                                       GError **error);
 
+/* A game whose plugin cannot be loaded fails to open with UNSUPPORTED. For such a game this gives a
+ * table that is over and has no moves, which is good only for deleting it. */
+OxoTable *oxo_table_registry_get_to_delete(OxoTableRegistry *tables, uint64_t id, GError **error);
+
 /* Only for a game that is over, and belongs to no match. */
 bool oxo_table_registry_delete(OxoTableRegistry *tables, OxoTable *table, GError **error);
 

@@ -19,20 +19,18 @@ static const char *style_of(char mark, bool is_on_line)
     return is_on_line ? STYLE_REVERSE_BLUE : STYLE_BOLD_BLUE;
   if (mark == 'O')
     return is_on_line ? STYLE_REVERSE_RED : STYLE_BOLD_RED;
-  return STYLE_FAINT;
+  return mark == '+' ? STYLE_GREEN : STYLE_FAINT;
 }
 
-static void draw_cell(const View *view, Cell cell, unsigned n_moves)
+static void draw_cell(const View *view, Cell cell, char mark, unsigned n_moves)
 {
-  unsigned number = view_move_at(view, cell);
-  bool is_taken = number > 0 && number <= n_moves;
-  bool is_on_line = n_moves == view->moves->len && view_on_line(view, cell);
+  bool is_now = n_moves == view->moves->len;
+  bool is_on_line = is_now && view_on_line(view, cell);
   bool ends_row = cell.column + 1 == view->columns;
-  const char *brackets = picture_brackets(is_on_line, is_taken && number == n_moves);
-  char mark = '.';
+  const char *brackets = picture_brackets(is_on_line, view_is_move(view, n_moves, cell));
 
-  if (is_taken)
-    mark = view_mark(number);
+  if (mark == '.' && is_now && view_is_offered(view, cell))
+    mark = '+';
   style_set(stdout, style_of(mark, is_on_line));
   print_to(stdout, "%c%c", brackets[0], mark);
   if (brackets[1] != ' ' || !ends_row)
@@ -40,17 +38,32 @@ static void draw_cell(const View *view, Cell cell, unsigned n_moves)
   style_set(stdout, STYLE_PLAIN);
 }
 
-void picture_draw_board(const View *view, unsigned n_moves)
+static void draw_rule(const View *view)
+{
+  print_to(stdout, "\n    ");
+  for (unsigned column = 0; column < view->columns; column++)
+    print_to(stdout, "%s---", view_column_starts_block(view, column) ? "+" : "");
+}
+
+void picture_draw_board(const View *view, char **board, unsigned n_moves)
 {
   char name[CELL_NAME_SIZE];
 
   print_to(stdout, "   ");
   for (unsigned column = 0; column < view->columns; column++)
-    print_to(stdout, "%3s", cell_column_name(column, name));
+    print_to(stdout, "%s%3s", view_column_starts_block(view, column) ? " " : "",
+             cell_column_name(column, name));
   for (unsigned row = 0; row < view->rows; row++) {
+    if (view_row_starts_block(view, row))
+      draw_rule(view);
     print_to(stdout, "\n%3u ", row + 1);
-    for (unsigned column = 0; column < view->columns; column++)
-      draw_cell(view, (Cell){row, column}, n_moves);
+    for (unsigned column = 0; column < view->columns; column++) {
+      const Cell cell = {row, column};
+
+      if (view_column_starts_block(view, column))
+        print_to(stdout, "|");
+      draw_cell(view, cell, position_mark((const char *const *) board, cell), n_moves);
+    }
   }
   print_to(stdout, "\n");
 }
@@ -68,8 +81,13 @@ static void print_as_json(const View *view)
   };
   g_auto(GVariantBuilder) all = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
 
-  EACH (entry, view->record)
-    g_variant_builder_add_value(&all, entry);
+  EACH (entry, view->record) {
+    const char *key;
+
+    g_variant_get_child(entry, 0, "&s", &key);
+    if (!g_str_equal(key, "turn")) /* which is here even when it is nobody's */
+      g_variant_builder_add_value(&all, entry);
+  }
   for (size_t i = 0; i < G_N_ELEMENTS(extras); i++) {
     g_autoptr(GVariant) value = g_variant_lookup_value(view->properties, extras[i].property, NULL);
 
@@ -113,7 +131,7 @@ void picture_print_game(const View *view, bool json)
   }
   print_to(stdout, "Game " U64 ": %s (X) against %s (O), %s\n", dict_count(view->record, "id"),
            player_name(view, "x"), player_name(view, "o"), dict_text(view->record, "rules"));
-  picture_draw_board(view, view->moves->len);
+  picture_draw_board(view, view->board, view->moves->len);
   print_status(view);
   if (dict_has(view->record, "detail"))
     print_to(stdout, "%s\n", dict_text(view->record, "detail"));

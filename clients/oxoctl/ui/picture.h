@@ -3,8 +3,9 @@
 
 #include "oxoctl/view.h"
 
-/* The board after `n_moves`, with the last move in ( ) and the winning line in [ ]. */
-void picture_draw_board(const View *view, unsigned n_moves);
+/* The board that the game had after `n_moves`, with the last move in ( ) and the winning line in [
+ * ]. Where only some empty cells may be played, each of those is a plus sign. */
+void picture_draw_board(const View *view, char **board, unsigned n_moves);
 
 /* The players, the board and how the game stands; or all that as JSON. */
 void picture_print_game(const View *view, bool json);

@@ -35,30 +35,66 @@ void screen_layout_set_up_colours(void)
   init_pair(COLOUR_LINE, COLOR_GREEN, DEFAULT_BACKGROUND);
 }
 
-/* The first row or column to show, moved as little as will keep the cursor among those shown. */
-static unsigned scroll_to(unsigned first, unsigned cursor, unsigned shown, unsigned all)
+/* The gap between two marks. */
+static unsigned gap_of(const ScreenAxis *axis)
 {
-  g_assert(shown <= all);
-  if (cursor < first)
-    first = cursor;
-  else if (cursor >= first + shown)
-    first = cursor + 1 - shown;
-  return MIN(first, all - shown);
+  return axis->step - axis->mark;
+}
+
+/* Where a cell's mark is, from the first that is shown. A dividing line has a gap on each side. */
+static unsigned offset_of(const ScreenAxis *axis, unsigned cell)
+{
+  unsigned lines = cell / axis->block - axis->first / axis->block;
+
+  return (cell - axis->first) * axis->step + lines * (1 + gap_of(axis));
+}
+
+/* The characters that the cells up to `last` take. */
+static unsigned length_to(const ScreenAxis *axis, unsigned last)
+{
+  return offset_of(axis, last) + axis->step;
+}
+
+/* Scrolls as little as will keep the cursor in sight, and leave no room unused. */
+static void scroll_to(ScreenAxis *axis, unsigned cursor, unsigned n_cells, unsigned room)
+{
+  axis->first = MIN(axis->first, cursor);
+  while (axis->first > 0) {
+    ScreenAxis earlier = *axis;
+
+    earlier.first--;
+    if (length_to(&earlier, n_cells - 1) > room)
+      break;
+    *axis = earlier;
+  }
+  while (axis->first < cursor && length_to(axis, cursor) > room)
+    axis->first++;
+  axis->shown = 1;
+  while (axis->first + axis->shown < n_cells && length_to(axis, axis->first + axis->shown) <= room)
+    axis->shown++;
 }
 
 static void lay_out(ScreenLayout *layout, const View *view, Cell cursor)
 {
   unsigned width = (unsigned) MAX(COLS - LEFT, MARK_WIDTH);
   unsigned height = (unsigned) MAX(LINES - TOP - BOTTOM, 1);
-  bool roomy = view->rows * ROOMY_HEIGHT <= height && view->columns * ROOMY_WIDTH <= width;
+  ScreenAxis rows = {.block = view->block.row, .mark = 1, .step = ROOMY_HEIGHT};
+  ScreenAxis columns = {.block = view->block.column, .mark = MARK_WIDTH, .step = ROOMY_WIDTH};
 
-  layout->cell_width = roomy ? ROOMY_WIDTH : MARK_WIDTH;
-  layout->cell_height = roomy ? ROOMY_HEIGHT : 1;
-  layout->rows = MIN(view->rows, height / layout->cell_height);
-  layout->columns = MIN(view->columns, width / layout->cell_width);
-  layout->corner.row = scroll_to(layout->corner.row, cursor.row, layout->rows, view->rows);
-  layout->corner.column =
-      scroll_to(layout->corner.column, cursor.column, layout->columns, view->columns);
+  if (length_to(&rows, view->rows - 1) > height || length_to(&columns, view->columns - 1) > width) {
+    rows.step = rows.mark;
+    columns.step = columns.mark;
+  }
+  rows.first = layout->rows.first;
+  columns.first = layout->columns.first;
+  scroll_to(&rows, cursor.row, view->rows, height);
+  scroll_to(&columns, cursor.column, view->columns, width);
+  *layout = (ScreenLayout){.rows = rows, .columns = columns};
+}
+
+static unsigned last_shown(const ScreenAxis *axis)
+{
+  return axis->first + axis->shown - 1;
 }
 
 static attr_t look_of(char mark, bool is_on_line, bool has_cursor)
@@ -67,43 +103,68 @@ static attr_t look_of(char mark, bool is_on_line, bool has_cursor)
 
   if (mark == '.')
     return has_cursor ? A_REVERSE : A_DIM;
-  if (is_on_line)
+  if (is_on_line || mark == '+')
     colour = COLOUR_LINE;
   return A_BOLD | COLOR_PAIR(colour) | (has_cursor ? A_REVERSE : A_NORMAL);
 }
 
 static void draw_cell(const View *view, Cell cell, Cell cursor, int y, int x)
 {
-  unsigned number = view_move_at(view, cell);
   bool is_on_line = view_on_line(view, cell);
-  bool has_cursor = cell.row == cursor.row && cell.column == cursor.column && !view_is_over(view);
-  const char *brackets = picture_brackets(is_on_line, number > 0 && number == view->moves->len);
-  char mark = '.';
+  bool has_cursor = cell_equal(cell, cursor) && !view_is_over(view);
+  const char *brackets = picture_brackets(is_on_line, view_is_move(view, view->moves->len, cell));
+  char mark = view_mark_at(view, cell);
 
-  if (number > 0)
-    mark = view_mark(number);
+  if (mark == '.' && view_is_offered(view, cell))
+    mark = '+';
   attrset(look_of(mark, is_on_line, has_cursor));
   mvprintw(y, x, "%c%c%c", brackets[0], mark, brackets[1]);
   attrset(A_NORMAL);
 }
 
+/* Where the dividing line before this cell is. */
+static int line_before(const ScreenAxis *axis, unsigned cell)
+{
+  return (int) (offset_of(axis, cell) - gap_of(axis) - 1);
+}
+
+static void draw_dividing_lines(const ScreenLayout *layout, const View *view)
+{
+  const ScreenAxis *rows = &layout->rows, *columns = &layout->columns;
+  int width = (int) (offset_of(columns, last_shown(columns)) + columns->mark);
+  int height = (int) (offset_of(rows, last_shown(rows)) + rows->mark);
+
+  for (unsigned row = rows->first + 1; row <= last_shown(rows); row++)
+    if (view_row_starts_block(view, row))
+      mvhline(TOP + line_before(rows, row), LEFT, ACS_HLINE, width);
+  for (unsigned column = columns->first + 1; column <= last_shown(columns); column++) {
+    int x = LEFT + line_before(columns, column);
+
+    if (!view_column_starts_block(view, column))
+      continue;
+    mvvline(TOP, x, ACS_VLINE, height);
+    for (unsigned row = rows->first + 1; row <= last_shown(rows); row++)
+      if (view_row_starts_block(view, row))
+        mvaddch(TOP + line_before(rows, row), x, ACS_PLUS);
+  }
+}
+
 static void draw_board(const ScreenLayout *layout, const View *view, Cell cursor)
 {
+  const ScreenAxis *rows = &layout->rows, *columns = &layout->columns;
   char name[CELL_NAME_SIZE];
 
-  for (unsigned c = 0; c < layout->columns; c++)
-    mvprintw(TOP - 1, (int) (LEFT + c * layout->cell_width), "%2s",
-             cell_column_name(layout->corner.column + c, name));
-  for (unsigned r = 0; r < layout->rows; r++) {
-    int y = (int) (TOP + r * layout->cell_height);
+  for (unsigned column = columns->first; column <= last_shown(columns); column++)
+    mvprintw(TOP - 1, (int) (LEFT + offset_of(columns, column)), "%2s",
+             cell_column_name(column, name));
+  for (unsigned row = rows->first; row <= last_shown(rows); row++) {
+    int y = (int) (TOP + offset_of(rows, row));
 
-    mvprintw(y, 0, "%3u", layout->corner.row + r + 1);
-    for (unsigned c = 0; c < layout->columns; c++) {
-      Cell cell = {layout->corner.row + r, layout->corner.column + c};
-
-      draw_cell(view, cell, cursor, y, (int) (LEFT + c * layout->cell_width));
-    }
+    mvprintw(y, 0, "%3u", row + 1);
+    for (unsigned column = columns->first; column <= last_shown(columns); column++)
+      draw_cell(view, (Cell){row, column}, cursor, y, (int) (LEFT + offset_of(columns, column)));
   }
+  draw_dividing_lines(layout, view);
 }
 
 static void draw_line(int y, attr_t look, const char *text)
@@ -129,7 +190,7 @@ void screen_layout_draw(ScreenLayout *layout, const View *view, Cell cursor, con
   int below;
 
   lay_out(layout, view, cursor);
-  below = (int) (TOP + layout->rows * layout->cell_height);
+  below = (int) (TOP + length_to(&layout->rows, last_shown(&layout->rows)));
   erase();
   draw_line(0, A_BOLD, title);
   draw_board(layout, view, cursor);
@@ -142,18 +203,25 @@ void screen_layout_draw(ScreenLayout *layout, const View *view, Cell cursor, con
   refresh();
 }
 
+/* A cell reaches half way to its neighbours. */
+static bool find_on_axis(const ScreenAxis *axis, unsigned offset, unsigned *cell)
+{
+  offset += gap_of(axis) / 2;
+  for (*cell = axis->first; *cell <= last_shown(axis); ++*cell)
+    if (offset >= offset_of(axis, *cell) && offset < length_to(axis, *cell))
+      return true;
+  return false;
+}
+
 bool screen_layout_find_cell(const ScreenLayout *layout, int y, int x, Cell *cell)
 {
-  unsigned row, column, half_gap;
+  Cell found;
 
-  g_assert(layout->cell_width >= MARK_WIDTH && layout->cell_height > 0);
   if (y < TOP || x < LEFT)
     return false;
-  half_gap = (layout->cell_width - MARK_WIDTH) / 2;
-  row = (unsigned) (y - TOP) / layout->cell_height;
-  column = ((unsigned) (x - LEFT) + half_gap) / layout->cell_width;
-  if (row >= layout->rows || column >= layout->columns)
+  if (!find_on_axis(&layout->rows, (unsigned) (y - TOP), &found.row) ||
+      !find_on_axis(&layout->columns, (unsigned) (x - LEFT), &found.column))
     return false;
-  *cell = (Cell){layout->corner.row + row, layout->corner.column + column};
+  *cell = found;
   return true;
 }

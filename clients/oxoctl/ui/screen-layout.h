@@ -5,11 +5,16 @@
 #include "common/cell.h"
 #include "oxoctl/view.h"
 
+/* How the rows, or the columns, lie on the screen. */
+typedef struct {
+  unsigned first, shown; /* the cells that are in sight */
+  unsigned block;        /* cells from one dividing line to the next */
+  unsigned mark, step;   /* characters: of a mark, and from one mark to the next */
+} ScreenAxis;
+
 /* The part of the board that was last drawn. It starts as zeros. */
 typedef struct {
-  Cell corner; /* its top left cell */
-  unsigned rows, columns;
-  unsigned cell_width, cell_height; /* in characters */
+  ScreenAxis rows, columns;
 } ScreenLayout;
 
 void screen_layout_set_up_colours(void);

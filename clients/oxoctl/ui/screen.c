@@ -192,6 +192,25 @@ static void fit_terminal(void)
   clear();
 }
 
+static unsigned steps_between(Cell a, Cell b)
+{
+  return (unsigned) (ABS((int) a.row - (int) b.row) + ABS((int) a.column - (int) b.column));
+}
+
+/* Where only some cells may be played, the cursor goes to the nearest of them. */
+static void go_to_legal_move(Screen *screen)
+{
+  const GArray *legal = screen->view->legal;
+  const Cell from = screen->cursor;
+
+  for (unsigned i = 0; i < legal->len; i++) {
+    Cell cell = g_array_index(legal, Cell, i);
+
+    if (i == 0 || steps_between(from, cell) < steps_between(from, screen->cursor))
+      screen->cursor = cell;
+  }
+}
+
 static bool update(Screen *screen, GError **error)
 {
   if (screen->resized)
@@ -210,6 +229,7 @@ static bool update(Screen *screen, GError **error)
     if (is_first)
       screen->cursor =
           (Cell){screen->view->gravity ? 0 : screen->view->rows / 2, screen->view->columns / 2};
+    go_to_legal_move(screen);
   }
   draw(screen);
   return true;

@@ -28,14 +28,23 @@ static const char *opposite(const char *value)
  * the board. */
 static const char *final_value(const View *view)
 {
+  static const char *const by_the_rules[] = {"line",  "board-full", "no-moves",
+                                             "count", "move-limit", NULL};
   const char *winner = dict_text(view->record, "winner");
-  const char *reason = dict_text(view->record, "reason");
 
-  if (view->line->len > 0)
-    return (*winner == 'X') == (view_mark(view->moves->len) == 'X') ? "win" : "loss";
-  if (g_str_equal(reason, "board-full") || g_str_equal(reason, "no-moves"))
+  if (!g_strv_contains(by_the_rules, dict_text(view->record, "reason")))
+    return NULL;
+  if (*winner == '\0')
     return "draw";
-  return NULL;
+  return *winner == view_mover(view, view->moves->len) ? "win" : "loss";
+}
+
+/* The value of an analysed position for one side, which may be the side to move. */
+static const char *value_for(GVariant *analysis, char mark)
+{
+  const char *value = dict_text(analysis, "value");
+
+  return *dict_text(analysis, "turn") == mark ? value : opposite(value);
 }
 
 /* An analysis of the position before each move; and of the last one, if its value is not known. */
@@ -73,9 +82,9 @@ static GVariant *judge(const View *view, const GPtrArray *analyses, unsigned num
 {
   GVariant *analysis = analyses->pdata[number - 1];
   const char *before = dict_text(analysis, "value");
-  const char *after = number < analyses->len ? opposite(dict_text(analyses->pdata[number], "value"))
-                                             : final_value(view);
-  char mark[] = {view_mark(number), '\0'};
+  char mark[] = {view_mover(view, number), '\0'};
+  const char *after =
+      number < analyses->len ? value_for(analyses->pdata[number], mark[0]) : final_value(view);
   char name[CELL_NAME_SIZE];
 
   g_assert(after != NULL);

@@ -96,17 +96,33 @@ static bool check_isolation(const Ctl *ctl, GError **error)
   return true;
 }
 
-/* The position that the loser was last asked about. If it died out of turn, that was one move
- * before the end. */
-static char *moves_last_asked(GVariant *record, bool x_lost)
+/* Only the rules know whose turn it is, and any analysis says. If none can be had, it is `mark`'s.
+ */
+static bool is_to_move_at_end(Ctl *ctl, GVariant *record, char mark)
 {
-  const char *moves = dict_text(record, "moves");
-  const char *last_space = strrchr(moves, ' ');
-  bool x_to_move = moves_count(moves) % 2 == 0;
+  g_autoptr(GVariant) analysis =
+      bus_call_one(ctl, OBJECT_PATH_ROOT, "Manager.Analyze",
+                   g_variant_new_parsed("(%s, %s, 'bot:random', @a{sv} {})",
+                                        dict_text(record, "rules"), dict_text(record, "moves")),
+                   NULL);
 
-  if (x_to_move == x_lost)
-    return g_strdup(moves);
-  return g_strndup(moves, last_space != NULL ? (gsize) (last_space - moves) : 0);
+  return analysis == NULL || *dict_text(analysis, "turn") == mark;
+}
+
+/* The position that the loser was last asked about. If it died out of turn, that was the one before
+ * its last move. */
+static char *moves_last_asked(Ctl *ctl, GVariant *record, char loser)
+{
+  g_auto(GStrv) moves = g_strsplit(dict_text(record, "moves"), " ", -1);
+
+  if (is_to_move_at_end(ctl, record, loser))
+    return g_strjoinv(" ", moves);
+  for (unsigned number = g_strv_length(moves); number > 0; number--) {
+    g_clear_pointer(&moves[number - 1], g_free);
+    if (moves_mover(record, number) == loser)
+      break;
+  }
+  return g_strjoinv(" ", moves);
 }
 
 static bool take_game(Ctl *ctl, GError **error)
@@ -131,7 +147,7 @@ static bool take_game(Ctl *ctl, GError **error)
   if (dict_has(record, "detail"))
     print_to(stdout, "%s\n\n", dict_text(record, "detail"));
   spec_key = g_strconcat(key, "-spec", NULL);
-  moves = moves_last_asked(record, g_str_equal(key, "x"));
+  moves = moves_last_asked(ctl, record, g_ascii_toupper(*key));
   flags_set_default(ctl, "bot", dict_text(record, dict_has(record, spec_key) ? spec_key : key));
   flags_set_default(ctl, "rules", dict_text(record, "rules"));
   flags_set_default(ctl, "moves", moves);

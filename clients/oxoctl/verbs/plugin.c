@@ -70,15 +70,21 @@ static void tell_as_json(const char *name, const char *path)
 
 static bool make_new(Ctl *ctl, const char *name, GError **error)
 {
-  bool listener = flags_has(ctl, "listener");
+  bool listener = flags_has(ctl, "listener"), game = flags_has(ctl, "game");
+  const char *template = game ? "templates/game.c" : "templates/bot.c";
   g_autofree char *source = g_strconcat(name, ".c", NULL);
   g_autofree char *include = include_flags();
 
   if (!check_name(name, error))
     return false;
+  if (listener && game)
+    return FAIL(error, USAGE, "Give --listener or --game, not both");
+  if (game && !g_ascii_isalpha(name[0]))
+    return FAIL(error, USAGE,
+                "A game's name starts with a letter, since a number is a board's size");
   if (g_mkdir(name, 0777) != 0)
     return FAIL(error, REFUSED, "Cannot make the folder %s: %s", name, g_strerror(errno));
-  if (!write_template(listener ? "templates/listener.c" : "templates/bot.c", name, source, error))
+  if (!write_template(listener ? "templates/listener.c" : template, name, source, error))
     return false;
   if (!write_template("templates/meson.build.in", name, "meson.build", error))
     return false;
@@ -91,8 +97,11 @@ static bool make_new(Ctl *ctl, const char *name, GError **error)
   print_to(stdout, "  cc -shared -fPIC %s %s -o %s.so\n", include, source, name);
   print_to(stdout, "  oxoctl plugin check ./%s.so\n", name);
   print_to(stdout,
-           listener ? "  oxoctl plugin install ./%s.so\n" : "  oxoctl match ./%s.so random\n",
+           listener || game ? "  oxoctl plugin install ./%s.so\n"
+                            : "  oxoctl match ./%s.so random\n",
            name);
+  if (game)
+    print_to(stdout, "  oxoctl play --rules %s\n", name);
   return true;
 }
 
@@ -170,8 +179,20 @@ static void tell_of_takeover(Ctl *ctl, const char *name)
              "Note: by its suits(), it now plays and gives hints as bot:best at %s\n", taken->str);
 }
 
+/* Games have names of their own, apart from those of bots and listeners. */
+static GVariant *find_first_of_its_sort(GVariant *plugins, const char *name, bool is_game)
+{
+  if (!is_game)
+    return manager_find_plugin(plugins, name);
+  EACH (plugin, plugins)
+    if (g_str_equal(dict_text(plugin, "name"), name) &&
+        g_str_equal(dict_text(plugin, "kind"), "game"))
+      return g_variant_ref(plugin);
+  return NULL;
+}
+
 /* With no daemon to tell, the next one will find it. */
-static bool tell_daemon(Ctl *ctl, const char *name, const char *path, GError **error)
+static bool tell_daemon(Ctl *ctl, const char *name, bool is_game, const char *path, GError **error)
 {
   g_autoptr(GVariant) plugins = NULL;
   g_autoptr(GVariant) plugin = NULL;
@@ -182,7 +203,7 @@ static bool tell_daemon(Ctl *ctl, const char *name, const char *path, GError **e
   plugins = manager_list_plugins(ctl, NULL);
   if (plugins == NULL)
     return true;
-  plugin = dict_find_named(plugins, name);
+  plugin = find_first_of_its_sort(plugins, name, is_game);
   if (plugin == NULL || g_strcmp0(dict_text(plugin, "path"), real) != 0)
     return FAIL(error, REFUSED,
                 "The daemon does not use it: it has other folders, or another '%s' comes first",
@@ -215,6 +236,24 @@ static char *identify(Ctl *ctl, const char *file, GError **error)
                    colon != NULL ? colon + strlen(": ") : "It cannot be loaded");
 }
 
+static bool names_a_game(const char *kind_and_name)
+{
+  return g_str_has_prefix(kind_and_name, "game ");
+}
+
+/* A bot is easily given the name of the game that it plays, and the two would share a file. */
+static bool check_replaceable(Ctl *ctl, const char *path, const char *kind_and_name, GError **error)
+{
+  g_autofree char *there = NULL;
+
+  if (g_file_test(path, G_FILE_TEST_EXISTS))
+    there = identify(ctl, path, NULL);
+  if (there != NULL && names_a_game(there) != names_a_game(kind_and_name))
+    return FAIL(error, REFUSED, "%s is the %s: remove that, or give this one another .name", path,
+                there);
+  return true;
+}
+
 static bool install(Ctl *ctl, const char *file, GError **error)
 {
   g_autofree char *data = NULL;
@@ -234,6 +273,8 @@ static bool install(Ctl *ctl, const char *file, GError **error)
     return false;
 
   path = installed_path(name);
+  if (!check_replaceable(ctl, path, kind_and_name, error))
+    return false;
   folder = g_path_get_dirname(path);
   g_mkdir_with_parents(folder, 0700);
   if (!g_file_set_contents_full(path, data, (gssize) size, G_FILE_SET_CONTENTS_CONSISTENT, 0755,
@@ -243,7 +284,7 @@ static bool install(Ctl *ctl, const char *file, GError **error)
     tell_as_json(name, path);
   else
     print_to(stdout, "Installed the %s as %s\n", kind_and_name, path);
-  return tell_daemon(ctl, name, path, error);
+  return tell_daemon(ctl, name, names_a_game(kind_and_name), path, error);
 }
 
 static bool remove_plugin(Ctl *ctl, const char *given, GError **error)
@@ -288,6 +329,7 @@ static bool run(Ctl *ctl, GError **error)
 
 static const Flag flags[] = {
     {.name = "listener", .help = "new: write a listener, not a bot"},
+    {.name = "game", .help = "new: write a game, not a bot"},
     {.name = "seed", .value = "N", .help = "check: try other positions"},
     {.name = "sandbox", .help = "check: run the bot in the sandbox"},
     {0},

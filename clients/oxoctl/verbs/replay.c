@@ -9,14 +9,19 @@
 #include "oxoctl/view.h"
 
 /* Each position but the last, which is printed with the game's result. */
-static bool draw_positions(Ctl *ctl, const View *view, uint64_t delay_ms, GError **error)
+static bool draw_positions(Ctl *ctl, const char *path, const View *view, uint64_t delay_ms,
+                           GError **error)
 {
   char name[CELL_NAME_SIZE];
 
   for (unsigned number = 1; number < view->moves->len && !ctl->interrupted; number++) {
-    print_to(stdout, "%u. %c %s\n", number, view_mark(number),
+    g_auto(GStrv) board = view_fetch_board(ctl, path, number, error);
+
+    if (board == NULL)
+      return false;
+    print_to(stdout, "%u. %c %s\n", number, view_mover(view, number),
              cell_name(view_move(view, number), name));
-    picture_draw_board(view, number);
+    picture_draw_board(view, board, number);
     print_to(stdout, "\n");
     if (!print_flush(stdout, error))
       return false;
@@ -40,7 +45,7 @@ static bool run(Ctl *ctl, GError **error)
     return false;
 
   if (!ctl->json) {
-    if (!draw_positions(ctl, view, delay_ms, error))
+    if (!draw_positions(ctl, path, view, delay_ms, error))
       return false;
   }
   picture_print_game(view, ctl->json);
