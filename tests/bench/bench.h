@@ -20,6 +20,7 @@ void figure(const char *name, const char *aim, const char *format, ...) G_GNUC_P
 double percentile(GArray *samples, double share);
 
 void bench_rules(const Peers *peers);
+void bench_games(const Peers *peers);
 void bench_solver(const Peers *peers);
 void bench_play(const Peers *peers);
 void bench_matches(const Peers *peers);

@@ -1,5 +1,7 @@
 /* What runs on one core, with no daemon. */
 #include "bench.h"
+#include "built-games.h"
+#include "host/services.h"
 #include "player.h"
 
 /* Millions of moves a second, in random games from the empty board. */
@@ -17,6 +19,46 @@ static double playouts(const char *name)
     for (oxo_game_reset(game); !oxo_game_is_over(game);)
       play_at_random(game, &random);
   return (double) moves / seconds_since(start) / 1e6;
+}
+
+/* The same as a bot makes them: through the host's table, and from a copy of the first position. */
+static double hosted_playouts(const char *name)
+{
+  const OxoHost *volatile unseen = &oxo_services; /* so that the calls are not inlined */
+  const OxoHost *host = unseen;
+  const OxoRules rules = built_rules(name);
+  g_autoptr(OxoGame) first = host->game_new(&rules);
+  g_autoptr(OxoGame) game = host->game_new(&rules);
+  int64_t start = g_get_monotonic_time();
+  OxoRandom random = {1};
+  uint64_t moves = 0;
+
+  while (moves < 3000000) {
+    host->game_copy(game, first);
+    for (; host->status(game) == OXO_STATUS_IN_PROGRESS; moves++) {
+      uint32_t n_legal;
+      const OxoMove *legal = host->legal(game, &n_legal);
+
+      (host->play)(game, legal[oxo_random_below(&random, n_legal)]); /* not the macro of rig.h */
+    }
+  }
+  return (double) moves / seconds_since(start) / 1e6;
+}
+
+void bench_games(G_GNUC_UNUSED const Peers *peers)
+{
+  static const char *const names[] = {"gomoku",    "ultimate", "qubic",
+                                      "vanishing", "connect6", "reversi"};
+  double best[G_N_ELEMENTS(names)] = {0};
+
+  for (size_t i = 0; i < 5 * G_N_ELEMENTS(names); i++) {
+    double rate = hosted_playouts(names[i % G_N_ELEMENTS(names)]);
+
+    best[i % G_N_ELEMENTS(names)] = MAX(best[i % G_N_ELEMENTS(names)], rate);
+  }
+  for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+    figure(text("playouts through the host, %s", names[i]), "", "%.1f million moves/s", best[i]);
+  figure("ultimate over gomoku", "0.33", "%.2f", best[1] / best[0]);
 }
 
 void bench_rules(G_GNUC_UNUSED const Peers *peers)
@@ -69,8 +111,11 @@ static void solve_set(const Peers *peers, const char *name)
 
 void bench_solver(const Peers *peers)
 {
-  static const char *const boards[][2] = {
-      {"5x5,k=4", "0.1"}, {"6x6,k=4", "0.1"}, {"6x6,k=5", "0.1"}, {"7x7,k=5", "5"}};
+  static const char *const boards[][2] = {{"5x5,k=4", "0.1"},
+                                          {"6x6,k=4", "0.1"},
+                                          {"6x6,k=5", "0.1"},
+                                          {"7x7,k=5", "5"},
+                                          {"vanishing", "0.1"}};
   g_autoptr(GDir) sets = peers->positions != NULL ? g_dir_open(peers->positions, 0, NULL) : NULL;
 
   for (size_t i = 0; i < G_N_ELEMENTS(boards); i++) {

@@ -29,10 +29,10 @@ int main(int argc, char **argv)
   static const struct {
     const char *name;
     void (*run)(const Peers *peers);
-  } all[] = {{"rules", bench_rules},     {"solver", bench_solver}, {"play", bench_play},
-             {"matches", bench_matches}, {"scale", bench_scale},   {"tables", bench_tables},
-             {"latency", bench_latency}, {"faults", bench_faults}, {"waits", bench_waits},
-             {"export", bench_export}};
+  } all[] = {{"rules", bench_rules},   {"games", bench_games},     {"solver", bench_solver},
+             {"play", bench_play},     {"matches", bench_matches}, {"scale", bench_scale},
+             {"tables", bench_tables}, {"latency", bench_latency}, {"faults", bench_faults},
+             {"waits", bench_waits},   {"export", bench_export}};
   static Peers peers;
   const GOptionEntry entries[] = {
       {"c-gomoku-cli", 0, 0, G_OPTION_ARG_FILENAME, &peers.c_gomoku_cli,
@@ -44,7 +44,7 @@ int main(int argc, char **argv)
       G_OPTION_ENTRY_NULL,
   };
   g_autoptr(GOptionContext) context = g_option_context_new(
-      "[rules|solver|play|matches|scale|tables|latency|faults|waits|export...]");
+      "[rules|games|solver|play|matches|scale|tables|latency|faults|waits|export...]");
   char **paths[] = {&peers.c_gomoku_cli, &peers.connect4, &peers.positions};
   g_autoptr(GError) error = NULL;
 
