@@ -17,6 +17,10 @@
 #include "rules/edition.h"
 
 #define FENCE UINT64_C(0xa5c3e1f0d2b49687)
+/* A list is read this many moves at a time, as vectors. Most lists are then one step long, and the
+ * processor need not guess where they end: that was a quarter of the time of ultimate's playouts.
+ */
+#define CHUNK 16
 #define FIRST_HISTORY_ROOM 16 /* positions */
 #define LIST_SLACK 2          /* a list has room for this many times the cells */
 
@@ -26,6 +30,7 @@ typedef struct {
   const OxoGameCode *code; /* NULL if it is not loaded */
   unsigned n_cells;
   const char *fault; /* why it is aborted, while it is */
+  bool was_withheld; /* its last move was so wrong that the plugin was not asked to make it */
 
   uint8_t *block;
   size_t block_size;
@@ -35,7 +40,7 @@ typedef struct {
   uint8_t *marks;         /* who made each move */
   unsigned n_alternating; /* how many of the first moves went X, O, X and so on */
 
-  OxoMove *legal;
+  OxoMove *legal; /* followed by repeats of the first, to the end of a chunk */
   uint32_t n_legal;
   bool is_listed; /* those two are up to date */
 } PluginGame;
@@ -52,7 +57,7 @@ OxoGame *oxo_plugin_game_new(const OxoRules *rules)
   self->block_size = state_size + sizeof FENCE + self->n_cells + sizeof FENCE;
   self->block = g_malloc(self->block_size);
   self->marks = g_malloc(self->edition->max_moves);
-  self->legal = g_new(OxoMove, (size_t) LIST_SLACK * self->n_cells);
+  self->legal = g_new(OxoMove, (size_t) LIST_SLACK * self->n_cells + CHUNK);
   oxo_board_init_on(&self->game.board, rules->columns, rules->rows,
                     self->block + state_size + sizeof FENCE);
   return &self->game;
@@ -154,22 +159,38 @@ static void list_empty_cells(PluginGame *self)
   self->n_legal = n_legal;
 }
 
-/* What is wrong with the plugin's list of legal moves; or NULL. */
-static const char *find_fault_in_list(const PluginGame *self)
+/* Pads the plugin's list of legal moves. Returns what is wrong with it; or NULL. */
+static const char *take_in_list(PluginGame *self)
 {
-  const uint8_t *cells = self->game.board.cells;
-  unsigned marks = 0;
+  OxoMove *legal = self->legal;
+  OxoMove first, n_cells = (OxoMove) self->n_cells, off_board = 0;
+  size_t n_legal = self->n_legal;
 
-  if (self->n_legal > self->n_cells)
+  if (n_legal > n_cells)
     return "gave more legal moves than it has cells";
-  for (uint32_t i = 0; i < self->n_legal; i++) {
-    if (self->legal[i] >= self->n_cells)
-      return "gave a legal move that is off the board";
-    marks |= cells[self->legal[i]];
+  if (n_legal == 0)
+    return NULL;
+  first = legal[0];
+  for (size_t i = 0; i < CHUNK; i++)
+    legal[n_legal + i] = first;
+  for (size_t start = 0; start < n_legal; start += CHUNK) {
+#pragma GCC unroll 1 /* or it is unrolled first, and then not made a vector */
+    for (size_t i = 0; i < CHUNK; i++)
+      off_board |= legal[start + i] >= n_cells;
   }
-  if (marks != 0 && !self->code->shape.moves_on_marks)
-    return "gave a legal move on a cell that is taken, and its shape does not say moves_on_marks";
-  return NULL;
+  return off_board != 0 ? "gave a legal move that is off the board" : NULL;
+}
+
+static bool is_in_list(const PluginGame *self, OxoMove move)
+{
+  OxoMove found = 0;
+
+  for (size_t start = 0; start < self->n_legal; start += CHUNK) {
+#pragma GCC unroll 1 /* or it is unrolled first, and then not made a vector */
+    for (size_t i = 0; i < CHUNK; i++)
+      found |= self->legal[start + i] == move;
+  }
+  return found != 0;
 }
 
 /* False if the answer has aborted the game. */
@@ -181,7 +202,7 @@ static bool ask_for_legal_moves(PluginGame *self)
   oxo_call_guard_enter(self->code->suspect);
   self->n_legal = self->code->plugin->legal(&position, self->legal);
   oxo_call_guard_leave();
-  fault = find_fault_in_list(self);
+  fault = take_in_list(self);
   if (fault != NULL)
     abort_game(self, fault);
   return fault == NULL;
@@ -228,6 +249,7 @@ void oxo_plugin_game_reset(OxoGame *game)
 
   memset(self->block, 0, self->block_size);
   put_up_fences(self);
+  self->was_withheld = false;
   self->n_alternating = 0;
   self->is_listed = false;
   if (self->code == NULL) {
@@ -259,6 +281,7 @@ void oxo_plugin_game_copy(OxoGame *to, const OxoGame *from)
   const PluginGame *model = (const PluginGame *) from;
 
   self->fault = model->fault;
+  self->was_withheld = model->was_withheld;
   self->is_listed = false;
   self->n_alternating = model->n_alternating;
   memcpy(self->block, model->block, self->block_size);
@@ -296,17 +319,11 @@ bool oxo_plugin_game_check_sound(const OxoGame *game, GError **error)
 bool oxo_plugin_game_allows(OxoGame *game, OxoMove move)
 {
   PluginGame *self = (PluginGame *) game;
-  unsigned found = 0;
 
   if (self->code->plugin->legal == NULL)
     return is_empty(game, move);
   list_legal_moves(self);
-  if (game->turn == OXO_MARK_NONE)
-    return false;
-  /* To the end, since where it is found cannot be predicted. */
-  for (uint32_t i = 0; i < self->n_legal; i++)
-    found |= self->legal[i] == move;
-  return found != 0;
+  return game->turn != OXO_MARK_NONE && is_in_list(self, move);
 }
 
 /* Writes down a move that is about to be made, with what will undo it. */
@@ -361,6 +378,11 @@ bool oxo_plugin_game_play(OxoGame *game, OxoMove move)
   if (!oxo_plugin_game_allows(game, move))
     return false;
   note_move(self, move);
+  if (!is_empty(game, move) && !self->code->shape.moves_on_marks) {
+    self->was_withheld = true;
+    abort_game(self, "gave a legal move on a cell that is taken, and does not say moves_on_marks");
+    return true;
+  }
   oxo_call_guard_enter(self->code->suspect);
   next = self->code->plugin->play(&position, move);
   oxo_call_guard_leave();
@@ -382,11 +404,15 @@ void oxo_plugin_game_undo(OxoGame *game)
 {
   PluginGame *self = (PluginGame *) game;
   unsigned ply = --game->n_moves;
+  bool was_withheld = self->was_withheld;
   OxoPosition position;
 
+  self->was_withheld = false;
   game_go_on(game, self->marks[ply]);
   self->n_alternating = MIN(self->n_alternating, ply);
   self->is_listed = false;
+  if (was_withheld)
+    return;
   if (self->code->plugin->undo == NULL) {
     memcpy(self->block, self->history + ply * self->block_size, self->block_size);
     return;

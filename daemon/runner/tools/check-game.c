@@ -71,7 +71,8 @@ static uint64_t digest_of(OxoGame *game)
   return digest;
 }
 
-static bool check_no_repeats(OxoGame *game, GError **error)
+/* For speed, the host looks for neither of these in the moves that are not played. */
+static bool check_list(const Bench *bench, OxoGame *game, GError **error)
 {
   const OxoRules *rules = oxo_game_rules(game);
   g_autofree bool *is_listed = g_new0(bool, oxo_rules_cells(rules));
@@ -80,10 +81,13 @@ static bool check_no_repeats(OxoGame *game, GError **error)
   const OxoMove *legal = oxo_game_legal(game, &n_legal);
 
   for (uint32_t i = 0; i < n_legal; i++) {
-    if (is_listed[legal[i]]) {
-      oxo_cell_name(rules, legal[i], name);
+    bool is_taken = oxo_game_cells(game)[legal[i]] != OXO_MARK_NONE;
+
+    oxo_cell_name(rules, legal[i], name);
+    if (is_listed[legal[i]])
       return OXO_THROW(error, BAD_BOT, "legal() gave %s twice", name);
-    }
+    if (is_taken && !bench->edition->code->shape.moves_on_marks)
+      return OXO_THROW(error, BAD_BOT, "legal() gave %s, which is taken", name);
     is_listed[legal[i]] = true;
   }
   return true;
@@ -98,7 +102,7 @@ static bool play_sample(Bench *bench, Sample *sample, GError **error)
     uint64_t digest = digest_of(game);
     OxoMove move;
 
-    if (!oxo_game_check_sound(game, error) || !check_no_repeats(game, error))
+    if (!oxo_game_check_sound(game, error) || !check_list(bench, game, error))
       return false;
     g_array_append_val(sample->digests, digest);
     if (oxo_game_is_over(game))

@@ -32,10 +32,11 @@ static const OxoOption options[] = {
 static const OxoMove first_cells[N_BLOCKS] = {0, 3, 6, 27, 30, 33, 54, 57, 60};
 static const OxoMove offsets[N_BLOCKS] = {0, 1, 2, 9, 10, 11, 18, 19, 20};
 
-/* An octal digit is a row of three. */
-static const uint16_t lines[] = {0007, 0070, 0700, 0111, 0222, 0444, 0421, 0124};
-
-#define N_LINES (sizeof lines / sizeof *lines)
+/* In these sets, an octal digit is a row of three. */
+#define TOP_ROW 0007u
+#define LEFT_COLUMN 0111u
+#define DIAGONAL 0421u
+#define ANTIDIAGONAL 0124u
 
 static unsigned block_of(OxoMove cell)
 {
@@ -50,11 +51,13 @@ static unsigned place_of(OxoMove cell)
 /* The members of a set that are in a whole line. */
 static unsigned in_lines(unsigned set)
 {
-  unsigned members = 0;
+  unsigned row_starts = set & set >> 1 & set >> 2 & LEFT_COLUMN;
+  unsigned column_starts = set & set >> BLOCK_SIDE & set >> 2 * BLOCK_SIDE & TOP_ROW;
 
-  for (size_t i = 0; i < N_LINES; i++)
-    members |= (set & lines[i]) == lines[i] ? lines[i] : 0;
-  return members;
+  /* A product copies each start along its line. */
+  return row_starts * TOP_ROW | column_starts * LEFT_COLUMN |
+         ((set & DIAGONAL) == DIAGONAL ? DIAGONAL : 0) |
+         ((set & ANTIDIAGONAL) == ANTIDIAGONAL ? ANTIDIAGONAL : 0);
 }
 
 /* Adds the cells at some places of a block to a list of `n`, and returns its new length. */
