@@ -1,7 +1,7 @@
 /* The manual, the completions and the example clients say what the product does. */
 #include "rig.h"
 
-#define N_VERBS 30
+#define N_VERBS 31
 
 /* Each defines `offer`, a shell function that prints what could follow the words it is given. */
 static const struct {
@@ -199,9 +199,14 @@ static void test_the_watcher_gets_missed_and_new_results_once(void)
 
 int main(int argc, char **argv)
 {
-  static const char *const pages[] = {
-      "README.md",       "docs/playing.md",      "docs/matches.md",          "docs/bots.md",
-      "docs/engines.md", "docs/writing-bots.md", "docs/writing-listeners.md"};
+  static const char *const pages[] = {"README.md",
+                                      "docs/playing.md",
+                                      "docs/matches.md",
+                                      "docs/bots.md",
+                                      "docs/engines.md",
+                                      "docs/writing-bots.md",
+                                      "docs/writing-games.md",
+                                      "docs/writing-listeners.md"};
 
   rig_init(&argc, &argv);
   for (size_t i = 0; i < G_N_ELEMENTS(shells); i++) {

@@ -326,7 +326,9 @@ static bool run_check_on(Bench *bench, size_t index, const char *rules, GError *
     return false;
   if (checks[index].run(bench, &cause))
     return true;
-  if (is_refusal(cause)) /* it started again with other limits, and will not play with those */
+  if (is_refusal(cause) && bench->tool->spec->protocol == OXO_PROTOCOL_CODINGAME)
+    bench->note = "not tried, since a CodinGame bot cannot be sent a position";
+  if (is_refusal(cause)) /* or it started again with other limits, and will not play with those */
     return true;
   g_propagate_error(error, g_steal_pointer(&cause));
   return false;

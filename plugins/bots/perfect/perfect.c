@@ -10,6 +10,7 @@
 #define PATIENT_MS 10000     /* what a move may take with no clock */
 #define REFINING_NODES 20000 /* at least, for an analysis */
 #define SHORT_GAME 100       /* moves: the most that a plugin's game may have, for a promise */
+#define DEEP 24 /* plies: a game that can be searched this far is then searched to its end */
 #define MIN_SIZE_BITS 15
 #define MAX_SIZE_BITS 26
 #define MEMORY_SHARE UINT64_C(4) /* the tables get one part in this many of a memory limit */
@@ -197,7 +198,8 @@ static OxoProof prove_by_deepening(Solver *solver, const OxoTurn *turn, OxoMove 
 {
   int plies_left = (int) (turn->setup->max_moves - turn->n_history);
 
-  for (int plies = 1; !solver->budget.spent; plies += 1 + plies / 2) {
+  for (int plies = 1; !solver->budget.spent;
+       plies = plies < DEEP ? plies + 1 + plies / 2 : plies_left) {
     if (solver->wins(solver, turn, turn->mark, plies, move))
       return OXO_PROOF_WIN;
     if (solver->wins(solver, turn, oxo_opponent(turn->mark), plies, move))
