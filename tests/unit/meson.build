@@ -1,4 +1,4 @@
-# The slow suite is searches on one thread, which a sanitizer would make take minutes.
+# The slow suites are searches on one thread, which a sanitizer would make take minutes.
 foreach name, uses : {
   'rules': [config],
   'config': [config],
@@ -12,9 +12,11 @@ foreach name, uses : {
   'schedule': [matches],
   'ledger': [matches],
   'statistics': [matches],
+  'plugin-game': [player],
+  'bundled-games': [player],
   'bots': [player],
 }
   test(name, executable('test-' + name, name + '.c', dependencies: uses),
-    suite: name == 'bots' ? ['unit', 'slow'] : 'unit', protocol: 'tap', depends: plugins,
+    suite: name in ['bots', 'bundled-games'] ? ['unit', 'slow'] : 'unit', protocol: 'tap', depends: helpers,
     env: test_env, timeout: 300)
 endforeach

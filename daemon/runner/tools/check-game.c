@@ -204,14 +204,18 @@ static bool repeats(Bench *bench, const Sample *sample)
   return true;
 }
 
-/* Before each move a copy goes its own way, which must not touch the game. Half way, a copy then
- * goes the game's way, once the game itself has started again. */
+/* A second game must start alike, which it does not if it points to itself. Before each move a copy
+ * goes its own way, which must not touch the game. Half way, a copy then goes the game's way, once
+ * the game itself has started again. */
 static bool survives_copies(Bench *bench, const Sample *sample)
 {
   OxoGame *game = bench->game, *copy = bench->spare;
   unsigned half = sample->moves->len / 2;
 
+  oxo_game_reset(copy);
   oxo_game_reset(game);
+  if (!is_as_sampled(copy, sample))
+    return false;
   while (oxo_game_n_moves(game) < half) {
     oxo_game_copy(copy, game);
     oxo_game_play(copy, pick_move(bench, copy));

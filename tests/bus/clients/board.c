@@ -4,6 +4,7 @@
 
 #define JOINED_GAME ROOT "/games/1"
 #define BOT_GAME ROOT "/games/2"
+#define PLUGIN_GAME ROOT "/games/3"
 
 /* In pixels: the middle of a 3x3 board's first cell, and the distance between cells. */
 #define FIRST_CELL_X 100
@@ -135,6 +136,19 @@ static void undo_and_play_by_keys(void)
   UNTIL(has_property(BOT_GAME, "Board", "['*', 'X*', '*']"));
 }
 
+/* The list ends with ultimate, vanishing and Other. The keyboard starts at the board's centre. */
+static void play_a_plugin_s_game_from_the_list(void)
+{
+  xdo("key ctrl+n");
+  focus("New Game");
+  repeat_until("key alt+g sleep 0.3 key End Up Up Return sleep 0.3 key alt+s", PLUGIN_GAME, "Rules",
+               "*");
+  assert_property(PLUGIN_GAME, "Rules", "ultimate");
+  focus("Oxo Board");
+  repeat_until("key Return", PLUGIN_GAME, "Board", "*X*");
+  assert_like(field(call(PLUGIN_GAME, "Game.GetRecord", ""), "moves"), "e5*");
+}
+
 static void open_the_scoreboard(void)
 {
   xdo("key ctrl+b");
@@ -153,6 +167,7 @@ static void test_joins_plays_by_mouse_and_keys_and_outlives_restarts(void)
   win_after_the_daemon_restarts();
   start_a_game_against_a_bot();
   undo_and_play_by_keys();
+  play_a_plugin_s_game_from_the_list();
   open_the_scoreboard();
 
   stop(app);

@@ -138,6 +138,18 @@ static void test_play_shows_a_bot_s_answer_and_prints_the_game_on_leaving(void)
   close_screen();
 }
 
+static void test_play_draws_blocks_and_goes_to_a_legal_move(void)
+{
+  open_screen("oxoctl play -r ultimate ann bo");
+  await_screen("*a  b  c   d  e  f   g  h  i*ann to move*");
+  click(26, 6); /* past two dividing lines */
+  await_screen("*3  .  .  . ? .  .  . ?(X) .  .*  7  +  +  + *bo to move*");
+  press("Enter");
+  await_screen("*ann to move*");
+  assert_field(call(ROOT "/games/1", "Game.GetRecord", ""), "moves", "g3 c7");
+  close_screen();
+}
+
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
@@ -149,5 +161,7 @@ int main(int argc, char **argv)
   add_test("/oxoctl/play-leaves-the-terminal-as-it-was", test_play_leaves_the_terminal_as_it_was);
   add_test("/oxoctl/play-shows-a-bot-s-answer-and-prints-the-game-on-leaving",
            test_play_shows_a_bot_s_answer_and_prints_the_game_on_leaving);
+  add_test("/oxoctl/play-draws-blocks-and-goes-to-a-legal-move",
+           test_play_draws_blocks_and_goes_to_a_legal_move);
   return g_test_run();
 }

@@ -86,6 +86,20 @@ static void test_version_1_s_open_games_go_on(void)
   assert_text(show(call(ROOT "/games/2", "Game.Play", "5, 0")), "in-progress");
 }
 
+static void test_version_1_s_open_games_are_listed_with_their_turn(void)
+{
+  GVariant *games;
+
+  shell(0,
+        "mkdir -p state/oxod\n"
+        "sqlite3 " DB " < " FIXTURES "/store-1.sql\n"
+        "sqlite3 " DB " \"UPDATE games SET status = 1, o = 'dan', moves = x'0000' WHERE id = 3\"");
+  rig_start();
+  games = call(ROOT, "Manager.ListGames", "{'status': <'in-progress'>}");
+  assert_field(item(games, 0), "turn", "X");
+  assert_field(item(games, 1), "turn", "O");
+}
+
 /* A match of schema 1 does not say how it was made, which is no reason for a warning. */
 static void test_schema_1_is_migrated(void)
 {
@@ -109,6 +123,8 @@ int main(int argc, char **argv)
   add_bare_test("/opening/version-1-s-scores-are-kept", test_version_1_s_scores_are_kept);
   add_bare_test("/opening/version-1-s-matches-are-kept", test_version_1_s_matches_are_kept);
   add_bare_test("/opening/version-1-s-open-games-go-on", test_version_1_s_open_games_go_on);
+  add_bare_test("/opening/version-1-s-open-games-are-listed-with-their-turn",
+                test_version_1_s_open_games_are_listed_with_their_turn);
   add_bare_test("/opening/schema-1-is-migrated", test_schema_1_is_migrated);
   return g_test_run();
 }

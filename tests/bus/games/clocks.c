@@ -92,6 +92,31 @@ static void test_a_bot_s_own_game_time_binds_only_that_bot(void)
   assert_property(new_game("a", "bot:random,@game-time=5000", "", ""), "TimeLeft", "{'O': 5000}");
 }
 
+static int64_t turn_started(const char *game)
+{
+  return g_ascii_strtoll(property(game, "TurnStarted"), NULL, 10);
+}
+
+static void test_turn_started_is_the_time_of_the_last_move(void)
+{
+  const char *game = new_game("a", "b", "", "");
+  int64_t before = g_get_real_time();
+
+  g_assert_cmpint(turn_started(game), <=, before);
+  play(game, "a1");
+  g_assert_cmpint(turn_started(game), >=, before);
+  g_assert_cmpint(turn_started(game), <=, g_get_real_time());
+  assert_signals("*PropertiesChanged*'TurnStarted'*", 1);
+}
+
+static void test_turn_started_is_0_once_the_game_is_over(void)
+{
+  const char *game = new_game("a", "b", "", "");
+
+  call(game, "Game.Abort", "");
+  assert_property(game, "TurnStarted", "0");
+}
+
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
@@ -105,5 +130,9 @@ int main(int argc, char **argv)
            test_a_timed_person_who_does_not_move_loses);
   add_test("/clock/a-bot-s-own-game-time-binds-only-that-bot",
            test_a_bot_s_own_game_time_binds_only_that_bot);
+  add_test("/clock/turn-started-is-the-time-of-the-last-move",
+           test_turn_started_is_the_time_of_the_last_move);
+  add_test("/clock/turn-started-is-0-once-the-game-is-over",
+           test_turn_started_is_0_once_the_game_is_over);
   return g_test_run();
 }
