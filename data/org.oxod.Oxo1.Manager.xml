@@ -19,8 +19,8 @@
     they keep their order. Other connections do not wait.
 
     Errors are `org.oxod.Oxo1.Error.` and one of `OffBoard`, `CellTaken`, `IllegalMove`,
-    `GameOver`, `NotYourTurn`, `NothingToUndo`, `NoOpenSeat`, `BadBot`, `Unsupported`,
-    `WrongState`, `LimitExceeded` and `Storage`; or the standard `InvalidArgs`, `AccessDenied`,
+    `GameOver`, `NotYourTurn`, `NothingToUndo`, `NoOpenSeat`, `BadBot`, `BadGame` (a game
+    plugin is at fault), `Unsupported`, `WrongState`, `LimitExceeded` and `Storage`; or the standard `InvalidArgs`, `AccessDenied`,
     `UnknownObject` and, when the machine is short of something, `Failed`.
   -->
   <interface name="org.oxod.Oxo1.Manager">

@@ -49,6 +49,7 @@
       left out, and is never NaN or infinite. So is `elo-error` when every pair scored the same.
 
       - `format`, and `shard` if it is one
+      - `rules-hash`: the SHA-256 of the game plugin's file, if the rules are one's
       - `reasons` (a{st}): how many games ended in each way
       - `standings` (aa{sv}), best first: `name`, `wins`, `losses`, `draws`, `forfeits`, `score` (0 to 1), `elo` (against its opponents), `elo-error` (half the 95% interval), `spec`, `hash` (SHA-256 of its file)
       - `pairs` (aa{sv}): `first`, `second`, and for the first `wins`, `losses`, `draws`, `score`, `penta` (at: pairs that scored 0 to 2), `elo`, `elo-error`, `los` (0 to 1)

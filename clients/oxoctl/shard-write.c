@@ -84,13 +84,15 @@ static bool write_heading(Ctl *ctl, const char *path, FILE *out, GError **error)
   if (match == NULL)
     return false;
 
-  print_json(out,
-             g_variant_new_parsed(
-                 "{'oxod-shard': <%i>, 'shard': <%s>, 'games': <%t>, 'rules': <%s>, "
-                 "'players': <%@aa{sv}>, 'options': <%@a{sv}>, 'warnings': <%@as>}",
-                 SHARD_VERSION, dict_has(options, "shard") ? dict_text(options, "shard") : "1/1",
-                 dict_count(report->all, "played"), dict_text(report->all, "rules"),
-                 describe_players(report), pick_options(report, options), pick_warnings(match)));
+  print_json(
+      out,
+      g_variant_new_parsed(
+          "{'oxod-shard': <%i>, 'shard': <%s>, 'games': <%t>, 'rules': <%s>, "
+          "'rules-hash': <%s>, 'players': <%@aa{sv}>, 'options': <%@a{sv}>, 'warnings': <%@as>}",
+          SHARD_VERSION, dict_has(options, "shard") ? dict_text(options, "shard") : "1/1",
+          dict_count(report->all, "played"), dict_text(report->all, "rules"),
+          dict_text(report->all, "rules-hash"), describe_players(report),
+          pick_options(report, options), pick_warnings(match)));
   return true;
 }
 

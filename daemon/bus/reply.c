@@ -14,6 +14,7 @@ static const char *const error_names[] = {
     [OXO_ERROR_NOTHING_TO_UNDO] = OURS "NothingToUndo",
     [OXO_ERROR_NO_OPEN_SEAT] = OURS "NoOpenSeat",
     [OXO_ERROR_BAD_BOT] = OURS "BadBot",
+    [OXO_ERROR_BAD_GAME] = OURS "BadGame",
     [OXO_ERROR_UNSUPPORTED] = OURS "Unsupported",
     [OXO_ERROR_WRONG_STATE] = OURS "WrongState",
     [OXO_ERROR_LIMIT_EXCEEDED] = OURS "LimitExceeded",

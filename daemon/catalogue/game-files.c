@@ -39,7 +39,7 @@ bool oxo_game_files_check(const OxoCatalogue *catalogue, const char *build, GErr
   g_autofree char *bar = g_build_filename(catalogue->state, BARS_FOLDER, build, NULL);
 
   if (g_file_test(bar, G_FILE_TEST_EXISTS))
-    return OXO_THROW(error, BAD_BOT,
+    return OXO_THROW(error, BAD_GAME,
                      "this build of it crashed or hung inside oxod, and is not loaded again: mend "
                      "it, or give it another try with ReloadPlugins (`oxoctl plugins --reload`)");
   return true;

@@ -66,7 +66,7 @@ static bool load_build(Build *build, const char *path, GError **error)
   if (!is_open)
     return false;
   if (build->descriptor.header.kind != OXO_KIND_GAME)
-    return OXO_THROW(error, BAD_BOT, "it is a %s, not a game",
+    return OXO_THROW(error, BAD_GAME, "it is a %s, not a game",
                      oxo_kind_name(build->descriptor.header.kind));
   build->declared = oxo_descriptor_options(&build->descriptor);
   g_variant_get_data(build->declared); /* serialised, so that strings can be borrowed from it */
@@ -139,10 +139,10 @@ static bool describe(OxoGameCode *code, GError **error)
     return OXO_THROW(error, INVALID_ARGS, "%.*s", (int) sizeof complaint.message,
                      complaint.message[0] != '\0' ? complaint.message : "it refuses these options");
   if (code->shape.state_size > OXO_MAX_STATE_SIZE)
-    return OXO_THROW(error, BAD_BOT, "its state_size is %u, and may be at most %d",
+    return OXO_THROW(error, BAD_GAME, "its state_size is %u, and may be at most %d",
                      code->shape.state_size, OXO_MAX_STATE_SIZE);
   if (code->shape.moves_on_marks && code->plugin->legal == NULL)
-    return OXO_THROW(error, BAD_BOT, "it says moves_on_marks, and so needs a .legal callback");
+    return OXO_THROW(error, BAD_GAME, "it says moves_on_marks, and so needs a .legal callback");
   return true;
 }
 
@@ -164,7 +164,7 @@ static OxoEdition *make_edition(const Build *build, const char *name, GArray *va
   if (edition == NULL)
     return NULL;
   if (oxo_game_code_history_size(&code) > OXO_MAX_HISTORY_BYTES)
-    return OXO_THROW_NULL(error, BAD_BOT,
+    return OXO_THROW_NULL(error, BAD_GAME,
                           "the positions of its longest game would take more than %d MiB: give it "
                           "a lower max_moves, or an .undo callback",
                           OXO_MAX_HISTORY_BYTES >> 20);
@@ -220,6 +220,6 @@ OxoEdition *oxo_game_code_load(const char *path, const char *text, GError **erro
   if (!oxo_game_check_sound(first, error))
     return NULL;
   if (oxo_game_is_over(first))
-    return OXO_THROW_NULL(error, BAD_BOT, "The game '%s': it has no first move", name);
+    return OXO_THROW_NULL(error, BAD_GAME, "The game '%s': it has no first move", name);
   return edition;
 }

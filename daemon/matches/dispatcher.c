@@ -235,9 +235,13 @@ static void replace_runner(Lane *lane)
     return;
   lane->deaths++;
   if (lane->deaths == MAX_DEATHS) {
+    const char *advice = oxo_rules_use_plugin(&lane->dispatcher->match->rules)
+                             ? ". The game's plugin may give it other answers than it gives oxod: "
+                               "try `oxoctl plugin check`"
+                             : "";
     g_autofree char *trouble = g_strdup_printf("The runner keeps dying in game %" G_GUINT64_FORMAT
-                                               ", and no bot is seen to be at fault",
-                                               lane->jobs[0].next);
+                                               ", and no bot is seen to be at fault%s",
+                                               lane->jobs[0].next, advice);
 
     give_up(lane->dispatcher, trouble);
     return;

@@ -44,7 +44,8 @@ static void on_frame(const OxoFrame *frame, void *data)
     set_failure(probe->player, OXO_ERROR_FAILED, "its runner died");
   } else if (frame->type != OXO_FRAME_PROFILE) {
     g_autoptr(GError) cause = oxo_message_read_error(frame);
-    bool is_own_fault = !g_error_matches(cause, OXO_ERROR, OXO_ERROR_FAILED);
+    bool is_own_fault = !g_error_matches(cause, OXO_ERROR, OXO_ERROR_FAILED) &&
+                        !g_error_matches(cause, OXO_ERROR, OXO_ERROR_BAD_GAME);
 
     set_failure(probe->player, is_own_fault ? OXO_ERROR_BAD_BOT : OXO_ERROR_FAILED, cause->message);
   }

@@ -9,6 +9,7 @@
 #include "matches/statistics/elo.h"
 #include "matches/statistics/sketch.h"
 #include "matches/statistics/sprt.h"
+#include "rules/edition.h"
 
 #include <math.h>
 
@@ -237,6 +238,8 @@ GVariant *oxo_match_report(OxoStore *store, const OxoMatchRow *row, bool with_pa
   PUT(&out, "format", "s", oxo_match_formats[options->format]);
   if (options->shard != NULL)
     PUT(&out, "shard", "s", options->shard);
+  if (oxo_rules_use_plugin(&row->rules))
+    PUT(&out, "rules-hash", "s", oxo_edition_of(&row->rules)->build);
   PUT_VALUE(&out, "reasons", describe_reasons(&tally));
   PUT_VALUE(&out, "standings", describe_standings(row, &tally));
   PUT_VALUE(&out, "excluded", describe_excluded(row));

@@ -11,6 +11,7 @@
  * long, one of those is displaced: it is stopped, and asked again from a third queue. */
 #include "pool/pool.h"
 
+#include "base/error.h"
 #include "base/text.h"
 #include "pool/cores.h"
 #include "pool/link.h"
@@ -187,9 +188,11 @@ static void on_answer(Worker *worker, const OxoFrame *frame)
 
   if (!oxo_message_read_reply(frame, &reply, &text)) {
     g_autoptr(GError) error = oxo_message_read_error(frame);
+    bool game_has_failed = g_error_matches(error, OXO_ERROR, OXO_ERROR_BAD_GAME);
 
+    reply = (OxoReply){.reason = OXO_REASON_ABORTED};
     dismiss(worker);
-    answer(question, NULL, error->message);
+    answer(question, game_has_failed ? &reply : NULL, error->message);
     return;
   }
   start_idle_timer(worker);

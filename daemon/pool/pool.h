@@ -15,7 +15,8 @@ typedef struct {
 
   void (*said)(const char *text, void *data); /* may be NULL */
   /* Comes once, never before oxo_pool_ask() returns. `reply` is NULL if the bot could not be
-   * asked, through no fault of its own; `text` says why, or why the bot has lost. */
+   * asked, through no fault of its own; `text` says why, or why the bot has lost. A reply whose
+   * reason is OXO_REASON_ABORTED says that the game's plugin has failed. */
   void (*answered)(const OxoReply *reply, const char *text, void *data);
   void *data;
 } OxoAsk;

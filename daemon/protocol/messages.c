@@ -189,9 +189,9 @@ void oxo_message_add_error(GByteArray *out, const GError *error)
   oxo_frame_add(out, OXO_FRAME_ERROR, &head, sizeof head, message, strlen(message));
 }
 
-void oxo_message_send_last_error(int fd, const char *message)
+void oxo_message_send_bad_game(int fd, const char *message)
 {
-  const ErrorHead head = {.code = OXO_ERROR_FAILED};
+  const ErrorHead head = {.code = OXO_ERROR_BAD_GAME};
 
   oxo_frame_send_at_once(fd, OXO_FRAME_ERROR, &head, sizeof head, message);
 }

@@ -95,5 +95,6 @@ char *oxo_message_read_death(const OxoFrame *frame, OxoDeath *death);
 void oxo_message_add_error(GByteArray *out, const GError *error);
 GError *oxo_message_read_error(const OxoFrame *frame);
 
-/* Sends an OXO_ERROR_FAILED, from a process that is about to end. A signal handler may call it. */
-void oxo_message_send_last_error(int fd, const char *message);
+/* Sends an OXO_ERROR_BAD_GAME, from a process that is about to end. A signal handler may call it.
+ */
+void oxo_message_send_bad_game(int fd, const char *message);

@@ -181,7 +181,7 @@ static OxoOutcome claimed_outcome(const OxoRecord *claim)
         .winner = claim->winner,
         .reason = oxo_reason_is_forfeit(claim->reason) ? claim->reason : OXO_REASON_RESIGNED,
     };
-  return (OxoOutcome){.status = OXO_STATUS_ABORTED, .reason = OXO_REASON_ABORTED};
+  return oxo_outcome_aborted();
 }
 
 static bool settle_outcome(OxoDraft *draft, OxoOutcome *outcome, GError **error)

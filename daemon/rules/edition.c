@@ -38,16 +38,16 @@ static bool check_shape(const OxoShape *shape, GError **error)
   uint32_t longer_side = MAX(shape->columns, shape->rows);
 
   if (shape->columns == 0 || shape->rows == 0 || longer_side > OXO_MAX_SIDE)
-    return OXO_THROW(error, BAD_BOT, "its board is %ux%u, and each side must be from 1 to %d",
+    return OXO_THROW(error, BAD_GAME, "its board is %ux%u, and each side must be from 1 to %d",
                      shape->columns, shape->rows, OXO_MAX_SIDE);
   if ((shape->block_columns != 0 || shape->block_rows != 0) && !divides_into_blocks(shape))
-    return OXO_THROW(error, BAD_BOT, "its board of %ux%u does not divide into blocks of %ux%u",
+    return OXO_THROW(error, BAD_GAME, "its board of %ux%u does not divide into blocks of %ux%u",
                      shape->columns, shape->rows, shape->block_columns, shape->block_rows);
   if (shape->k > longer_side)
-    return OXO_THROW(error, BAD_BOT, "its k of %u does not fit on its board", shape->k);
+    return OXO_THROW(error, BAD_GAME, "its k of %u does not fit on its board", shape->k);
   if (shape->max_moves > OXO_MAX_MOVES)
-    return OXO_THROW(error, BAD_BOT, "its max_moves is %u, and may be at most %d", shape->max_moves,
-                     OXO_MAX_MOVES);
+    return OXO_THROW(error, BAD_GAME, "its max_moves is %u, and may be at most %d",
+                     shape->max_moves, OXO_MAX_MOVES);
   return true;
 }
 
@@ -106,7 +106,7 @@ OxoEdition *oxo_edition_intern(const char *name, const char *build, const OxoSha
   if (edition == NULL)
     return add(name, build, shape, error);
   if (!has_shape(edition, shape))
-    return OXO_THROW_NULL(error, BAD_BOT, "it has described its game in two different ways");
+    return OXO_THROW_NULL(error, BAD_GAME, "it has described its game in two different ways");
   return edition;
 }
 

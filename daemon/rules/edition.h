@@ -31,7 +31,7 @@ typedef struct {
   const OxoGameCode *_Atomic code; /* NULL until it is loaded */
 } OxoEdition;
 
-/* The edition of this name and build, which is made if it is new. NULL, with a BAD_BOT error, if
+/* The edition of this name and build, which is made if it is new. NULL, with a BAD_GAME error, if
  * the shape makes no sense or is not the one that it has. */
 OxoEdition *oxo_edition_intern(const char *name, const char *build, const OxoShape *shape,
                                GError **error);

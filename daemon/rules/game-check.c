@@ -3,6 +3,7 @@
 #include "rules/game.h"
 
 #include "base/error.h"
+#include "rules/edition.h"
 #include "rules/game-private.h"
 #include "rules/notation.h"
 #include "rules/plugin-game.h"
@@ -27,6 +28,23 @@ static bool suggest_moves(OxoGame *game, const char *refused, GError **error)
                    oxo_mark_name(game->turn), some, n_legal > MAX_SUGGESTED ? " and others" : "");
 }
 
+static bool refuse_taken(const OxoGame *game, OxoMove move, const char *name, GError **error)
+{
+  OxoPoint at = oxo_board_point(&game->board, move);
+
+  return OXO_THROW(error, CELL_TAKEN, "%s (row %d, column %d) is taken by %s: choose an empty cell",
+                   name, at.row, at.column, oxo_mark_name(oxo_board_get(&game->board, move)));
+}
+
+static bool check_with_plugin(OxoGame *game, OxoMove move, const char *name, GError **error)
+{
+  if (oxo_plugin_game_allows(game, move))
+    return true;
+  if (!is_empty(game, move) && !oxo_edition_of(&game->rules)->code->shape.moves_on_marks)
+    return refuse_taken(game, move, name, error);
+  return suggest_moves(game, name, error);
+}
+
 bool oxo_game_check(OxoGame *game, unsigned row, unsigned column, OxoMove *move, GError **error)
 {
   const OxoRules *rules = &game->rules;
@@ -46,14 +64,10 @@ bool oxo_game_check(OxoGame *game, unsigned row, unsigned column, OxoMove *move,
 
   *move = oxo_board_move(&game->board, (OxoPoint){(int) row, (int) column});
   oxo_cell_name(rules, *move, name);
-  if (oxo_rules_use_plugin(rules) && oxo_plugin_game_allows(game, *move))
-    return true;
-  if (!is_empty(game, *move))
-    return OXO_THROW(error, CELL_TAKEN,
-                     "%s (row %u, column %u) is taken by %s: choose an empty cell", name, row,
-                     column, oxo_mark_name(oxo_board_get(&game->board, *move)));
   if (oxo_rules_use_plugin(rules))
-    return suggest_moves(game, name, error);
+    return check_with_plugin(game, *move, name, error);
+  if (!is_empty(game, *move))
+    return refuse_taken(game, *move, name, error);
   if (!is_supported(game, *move))
     return OXO_THROW(error, ILLEGAL_MOVE,
                      "%s has nothing under it: with gravity, take a column's lowest empty cell",

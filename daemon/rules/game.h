@@ -88,6 +88,11 @@ static inline OxoOutcome oxo_outcome_loss(OxoMark loser, OxoReason reason)
   return (OxoOutcome){.status = OXO_STATUS_WON, .winner = oxo_opponent(loser), .reason = reason};
 }
 
+static inline OxoOutcome oxo_outcome_aborted(void)
+{
+  return (OxoOutcome){.status = OXO_STATUS_ABORTED, .reason = OXO_REASON_ABORTED};
+}
+
 static inline OxoOutcome oxo_outcome_draw(OxoReason reason)
 {
   return (OxoOutcome){.status = OXO_STATUS_DRAW, .winner = OXO_MARK_NONE, .reason = reason};

@@ -3,8 +3,9 @@
  *   its state | a fence | the cells | a fence
  *
  * So a position is copied with one memcpy(), and unless the plugin has an undo of its own, a copy
- * of the block before each move is what undoes it. A fence is a known word, which shows a write
- * just past either end of the cells or the end of the state.
+ * of the block before each move is what undoes it. A fence is a word of zeros. A plugin that strays
+ * just past its cells or its state reads nothing strange there, and is caught when it writes
+ * anything else.
  *
  * The rest of oxod indexes arrays by what a game tells it, so each of the plugin's answers is
  * checked here first. One that makes no sense aborts the game, and leaves it safe to read.
@@ -16,7 +17,7 @@
 #include "base/error.h"
 #include "rules/edition.h"
 
-#define FENCE UINT64_C(0xa5c3e1f0d2b49687)
+#define FENCE_SIZE sizeof(uint64_t)
 /* A list is read this many moves at a time, as vectors. Most lists are then one step long, and the
  * processor need not guess where they end: that was a quarter of the time of ultimate's playouts.
  */
@@ -54,12 +55,12 @@ OxoGame *oxo_plugin_game_new(const OxoRules *rules)
   self->code = self->edition->code;
   self->n_cells = oxo_rules_cells(rules);
   state_size = self->code != NULL ? self->code->shape.state_size : 0;
-  self->block_size = state_size + sizeof FENCE + self->n_cells + sizeof FENCE;
+  self->block_size = state_size + FENCE_SIZE + self->n_cells + FENCE_SIZE;
   self->block = g_malloc(self->block_size);
   self->marks = g_malloc(self->edition->max_moves);
   self->legal = g_new(OxoMove, (size_t) LIST_SLACK * self->n_cells + CHUNK);
   oxo_board_init_on(&self->game.board, rules->columns, rules->rows,
-                    self->block + state_size + sizeof FENCE);
+                    self->block + state_size + FENCE_SIZE);
   return &self->game;
 }
 
@@ -85,14 +86,6 @@ static OxoPosition position_of(const PluginGame *self)
                        .state = self->block};
 }
 
-static void put_up_fences(PluginGame *self)
-{
-  const uint64_t fence = FENCE;
-
-  memcpy(self->game.board.cells - sizeof fence, &fence, sizeof fence);
-  memcpy(self->game.board.cells + self->n_cells, &fence, sizeof fence);
-}
-
 /* `fault` follows the game's name in a sentence. */
 static G_GNUC_NO_INLINE void abort_game(PluginGame *self, const char *fault)
 {
@@ -101,25 +94,23 @@ static G_GNUC_NO_INLINE void abort_game(PluginGame *self, const char *fault)
   for (unsigned i = 0; i < self->n_cells; i++)
     if (cells[i] > OXO_MARK_O)
       cells[i] = OXO_MARK_NONE;
-  put_up_fences(self);
+  memset(cells - FENCE_SIZE, 0, FENCE_SIZE);
+  memset(cells + self->n_cells, 0, FENCE_SIZE);
   self->fault = fault;
-  game_end(&self->game, (OxoOutcome){.status = OXO_STATUS_ABORTED, .reason = OXO_REASON_ABORTED});
+  game_end(&self->game, oxo_outcome_aborted());
 }
 
 /* Eight cells at a time: adding 1 to a byte takes it past 3 unless it is a mark, and one that would
- * carry is past 3 already. The last word reads into the fence, and the shift drops that part. */
+ * carry is past 3 already. The last word reads into the fence. */
 static bool cells_hold_marks(const uint8_t *cells, unsigned n_cells)
 {
   const uint64_t ones = UINT64_C(0x0101010101010101);
   uint64_t word, seen = 0;
 
-  for (; n_cells > sizeof word; cells += sizeof word, n_cells -= sizeof word) {
-    memcpy(&word, cells, sizeof word);
+  for (size_t i = 0; i < n_cells; i += sizeof word) {
+    memcpy(&word, cells + i, sizeof word);
     seen |= word | (word + ones);
   }
-  memcpy(&word, cells, sizeof word);
-  word = GUINT64_FROM_LE(word) << 8 * (sizeof word - n_cells);
-  seen |= word | (word + ones);
   return (seen & ~(3 * ones)) == 0;
 }
 
@@ -131,7 +122,7 @@ static bool check_block(PluginGame *self)
 
   memcpy(&before, cells - sizeof before, sizeof before);
   memcpy(&after, cells + self->n_cells, sizeof after);
-  if (before != FENCE || after != FENCE)
+  if (before != 0 || after != 0)
     abort_game(self, "wrote outside its cells, or past its state_size");
   else if (!cells_hold_marks(cells, self->n_cells))
     abort_game(self, "put something that is no OxoMark in a cell");
@@ -167,7 +158,7 @@ static const char *take_in_list(PluginGame *self)
   size_t n_legal = self->n_legal;
 
   if (n_legal > n_cells)
-    return "gave more legal moves than it has cells";
+    return "gave more legal moves than it has cells, so it repeats some";
   if (n_legal == 0)
     return NULL;
   first = legal[0];
@@ -248,7 +239,6 @@ void oxo_plugin_game_reset(OxoGame *game)
   PluginGame *self = (PluginGame *) game;
 
   memset(self->block, 0, self->block_size);
-  put_up_fences(self);
   self->was_withheld = false;
   self->n_alternating = 0;
   self->is_listed = false;
@@ -312,7 +302,7 @@ bool oxo_plugin_game_check_sound(const OxoGame *game, GError **error)
   const PluginGame *self = (const PluginGame *) game;
 
   if (game->outcome.status == OXO_STATUS_ABORTED)
-    return OXO_THROW(error, FAILED, "The game plugin '%s' %s", self->edition->name, self->fault);
+    return OXO_THROW(error, BAD_GAME, "The game plugin '%s' %s", self->edition->name, self->fault);
   return true;
 }
 
@@ -362,7 +352,8 @@ static void end_as_told(PluginGame *self, const OxoPosition *position)
   if (position->reason == OXO_REASON_NONE)
     abort_game(self, "returned neither X, O nor oxo_end() from play()");
   else if (!is_proper_ending(position->winner, position->reason))
-    abort_game(self, "gave oxo_end() a winner and a reason that do not go together");
+    abort_game(self,
+               "gave oxo_end() a winner and a reason that do not go together: see <oxo/rules.h>");
   else if (position->winner == OXO_MARK_NONE)
     game_end(&self->game, oxo_outcome_draw(position->reason));
   else

@@ -83,6 +83,9 @@ static bool parse_board(char *text, OxoRules *board, GError **error)
 {
   const OxoRules *preset = find_preset(text);
 
+  if (g_str_has_suffix(text, ".so"))
+    return OXO_THROW(error, INVALID_ARGS,
+                     "Rules are not a file: `oxoctl plugin install` the game, and give its name");
   if (preset == NULL && !g_ascii_isdigit(text[0]))
     return OXO_THROW(error, INVALID_ARGS,
                      "Unknown rule '%s': give a size (4, 7x6) or tictactoe, gomoku, standard or "

@@ -133,7 +133,7 @@ static void silence(void)
 /* A game plugin's crash or hang is no bot's fault, and the daemon must not take it for one. */
 static void blame_game(G_GNUC_UNUSED const OxoSuspect *suspect, const char *charge)
 {
-  oxo_message_send_last_error(OXO_RUNNER_FD, charge);
+  oxo_message_send_bad_game(OXO_RUNNER_FD, charge);
 }
 
 int oxo_serve(void)

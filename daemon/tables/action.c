@@ -179,12 +179,9 @@ bool oxo_action_resign(OxoTable *table, OxoMark mark, bool by_seat, GError **err
 
 bool oxo_action_abort(OxoTable *table, GError **error)
 {
-  const OxoOutcome aborted = {
-      .status = OXO_STATUS_ABORTED, .winner = OXO_MARK_NONE, .reason = OXO_REASON_ABORTED};
-
   if (!check_not_over(table, error))
     return false;
-  return oxo_table_end(table, aborted, NULL, error);
+  return oxo_table_end(table, oxo_outcome_aborted(), NULL, error);
 }
 
 bool oxo_action_count_hint(OxoTable *table, GError **error)

@@ -42,6 +42,8 @@ static void on_answered(const OxoReply *reply, const char *text, void *data)
 
   if (reply == NULL)
     oxo_error_set(&error, OXO_ERROR_FAILED, "%s cannot be asked: %s", name, text);
+  else if (reply->reason == OXO_REASON_ABORTED)
+    oxo_error_set(&error, OXO_ERROR_BAD_GAME, "%s", text);
   else if (!play_reply(analysis, reply))
     oxo_error_set(&error, OXO_ERROR_BAD_BOT, "%s gave no move: %s", name,
                   text != NULL ? text : "it resigned");

@@ -131,7 +131,8 @@ OxoTable *oxo_table_registry_create(OxoTableRegistry *tables, const OxoLineup *l
 
   table = set_up_table(tables, lineup, game);
   if (table == NULL)
-    return OXO_THROW_NULL(error, FAILED, "The game's plugin does not always give the same answers");
+    return OXO_THROW_NULL(error, BAD_GAME,
+                          "The game's plugin does not always give the same answers");
   if (!oxo_turn_check_room(table, error))
     return NULL;
   row = oxo_table_row(table);

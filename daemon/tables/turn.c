@@ -8,8 +8,9 @@
  * them. It may give up the last reference, which is why each callback first takes one of its own.
  * Held tables are limited by their total weight, and a caller who would add one more is refused.
  *
- * A bot's own fault loses it the game. Any other failure, such as a missing file or a full disk,
- * leaves the game as it stands, and the turn is tried again at growing intervals. */
+ * A bot's own fault loses it the game, and a game plugin's aborts it. Any other failure, such as a
+ * missing file or a full disk, leaves the game as it stands, and the turn is tried again at growing
+ * intervals. */
 #include "tables/turn.h"
 
 #include "base/error.h"
@@ -177,7 +178,7 @@ bool oxo_turn_lose(OxoTable *table, OxoMark mark, OxoReason reason, const char *
   return oxo_table_end(table, oxo_outcome_loss(mark, reason), detail, error);
 }
 
-/* Plays the bot's move, or records its loss. */
+/* Plays the bot's move, or records its loss or the failure of the game's plugin. */
 static void apply_reply(OxoTable *table, const OxoReply *reply, const char *text)
 {
   OxoMark mark = oxo_table_state_turn(&table->state);
@@ -186,6 +187,8 @@ static void apply_reply(OxoTable *table, const OxoReply *reply, const char *text
 
   if (reply->reason == OXO_REASON_NONE)
     applied = oxo_table_move(table, reply->move, reply->used, &error);
+  else if (reply->reason == OXO_REASON_ABORTED)
+    applied = oxo_table_end(table, oxo_outcome_aborted(), text, &error);
   else
     applied = oxo_turn_lose(table, mark, (OxoReason) reply->reason, text, &error);
   if (!applied)

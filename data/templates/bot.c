@@ -1,6 +1,6 @@
 /* @NAME@: a bot for oxod.
  *
- *   1. Build it:  cc -shared -fPIC $(pkg-config --cflags oxo-plugin) @NAME@.c -o @NAME@.so
+ *   1. Build it:  cc -O2 -shared -fPIC $(pkg-config --cflags oxo-plugin) @NAME@.c -o @NAME@.so
  *   2. Check it:  oxoctl plugin check ./@NAME@.so
  *   3. Try it:    oxoctl match ./@NAME@.so random
  *   4. Keep it:   oxoctl plugin install ./@NAME@.so

@@ -1,6 +1,6 @@
 /* @NAME@: a game for oxod. As it stands it is four in a row, where each move must touch a mark.
  *
- *   1. Build it:  cc -shared -fPIC $(pkg-config --cflags oxo-plugin) @NAME@.c -o @NAME@.so
+ *   1. Build it:  cc -O2 -shared -fPIC $(pkg-config --cflags oxo-plugin) @NAME@.c -o @NAME@.so
  *   2. Check it:  oxoctl plugin check ./@NAME@.so
  *   3. Keep it:   oxoctl plugin install ./@NAME@.so
  *   4. Play it:   oxoctl play --rules @NAME@

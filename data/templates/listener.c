@@ -1,7 +1,7 @@
 /* @NAME@: a listener for oxod. It adds a line for each game to results.txt in its own folder,
  * which is ~/.local/state/oxod/@NAME@.
  *
- *   1. Build it:  cc -shared -fPIC $(pkg-config --cflags oxo-plugin) @NAME@.c -o @NAME@.so
+ *   1. Build it:  cc -O2 -shared -fPIC $(pkg-config --cflags oxo-plugin) @NAME@.c -o @NAME@.so
  *   2. Check it:  oxoctl plugin check ./@NAME@.so
  *   3. Start it:  oxoctl plugin install ./@NAME@.so
  *   4. Feed it:   oxoctl match random greedy

@@ -110,7 +110,7 @@ static void misbehave(OxoPosition *position, OxoMove move)
   if (is_due(position, "overrun"))
     position->cells[N_CELLS] = OXO_MARK_X;
   if (is_due(position, "long-state"))
-    memset(state, 0, sizeof *state + 1);
+    memset(state, 1, sizeof *state + 1);
   if (has_fault(position->options, "static") || has_fault(position->options, "chance"))
     state->sum = ++forbidden_static;
 }
@@ -133,7 +133,7 @@ static OxoMark play(OxoPosition *position, OxoMove move)
     return oxo_end(position, OXO_MARK_X, OXO_REASON_TIME);
   if (is_due(position, "end-ignored"))
     oxo_end(position, OXO_MARK_X, OXO_REASON_COUNT);
-  if (move == GOAL)
+  if (move == GOAL && !has_fault(position->options, "drawn"))
     return oxo_end(position, position->turn, OXO_REASON_COUNT);
   return has_fault(position->options, "x-only") ? OXO_MARK_X : oxo_opponent(position->turn);
 }

@@ -62,18 +62,18 @@ static const struct Refusal {
      OXO_ERROR_LIMIT_EXCEEDED, "The game 'odd': its name and options may be at most 127 bytes"},
     {"what-the-plugin-refuses", "odd,fault=refuses", OXO_ERROR_INVALID_ARGS,
      "The game 'odd': not today"},
-    {"no-board", "odd,side=0", OXO_ERROR_BAD_BOT,
+    {"no-board", "odd,side=0", OXO_ERROR_BAD_GAME,
      "The game 'odd': its board is 0x0, and each side must be from 1 to 100"},
-    {"too-large-a-board", "odd,side=101", OXO_ERROR_BAD_BOT,
+    {"too-large-a-board", "odd,side=101", OXO_ERROR_BAD_GAME,
      "The game 'odd': its board is 101x101, and each side must be from 1 to 100"},
-    {"blocks-that-do-not-fit", "odd,fault=blocks", OXO_ERROR_BAD_BOT,
+    {"blocks-that-do-not-fit", "odd,fault=blocks", OXO_ERROR_BAD_GAME,
      "The game 'odd': its board of 3x3 does not divide into blocks of 2x2"},
-    {"too-much-to-undo", "odd,fault=heavy", OXO_ERROR_BAD_BOT,
+    {"too-much-to-undo", "odd,fault=heavy", OXO_ERROR_BAD_GAME,
      "The game 'odd': the positions of its longest game would take more than 16 MiB: give it a "
      "lower max_moves, or an .undo callback"},
-    {"no-first-move", "odd,fault=stuck,at=1", OXO_ERROR_BAD_BOT,
+    {"no-first-move", "odd,fault=stuck,at=1", OXO_ERROR_BAD_GAME,
      "The game 'odd': it has no first move"},
-    {"a-bot", "random", OXO_ERROR_BAD_BOT, "The game 'random': it is a strategy, not a game"},
+    {"a-bot", "random", OXO_ERROR_BAD_GAME, "The game 'random': it is a strategy, not a game"},
 };
 
 static void test_rules_are_refused(const void *data)
@@ -90,15 +90,17 @@ static const struct Nonsense {
   const char *fault, *moves, *complaint;
 } nonsense[] = {
     {"off-board", "a1", "gave a legal move that is off the board"},
-    {"too-many", "a1", "gave more legal moves than it has cells"},
+    {"too-many", "a1", "gave more legal moves than it has cells, so it repeats some"},
     {"taken", "a1 a1",
      "gave a legal move on a cell that is taken, and does not say moves_on_marks"},
     {"bad-mark", "a1 b1", "put something that is no OxoMark in a cell"},
     {"overrun", "a1 b1", "wrote outside its cells, or past its state_size"},
     {"long-state", "a1 b1", "wrote outside its cells, or past its state_size"},
     {"nobody", "a1 b1", "returned neither X, O nor oxo_end() from play()"},
-    {"drawn-line", "a1 b1", "gave oxo_end() a winner and a reason that do not go together"},
-    {"forfeit", "a1 b1", "gave oxo_end() a winner and a reason that do not go together"},
+    {"drawn-line", "a1 b1",
+     "gave oxo_end() a winner and a reason that do not go together: see <oxo/rules.h>"},
+    {"forfeit", "a1 b1",
+     "gave oxo_end() a winner and a reason that do not go together: see <oxo/rules.h>"},
     {"end-ignored", "a1 b1", "called oxo_end(), and did not return its result from play()"},
 };
 
@@ -114,7 +116,7 @@ static void test_nonsense_aborts_the_game(const void *data)
   assert_moves(game, row->moves);
   g_assert_cmpint(oxo_game_outcome(game).status, ==, OXO_STATUS_ABORTED);
   g_assert_false(oxo_game_check_sound(game, &error));
-  assert_refusal(error, OXO_ERROR_FAILED, message);
+  assert_refusal(error, OXO_ERROR_BAD_GAME, message);
   oxo_game_legal(game, &n_legal);
   g_assert_cmpuint(n_legal, ==, 0);
   for (int cell = 0; cell < 9; cell++)

@@ -23,6 +23,8 @@ static const char *difference(const Shard *a, const Shard *b)
     return "number of shards";
   if (!g_str_equal(dict_text(a->heading, "rules"), dict_text(b->heading, "rules")))
     return "rules";
+  if (!g_str_equal(dict_text(a->heading, "rules-hash"), dict_text(b->heading, "rules-hash")))
+    return "build of the game";
   if (g_variant_n_children(a->players) != g_variant_n_children(b->players))
     return "players";
   EACH (player, a->players) {

@@ -94,7 +94,7 @@ static bool make_new(Ctl *ctl, const char *name, GError **error)
     return true;
   }
   print_to(stdout, "Wrote %s/%s and %s/meson.build. Next:\n\n  cd %s\n", name, source, name, name);
-  print_to(stdout, "  cc -shared -fPIC %s %s -o %s.so\n", include, source, name);
+  print_to(stdout, "  cc -O2 -shared -fPIC %s %s -o %s.so\n", include, source, name);
   print_to(stdout, "  oxoctl plugin check ./%s.so\n", name);
   print_to(stdout,
            listener || game ? "  oxoctl plugin install ./%s.so\n"
@@ -304,7 +304,8 @@ static bool remove_plugin(Ctl *ctl, const char *given, GError **error)
     tell_as_json(name, path);
   else
     print_to(stdout,
-             "Removed %s\nIf it is a listener, it runs on until oxod is restarted: see man oxod\n",
+             "Removed %s\nIf it is a listener, it runs on until oxod is restarted: see man oxod\n"
+             "If it is a game, those that are stored still open\n",
              path);
   return true;
 }

@@ -102,8 +102,8 @@ static bool rate(OxoLoadedBot *loaded, GError **error)
 
   if (oxo_rules_use_plugin(&loaded->rules) && (strategy->flags & OXO_STRATEGY_GAME_PLUGINS) == 0)
     return OXO_THROW(error, UNSUPPORTED,
-                     "it does not play %s: it knows only the line games, since its descriptor "
-                     "lacks the flag OXO_STRATEGY_GAME_PLUGINS",
+                     "it does not play %s: it was written only for games of k in a row (it "
+                     "lacks the flag OXO_STRATEGY_GAME_PLUGINS)",
                      loaded->rules_name);
   loaded->suits = OXO_SUITS_LEGAL;
   if (strategy->suits != NULL)

@@ -19,7 +19,9 @@
 #define MAX_WORK 20000000     /* for all the games: their moves, times the cells of the board */
 #define MAX_SEQUENCES 1000000 /* that are played out to count those that are one move longer */
 #define MAX_COUNTED_DEPTH 9
-#define MAX_SHOWN_MOVES 200
+#define MAX_SHOWN_MOVES 400
+
+#define FATAL " in or after the last move below, which would take the daemon down"
 
 typedef struct {
   GArray *moves;   /* OxoMove */
@@ -33,7 +35,8 @@ typedef struct {
   GPtrArray *samples;
   OxoGame *game; /* if a check fails, the position at fault */
   OxoGame *spare;
-  GString *found; /* what a check that passes has to say */
+  GString *found;   /* what a check that passes has to say */
+  bool is_doubtful; /* and whether that is worth a second look */
 } Bench;
 
 /* For the report of a crash, which can be given nothing. */
@@ -85,9 +88,11 @@ static bool check_list(const Bench *bench, OxoGame *game, GError **error)
 
     oxo_cell_name(rules, legal[i], name);
     if (is_listed[legal[i]])
-      return OXO_THROW(error, BAD_BOT, "legal() gave %s twice", name);
+      return OXO_THROW(error, BAD_GAME, "legal() gave %s twice", name);
     if (is_taken && !bench->edition->code->shape.moves_on_marks)
-      return OXO_THROW(error, BAD_BOT, "legal() gave %s, which is taken", name);
+      return OXO_THROW(error, BAD_GAME,
+                       "legal() gave %s, which is taken; if that is meant, set moves_on_marks",
+                       name);
     is_listed[legal[i]] = true;
   }
   return true;
@@ -124,7 +129,7 @@ static bool o_has_moved(const OxoGame *game)
   return false;
 }
 
-static bool check_legal_moves(Bench *bench, GError **error)
+static bool check_random_games(Bench *bench, GError **error)
 {
   uint64_t n_moves = 0, cells = oxo_rules_cells(&bench->edition->rules);
   bool o_gets_a_turn = false;
@@ -141,8 +146,8 @@ static bool check_legal_moves(Bench *bench, GError **error)
     o_gets_a_turn |= o_has_moved(bench->game);
   }
   if (!o_gets_a_turn)
-    return OXO_THROW(error, BAD_BOT, "O never gets a turn: play() returns who moves next");
-  g_string_printf(bench->found, "%u random games, of %.0f moves on average", bench->samples->len,
+    return OXO_THROW(error, BAD_GAME, "O never gets a turn: play() returns who moves next");
+  g_string_printf(bench->found, "%u, of %.0f moves on average", bench->samples->len,
                   (double) n_moves / bench->samples->len);
   return true;
 }
@@ -158,7 +163,7 @@ static bool check_endings(Bench *bench, GError **error)
 
     if (was_cut_off && bench->edition->code->shape.max_moves == 0) {
       oxo_game_replay(bench->game, (const OxoMove *) (void *) sample->moves->data, OXO_MAX_MOVES);
-      return OXO_THROW(error, BAD_BOT,
+      return OXO_THROW(error, BAD_GAME,
                        "a game had not ended after %d moves: end it with oxo_end(), or set "
                        "max_moves to have it drawn",
                        OXO_MAX_MOVES);
@@ -169,6 +174,7 @@ static bool check_endings(Bench *bench, GError **error)
 
   g_string_printf(bench->found, "X won %u, O won %u and %u were drawn", by_winner[OXO_MARK_X],
                   by_winner[OXO_MARK_O], by_winner[OXO_MARK_NONE]);
+  bench->is_doubtful = by_winner[OXO_MARK_NONE] == bench->samples->len;
   for (OxoReason reason = 0; reason < OXO_N_REASONS; reason++)
     if (by_reason[reason] > 0)
       g_string_append_printf(bench->found, "; %s %u", oxo_reason_name(reason), by_reason[reason]);
@@ -256,7 +262,7 @@ static bool try_samples(Bench *bench, bool (*passes)(Bench *bench, const Sample 
 {
   for (unsigned i = 0; i < bench->samples->len; i++)
     if (!passes(bench, bench->samples->pdata[i]))
-      return OXO_THROW(error, BAD_BOT, "%s", complaint);
+      return OXO_THROW(error, BAD_GAME, "%s", complaint);
   g_string_printf(bench->found, "in all %u games", bench->samples->len);
   return true;
 }
@@ -265,7 +271,7 @@ static bool check_repeats(Bench *bench, GError **error)
 {
   return try_samples(bench, repeats,
                      "the same moves led to another position the second time: use no chance, no "
-                     "clock and no memory that was never set, and keep all in cells and state",
+                     "clock and no pointers, and keep all in cells and state",
                      error);
 }
 
@@ -326,7 +332,7 @@ static const struct {
   const char *name;
   bool (*run)(Bench *bench, GError **error);
 } checks[] = {
-    {.name = "legal moves", .run = check_legal_moves},
+    {.name = "random games", .run = check_random_games},
     {.name = "endings", .run = check_endings},
     {.name = "the same game from the same moves", .run = check_repeats},
     {.name = "copies", .run = check_copies},
@@ -341,7 +347,7 @@ static void report_failure(const char *cause)
   g_autofree char *moves = NULL;
 
   if (n_moves == 0) {
-    oxo_tool_report("FAIL", in_hand.check, "%s\nposition: the first", cause);
+    oxo_tool_report("FAIL", in_hand.check, "%s\nposition: before any move", cause);
     return;
   }
   moves =
@@ -353,8 +359,7 @@ static void report_failure(const char *cause)
 /* An OxoBlameFunc. It is not safe in a signal handler, but this process is lost anyway. */
 static void report_death(const OxoSuspect *suspect, const char *charge)
 {
-  report_failure(charge == suspect->hung ? "it hung, which would take the daemon down"
-                                         : "it crashed, which would take the daemon down");
+  report_failure(charge == suspect->hung ? "it hung" FATAL : "it crashed" FATAL);
   _exit(EXIT_FAILURE);
 }
 
@@ -368,7 +373,8 @@ static bool run_checks(Bench *bench)
       report_failure(error->message);
       return false;
     }
-    oxo_tool_report("ok", checks[i].name, "%s", bench->found->str);
+    oxo_tool_report(bench->is_doubtful ? "note" : "ok", checks[i].name, "%s", bench->found->str);
+    bench->is_doubtful = false;
   }
   return true;
 }

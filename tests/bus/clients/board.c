@@ -4,7 +4,7 @@
 
 #define JOINED_GAME ROOT "/games/1"
 #define BOT_GAME ROOT "/games/2"
-#define PLUGIN_GAME ROOT "/games/3"
+#define FIRST_FREE_ID 3
 
 /* In pixels: the middle of a 3x3 board's first cell, and the distance between cells. */
 #define FIRST_CELL_X 100
@@ -136,17 +136,29 @@ static void undo_and_play_by_keys(void)
   UNTIL(has_property(BOT_GAME, "Board", "['*', 'X*', '*']"));
 }
 
-/* The list ends with ultimate, vanishing and Other. The keyboard starts at the board's centre. */
-static void play_a_plugin_s_game_from_the_list(void)
+/* The list ends with ultimate, vanishing and Other, once the daemon has named its games. */
+static const char *start_third_game_from_the_end(unsigned id)
 {
+  const char *game = text(ROOT "/games/%u", id);
+
+  focus("Oxo Board");
   xdo("key ctrl+n");
   focus("New Game");
-  repeat_until("key alt+g sleep 0.3 key End Up Up Return sleep 0.3 key alt+s", PLUGIN_GAME, "Rules",
-               "*");
-  assert_property(PLUGIN_GAME, "Rules", "ultimate");
+  xdo("sleep 0.3 key alt+g sleep 0.3 key End Up Up Return sleep 0.3 key alt+s");
+  UNTIL(has_property(game, "Status", "in-progress"));
+  return game;
+}
+
+/* The keyboard starts at the board's centre. */
+static void play_a_plugin_s_game_from_the_list(void)
+{
+  unsigned id = FIRST_FREE_ID;
+  const char *game;
+
+  UNTIL((game = start_third_game_from_the_end(id++), has_property(game, "Rules", "ultimate")));
   focus("Oxo Board");
-  repeat_until("key Return", PLUGIN_GAME, "Board", "*X*");
-  assert_like(field(call(PLUGIN_GAME, "Game.GetRecord", ""), "moves"), "e5*");
+  repeat_until("key Return", game, "Board", "*X*");
+  assert_like(field(call(game, "Game.GetRecord", ""), "moves"), "e5*");
 }
 
 static void open_the_scoreboard(void)

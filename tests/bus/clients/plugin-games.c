@@ -79,17 +79,35 @@ static void test_debug_asks_a_bot_about_a_plugin_s_game(void)
               "*It plays p4, after *");
 }
 
+static void test_plugin_check_notes_a_game_that_nobody_wins(void)
+{
+  assert_like(shell(0, "oxoctl plugin check \"$BUILD/tests/odd.so,fault=drawn\""),
+              "*\nnote  endings: X won 0, O won 0 and 1000 were drawn; board-full 1000\n*");
+}
+
+static void test_merge_refuses_shards_of_two_builds(void)
+{
+  const char *match = "oxoctl match random random -r odd -n 4 --seed 1";
+
+  install_plugin("odd", "odd");
+  shell(0, text("%s --shard 1/2 -o a.shard", match));
+  install_plugin("odd-second-build", "odd");
+  shell(0, text("%s --shard 2/2 -o b.shard", match));
+  assert_like(shell(1, "oxoctl merge a.shard b.shard"),
+              "*differs from a.shard in its build of the game*");
+}
+
 typedef struct {
   const char *name, *plugin, *failure;
 } Defect;
 
 static const Defect defects[] = {
     {"a-move-off-the-board", "odd.so,fault=off-board",
-     "legal moves: *gave a legal move that is off the board\n      position: after ??"},
-    {"a-taken-cell", "odd.so,fault=taken", "legal moves: legal() gave ??, which is taken"},
-    {"a-move-given-twice", "odd.so,fault=twice", "legal moves: legal() gave ?? twice"},
-    {"a-side-that-never-moves", "odd.so,fault=x-only", "legal moves: O never gets a turn"},
-    {"a-crash", "odd.so,fault=crash", "legal moves: it crashed*\n      position: after ?? ??"},
+     "random games: *gave a legal move that is off the board\n      position: after ??"},
+    {"a-taken-cell", "odd.so,fault=taken", "random games: legal() gave ??, which is taken"},
+    {"a-move-given-twice", "odd.so,fault=twice", "random games: legal() gave ?? twice"},
+    {"a-side-that-never-moves", "odd.so,fault=x-only", "random games: O never gets a turn"},
+    {"a-crash", "odd.so,fault=crash", "random games: it crashed*\n      position: after ?? ??"},
     {"no-end", "odd.so,fault=endless", "endings: a game had not ended after 10000 moves"},
     {"chance", "odd.so,fault=chance", "the same game from the same moves: the same moves led to"},
     {"a-static-variable", "odd.so,fault=static", "copies: a position and its copy did not go on"},
@@ -128,5 +146,8 @@ int main(int argc, char **argv)
            test_install_keeps_a_bot_from_replacing_a_game);
   add_test("/oxoctl/debug-asks-a-bot-about-a-plugin-s-game",
            test_debug_asks_a_bot_about_a_plugin_s_game);
+  add_bare_test("/oxoctl/plugin-check-notes-a-game-that-nobody-wins",
+                test_plugin_check_notes_a_game_that_nobody_wins);
+  add_test("/oxoctl/merge-refuses-shards-of-two-builds", test_merge_refuses_shards_of_two_builds);
   return g_test_run();
 }

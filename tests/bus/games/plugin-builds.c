@@ -106,6 +106,16 @@ static void test_nonsense_aborts_a_game(void)
                "The game plugin 'odd,fault=bad-mark' put something that is no OxoMark in a cell");
 }
 
+static void test_a_crash_in_a_bot_s_search_aborts_a_game(void)
+{
+  GVariant *record;
+
+  install_plugin("odd", "odd");
+  record = finish_game(new_game("bot:mcts", "b", "odd,fault=crash,at=1", ""));
+  assert_field(record, "status", "aborted");
+  assert_like(field(record, "detail"), "The game plugin 'odd' crashed: *");
+}
+
 typedef struct {
   const char *name, *players, *fault, *error;
 } Trouble;
@@ -185,7 +195,7 @@ static void test_a_new_build_is_not_barred(void)
   send_call(rig.connection, new_game("a", "b", "odd,fault=crash,at=1", ""), "Game.Play", "1, 1");
   await_daemon_s_end();
   rig_start();
-  assert_refused(ROOT, "Manager.NewGame", "'a', 'b', 'odd', {}", "BadBot: " BARRED);
+  assert_refused(ROOT, "Manager.NewGame", "'a', 'b', 'odd', {}", "BadGame: " BARRED);
 
   install_plugin("odd-second-build", "odd");
   assert_reply(new_game("a", "b", "odd", ""), "Game.Play", "0, 0", "won");
@@ -215,5 +225,7 @@ int main(int argc, char **argv)
   add_test("/plugin-builds/a-game-of-a-barred-build-can-be-deleted",
            test_a_game_of_a_barred_build_can_be_deleted);
   add_test("/plugin-builds/a-new-build-is-not-barred", test_a_new_build_is_not_barred);
+  add_test("/plugin-builds/a-crash-in-a-bot-s-search-aborts-a-game",
+           test_a_crash_in_a_bot_s_search_aborts_a_game);
   return g_test_run();
 }

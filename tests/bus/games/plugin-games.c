@@ -191,8 +191,8 @@ static void test_a_bot_of_the_first_release_is_refused(void)
 {
   install_plugin("frozen-bot", "frozen");
   assert_refused(ROOT, "Manager.NewGame", "'a', 'bot:frozen', 'ultimate', {}",
-                 "Unsupported: bot:frozen: it does not play ultimate: it knows only the line "
-                 "games, since its descriptor lacks the flag OXO_STRATEGY_GAME_PLUGINS");
+                 "Unsupported: bot:frozen: it does not play ultimate: it was written only for "
+                 "games of k in a row (it lacks the flag OXO_STRATEGY_GAME_PLUGINS)");
 }
 
 static void test_a_bot_may_have_the_name_of_a_game(void)
