@@ -68,29 +68,32 @@ static void remember(Session *session, const char *key, const char *value)
   g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
 }
 
+/* The list of cells in a reply; or NULL, as from finish(). */
+static GVariant *finish_cells(Session *session, GObject *proxy, GAsyncResult *result)
+{
+  g_autoptr(GVariant) reply = finish(session, proxy, result);
+
+  return reply != NULL ? g_variant_get_child_value(reply, 0) : NULL;
+}
+
 static void on_moves(GObject *proxy, GAsyncResult *result, void *data)
 {
-  g_autoptr(GVariant) reply = finish(data, proxy, result);
-  g_autoptr(GVariant) moves = NULL;
+  g_autoptr(GVariant) moves = finish_cells(data, proxy, result);
   Session *session = data;
 
-  if (reply == NULL)
+  if (moves == NULL)
     return;
-  g_variant_get(reply, "(@a(uu))", &moves);
   cell_array_set(session->moves, moves);
   session->changed(session->data);
 }
 
 static void on_legal_moves(GObject *proxy, GAsyncResult *result, void *data)
 {
-  g_autoptr(GVariant) reply = finish(data, proxy, result);
-  g_autoptr(GVariant) moves = NULL;
+  g_autoptr(GVariant) moves = finish_cells(data, proxy, result);
   Session *session = data;
 
-  if (reply == NULL)
-    return;
-  g_variant_get(reply, "(@a(uu))", &moves);
-  cell_array_set(session->legal, moves);
+  if (moves != NULL)
+    cell_array_set(session->legal, moves);
 }
 
 /* Also called when the daemon leaves the bus. This call then starts it again, and the proxy

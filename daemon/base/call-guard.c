@@ -56,9 +56,19 @@ void oxo_call_guard_complain(G_GNUC_UNUSED const OxoSuspect *suspect, const char
     return; /* there is nobody else to tell */
 }
 
+static const OxoSuspect *own_suspect(void)
+{
+  return own_slot != NULL ? atomic_load(&own_slot->suspect) : NULL;
+}
+
+bool oxo_call_guard_is_entered(void)
+{
+  return own_suspect() != NULL;
+}
+
 static void blame_crash(void)
 {
-  const OxoSuspect *suspect = own_slot != NULL ? atomic_load(&own_slot->suspect) : NULL;
+  const OxoSuspect *suspect = own_suspect();
 
   if (suspect != NULL)
     guard.blame(suspect, suspect->crashed);

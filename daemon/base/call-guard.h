@@ -27,6 +27,9 @@ void oxo_call_guard_complain(const OxoSuspect *suspect, const char *charge);
 void oxo_call_guard_enter(const OxoSuspect *suspect);
 void oxo_call_guard_leave(void);
 
+/* Whether this thread is between those two. A signal handler may ask. */
+bool oxo_call_guard_is_entered(void);
+
 /* For when another thread is late. If it is in a guarded call, and still in that one a moment
  * later, this blames the suspect and returns true. */
 bool oxo_call_guard_blame_if_stuck(void);

@@ -56,14 +56,9 @@ static Build *find_build(const char *path, const char *name, GError **error)
 
 static bool load_build(Build *build, const char *path, GError **error)
 {
-  bool is_open;
-
   if (build->declared != NULL)
     return true;
-  oxo_call_guard_enter(&build->suspect);
-  is_open = oxo_plugin_load(path, &build->descriptor, error);
-  oxo_call_guard_leave();
-  if (!is_open)
+  if (!oxo_plugin_load_guarded(path, &build->suspect, &build->descriptor, error))
     return false;
   if (build->descriptor.header.kind != OXO_KIND_GAME)
     return OXO_THROW(error, BAD_GAME, "it is a %s, not a game",

@@ -1,12 +1,14 @@
 #include "listeners/crash-guard.h"
 
+#include "base/call-guard.h"
 #include "base/fatal-signals.h"
 
 static _Thread_local const OxoBookmark *guarded;
 
+/* A listener may replay a game, and the crash of that game's plugin is not its own. */
 static void blame_this_thread(void)
 {
-  if (guarded != NULL)
+  if (guarded != NULL && !oxo_call_guard_is_entered())
     oxo_bookmark_blame(guarded);
 }
 

@@ -220,7 +220,7 @@ bool oxo_draft_end(OxoDraft *draft, GError **error)
   OxoRecord *record = &draft->record;
   OxoOutcome outcome;
 
-  if (!oxo_game_check_sound(game, error))
+  if (record->status != OXO_STATUS_ABORTED && !oxo_game_check_sound(game, error))
     return false;
   if (!settle_outcome(draft, &outcome, error))
     return false;

@@ -119,7 +119,12 @@ uint64_t oxo_game_hash(const OxoGame *game)
 
 bool oxo_game_check_sound(const OxoGame *game, GError **error)
 {
-  return !has_plugin(game) || oxo_plugin_game_check_sound(game, error);
+  return game->outcome.status != OXO_STATUS_ABORTED || oxo_game_check_always_sound(game, error);
+}
+
+bool oxo_game_check_always_sound(const OxoGame *game, GError **error)
+{
+  return !has_plugin(game) || oxo_plugin_game_check_always_sound(game, error);
 }
 
 bool oxo_game_play(OxoGame *game, OxoMove move)

@@ -48,6 +48,9 @@ uint64_t oxo_game_hash(const OxoGame *game);
  * what that was. The game can still be read, and undone. */
 bool oxo_game_check_sound(const OxoGame *game, GError **error);
 
+/* The same, for any position that it has been in since it was made. */
+bool oxo_game_check_always_sound(const OxoGame *game, GError **error);
+
 /* These return false, and change nothing, if the rules forbid it. */
 bool oxo_game_play(OxoGame *game, OxoMove move);
 bool oxo_game_undo(OxoGame *game);

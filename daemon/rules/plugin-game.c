@@ -30,7 +30,7 @@ typedef struct {
   const OxoEdition *edition;
   const OxoGameCode *code; /* NULL if it is not loaded */
   unsigned n_cells;
-  const char *fault; /* why it is aborted, while it is */
+  const char *fault; /* why it was last aborted; or NULL */
   bool was_withheld; /* its last move was so wrong that the plugin was not asked to make it */
 
   uint8_t *block;
@@ -83,7 +83,9 @@ static OxoPosition position_of(const PluginGame *self)
                        .shape = &self->code->shape,
                        .options = self->code->options,
                        .cells = self->game.board.cells,
-                       .state = self->block};
+                       .state = self->block,
+                       .winner = self->game.outcome.winner,
+                       .reason = self->game.outcome.reason};
 }
 
 /* `fault` follows the game's name in a sentence. */
@@ -270,7 +272,8 @@ void oxo_plugin_game_copy(OxoGame *to, const OxoGame *from)
   PluginGame *self = (PluginGame *) to;
   const PluginGame *model = (const PluginGame *) from;
 
-  self->fault = model->fault;
+  if (model->fault != NULL)
+    self->fault = model->fault;
   self->was_withheld = model->was_withheld;
   self->is_listed = false;
   self->n_alternating = model->n_alternating;
@@ -297,11 +300,11 @@ uint64_t oxo_plugin_game_hash(const OxoGame *game)
   return hash_bytes(oxo_seed_derive(game->n_moves, game->turn), self->block, self->block_size);
 }
 
-bool oxo_plugin_game_check_sound(const OxoGame *game, GError **error)
+bool oxo_plugin_game_check_always_sound(const OxoGame *game, GError **error)
 {
   const PluginGame *self = (const PluginGame *) game;
 
-  if (game->outcome.status == OXO_STATUS_ABORTED)
+  if (self->fault != NULL)
     return OXO_THROW(error, BAD_GAME, "The game plugin '%s' %s", self->edition->name, self->fault);
   return true;
 }

@@ -12,7 +12,7 @@ void oxo_plugin_game_copy(OxoGame *to, const OxoGame *from);
 
 const uint8_t *oxo_plugin_game_marks(const OxoGame *game);
 uint64_t oxo_plugin_game_hash(const OxoGame *game);
-bool oxo_plugin_game_check_sound(const OxoGame *game, GError **error);
+bool oxo_plugin_game_check_always_sound(const OxoGame *game, GError **error);
 
 bool oxo_plugin_game_play(OxoGame *game, OxoMove move);
 void oxo_plugin_game_undo(OxoGame *game);

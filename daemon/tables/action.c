@@ -155,7 +155,7 @@ bool oxo_action_undo(OxoTable *table, GError **error)
   for (unsigned i = 0; i < count; i++)
     take_back_move(table);
   table->state.undos++;
-  return oxo_table_commit(table, &before, error);
+  return oxo_table_commit_position(table, &before, error);
 }
 
 bool oxo_action_resign(OxoTable *table, OxoMark mark, bool by_seat, GError **error)

@@ -257,22 +257,28 @@ static bool commit_with_detail(OxoTable *table, const OxoTableState *before, con
   return true;
 }
 
+bool oxo_table_commit_position(OxoTable *table, const OxoTableState *before, GError **error)
+{
+  g_autoptr(GError) fault = NULL;
+
+  table->state.outcome = oxo_game_outcome(table->game);
+  if (!oxo_game_check_sound(table->game, &fault))
+    return commit_with_detail(table, before, fault->message, error);
+  return oxo_table_commit(table, before, error);
+}
+
 bool oxo_table_move(OxoTable *table, OxoMove move, int64_t used, GError **error)
 {
   OxoTableState before = table->state;
   int side = oxo_side(oxo_table_state_turn(&before));
-  g_autoptr(GError) fault = NULL;
 
   if (!oxo_game_play(table->game, move))
     return OXO_THROW(error, FAILED, "its runner sent a move that cannot be played");
   table->times[before.n_moves] = (uint32_t) CLAMP(used / G_TIME_SPAN_MILLISECOND, 0, G_MAXUINT32);
-  table->state.outcome = oxo_game_outcome(table->game);
   if (table->players[side].timed)
     table->state.left[side] =
         oxo_clock_charge(&table->players[side].control, before.left[side], used);
-  if (!oxo_game_check_sound(table->game, &fault))
-    return commit_with_detail(table, &before, fault->message, error);
-  return oxo_table_commit(table, &before, error);
+  return oxo_table_commit_position(table, &before, error);
 }
 
 bool oxo_table_end(OxoTable *table, OxoOutcome outcome, const char *detail, GError **error)

@@ -118,6 +118,10 @@ void oxo_table_set_environment(OxoTable *table, char **environment);
  * fails, it puts the state and the game back as they were. */
 bool oxo_table_commit(OxoTable *table, const OxoTableState *before, GError **error);
 
+/* The same after a move or an undo, which a game plugin may have turned into the end of the game.
+ */
+bool oxo_table_commit_position(OxoTable *table, const OxoTableState *before, GError **error);
+
 /* These change the table and commit; or fail, and change nothing. `used` is in microseconds, and
  * `detail` may be NULL. */
 bool oxo_table_move(OxoTable *table, OxoMove move, int64_t used, GError **error);

@@ -14,7 +14,8 @@ extern "C" {
 #endif
 
 /* A finished game. It and all that it points to live until the callback returns.
- * Strings are UTF-8 and never NULL; what does not apply is empty or 0. */
+ * Strings are UTF-8 and never NULL; what does not apply is empty or 0.
+ * Under rules with OXO_RULE_PLUGIN there may be more moves than cells, up to OXO_MAX_MOVES. */
 typedef struct OxoRecord {
   uint32_t size;
   OxoStatus status;

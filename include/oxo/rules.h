@@ -3,7 +3,7 @@
  *
  * A position is the cells, whose turn it is, and a block of the plugin's own. That block must be
  * plain bytes, with no pointers, and the plugin may keep nothing that changes anywhere else. The
- * host can then copy, compare and undo positions by itself.
+ * host can then copy, compare and undo positions by itself; it goes by every byte, padding too.
  *
  * The callbacks run in the daemon, and beside every bot that plays the game. Any thread may make
  * them, several at once, on different positions. Each must be quick, and must always give the same
@@ -17,9 +17,9 @@
 extern "C" {
 #endif
 
-/* What all of a game's positions have in common. It starts as zeros; set the first two at least. */
+/* What all of a game's positions have in common. Set `columns` and `rows`; the rest may stay 0. */
 typedef struct OxoShape {
-  uint32_t size;
+  uint32_t size;                      /* the host's */
   uint32_t columns, rows;             /* 1 to 100 */
   uint32_t block_columns, block_rows; /* of each part of a board that is drawn in parts */
   uint32_t k;                         /* marks in a row, if the game has such a number */
@@ -33,7 +33,7 @@ typedef struct OxoShape {
 typedef struct OxoPosition {
   uint32_t size;
   uint32_t n_moves; /* that led to it */
-  OxoMark turn;     /* the side to move; X makes the first */
+  OxoMark turn;     /* the side to move, if the game goes on; X makes the first */
   const OxoShape *shape;
   const OxoValue *options;
 
@@ -41,7 +41,7 @@ typedef struct OxoPosition {
   uint8_t *cells; /* an OxoMark for each */
   void *state;    /* aligned for any type */
 
-  /* Set by oxo_end(). */
+  /* How the game has ended, if it has. Set them through oxo_end(). */
   OxoMark winner;
   OxoReason reason;
 } OxoPosition;
@@ -83,8 +83,9 @@ typedef struct OxoGamePlugin {
   uint32_t (*winning_cells)(const OxoPosition *position, OxoMove last, OxoMove *cells);
 
   /* Puts the cells and the state back exactly as they were before `move`; `turn` and `n_moves` are
-   * so already. If absent, the host keeps each position of a game. It is needed only where the
-   * longest game would then take more than 16 MiB. */
+   * so already. It may follow any play(), even one that ended the game, and what it needs besides
+   * `move` must be in the state. If absent, the host keeps each position of a game. So it is needed
+   * only where the longest game would then take more than 16 MiB. */
   void (*undo)(OxoPosition *position, OxoMove move);
 } OxoGamePlugin;
 

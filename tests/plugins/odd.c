@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #define N_CELLS 9
+#define SLOW_US 900000
 #ifdef SECOND_BUILD
 #define GOAL 0
 #else
@@ -103,6 +104,8 @@ static void misbehave(OxoPosition *position, OxoMove move)
     (void) raise(SIGSEGV);
   if (is_due(position, "exit"))
     exit(EXIT_SUCCESS);
+  if (is_due(position, "slow"))
+    usleep(SLOW_US);
   while (is_due(position, "hang"))
     pause();
   if (is_due(position, "bad-mark"))
@@ -141,7 +144,7 @@ static OxoMark play(OxoPosition *position, OxoMove move)
 #ifdef WRONG_UNDO
 static void undo(OxoPosition *position, OxoMove move)
 {
-  position->cells[move] = OXO_MARK_NONE;
+  position->cells[move] = is_due(position, "bad-undo") ? 'X' : OXO_MARK_NONE;
 }
 #define UNDO undo
 #else

@@ -210,7 +210,7 @@ static bool choose_alone(OxoDriver *driver, const OxoRequest *request, int64_t d
 }
 
 /* Plays the move, unless the bot has resigned. */
-static bool judge_answer(const OxoDriver *driver, const OxoRequest *request, int64_t allowance,
+static bool judge_answer(const OxoDriver *driver, OxoRequest *request, int64_t allowance,
                          const OxoReply *reply, GError **error)
 {
   if (allowance != 0 && reply->used > allowance) {
@@ -221,6 +221,9 @@ static bool judge_answer(const OxoDriver *driver, const OxoRequest *request, int
     return true;
   if (!oxo_game_play(request->game, reply->move))
     return blame_move(request->game, reply->move, error);
+  /* The time that a game plugin takes over it is on nobody's clock. */
+  if (oxo_rules_use_plugin(&driver->rules))
+    request->asked = oxo_now();
   return true;
 }
 

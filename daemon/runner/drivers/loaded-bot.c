@@ -219,6 +219,13 @@ bool oxo_loaded_bot_choose(OxoLoadedBot *loaded, OxoGame *game, uint64_t seed, i
   if (!loaded->descriptor.strategy.choose(loaded->self, turn, &answer, &loaded->complaint))
     return complain(loaded, "choose", error);
 
+  /* A search that has met an aborted game has proved nothing. */
+  if (loaded->scratch != NULL && !oxo_game_check_always_sound(loaded->scratch, NULL)) {
+    if (loaded->setup.analysis)
+      return oxo_game_check_always_sound(loaded->scratch, error);
+    answer.proof = OXO_PROOF_UNKNOWN;
+  }
+
   *reply = (OxoReply){
       .score = answer.score,
       .nodes = answer.nodes,

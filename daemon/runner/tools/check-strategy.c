@@ -300,7 +300,11 @@ static GPtrArray *find_rules(Bench *bench)
   g_autofree char *list = NULL;
 
   for (char **rules = candidates; *rules != NULL; rules++) {
+    OxoRules unused;
+
     g_clear_error(&error);
+    if (!oxo_rules_look_up(*rules, &unused, &error))
+      continue; /* a game plugin that is missing or broken is not the bot's affair */
     if (start_on(bench, *rules, &error)) {
       g_clear_pointer(&bench->driver, oxo_driver_kill); /* its end is checked later, and once */
       g_ptr_array_add(taken, g_strdup(*rules));
@@ -310,6 +314,7 @@ static GPtrArray *find_rules(Bench *bench)
     }
   }
   if (taken->len == 0) {
+    g_assert(error != NULL); /* there is always a candidate */
     oxo_tool_report("FAIL", "starts", "%s\nname rules that it plays with --rules", error->message);
     return NULL;
   }

@@ -2,6 +2,8 @@
  * the bot takes on, and turns a solver's yes-or-no answers into a move and a proof. */
 #include "solver.h"
 
+#include <string.h>
+
 #define KNOWN_RULES                                                                                \
   (OXO_RULE_EXACT | OXO_RULE_GRAVITY | OXO_RULE_MISERE | OXO_RULE_RENJU | OXO_RULE_CARO)
 #define SUITS_UNSURE 5 /* it will analyse, but may not finish */
@@ -9,7 +11,7 @@
 #define NODES_PER_MS 2000    /* to turn a node limit into a time */
 #define PATIENT_MS 10000     /* what a move may take with no clock */
 #define REFINING_NODES 20000 /* at least, for an analysis */
-#define SHORT_GAME 100       /* moves: the most that a plugin's game may have, for a promise */
+#define VANISHING_MS 1000
 #define DEEP 24 /* plies: a game that can be searched this far is then searched to its end */
 #define MIN_SIZE_BITS 15
 #define MAX_SIZE_BITS 26
@@ -42,7 +44,6 @@ typedef struct {
 
 static const Cost drop_costs[] = {{9, 1}, {20, 20}, {25, 200}, {30, 1000}, {0}};
 static const Cost plain_costs[] = {{9, 1}, {16, 20}, {20, 200}, {25, 1000}, {0}};
-static const Cost plugin_costs[] = {{9, 1000}, {0}};
 static const Cost other_costs[] = {{9, 1}, {12, 50}, {16, 1000}, {0}};
 
 static bool uses_plugin(const OxoRules *rules)
@@ -57,11 +58,10 @@ static int64_t time_needed(const OxoSetup *setup)
   const OxoRules *rules = setup->rules;
   const Cost *cost = other_costs;
 
-  if (uses_plugin(rules) && setup->max_moves > SHORT_GAME)
-    return 0;
+  /* A plugin's board says nothing of how many positions it has, so only a measured one will do. */
   if (uses_plugin(rules))
-    cost = plugin_costs;
-  else if (drop_solver_takes(rules))
+    return strcmp(setup->rules_name, "vanishing") == 0 ? VANISHING_MS : 0;
+  if (drop_solver_takes(rules))
     cost = drop_costs;
   else if (rules->flags == 0)
     cost = plain_costs;

@@ -142,7 +142,7 @@ static OxoMark play(OxoPosition *position, OxoMove move)
 static uint32_t winning_cells(const OxoPosition *position, OxoMove last, OxoMove *cells)
 {
   const State *state = position->state;
-  int side = position->cells[last] == OXO_MARK_O;
+  int side = position->winner == OXO_MARK_O;
   unsigned blocks = in_lines(state->won[side]);
   uint32_t n = 0;
 

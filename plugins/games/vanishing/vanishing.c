@@ -11,13 +11,6 @@ typedef struct {
   uint8_t marks[2][MOST_MARKS]; /* by side: the cells of its last three moves, the oldest first */
 } State;
 
-static const uint8_t *marks_of(const OxoPosition *position, OxoMark mark)
-{
-  const State *state = position->state;
-
-  return state->marks[mark == OXO_MARK_O];
-}
-
 /* Three different cells are in line if the triangle between them has no area. */
 static bool are_in_line(const uint8_t cells[MOST_MARKS])
 {
@@ -54,7 +47,8 @@ static OxoMark play(OxoPosition *position, OxoMove move)
 
 static uint32_t winning_cells(const OxoPosition *position, OxoMove last, OxoMove *cells)
 {
-  const uint8_t *own = marks_of(position, position->cells[last]);
+  const State *state = position->state;
+  const uint8_t *own = state->marks[position->winner == OXO_MARK_O];
 
   for (int i = 0; i < MOST_MARKS; i++)
     cells[i] = own[i];

@@ -116,6 +116,52 @@ static void test_a_crash_in_a_bot_s_search_aborts_a_game(void)
   assert_like(field(record, "detail"), "The game plugin 'odd' crashed: *");
 }
 
+static void test_a_slow_listener_does_not_get_a_game_barred(void)
+{
+  install_plugin("slow-listener", "slow");
+  send_call(rig.connection, ROOT, "Manager.ReloadPlugins", "");
+  UNTIL(g_file_test("loading", G_FILE_TEST_EXISTS));
+  assert_property(new_game("a", "b", "reversi", ""), "Status", "in-progress");
+}
+
+static void test_a_slow_plugin_costs_no_bot_its_time(void)
+{
+  const char *options = "'games': <2>, 'move-time': <600>, 'seed': <1>";
+
+  install_plugin("odd", "odd");
+  assert_field(finish_match(new_match(RANDOM_BOTS, "odd,fault=slow,at=1", options)), "reasons",
+               "{'count': 2}");
+}
+
+static void test_nonsense_in_a_search_proves_nothing(void)
+{
+  install_plugin("odd", "odd");
+  assert_refused(ROOT, "Manager.Analyze", "'odd,fault=nobody,at=1', '', 'perfect', {}",
+                 "BadGame: *returned neither X, O nor oxo_end() from play()");
+}
+
+static void test_nonsense_in_an_undo_aborts_a_game(void)
+{
+  const char *game;
+
+  install_plugin("odd-wrong-undo", "odd");
+  game = new_game("a", "b", "odd,fault=bad-undo,at=1", "");
+  play(game, "a1");
+  call(game, "Game.Undo", "");
+  assert_property(game, "Status", "aborted");
+}
+
+static void test_a_game_that_nonsense_aborted_can_be_imported(void)
+{
+  const char *game;
+
+  install_plugin("odd", "odd");
+  game = new_game("a", "b", "odd,fault=nobody,at=1", "");
+  play(game, "a1");
+  shell(0, "oxoctl export 1 -o game.json; oxoctl import game.json");
+  assert_property(ROOT "/games/2", "Status", "aborted");
+}
+
 typedef struct {
   const char *name, *players, *fault, *error;
 } Trouble;
@@ -227,5 +273,15 @@ int main(int argc, char **argv)
   add_test("/plugin-builds/a-new-build-is-not-barred", test_a_new_build_is_not_barred);
   add_test("/plugin-builds/a-crash-in-a-bot-s-search-aborts-a-game",
            test_a_crash_in_a_bot_s_search_aborts_a_game);
+  add_test("/plugin-builds/a-slow-listener-does-not-get-a-game-barred",
+           test_a_slow_listener_does_not_get_a_game_barred);
+  add_test("/plugin-builds/a-slow-plugin-costs-no-bot-its-time",
+           test_a_slow_plugin_costs_no_bot_its_time);
+  add_test("/plugin-builds/nonsense-in-a-search-proves-nothing",
+           test_nonsense_in_a_search_proves_nothing);
+  add_test("/plugin-builds/nonsense-in-an-undo-aborts-a-game",
+           test_nonsense_in_an_undo_aborts_a_game);
+  add_test("/plugin-builds/a-game-that-nonsense-aborted-can-be-imported",
+           test_a_game_that_nonsense_aborted_can_be_imported);
   return g_test_run();
 }

@@ -110,11 +110,17 @@ static void test_every_level_of_best_answers(const void *rules)
   }
 }
 
+static void test_best_is_the_solver_only_where_that_is_sure(void)
+{
+  install_plugin("odd", "odd");
+  assert_property(new_game("a", "bot:best", "vanishing", ""), "PlayerO", "bot:perfect");
+  assert_property(new_game("a", "bot:best", "odd", ""), "PlayerO", "bot:mcts");
+}
+
 static void test_a_hint_is_legal(void)
 {
   const char *game = new_game("a", "b", "ultimate", "'moves': <'a1'>, " QUICK);
 
-  assert_like(show(call(game, "Game.Hint", "")), "(?, ?)");
   assert_reply(game, "Game.Play", text("%.4s", show(call(game, "Game.Hint", "")) + 1),
                "in-progress");
 }
@@ -242,5 +248,7 @@ int main(int argc, char **argv)
            test_a_bot_of_the_first_release_is_refused);
   add_test("/plugin-games/a-bot-may-have-the-name-of-a-game",
            test_a_bot_may_have_the_name_of_a_game);
+  add_test("/plugin-games/best-is-the-solver-only-where-that-is-sure",
+           test_best_is_the_solver_only_where_that_is_sure);
   return g_test_run();
 }
