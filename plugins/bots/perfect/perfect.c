@@ -11,7 +11,7 @@
 #define NODES_PER_MS 2000    /* to turn a node limit into a time */
 #define PATIENT_MS 10000     /* what a move may take with no clock */
 #define REFINING_NODES 20000 /* at least, for an analysis */
-#define VANISHING_MS 1000
+#define VANISHING_MS 3000
 #define DEEP 24 /* plies: a game that can be searched this far is then searched to its end */
 #define MIN_SIZE_BITS 15
 #define MAX_SIZE_BITS 26

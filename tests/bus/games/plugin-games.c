@@ -113,8 +113,9 @@ static void test_every_level_of_best_answers(const void *rules)
 static void test_best_is_the_solver_only_where_that_is_sure(void)
 {
   install_plugin("odd", "odd");
-  assert_property(new_game("a", "bot:best", "vanishing", ""), "PlayerO", "bot:perfect");
-  assert_property(new_game("a", "bot:best", "odd", ""), "PlayerO", "bot:mcts");
+  assert_property(new_game("a", "bot:best", "vanishing", "'move-time': <3000>"), "PlayerO",
+                  "bot:perfect");
+  assert_property(new_game("a", "bot:best", "odd", "'move-time': <3000>"), "PlayerO", "bot:mcts");
 }
 
 static void test_a_hint_is_legal(void)
