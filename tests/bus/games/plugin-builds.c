@@ -247,6 +247,24 @@ static void test_a_new_build_is_not_barred(void)
   assert_reply(new_game("a", "b", "odd", ""), "Game.Play", "0, 0", "won");
 }
 
+/* Two crashes of its own would disable the listener. */
+static void test_a_crash_in_a_listener_s_replay_is_not_the_listener_s(void)
+{
+  const char *rules = text("odd,fault=crash,at=1,trigger=%s/trigger", rig.folder);
+
+  install_plugin("odd", "odd");
+  install_plugin("replayer", "replayer");
+  call(ROOT, "Manager.ReloadPlugins", "");
+  send_call(rig.connection, new_game("a", "b", rules, ""), "Game.Play", "2, 2");
+  await_daemon_s_end();
+  shell(0, "rm state/oxod/barred.d/* && ! oxod");
+
+  rig_start();
+  UNTIL(g_file_test("replayed", G_FILE_TEST_EXISTS) ||
+        value_of(plugin_named("replayer"), "error") != NULL);
+  g_assert_null(value_of(plugin_named("replayer"), "error"));
+}
+
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
@@ -275,6 +293,8 @@ int main(int argc, char **argv)
            test_a_crash_in_a_bot_s_search_aborts_a_game);
   add_test("/plugin-builds/a-slow-listener-does-not-get-a-game-barred",
            test_a_slow_listener_does_not_get_a_game_barred);
+  add_test("/plugin-builds/a-crash-in-a-listener-s-replay-is-not-the-listener-s",
+           test_a_crash_in_a_listener_s_replay_is_not_the_listener_s);
   add_test("/plugin-builds/a-slow-plugin-costs-no-bot-its-time",
            test_a_slow_plugin_costs_no_bot_its_time);
   add_test("/plugin-builds/nonsense-in-a-search-proves-nothing",
