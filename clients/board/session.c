@@ -125,6 +125,8 @@ static void on_game(G_GNUC_UNUSED GObject *source, GAsyncResult *result, void *d
   g_signal_connect_swapped(game, "g-properties-changed", G_CALLBACK(refresh), session);
   g_signal_connect_swapped(game, "notify::g-name-owner", G_CALLBACK(refresh), session);
   refresh(session);
+  /* At once, or a press on the last game's board would be a move in this one. */
+  session->changed(session->data);
 }
 
 static void on_seat(G_GNUC_UNUSED GObject *source, GAsyncResult *result, void *data)
