@@ -284,7 +284,7 @@ const char *moves_of(const char *match)
   }
 }
 
-GVariant *plugin_named(const char *name)
+static GVariant *plugin_as_listed(const char *name)
 {
   GVariant *plugins = call(ROOT, "Manager.ListPlugins", "");
 
@@ -292,4 +292,24 @@ GVariant *plugin_named(const char *name)
     if (g_str_equal(field(item(plugins, i), "name"), name))
       return item(plugins, i);
   rig_fail("wanted a plugin called '%s' in %.4000s", name, show(plugins));
+}
+
+/* On a busy machine, ListPlugins may answer before any plugin but the bundled ones has loaded. */
+GVariant *plugin_named(const char *name)
+{
+  GVariant *plugin;
+
+  UNTIL((plugin = plugin_as_listed(name),
+         strstr(field(plugin, "error"), "it is still loading") == NULL));
+  return plugin;
+}
+
+void await_plugin_error(const char *name, const char *pattern)
+{
+  int64_t since = g_get_monotonic_time();
+  const char *error;
+
+  while (error = field(plugin_as_listed(name), "error"), !g_pattern_match_simple(pattern, error))
+    if (!keep_waiting(since))
+      rig_fail("wanted the error of '%s' to be like %s, and it is %s", name, pattern, error);
 }

@@ -97,8 +97,9 @@ const char *new_match(const char *players, const char *rules, const char *option
 GVariant *finish_game(const char *game);   /* its record */
 GVariant *finish_match(const char *match); /* its report */
 void play(const char *game, const char *moves);
-const char *moves_of(const char *match); /* of all its games, a line each */
-GVariant *plugin_named(const char *name);
+const char *moves_of(const char *match);  /* of all its games, a line each */
+GVariant *plugin_named(const char *name); /* once it has loaded, or failed to */
+void await_plugin_error(const char *name, const char *pattern);
 const char *rogue(const char *options);
 const char *engine(const char *quirk);
 /* The engine FOLDER/run: a shell script that runs `commands`, and then an ordinary engine. */

@@ -36,7 +36,7 @@ static void check_bad_plugin(const void *data)
   install_plugin(bad->plugin, bad->plugin);
   rig_start();
   play_bundled_bots();
-  UNTIL(g_pattern_match_simple(bad->error, field(plugin_named(bad->plugin), "error")));
+  await_plugin_error(bad->plugin, bad->error);
   assert_text(count_in_log(text("/%s.so:", bad->plugin)), "1\n");
 }
 
@@ -55,7 +55,7 @@ static void test_one_that_hangs_while_loading_holds_up_no_other(void)
   install_plugin("stuck", "stuck");
   rig_start();
   play_bundled_bots();
-  UNTIL(g_pattern_match_simple("*/stuck.so: *loading*", field(plugin_named("stuck"), "error")));
+  await_plugin_error("stuck", "*/stuck.so: *loading*");
 }
 
 static void test_one_that_hangs_while_loading_is_refused_after_its_start_time(void)

@@ -71,7 +71,7 @@ static void test_one_that_is_stopped_in_mid_hang_and_then_fails_loses_no_result(
 
   spit(TROUBLE, "fail");
   rig_start();
-  UNTIL(g_str_equal(field(plugin_named("witness"), "error"), "game_over() failed: not today"));
+  await_plugin_error("witness", "game_over() failed: not today");
   end_trouble();
   assert_comes_to_see("2 3 4 finished2 ");
   UNTIL(value_of(plugin_named("witness"), "error") == NULL);
@@ -82,7 +82,7 @@ static void test_a_batch_whose_flush_fails_is_given_again(void)
   install_witness("lose");
   call(ROOT, "Manager.ReloadPlugins", "");
   win("a", "b");
-  UNTIL(g_str_equal(field(plugin_named("witness"), "error"), "flush() failed: all is lost"));
+  await_plugin_error("witness", "flush() failed: all is lost");
 
   end_trouble();
   win("c", "d");
@@ -107,7 +107,7 @@ static void test_one_that_blocks_in_open_holds_up_no_other(void)
   rig_start();
   win("a", "b");
   assert_reply(SCORES, "Scoreboard.GetScore", "'a', ''", "(1, 0, 0)");
-  assert_field(plugin_named("witness"), "error", "its open() has not returned yet");
+  await_plugin_error("witness", "its open() has not returned yet");
 
   end_trouble();
   assert_comes_to_see("1 ");
@@ -133,8 +133,8 @@ static void test_one_that_crashes_twice_is_disabled_until_its_file_changes(void)
     rig_stop(SIGKILL);
     rig_start();
   }
-  assert_like(field(plugin_named("witness"), "error"),
-              "*it is disabled, since it kept crashing the daemon after result 0: mend it*");
+  await_plugin_error("witness",
+                     "*it is disabled, since it kept crashing the daemon after result 0: mend it*");
   win("a", "b");
   assert_reply(SCORES, "Scoreboard.GetScore", "'a', ''", "(2, 0, 0)");
 
