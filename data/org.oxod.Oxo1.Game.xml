@@ -146,6 +146,19 @@
       <arg name="board" type="as" direction="out"/>
     </method>
     <!--
+      ListEvaluations:
+      @evaluations: One for each move, which is empty where nothing is known.
+
+      What the bots thought of their moves. A JSON record has the same, as `evaluations`.
+
+      - `score` (d): higher is better for the mover, in the bot's own unit
+      - `mate` (i): the plies to the mover's win, or if negative to its loss
+      - `depth` (u), `nodes`: how far and how much it searched
+      - `pv`: the cells of the line that it expected, from this move on
+      - `comment`: whatever else it said
+    -->
+    <method name="ListEvaluations"><arg name="evaluations" type="aa{sv}" direction="out"/></method>
+    <!--
       GetRecord:
       @record: See below.
 
@@ -248,7 +261,7 @@
     <property name="TurnStarted" type="x" access="read"/>
     <!-- Winner: `X`, `O` or empty. -->
     <property name="Winner" type="s" access="read"/>
-    <!-- Reason: Empty, `line`, `board-full`, `no-moves`, `count`, `move-limit`, `resigned`, `time`, `memory`, `illegal-move`, `foul`, `crash` or `aborted`. -->
+    <!-- Reason: Empty, `line`, `board-full`, `no-moves`, `count`, `move-limit`, `resigned`, `adjudicated`, `time`, `memory`, `illegal-move`, `foul`, `crash` or `aborted`. -->
     <property name="Reason" type="s" access="read"/>
     <!-- Rows: The board's height. -->
     <property name="Rows" type="u" access="read"/>

@@ -79,6 +79,10 @@
       - `exclude-bad-bots` (b): go on without a bot that cannot start (false)
       - `announce` (b): emit GameOver for each game (true if there are 1 to 1,000)
       - `shard`: `I/N`, to play only that share of the games; it needs a `seed`
+      - `resign-score` (d), `resign-moves`: a loss once, for that many moves each (3), one side scores itself at or below minus this and the other at or above it
+      - `draw-score` (d), `draw-moves`, `draw-after`: a draw once both stay within this of 0 for that many moves each (8), counting from that ply (1)
+      - `max-moves`: a draw at this many plies. These three ways end a game as `adjudicated`
+      - `restart` (b): each bot has a new process for each game (false)
     -->
     <method name="NewMatch">
       <arg name="players" type="as" direction="in"/>
@@ -149,7 +153,8 @@
       - `turn`: the side to move
       - `value`: `win`, `draw`, `loss` or `unknown`, for the side to move
       - `bot`: the name of the bot that answered
-      - `plies`, `score`, `nodes`: if known, the moves to the end, the bot's own measure, and its work
+      - `plies`: if that is proved, the moves to the end
+      - `score`, `mate`, `depth`, `nodes`, `pv`, `comment`: as from a game's ListEvaluations
     -->
     <method name="Analyze">
       <arg name="rules" type="s" direction="in"/>

@@ -44,6 +44,7 @@ foreach name, recipe : {
   'odd': ['plugins/odd.c', abi, []],
   'odd-second-build': ['plugins/odd.c', abi, ['-DSECOND_BUILD']],
   'odd-wrong-undo': ['plugins/odd.c', abi, ['-DWRONG_UNDO']],
+  'thinker': ['plugins/thinker.c', abi, []],
   'replayer': ['plugins/replayer.c', abi, []],
   'slow-listener': ['plugins/slow-listener.c', abi, []],
   'steady': ['plugins/steady.c', frozen, []],

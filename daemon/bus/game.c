@@ -225,6 +225,14 @@ static bool get_record(OxoCall *call, G_GNUC_UNUSED GError **error)
   return true;
 }
 
+static bool list_evaluations(OxoCall *call, G_GNUC_UNUSED GError **error)
+{
+  OxoRow row = oxo_table_row(call->table);
+
+  oxo_reply(call->invocation, "(@aa{sv})", oxo_evaluations_variant(&row.record));
+  return true;
+}
+
 static bool get_options(OxoCall *call, G_GNUC_UNUSED GError **error)
 {
   const OxoTable *table = call->table;
@@ -321,6 +329,7 @@ static const OxoMethod methods[] = {
     {.name = "Hint", .func = hint, .needs_identity = is_joined},
     {.name = "ListMoves", .func = list_moves},
     {.name = "ListLegalMoves", .func = list_legal_moves},
+    {.name = "ListEvaluations", .func = list_evaluations},
     {.name = "GetBoard", .func = get_board},
     {.name = "GetRecord", .func = get_record},
     {.name = "GetOptions", .func = get_options},

@@ -11,23 +11,21 @@ static bool answer_analysis(OxoCall *call, const OxoRules *rules, OxoMark turn,
                             const OxoReply *reply, const char *bot, G_GNUC_UNUSED GError **error)
 {
   static const char *const values[] = {"unknown", "win", "draw", "loss"};
-  g_auto(GVariantDict) out = G_VARIANT_DICT_INIT(NULL);
+  g_auto(GVariantBuilder) out = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
   char move[OXO_CELL_NAME_SIZE];
 
   oxo_cell_name(rules, reply->move, move);
-  g_variant_dict_insert(&out, "row", "u", reply->move / rules->columns);
-  g_variant_dict_insert(&out, "col", "u", reply->move % rules->columns);
-  g_variant_dict_insert(&out, "move", "s", move);
-  g_variant_dict_insert(&out, "turn", "s", oxo_mark_name(turn));
-  g_variant_dict_insert(&out, "value", "s", values[reply->proof]);
-  g_variant_dict_insert(&out, "bot", "s", bot);
+  g_variant_builder_add(&out, "{sv}", "row", g_variant_new_uint32(reply->move / rules->columns));
+  g_variant_builder_add(&out, "{sv}", "col", g_variant_new_uint32(reply->move % rules->columns));
+  g_variant_builder_add(&out, "{sv}", "move", g_variant_new_string(move));
+  g_variant_builder_add(&out, "{sv}", "turn", g_variant_new_string(oxo_mark_name(turn)));
+  g_variant_builder_add(&out, "{sv}", "value", g_variant_new_string(values[reply->proof]));
+  g_variant_builder_add(&out, "{sv}", "bot", g_variant_new_string(bot));
   if (reply->plies != 0)
-    g_variant_dict_insert(&out, "plies", "t", (uint64_t) reply->plies);
-  if (reply->has_score)
-    g_variant_dict_insert(&out, "score", "d", reply->score);
-  if (reply->nodes != 0)
-    g_variant_dict_insert(&out, "nodes", "t", reply->nodes);
-  oxo_reply(call->invocation, "(@a{sv})", g_variant_dict_end(&out));
+    g_variant_builder_add(&out, "{sv}", "plies", g_variant_new_uint64(reply->plies));
+  if (reply->evaluated)
+    oxo_evaluation_describe(&reply->evaluation, rules, &out);
+  oxo_reply(call->invocation, "(a{sv})", &out);
   return true;
 }
 

@@ -16,7 +16,8 @@ static OxoIsolation choose_isolation(const OxoOptions *options, const OxoSpec *s
 
   if (oxo_options_has(options, "isolation"))
     isolation = options->isolation;
-  return needs_own_process(spec) ? MAX(isolation, OXO_ISOLATION_PROCESS) : isolation;
+  return needs_own_process(spec) || options->restart ? MAX(isolation, OXO_ISOLATION_PROCESS)
+                                                     : isolation;
 }
 
 OxoBot oxo_resolver_model(const OxoResolver *resolver, const OxoSpec *spec, const char *path,

@@ -10,6 +10,9 @@
 #define MAX_GAMES UINT64_C(1000000000000)
 #define MAX_RANDOM_PLIES 40
 #define MAX_ELO 2000
+#define MAX_SCORE 1000000000
+#define DEFAULT_RESIGN_MOVES 3
+#define DEFAULT_DRAW_MOVES 8
 #define MAX_OPENINGS_BYTES (8 << 20)
 
 #define AT(member) offsetof(OxoOptions, member)
@@ -54,6 +57,19 @@ static const OxoKey keys[] = {
     {"exclude-bad-bots", OXO_KEY_FLAG, AT(exclude_bad_bots), .scope = OXO_FOR_MATCH},
     {"announce", OXO_KEY_FLAG, AT(announce), .scope = OXO_FOR_MATCH},
     {"shard", OXO_KEY_TEXT, AT(shard), .max = 32, .scope = OXO_FOR_MATCH},
+    {"resign-score", OXO_KEY_FIGURE, AT(adjudication.resign_score), .max = MAX_SCORE,
+     .scope = OXO_FOR_MATCH},
+    {"resign-moves", OXO_KEY_COUNT, AT(adjudication.resign_moves), .max = OXO_MAX_MOVES,
+     .scope = OXO_FOR_MATCH},
+    {"draw-score", OXO_KEY_FIGURE, AT(adjudication.draw_score), .max = MAX_SCORE,
+     .scope = OXO_FOR_MATCH},
+    {"draw-moves", OXO_KEY_COUNT, AT(adjudication.draw_moves), .max = OXO_MAX_MOVES,
+     .scope = OXO_FOR_MATCH},
+    {"draw-after", OXO_KEY_COUNT, AT(adjudication.draw_after), .max = OXO_MAX_MOVES,
+     .scope = OXO_FOR_MATCH},
+    {"max-moves", OXO_KEY_COUNT, AT(adjudication.max_moves), .max = OXO_MAX_MOVES,
+     .scope = OXO_FOR_MATCH},
+    {"restart", OXO_KEY_FLAG, AT(restart), .scope = OXO_FOR_MATCH},
     {0},
 };
 
@@ -100,12 +116,41 @@ static bool check_sprt(const OxoSprt *sprt, GError **error)
   return true;
 }
 
+static bool check_needs(const OxoOptions *options, const char *key, const char *needed,
+                        GError **error)
+{
+  if (oxo_options_has(options, key) && !oxo_options_has(options, needed))
+    return OXO_THROW(error, INVALID_ARGS, "%s needs %s too, in the unit of the bots' scores", key,
+                     needed);
+  return true;
+}
+
+static bool complete_adjudication(OxoOptions *options, GError **error)
+{
+  OxoAdjudication *rules = &options->adjudication;
+
+  if (!check_needs(options, "resign-moves", "resign-score", error) ||
+      !check_needs(options, "draw-moves", "draw-score", error) ||
+      !check_needs(options, "draw-after", "draw-score", error))
+    return false;
+  if (oxo_options_has(options, "resign-score") && rules->resign_score == 0)
+    return OXO_THROW(error, INVALID_ARGS, "resign-score must be above 0");
+
+  if (oxo_options_has(options, "resign-score") && !oxo_options_has(options, "resign-moves"))
+    rules->resign_moves = DEFAULT_RESIGN_MOVES;
+  if (oxo_options_has(options, "draw-score") && !oxo_options_has(options, "draw-moves"))
+    rules->draw_moves = DEFAULT_DRAW_MOVES;
+  return true;
+}
+
 /* Works out what follows from a match's options, and checks those that depend on each other. */
 static bool complete_match_options(OxoOptions *options, GError **error)
 {
   options->has_sprt = has_any_sprt_option(options);
   if (!oxo_options_has(options, "games"))
     options->games = options->has_sprt ? 0 : DEFAULT_GAMES;
+  if (!complete_adjudication(options, error))
+    return false;
   if (options->has_sprt)
     return check_sprt(&options->sprt, error);
   return true;

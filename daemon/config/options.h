@@ -45,6 +45,13 @@ typedef struct {
   OxoSprtModel model;
 } OxoSprt;
 
+/* When a match's game is ended early. A number of moves is 0 where its rule is off. It travels to
+ * runners as it is. */
+typedef struct {
+  double resign_score, draw_score;
+  uint64_t resign_moves, draw_moves, draw_after, max_moves;
+} OxoAdjudication;
+
 typedef struct {
   OxoTimeControl control;
   uint64_t start_time, memory, seed;
@@ -57,11 +64,12 @@ typedef struct {
 
   uint64_t games, concurrency, random_plies;
   OxoMatchFormat format;
-  bool affinity, exclude_bad_bots, announce;
+  bool affinity, exclude_bad_bots, announce, restart;
   char **openings; /* or NULL */
   char *shard;     /* or NULL */
   bool has_sprt;
   OxoSprt sprt;
+  OxoAdjudication adjudication;
 
   uint64_t given; /* for oxo_options_has() */
 } OxoOptions;

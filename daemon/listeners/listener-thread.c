@@ -20,6 +20,7 @@
 #include "listeners/bookmark.h"
 #include "listeners/crash-guard.h"
 #include "listeners/delivery.h"
+#include "records/evaluations.h"
 
 #include <sys/resource.h>
 
@@ -344,6 +345,7 @@ OxoListenerThread *oxo_listener_thread_start(OxoPlugin *plugin, GArray *values, 
                                  .folder = thread->folder,
                                  .resume_after = resume_after,
                                  .catch_up = catch_up,
+                                 .next_evaluation = oxo_record_next_evaluation,
                                  .host_data = thread};
   thread->origin = *origin;
   thread->head = *now;

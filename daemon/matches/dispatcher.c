@@ -117,11 +117,17 @@ static void send_job(Lane *lane, const Job *job, bool careful)
   OxoDispatcher *dispatcher = lane->dispatcher;
   g_autoptr(GByteArray) body =
       g_byte_array_sized_new((unsigned) ((job->end - job->next) * sizeof(OxoFixture)));
-  OxoJob head = {.careful = careful, .polite = g_get_monotonic_time() < dispatcher->polite_until};
+  const OxoOptions *options = dispatcher->lineup->options;
+  OxoJob head = {.careful = careful,
+                 .polite = g_get_monotonic_time() < dispatcher->polite_until,
+                 .restart = options->restart,
+                 .match = dispatcher->match->id,
+                 .first = job->next,
+                 .adjudication = options->adjudication};
 
   g_assert(lane->link != NULL);
   g_assert(job->next < job->end);
-  if (dispatcher->lineup->options->affinity)
+  if (options->affinity)
     oxo_cores_pick(dispatcher->first_core + lane->index * dispatcher->width, dispatcher->width,
                    &head);
   for (uint64_t number = job->next; number < job->end; number++) {

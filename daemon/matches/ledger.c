@@ -187,8 +187,8 @@ static bool read_games(OxoLedger *ledger, Run *run, const uint8_t *data, size_t 
   OxoUnpacker *unpacker = &ledger->unpacker;
 
   oxo_unpacker_init(unpacker, data, size);
-  while (unpacker->next < unpacker->end) {
-    const uint8_t *start = unpacker->next;
+  while (unpacker->rest.next < unpacker->rest.end) {
+    const uint8_t *start = unpacker->rest.next;
     OxoPacked game;
     Entry entry;
 
@@ -198,10 +198,10 @@ static bool read_games(OxoLedger *ledger, Run *run, const uint8_t *data, size_t 
       return false;
     if (!is_scheduled(ledger->schedule, run_end(run), &game))
       return false;
-    if (!oxo_packed_verify(&game, ledger->game))
+    if (!oxo_packed_verify(&game, &ledger->options->adjudication, ledger->game))
       return false;
     entry = (Entry){.hash = hash_game(&game),
-                    .size = (uint32_t) (unpacker->next - start),
+                    .size = (uint32_t) (unpacker->rest.next - start),
                     .x = game.x,
                     .o = game.o,
                     .winner = (uint8_t) game.outcome.winner,

@@ -116,6 +116,8 @@ static bool pack(Delivery *delivery, const OxoMatchRow *row, uint64_t number,
       .moves = record->moves,
       .times = record->times,
       .marks = record->marks,
+      .evaluations = record->evaluations,
+      .evaluations_size = record->evaluations_size,
       .n_moves = record->n_moves,
       .detail = record->detail[0] != '\0' ? record->detail : NULL};
 
@@ -126,7 +128,7 @@ static bool pack(Delivery *delivery, const OxoMatchRow *row, uint64_t number,
                      "players, seed or opening",
                      number);
   oxo_packed_append(delivery->bytes, &row->rules, &game);
-  if (!oxo_packed_verify(&game, scratch))
+  if (!oxo_packed_verify(&game, &delivery->options->adjudication, scratch))
     return OXO_THROW(error, INVALID_ARGS,
                      "Game %" G_GUINT64_FORMAT " has a result that its moves do not bear out",
                      number);

@@ -195,6 +195,7 @@ static void on_answer(Worker *worker, const OxoFrame *frame)
     answer(question, game_has_failed ? &reply : NULL, error->message);
     return;
   }
+  oxo_reply_tidy(&reply, &question->message.rules);
   start_idle_timer(worker);
   schedule_pump(worker->pool, 0);
   if (reply.reason == OXO_REASON_TIME) /* the runner's watchdog may be ending it */

@@ -13,7 +13,10 @@
 typedef struct {
   uint64_t cpus[OXO_MAX_CPUS / 64]; /* a mask; none set for anywhere */
   uint64_t careful;                 /* no bot may share the runner's process */
-  uint64_t polite; /* someone is playing on the bus, and waits for the same cores */
+  uint64_t polite;       /* someone is playing on the bus, and waits for the same cores */
+  uint64_t restart;      /* each game gets new processes */
+  uint64_t match, first; /* the match's id, and the number of the job's first game */
+  OxoAdjudication adjudication;
 } OxoJob;
 
 /* One game to play. Its opening's moves follow it. */

@@ -7,8 +7,6 @@
 #include "protocol/fault.h"
 #include "rules/notation.h"
 
-#include <math.h>
-
 #define MAX_TEXT 4096
 
 /* Each is both the type of a body, and the format with which it is written and read. */
@@ -131,10 +129,18 @@ bool oxo_message_read_turn(const OxoFrame *frame, OxoTurnMessage *turn, OxoGame 
   return true;
 }
 
+void oxo_reply_tidy(OxoReply *reply, const OxoRules *rules)
+{
+  if (!reply->evaluated)
+    return;
+  oxo_evaluation_tidy(&reply->evaluation, rules, reply->move);
+  reply->evaluated = !oxo_evaluation_is_empty(&reply->evaluation);
+}
+
 void oxo_message_add_reply(GByteArray *out, const OxoReply *reply, const char *text)
 {
-  oxo_frame_add(out, OXO_FRAME_REPLY, reply, sizeof *reply, text,
-                text != NULL ? strnlen(text, MAX_TEXT) : 0);
+  oxo_frame_add(out, OXO_FRAME_REPLY, reply, reply->evaluated ? sizeof *reply : OXO_REPLY_HEAD_SIZE,
+                text, text != NULL ? strnlen(text, MAX_TEXT) : 0);
 }
 
 static bool may_be_replied(uint32_t reason)
@@ -143,16 +149,28 @@ static bool may_be_replied(uint32_t reason)
          (reason < OXO_N_REASONS && oxo_reason_is_forfeit((OxoReason) reason));
 }
 
+/* A bot may have written any byte where a bool belongs. */
+static bool take_evaluation(OxoFrame *rest, OxoEvaluation *evaluation)
+{
+  const uint8_t *bytes = rest->data;
+
+  if (!oxo_frame_take(rest, evaluation, sizeof *evaluation))
+    return false;
+  evaluation->has_score = bytes[offsetof(OxoEvaluation, has_score)] != 0;
+  return true;
+}
+
 bool oxo_message_read_reply(const OxoFrame *frame, OxoReply *reply, char **text)
 {
   OxoFrame rest = *frame;
 
-  if (frame->type != OXO_FRAME_REPLY || !oxo_frame_take(&rest, reply, sizeof *reply))
+  if (frame->type != OXO_FRAME_REPLY || !oxo_frame_take(&rest, reply, OXO_REPLY_HEAD_SIZE))
+    return false;
+  if (reply->evaluated && !take_evaluation(&rest, &reply->evaluation))
     return false;
   if (!may_be_replied(reply->reason))
     return false;
 
-  reply->has_score = reply->has_score && isfinite(reply->score);
   if (reply->proof > OXO_PROOF_LOSS)
     reply->proof = OXO_PROOF_UNKNOWN;
   *text = NULL;

@@ -3,6 +3,7 @@
 
 #include "protocol/bot.h"
 #include "protocol/frame.h"
+#include "records/evaluation.h"
 #include "rules/game.h"
 
 #include <oxo/strategy.h>
@@ -64,20 +65,33 @@ bool oxo_message_read_turn(const OxoFrame *frame, OxoTurnMessage *turn, OxoGame 
 
 /* REPLY: a move, or the loss of the game. It travels as it is, so its members have fixed sizes. */
 typedef struct {
-  int64_t used; /* microseconds */
-  double score;
-  uint64_t nodes;
-  uint32_t plies;
+  int64_t used;   /* microseconds */
+  uint32_t plies; /* to the end of a proved game */
   OxoMove move;
-  uint8_t has_score;
+  uint8_t evaluated; /* `evaluation` is set */
   uint8_t proof;     /* an OxoProof */
   uint32_t reason;   /* OXO_REASON_NONE for a move; else why the bot has lost */
   uint32_t starting; /* it lost before it could be asked */
+
+  /* It is large, and the quickest bots have none, so it is neither zeroed nor sent for them. */
+  OxoEvaluation evaluation;
 } OxoReply;
+
+#define OXO_REPLY_HEAD_SIZE offsetof(OxoReply, evaluation)
+
+/* NULL if the bot said nothing of its move. */
+static inline const OxoEvaluation *oxo_reply_evaluation(const OxoReply *reply)
+{
+  return reply->evaluated ? &reply->evaluation : NULL;
+}
+
+/* Makes the evaluation fit to keep, as oxo_evaluation_tidy() does. */
+void oxo_reply_tidy(OxoReply *reply, const OxoRules *rules);
 
 /* `text` is a comment, or the detail of a forfeit; or NULL. */
 void oxo_message_add_reply(GByteArray *out, const OxoReply *reply, const char *text);
-/* `*text` is printable, or NULL. False if the frame is no valid reply. */
+/* `*text` is printable, or NULL. False if the frame is no valid reply. Its evaluation is not yet
+ * tidy. */
 bool oxo_message_read_reply(const OxoFrame *frame, OxoReply *reply, char **text);
 
 /* DIED: a bot of a table game has forfeited while it was not its turn. */

@@ -1,4 +1,5 @@
-/* A record as the bus gives it. json-write.c writes the same keys, in the same order. */
+/* A record as the bus gives it. json-write.c writes the same keys, in the same order, and then the
+ * evaluations. */
 #include "records/formats.h"
 
 #include "rules/notation.h"
@@ -22,54 +23,46 @@ static void put_text(GVariantBuilder *out, const char *key, const char *text)
     put(out, key, g_variant_new_string(text));
 }
 
-static void put_record(const OxoRecord *record, GVariantBuilder *out)
-{
-  put(out, "id", g_variant_new_uint64(record->id));
-  put_count(out, "sequence", record->sequence);
-  put(out, "x", g_variant_new_string(record->x));
-  put(out, "o", g_variant_new_string(record->o));
-  put(out, "rules", g_variant_new_string(record->rules_name));
-  put(out, "status", g_variant_new_string(oxo_status_name(record->status)));
-  put(out, "winner", g_variant_new_string(oxo_mark_name(record->winner)));
-  put(out, "reason", g_variant_new_string(oxo_reason_name(record->reason)));
-  put(out, "moves",
-      g_variant_new_take_string(oxo_moves_format(record->rules, record->moves, record->n_moves)));
-  if (record->marks != NULL)
-    put(out, "marks", g_variant_new_take_string(oxo_marks_format(record->marks, record->n_moves)));
-  put(out, "rated", g_variant_new_boolean(record->rated));
-  put(out, "started", g_variant_new_int64(record->started));
-  if (record->ended != 0)
-    put(out, "ended", g_variant_new_int64(record->ended));
-  put_count(out, "match", record->match);
-  put_count(out, "number", record->number);
-  put(out, "seed", g_variant_new_uint64(record->seed));
-  put_text(out, "tag", record->tag);
-  put_count(out, "opening", record->opening);
-  put_count(out, "undos", record->undos);
-  put_count(out, "hints", record->hints);
-  put_text(out, "detail", record->detail);
-  put_text(out, "x-spec", record->x_spec);
-  put_text(out, "o-spec", record->o_spec);
-  if (record->times != NULL)
-    put(out, "times",
-        g_variant_new_fixed_array(G_VARIANT_TYPE_UINT32, record->times, record->n_moves,
-                                  sizeof(uint32_t)));
-}
-
-GVariant *oxo_record_variant(const OxoRecord *record)
-{
-  g_auto(GVariantBuilder) out = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
-
-  put_record(record, &out);
-  return g_variant_builder_end(&out);
-}
-
 GVariant *oxo_record_variant_with_turn(const OxoRecord *record, OxoMark turn)
 {
   g_auto(GVariantBuilder) out = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
 
-  put_record(record, &out);
+  put(&out, "id", g_variant_new_uint64(record->id));
+  put_count(&out, "sequence", record->sequence);
+  put(&out, "x", g_variant_new_string(record->x));
+  put(&out, "o", g_variant_new_string(record->o));
+  put(&out, "rules", g_variant_new_string(record->rules_name));
+  put(&out, "status", g_variant_new_string(oxo_status_name(record->status)));
+  put(&out, "winner", g_variant_new_string(oxo_mark_name(record->winner)));
+  put(&out, "reason", g_variant_new_string(oxo_reason_name(record->reason)));
+  put(&out, "moves",
+      g_variant_new_take_string(oxo_moves_format(record->rules, record->moves, record->n_moves)));
+  if (record->marks != NULL)
+    put(&out, "marks", g_variant_new_take_string(oxo_marks_format(record->marks, record->n_moves)));
+  put(&out, "rated", g_variant_new_boolean(record->rated));
+  put(&out, "started", g_variant_new_int64(record->started));
+  if (record->ended != 0)
+    put(&out, "ended", g_variant_new_int64(record->ended));
+  put_count(&out, "match", record->match);
+  put_count(&out, "number", record->number);
+  put(&out, "seed", g_variant_new_uint64(record->seed));
+  put_text(&out, "tag", record->tag);
+  put_count(&out, "opening", record->opening);
+  put_count(&out, "undos", record->undos);
+  put_count(&out, "hints", record->hints);
+  put_text(&out, "detail", record->detail);
+  put_text(&out, "x-spec", record->x_spec);
+  put_text(&out, "o-spec", record->o_spec);
+  if (record->times != NULL)
+    put(&out, "times",
+        g_variant_new_fixed_array(G_VARIANT_TYPE_UINT32, record->times, record->n_moves,
+                                  sizeof(uint32_t)));
   if (record->status == OXO_STATUS_IN_PROGRESS)
     put_text(&out, "turn", oxo_mark_name(turn));
   return g_variant_builder_end(&out);
+}
+
+GVariant *oxo_record_variant(const OxoRecord *record)
+{
+  return oxo_record_variant_with_turn(record, OXO_MARK_NONE);
 }

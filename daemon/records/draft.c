@@ -25,6 +25,7 @@ void oxo_draft_clear(OxoDraft *draft)
   oxo_game_free(draft->game);
   g_free(draft->last_text);
   g_free(draft->times);
+  oxo_evaluations_clear(&draft->evaluations);
   g_string_free(draft->notes, TRUE);
 }
 
@@ -111,6 +112,7 @@ bool oxo_draft_begin(OxoDraft *draft, const char *said, bool sized, GError **err
   oxo_game_reset(draft->game);
   oxo_rules_name(&rules, name);
   draft->fouled = false;
+  oxo_evaluations_clear(&draft->evaluations);
   g_string_truncate(draft->notes, 0);
   draft->record = (OxoRecord){.size = sizeof(OxoRecord),
                               .x = "Black",
@@ -146,6 +148,14 @@ bool oxo_draft_play(OxoDraft *draft, int64_t row, int64_t column, uint64_t time,
   return oxo_point_play(game, row, column, error);
 }
 
+void oxo_draft_evaluate(OxoDraft *draft, unsigned index, OxoEvaluation *evaluation)
+{
+  if (index < draft->evaluations.n_entries)
+    return;
+  oxo_evaluation_tidy(evaluation, oxo_game_rules(draft->game), oxo_game_moves(draft->game)[index]);
+  oxo_evaluations_add(&draft->evaluations, index, evaluation);
+}
+
 bool oxo_draft_set_name(OxoDraft *draft, OxoMark mark, const char *name, GError **error)
 {
   /* A bot's name is its spec, which may be far longer than a person's name. */
@@ -173,13 +183,16 @@ void oxo_draft_note(OxoDraft *draft, const char *note)
 /* The outcome of a game that its moves leave unfinished: what the text claims, or else aborted. */
 static OxoOutcome claimed_outcome(const OxoRecord *claim)
 {
+  bool is_adjudicated = claim->reason == OXO_REASON_ADJUDICATED;
+
   if (claim->status == OXO_STATUS_DRAW)
-    return oxo_outcome_draw(OXO_REASON_NONE);
+    return oxo_outcome_draw(is_adjudicated ? claim->reason : OXO_REASON_NONE);
   if (claim->status == OXO_STATUS_WON && claim->winner != OXO_MARK_NONE)
     return (OxoOutcome){
         .status = OXO_STATUS_WON,
         .winner = claim->winner,
-        .reason = oxo_reason_is_forfeit(claim->reason) ? claim->reason : OXO_REASON_RESIGNED,
+        .reason = is_adjudicated || oxo_reason_is_forfeit(claim->reason) ? claim->reason
+                                                                         : OXO_REASON_RESIGNED,
     };
   return oxo_outcome_aborted();
 }
@@ -236,6 +249,10 @@ bool oxo_draft_end(OxoDraft *draft, GError **error)
     record->marks = own(draft, g_memdup2(oxo_game_marks(game), record->n_moves));
   if (has_times(draft))
     record->times = own(draft, g_memdup2(draft->times, oxo_game_n_moves(game) * sizeof(uint32_t)));
+  record->evaluations_size = draft->evaluations.size;
+  if (record->evaluations_size > 0)
+    record->evaluations =
+        own(draft, g_memdup2(oxo_evaluations_data(&draft->evaluations), record->evaluations_size));
   if (record->ended == 0)
     record->ended = record->started;
   record->detail = oxo_draft_keep(draft, draft->notes->str);

@@ -6,6 +6,7 @@
  * it decides only a game that the moves leave unfinished. */
 #pragma once
 
+#include "records/evaluations.h"
 #include "records/formats.h"
 
 typedef struct {
@@ -17,7 +18,8 @@ typedef struct {
 
   /* The game in hand. */
   OxoGame *game;
-  uint32_t *times;  /* milliseconds for each move */
+  uint32_t *times; /* milliseconds for each move */
+  OxoEvaluations evaluations;
   bool fouled;      /* its last move was a foul, and is not in `game` */
   OxoRecord record; /* a status of `waiting` means that the text claims no result */
   GString *notes;   /* they become its detail */
@@ -33,6 +35,10 @@ bool oxo_draft_begin(OxoDraft *draft, const char *said, bool sized, GError **err
 
 /* A last move that is a renju foul loses, as engines' referees have it. */
 bool oxo_draft_play(OxoDraft *draft, int64_t row, int64_t column, uint64_t time, GError **error);
+
+/* Keeps what can be kept of it, for a move that has been played. A second for one move is ignored.
+ */
+void oxo_draft_evaluate(OxoDraft *draft, unsigned index, OxoEvaluation *evaluation);
 
 /* A name that is blank leaves the default: Black or White. */
 bool oxo_draft_set_name(OxoDraft *draft, OxoMark mark, const char *name, GError **error);

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "records/evaluation-words.h"
 #include "rules/notation.h"
 
 #include <json-glib/json-glib.h>
@@ -18,6 +19,11 @@ static bool has_type(JsonNode *node, GType type)
   if (json_node_get_value_type(node) != type)
     return false;
   return type != G_TYPE_STRING || g_utf8_validate(json_node_get_string(node), -1, NULL);
+}
+
+static bool is_number(JsonNode *node)
+{
+  return has_type(node, G_TYPE_INT64) || has_type(node, G_TYPE_DOUBLE);
 }
 
 static const char *type_in_words(GType type)
@@ -75,9 +81,65 @@ static bool read_times(OxoDraft *draft, JsonArray *times, GError **error)
   for (unsigned i = 0; i < oxo_game_n_moves(draft->game); i++) {
     JsonNode *node = json_array_get_element(times, i);
 
-    if (!has_type(node, G_TYPE_INT64) && !has_type(node, G_TYPE_DOUBLE))
+    if (!is_number(node))
       return OXO_THROW(error, INVALID_ARGS, "'times' must hold numbers of milliseconds");
     draft->times[i] = (uint32_t) CLAMP(json_node_get_double(node), 0, G_MAXUINT32);
+  }
+  return true;
+}
+
+static bool read_evaluation(OxoDraft *draft, JsonObject *object, unsigned index, GError **error)
+{
+  static const struct {
+    const char *key;
+    GType type;
+  } parts[] = {{.key = "mate", .type = G_TYPE_INT64},
+               {.key = "depth", .type = G_TYPE_INT64},
+               {.key = "nodes", .type = G_TYPE_INT64},
+               {.key = "pv", .type = G_TYPE_STRING},
+               {.key = "comment", .type = G_TYPE_STRING}};
+  JsonNode *score = get(object, "score"), *mate = get(object, "mate");
+  OxoEvaluation evaluation = OXO_EVALUATION_INIT;
+  g_autofree char *line = NULL;
+
+  for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+    if (!check_type(object, parts[i].key, parts[i].type, error))
+      return false;
+  if (score != NULL && !is_number(score))
+    return OXO_THROW(error, INVALID_ARGS, "'score' must be a number");
+
+  line = g_strconcat("pv ", get_text(object, "pv"), NULL);
+  g_free(oxo_evaluation_words_read(&evaluation, line, oxo_game_rules(draft->game)));
+  evaluation.has_score = score != NULL;
+  evaluation.score = score != NULL ? json_node_get_double(score) : 0;
+  evaluation.mate =
+      mate != NULL ? (int32_t) CLAMP(json_node_get_int(mate), G_MININT32, G_MAXINT32) : 0;
+  evaluation.depth = (uint32_t) get_number(object, "depth", 0, G_MAXINT32);
+  evaluation.nodes = (uint64_t) get_number(object, "nodes", 0, G_MAXINT64);
+  oxo_evaluation_set_comment(&evaluation, get_text(object, "comment"));
+  oxo_draft_evaluate(draft, index, &evaluation);
+  return true;
+}
+
+static bool read_evaluations(OxoDraft *draft, JsonObject *object, GError **error)
+{
+  JsonNode *node = get(object, "evaluations");
+  unsigned n_moves = oxo_game_n_moves(draft->game);
+
+  if (node == NULL)
+    return true;
+  if (!JSON_NODE_HOLDS_ARRAY(node) || json_array_get_length(json_node_get_array(node)) != n_moves)
+    return OXO_THROW(error, INVALID_ARGS, "'evaluations' must have an object for each move");
+
+  for (unsigned i = 0; i < n_moves; i++) {
+    JsonNode *item = json_array_get_element(json_node_get_array(node), i);
+
+    if (!JSON_NODE_HOLDS_OBJECT(item))
+      return OXO_THROW(error, INVALID_ARGS, "'evaluations' must have an object for each move");
+    if (!read_evaluation(draft, json_node_get_object(item), i, error)) {
+      g_prefix_error(error, "In the evaluation of move %u, ", i + 1);
+      return false;
+    }
   }
   return true;
 }
@@ -116,7 +178,8 @@ static bool read_moves(OxoDraft *draft, JsonObject *object, GError **error)
   return true;
 }
 
-/* The facts are all that is read but the rules and the moves. Other keys are ignored. */
+/* The facts are all that is read but the rules, the moves and their evaluations. Other keys are
+ * ignored. */
 static bool check_fact_types(JsonObject *object, GError **error)
 {
   static const struct {
@@ -215,6 +278,8 @@ static bool read_record(OxoDraft *draft, JsonObject *object, GError **error)
   if (!oxo_draft_begin(draft, rules, *rules != '\0', error))
     return false;
   if (!read_moves(draft, object, error))
+    return false;
+  if (!read_evaluations(draft, object, error))
     return false;
   if (!read_facts(draft, object, error))
     return false;

@@ -1,6 +1,7 @@
 #include "records/json.h"
 
 #include "base/text.h"
+#include "records/evaluations.h"
 #include "rules/notation.h"
 
 static void add_string(GString *out, const char *text)
@@ -46,12 +47,12 @@ static void add_optional_count(GString *out, const char *key, uint64_t count)
   oxo_text_append_count(out, count);
 }
 
-static void add_instant(GString *out, const char *key, int64_t instant)
+static void add_signed(GString *out, const char *key, int64_t number)
 {
   add_key(out, key);
-  if (instant < 0)
+  if (number < 0)
     g_string_append_c(out, '-');
-  oxo_text_append_count(out, instant < 0 ? -(uint64_t) instant : (uint64_t) instant);
+  oxo_text_append_count(out, number < 0 ? -(uint64_t) number : (uint64_t) number);
 }
 
 static void add_times(GString *out, const OxoRecord *record)
@@ -61,6 +62,48 @@ static void add_times(GString *out, const OxoRecord *record)
     if (i > 0)
       g_string_append_c(out, ',');
     oxo_text_append_count(out, record->times[i]);
+  }
+  g_string_append_c(out, ']');
+}
+
+static void add_evaluation(GString *out, const OxoEvaluation *evaluation, const OxoRules *rules)
+{
+  char score[G_ASCII_DTOSTR_BUF_SIZE];
+  size_t start = out->len;
+
+  if (evaluation->has_score) {
+    add_key(out, "score");
+    g_string_append(out, oxo_score_format(evaluation->score, score));
+  }
+  if (evaluation->mate != 0)
+    add_signed(out, "mate", evaluation->mate);
+  add_optional_count(out, "depth", evaluation->depth);
+  add_optional_count(out, "nodes", evaluation->nodes);
+  if (evaluation->n_pv != 0) {
+    g_autofree char *cells = oxo_moves_format(rules, evaluation->pv, evaluation->n_pv);
+
+    add_text(out, "pv", cells);
+  }
+  add_optional_text(out, "comment", evaluation->comment);
+  if (out->len > start)
+    g_string_erase(out, (gssize) start, 1); /* the comma before its first key */
+}
+
+static void add_evaluations(GString *out, const OxoRecord *record)
+{
+  OxoEvaluation evaluation = OXO_EVALUATION_INIT;
+  bool has_more = oxo_record_next_evaluation(record, &evaluation);
+
+  if (!has_more)
+    return;
+  add_key(out, "evaluations");
+  for (unsigned i = 0; i < record->n_moves; i++) {
+    g_string_append(out, i == 0 ? "[{" : ",{");
+    if (has_more && evaluation.index == i) {
+      add_evaluation(out, &evaluation, record->rules);
+      has_more = oxo_record_next_evaluation(record, &evaluation);
+    }
+    g_string_append_c(out, '}');
   }
   g_string_append_c(out, ']');
 }
@@ -89,9 +132,9 @@ bool oxo_json_write(GString *out, const OxoRecord *record, G_GNUC_UNUSED GError 
     g_string_append(out, marks);
   }
   g_string_append(out, record->rated ? "\",\"rated\":true" : "\",\"rated\":false");
-  add_instant(out, "started", record->started);
+  add_signed(out, "started", record->started);
   if (record->ended != 0)
-    add_instant(out, "ended", record->ended);
+    add_signed(out, "ended", record->ended);
   add_optional_count(out, "match", record->match);
   add_optional_count(out, "number", record->number);
 
@@ -109,6 +152,8 @@ bool oxo_json_write(GString *out, const OxoRecord *record, G_GNUC_UNUSED GError 
   add_optional_text(out, "o-spec", record->o_spec);
   if (record->times != NULL)
     add_times(out, record);
+  if (record->evaluations_size > 0)
+    add_evaluations(out, record);
   g_string_append(out, "}\n");
   return true;
 }

@@ -1,6 +1,10 @@
 sources = files(
+  'adjudication.c',
   'dictionary.c',
   'draft.c',
+  'evaluation-words.c',
+  'evaluation.c',
+  'evaluations.c',
   'formats.c',
   'json-read.c',
   'json-write.c',

@@ -1,5 +1,6 @@
 #include "records/packed.h"
 
+#include "records/evaluations.h"
 #include "rules/notation.h"
 
 /* The bytes that a game starts with. */
@@ -18,23 +19,17 @@ enum {
 #define FLAG_EXTENSION 0x20u
 
 #define ENTRY_MARKS 1
+#define ENTRY_EVALUATIONS 2
 
 #define MAX_NARROW_CELLS 256 /* on a larger board a move takes two bytes */
 
 /* The most bytes that these can take. */
-#define MAX_VARINT 10
-#define MAX_FIXED (HEAD_SIZE + 8 * MAX_VARINT) /* all but the moves, the times and the text */
-#define MAX_MOVE (2 + 5 + 1) /* a wide move, 32 bits of time as a varint, and its mark */
+#define MAX_FIXED                                                                                  \
+  (HEAD_SIZE + 10 * OXO_MAX_VARINT) /* all but the moves, the times and the text                   \
+                                     */
+#define MAX_MOVE (2 + 5 + 1)        /* a wide move, 32 bits of time as a varint, and its mark */
 
 /* Each put_ function returns the end of what it wrote. */
-
-static uint8_t *put_varint(uint8_t *p, uint64_t value)
-{
-  for (; value >= 0x80; value >>= 7)
-    *p++ = (uint8_t) (value | 0x80);
-  *p++ = (uint8_t) value;
-  return p;
-}
 
 static uint8_t *put_moves(uint8_t *restrict p, const OxoMove *restrict moves, size_t n, bool wide)
 {
@@ -52,9 +47,9 @@ static uint8_t *put_moves(uint8_t *restrict p, const OxoMove *restrict moves, si
 
 static size_t varint_size(uint64_t value)
 {
-  uint8_t scratch[MAX_VARINT];
+  uint8_t scratch[OXO_MAX_VARINT];
 
-  return (size_t) (put_varint(scratch, value) - scratch);
+  return (size_t) (oxo_varint_put(scratch, value) - scratch);
 }
 
 static size_t marks_size(size_t n_moves)
@@ -62,13 +57,17 @@ static size_t marks_size(size_t n_moves)
   return (n_moves + CHAR_BIT - 1) / CHAR_BIT;
 }
 
-static uint8_t *put_extension(uint8_t *p, const OxoPacked *game)
+/* The room that an entry takes, with `size` bytes in it. There is no entry for none. */
+static size_t entry_size(unsigned kind, size_t size)
+{
+  return size > 0 ? varint_size(kind) + varint_size(size) + size : 0;
+}
+
+static uint8_t *put_marks(uint8_t *p, const OxoPacked *game)
 {
   size_t size = marks_size(game->n_moves);
 
-  p = put_varint(p, varint_size(ENTRY_MARKS) + varint_size(size) + size);
-  p = put_varint(p, ENTRY_MARKS);
-  p = put_varint(p, size);
+  p = oxo_varint_put(oxo_varint_put(p, ENTRY_MARKS), size);
   memset(p, 0, size);
   for (unsigned i = 0; i < game->n_moves; i++)
     if (game->marks[i] == OXO_MARK_O)
@@ -76,16 +75,32 @@ static uint8_t *put_extension(uint8_t *p, const OxoPacked *game)
   return p + size;
 }
 
+static uint8_t *put_extension(uint8_t *p, const OxoPacked *game)
+{
+  size_t marks = game->marks != NULL ? marks_size(game->n_moves) : 0;
+
+  p = oxo_varint_put(p, entry_size(ENTRY_MARKS, marks) +
+                            entry_size(ENTRY_EVALUATIONS, game->evaluations_size));
+  if (marks > 0)
+    p = put_marks(p, game);
+  if (game->evaluations_size > 0) {
+    p = oxo_varint_put(oxo_varint_put(p, ENTRY_EVALUATIONS), game->evaluations_size);
+    p = mempcpy(p, game->evaluations, game->evaluations_size);
+  }
+  return p;
+}
+
 void oxo_packed_append(GByteArray *bytes, const OxoRules *rules, const OxoPacked *game)
 {
   size_t detail_size = game->detail != NULL ? strlen(game->detail) + 1 : 0;
   bool wide = oxo_rules_cells(rules) > MAX_NARROW_CELLS;
+  bool is_extended = game->marks != NULL || game->evaluations_size > 0;
   unsigned start = bytes->len;
   uint8_t *p;
 
   /* It makes room for the most that the game can take, and gives back the rest at the end. */
-  g_byte_array_set_size(bytes,
-                        start + MAX_FIXED + MAX_MOVE * game->n_moves + (unsigned) detail_size);
+  g_byte_array_set_size(bytes, start + MAX_FIXED + MAX_MOVE * game->n_moves +
+                                   (unsigned) detail_size + game->evaluations_size);
   p = bytes->data + start;
   p[HEAD_X] = game->x;
   p[HEAD_O] = game->o;
@@ -93,54 +108,31 @@ void oxo_packed_append(GByteArray *bytes, const OxoRules *rules, const OxoPacked
   p[HEAD_FLAGS] =
       (uint8_t) (game->outcome.winner | (wide ? FLAG_WIDE : 0) |
                  (game->times != NULL ? FLAG_TIMES : 0) | (detail_size > 0 ? FLAG_DETAIL : 0) |
-                 (game->marks != NULL ? FLAG_EXTENSION : 0));
+                 (is_extended ? FLAG_EXTENSION : 0));
   p += HEAD_SIZE;
 
-  p = put_varint(p, game->n_moves);
-  p = put_varint(p, game->opening);
-  p = put_varint(p, (uint64_t) game->started);
-  p = put_varint(p, (uint64_t) game->ended - (uint64_t) game->started);
+  p = oxo_varint_put(p, game->n_moves);
+  p = oxo_varint_put(p, game->opening);
+  p = oxo_varint_put(p, (uint64_t) game->started);
+  p = oxo_varint_put(p, (uint64_t) game->ended - (uint64_t) game->started);
   p = put_moves(p, game->moves, game->n_moves, wide);
   if (game->times != NULL)
     for (unsigned i = 0; i < game->n_moves; i++)
-      p = put_varint(p, game->times[i]);
+      p = oxo_varint_put(p, game->times[i]);
   if (detail_size > 0) {
-    p = put_varint(p, detail_size);
+    p = oxo_varint_put(p, detail_size);
     p = mempcpy(p, game->detail, detail_size);
   }
-  if (game->marks != NULL)
+  if (is_extended)
     p = put_extension(p, game);
   g_byte_array_set_size(bytes, (unsigned) (p - bytes->data));
 }
 
 /* Each get_ function steps past what it reads, and fails if that is cut short or out of range. */
 
-static bool get_varint(OxoUnpacker *unpacker, uint64_t max, uint64_t *value)
-{
-  *value = 0;
-  for (int shift = 0; shift < 64 && unpacker->next < unpacker->end; shift += 7) {
-    uint8_t byte = *unpacker->next++;
-
-    *value |= (uint64_t) (byte & 0x7f) << shift;
-    if (byte < 0x80)
-      return *value <= max;
-  }
-  return false;
-}
-
-static const uint8_t *get_bytes(OxoUnpacker *unpacker, size_t size)
-{
-  const uint8_t *bytes = unpacker->next;
-
-  if (size > (size_t) (unpacker->end - bytes))
-    return NULL;
-  unpacker->next += size;
-  return bytes;
-}
-
 static bool get_moves(OxoUnpacker *unpacker, size_t n, bool wide)
 {
-  const uint8_t *restrict bytes = get_bytes(unpacker, wide ? 2 * n : n);
+  const uint8_t *restrict bytes = oxo_bytes_get(&unpacker->rest, wide ? 2 * n : n);
   OxoMove *restrict moves = unpacker->moves;
 
   if (bytes == NULL)
@@ -160,7 +152,7 @@ static bool get_times(OxoUnpacker *unpacker, OxoPacked *game)
   for (unsigned i = 0; i < game->n_moves; i++) {
     uint64_t time;
 
-    if (!get_varint(unpacker, G_MAXUINT32, &time))
+    if (!oxo_varint_get(&unpacker->rest, G_MAXUINT32, &time))
       return false;
     unpacker->times[i] = (uint32_t) time;
   }
@@ -172,9 +164,9 @@ static bool get_detail(OxoUnpacker *unpacker, OxoPacked *game)
 {
   uint64_t size;
 
-  if (!get_varint(unpacker, G_MAXUINT16, &size) || size == 0)
+  if (!oxo_varint_get(&unpacker->rest, G_MAXUINT16, &size) || size == 0)
     return false;
-  game->detail = (const char *) get_bytes(unpacker, size);
+  game->detail = (const char *) oxo_bytes_get(&unpacker->rest, size);
   return game->detail != NULL && game->detail[size - 1] == '\0' &&
          g_utf8_validate_len(game->detail, size - 1, NULL);
 }
@@ -184,11 +176,17 @@ static bool get_entry(OxoUnpacker *unpacker, OxoPacked *game)
   const uint8_t *bytes;
   uint64_t kind, size;
 
-  if (!get_varint(unpacker, G_MAXUINT32, &kind) || !get_varint(unpacker, G_MAXUINT32, &size))
+  if (!oxo_varint_get(&unpacker->rest, G_MAXUINT32, &kind) ||
+      !oxo_varint_get(&unpacker->rest, G_MAXUINT32, &size))
     return false;
-  bytes = get_bytes(unpacker, size);
+  bytes = oxo_bytes_get(&unpacker->rest, size);
   if (bytes == NULL)
     return false;
+  if (kind == ENTRY_EVALUATIONS) {
+    game->evaluations = bytes;
+    game->evaluations_size = (uint32_t) size;
+    return size <= OXO_EVALUATIONS_LIMIT;
+  }
   if (kind != ENTRY_MARKS)
     return true;
 
@@ -205,18 +203,19 @@ static bool get_extension(OxoUnpacker *unpacker, OxoPacked *game)
   const uint8_t *end;
   uint64_t size;
 
-  if (!get_varint(unpacker, G_MAXUINT32, &size) || size > (size_t) (unpacker->end - unpacker->next))
+  if (!oxo_varint_get(&unpacker->rest, G_MAXUINT32, &size) ||
+      size > (size_t) (unpacker->rest.end - unpacker->rest.next))
     return false;
-  end = unpacker->next + size;
-  while (unpacker->next < end)
+  end = unpacker->rest.next + size;
+  while (unpacker->rest.next < end)
     if (!get_entry(unpacker, game))
       return false;
-  return unpacker->next == end;
+  return unpacker->rest.next == end;
 }
 
 bool oxo_unpacker_next(OxoUnpacker *unpacker, OxoPacked *game)
 {
-  const uint8_t *head = get_bytes(unpacker, HEAD_SIZE);
+  const uint8_t *head = oxo_bytes_get(&unpacker->rest, HEAD_SIZE);
   uint64_t n_moves, opening, started, duration;
   unsigned flags;
   OxoMark winner;
@@ -228,13 +227,13 @@ bool oxo_unpacker_next(OxoUnpacker *unpacker, OxoPacked *game)
   if (winner > OXO_MARK_O || head[HEAD_REASON] >= OXO_N_REASONS)
     return false;
 
-  if (!get_varint(unpacker, OXO_MAX_MOVES, &n_moves))
+  if (!oxo_varint_get(&unpacker->rest, OXO_MAX_MOVES, &n_moves))
     return false;
-  if (!get_varint(unpacker, n_moves, &opening))
+  if (!oxo_varint_get(&unpacker->rest, n_moves, &opening))
     return false;
-  if (!get_varint(unpacker, G_MAXUINT64, &started))
+  if (!oxo_varint_get(&unpacker->rest, G_MAXUINT64, &started))
     return false;
-  if (!get_varint(unpacker, G_MAXUINT64, &duration))
+  if (!oxo_varint_get(&unpacker->rest, G_MAXUINT64, &duration))
     return false;
   *game = (OxoPacked){
       .x = head[HEAD_X],
@@ -273,18 +272,63 @@ static bool has_true_marks(const OxoPacked *packed, const OxoGame *game)
   return memcmp(marks, packed->marks, packed->n_moves) == 0;
 }
 
-bool oxo_packed_verify(const OxoPacked *packed, OxoGame *game)
+/* Whether they can be read to their end, and are all of the game's moves. */
+static bool has_sound_evaluations(const OxoPacked *packed)
+{
+  OxoEvaluation evaluation = OXO_EVALUATION_INIT;
+
+  while (oxo_evaluations_next(packed->evaluations, packed->evaluations_size, &evaluation))
+    if (evaluation.index >= packed->n_moves)
+      return false;
+  return evaluation.cursor == packed->evaluations_size;
+}
+
+/* Whether adjudication lets the game get as far as it did, and ends it there only if the record
+ * says so. `game` has been played to its end. */
+static bool is_rightly_adjudicated(const OxoPacked *packed, const OxoAdjudication *rules,
+                                   const OxoGame *game)
+{
+  const uint8_t *data = packed->evaluations;
+  OxoEvaluation evaluation = OXO_EVALUATION_INIT;
+  bool has_more = oxo_evaluations_next(data, packed->evaluations_size, &evaluation);
+  OxoAdjudicator adjudicator = {.rules = rules};
+  OxoOutcome verdict;
+
+  for (unsigned i = packed->opening; i < packed->n_moves; i++) {
+    if (oxo_adjudicator_decides(&adjudicator, i, &verdict))
+      return false;
+    while (has_more && evaluation.index < i)
+      has_more = oxo_evaluations_next(data, packed->evaluations_size, &evaluation);
+    oxo_adjudicator_note(&adjudicator, i + 1, oxo_game_mark_of(game, i),
+                         has_more && evaluation.index == i ? &evaluation : NULL);
+  }
+  if (packed->outcome.reason != OXO_REASON_ADJUDICATED)
+    return true;
+  return oxo_adjudicator_decides(&adjudicator, packed->n_moves, &verdict) &&
+         verdict.winner == packed->outcome.winner;
+}
+
+bool oxo_packed_verify(const OxoPacked *packed, const OxoAdjudication *adjudication, OxoGame *game)
 {
   const OxoOutcome *claimed = &packed->outcome;
+  bool is_adjudged = adjudication != NULL && oxo_adjudication_is_on(adjudication);
   OxoOutcome actual;
 
   if (!oxo_game_replay(game, packed->moves, packed->n_moves))
     return false;
   if (!oxo_game_check_sound(game, NULL) || !has_true_marks(packed, game))
     return false;
+  if (packed->evaluations_size > 0 && !has_sound_evaluations(packed))
+    return false;
+  if (is_adjudged && !is_rightly_adjudicated(packed, adjudication, game))
+    return false;
+
   actual = oxo_game_outcome(game);
   if (oxo_outcome_is_final(&actual))
     return claimed->winner == actual.winner && claimed->reason == actual.reason;
+
+  if (claimed->reason == OXO_REASON_ADJUDICATED)
+    return is_adjudged;
 
   /* The moves leave it unfinished, so one side must have resigned or forfeited. */
   return claimed->winner != OXO_MARK_NONE &&

@@ -9,14 +9,14 @@
  *
  * An entry is a varint for its kind, a varint length, and that many bytes. A reader skips kinds
  * that it does not know. Kind 1 says who made each move, where the sides did not simply alternate:
- * a bit for each, lowest first, which is set for O.
+ * a bit for each, lowest first, which is set for O. Kind 2 is its evaluations, as in evaluations.h.
  *
- * A varint is LEB128: seven bits to a byte, lowest first, with the top bit set in all but the last.
  * A game does not give its own length, so a run of them can only be read from the start. Stores
  * hold these bytes, so their meaning cannot change. */
 #pragma once
 
-#include "rules/game.h"
+#include "records/adjudication.h"
+#include "records/varint.h"
 
 typedef struct {
   uint8_t x, o;
@@ -28,13 +28,15 @@ typedef struct {
   const uint8_t *marks;  /* as in OxoRecord */
   uint32_t n_moves;
   const char *detail; /* or NULL */
+  const uint8_t *evaluations;
+  uint32_t evaluations_size;
 } OxoPacked;
 
 void oxo_packed_append(GByteArray *bytes, const OxoRules *rules, const OxoPacked *game);
 
 /* It has room for the longest game, so that reading one allocates nothing. */
 typedef struct {
-  const uint8_t *next, *end;
+  OxoBytes rest;
   OxoMove moves[OXO_MAX_MOVES];
   uint32_t times[OXO_MAX_MOVES];
   uint8_t marks[OXO_MAX_MOVES];
@@ -42,13 +44,13 @@ typedef struct {
 
 static inline void oxo_unpacker_init(OxoUnpacker *unpacker, const uint8_t *data, size_t size)
 {
-  unpacker->next = data;
-  unpacker->end = data + size;
+  unpacker->rest = (OxoBytes){.next = data, .end = data + size};
 }
 
 /* Reads the next game, which borrows from the unpacker and the data. The data may be anything:
  * false at its end or if it is malformed. Whether the moves are legal is not checked. */
 bool oxo_unpacker_next(OxoUnpacker *unpacker, OxoPacked *game);
 
-/* Replays it on `game`, and says whether the moves are legal and lead to that outcome. */
-bool oxo_packed_verify(const OxoPacked *packed, OxoGame *game);
+/* Replays it on `game`, and says whether the moves are legal and lead to that outcome.
+ * `adjudication` is its match's, or NULL for none. */
+bool oxo_packed_verify(const OxoPacked *packed, const OxoAdjudication *adjudication, OxoGame *game);

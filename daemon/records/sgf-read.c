@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "records/evaluation-words.h"
 #include "records/sgf-tree.h"
 #include "records/variants.h"
 #include "rules/notation.h"
@@ -92,7 +93,24 @@ static bool read_move(OxoDraft *draft, OxoSgfProperty *property, GError **error)
                         coordinate(cell[0], oxo_game_rules(game)), 0, error);
 }
 
-/* A comment may give the time of the move before it, or say that it belongs to the opening. */
+/* `text` follows a move's time. It counts only if its first line is all figures, as oxod writes it,
+ * since a person's notes are no evaluation. Returns whether it did. */
+static bool read_evaluation(OxoDraft *draft, const char *text)
+{
+  g_autofree char *figures = g_strndup(text, strcspn(text, "\n"));
+  OxoEvaluation evaluation = OXO_EVALUATION_INIT;
+  g_autofree char *unknown =
+      oxo_evaluation_words_read(&evaluation, figures, oxo_game_rules(draft->game));
+
+  if (unknown != NULL)
+    return false;
+  oxo_evaluation_set_comment(&evaluation, text + strlen(figures));
+  oxo_draft_evaluate(draft, oxo_game_n_moves(draft->game) - 1, &evaluation);
+  return true;
+}
+
+/* A comment may give the time and the evaluation of the move before it, or say that it belongs to
+ * the opening. */
 static void read_comment(OxoDraft *draft, const char *comment)
 {
   unsigned n_moves = oxo_game_n_moves(draft->game);
@@ -101,8 +119,12 @@ static void read_comment(OxoDraft *draft, const char *comment)
 
   if (n_moves == 0 || draft->fouled) /* a foul is not among the moves */
     return;
-  if (g_ascii_strcasecmp(unit, "ms") == 0)
-    draft->times[n_moves - 1] = (uint32_t) MIN(time, G_MAXUINT32);
+  if (g_ascii_strncasecmp(unit, "ms", strlen("ms")) == 0) {
+    const char *rest = unit + strlen("ms");
+
+    if (*rest == '\0' || read_evaluation(draft, rest))
+      draft->times[n_moves - 1] = (uint32_t) MIN(time, G_MAXUINT32);
+  }
   if (g_ascii_strcasecmp(comment, OXO_SGF_OPENING_COMMENT) == 0 &&
       draft->record.opening == n_moves - 1)
     draft->record.opening++;
@@ -154,6 +176,7 @@ static void read_result(OxoDraft *draft, GArray *properties)
     record->reason = reason_for_win(result[2], xr);
   } else if (g_str_equal(result, "0") || g_str_equal(result, "DRAW")) {
     record->status = OXO_STATUS_DRAW;
+    oxo_reason_parse(find(draft, properties, "XR"), &record->reason, NULL);
   } else if (g_str_equal(result, "VOID")) {
     record->status = OXO_STATUS_ABORTED;
   }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "records/evaluation-words.h"
 #include "records/variants.h"
 #include "rules/notation.h"
 
@@ -44,8 +45,8 @@ static void add_result(GString *out, const OxoRecord *record)
   else if (record->status > OXO_STATUS_WON)
     add_property(out, "RE", record->status == OXO_STATUS_DRAW ? "0" : "Void");
 
-  /* F does not say which forfeit it was. */
-  if (*how == 'F')
+  /* RE cannot say which forfeit it was, or that it was adjudicated. */
+  if (*how == 'F' || record->reason == OXO_REASON_ADJUDICATED)
     add_property(out, "XR", oxo_reason_name(record->reason));
 }
 
@@ -63,7 +64,21 @@ static void add_date(GString *out, int64_t instant)
     add_property(out, "DT", day);
 }
 
-static void add_move(GString *out, const OxoRecord *record, unsigned ply)
+/* A line of figures, which starts with the time; and then a line for the bot's own comment. */
+static void add_evaluation(GString *out, const OxoRecord *record, const OxoEvaluation *evaluation)
+{
+  g_autoptr(GString) text = g_string_new(NULL);
+
+  g_string_printf(text, "%ums", record->times != NULL ? record->times[evaluation->index] : 0);
+  oxo_evaluation_words_write(text, evaluation, record->rules);
+  if (evaluation->comment[0] != '\0')
+    g_string_append_printf(text, "\n%s", evaluation->comment);
+  add_property(out, "C", text->str);
+}
+
+/* `evaluation` may be NULL. */
+static void add_move(GString *out, const OxoRecord *record, unsigned ply,
+                     const OxoEvaluation *evaluation)
 {
   unsigned columns = record->rules->columns;
   const char node[] = {';',
@@ -78,10 +93,26 @@ static void add_move(GString *out, const OxoRecord *record, unsigned ply)
   g_string_append_len(out, node, sizeof node);
   if (ply < record->opening) {
     add_property(out, "C", OXO_SGF_OPENING_COMMENT);
+  } else if (evaluation != NULL) {
+    add_evaluation(out, record, evaluation);
   } else if (record->times != NULL) {
     g_string_append(out, "C[");
     oxo_text_append_count(out, record->times[ply]);
     g_string_append(out, "ms]");
+  }
+}
+
+static void add_moves(GString *out, const OxoRecord *record)
+{
+  OxoEvaluation evaluation = OXO_EVALUATION_INIT;
+  bool has_more = oxo_record_next_evaluation(record, &evaluation);
+
+  for (unsigned ply = 0; ply < record->n_moves; ply++) {
+    bool is_evaluated = has_more && evaluation.index == ply;
+
+    add_move(out, record, ply, is_evaluated ? &evaluation : NULL);
+    if (is_evaluated)
+      has_more = oxo_record_next_evaluation(record, &evaluation);
   }
 }
 
@@ -108,8 +139,7 @@ bool oxo_sgf_write(GString *out, const OxoRecord *record, GError **error)
   add_property(out, "PW", record->o);
   add_date(out, record->started);
   add_result(out, record);
-  for (unsigned ply = 0; ply < record->n_moves; ply++)
-    add_move(out, record, ply);
+  add_moves(out, record);
   g_string_append(out, ")\n");
   return true;
 }

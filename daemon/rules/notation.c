@@ -32,6 +32,7 @@ static const char *const reasons[] = {
     [OXO_REASON_ABORTED] = "aborted",
     [OXO_REASON_COUNT] = "count",
     [OXO_REASON_MOVE_LIMIT] = "move-limit",
+    [OXO_REASON_ADJUDICATED] = "adjudicated",
     NULL,
 };
 G_STATIC_ASSERT(G_N_ELEMENTS(reasons) == OXO_N_REASONS + 1);

@@ -3,7 +3,7 @@
 
 #include "rules/game.h"
 
-#define OXO_N_REASONS (OXO_REASON_MOVE_LIMIT + 1)
+#define OXO_N_REASONS (OXO_REASON_ADJUDICATED + 1)
 
 /* Writes "b3" or the like into OXO_CELL_NAME_SIZE bytes, and returns its length. */
 size_t oxo_cell_name(const OxoRules *rules, OxoMove move, char *name);

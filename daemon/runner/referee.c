@@ -2,10 +2,10 @@
  * referee plays each from its opening to its end: it readies both bots, asks them in turn, and
  * keeps their clocks. What comes back is a packed record for each game, in the job's order.
  *
- * A game ends by the rules, by a resignation, or by a forfeit. The drivers find a bot's faults, and
- * report each as an OXO_FAULT. end_by_error() turns that into the loss of the game, and the bot is
- * started anew for the next. Any other error is nobody's fault: the game is dropped, the job ends,
- * and the daemon pauses the match.
+ * A game ends by the rules, by a resignation, by adjudication or by a forfeit. The drivers find a
+ * bot's faults, and report each as an OXO_FAULT. end_by_error() turns that into the loss of the
+ * game, and the bot is started anew for the next. Any other error is nobody's fault: the game is
+ * dropped, the job ends, and the daemon pauses the match.
  *
  * A bot that shares this process cannot be interrupted. If it overruns its time, the watchdog's
  * thread calls on_overrun() to send the forfeit, and then ends the whole runner. That is why the
@@ -13,6 +13,7 @@
 #include "runner/referee.h"
 
 #include "protocol/job.h"
+#include "records/evaluations.h"
 #include "records/packed.h"
 #include "runner/now.h"
 #include "runner/watchdog.h"
@@ -41,6 +42,8 @@ struct OxoReferee {
   OxoRequest request;
   int64_t began;
   uint32_t *times;
+  OxoEvaluations evaluations;
+  OxoAdjudicator adjudicator;
 };
 
 OxoReferee *oxo_referee_new(OxoDriverCache *cache, const OxoFrame *roster, GError **error)
@@ -69,6 +72,7 @@ void oxo_referee_free(OxoReferee *referee)
   g_byte_array_unref(referee->records);
   g_byte_array_unref(referee->out);
   g_free(referee->times);
+  oxo_evaluations_clear(&referee->evaluations);
   g_free(referee);
 }
 
@@ -104,6 +108,8 @@ static void keep_record(OxoReferee *referee, OxoOutcome outcome, const char *det
   record->moves = oxo_game_moves(referee->game);
   record->marks = oxo_game_marks(referee->game);
   record->n_moves = oxo_game_n_moves(referee->game);
+  record->evaluations = oxo_evaluations_data(&referee->evaluations);
+  record->evaluations_size = referee->evaluations.size;
   record->ended = record->started + MAX(referee->request.asked - referee->began, 0);
   oxo_packed_append(referee->records, oxo_game_rules(referee->game), record);
 }
@@ -161,8 +167,31 @@ static void charge_time(OxoReferee *referee, int side, int64_t used)
     referee->record.times = referee->times;
 }
 
+/* Returns it if it is kept; else NULL. */
+static const OxoEvaluation *keep_evaluation(OxoReferee *referee, const OxoReply *reply)
+{
+  if (!reply->evaluated)
+    return NULL;
+  if (!oxo_evaluations_add(&referee->evaluations, oxo_game_n_moves(referee->game) - 1,
+                           &reply->evaluation))
+    return NULL;
+  return &reply->evaluation;
+}
+
+/* Ends the game, if it is to be adjudicated here. */
+static bool adjudicate(OxoReferee *referee)
+{
+  OxoOutcome outcome;
+
+  if (!oxo_adjudicator_decides(&referee->adjudicator, oxo_game_n_moves(referee->game), &outcome))
+    return false;
+  keep_record(referee, outcome, NULL);
+  return true;
+}
+
 static bool play_moves(OxoReferee *referee, GError **error)
 {
+  bool may_adjudicate = oxo_adjudication_is_on(&referee->job.adjudication);
   OxoRequest *request = &referee->request;
   OxoGame *game = referee->game;
 
@@ -170,8 +199,12 @@ static bool play_moves(OxoReferee *referee, GError **error)
     OxoMark mark = oxo_game_turn(game);
     int side = oxo_side(mark);
     GError *cause = NULL;
+    const OxoEvaluation *evaluation;
     OxoMoveResult result;
     OxoReply reply;
+
+    if (may_adjudicate && adjudicate(referee))
+      return true;
 
     request->left = referee->left[side];
     request->opponent = referee->drivers[!side];
@@ -190,6 +223,9 @@ static bool play_moves(OxoReferee *referee, GError **error)
       return true;
     }
     charge_time(referee, side, reply.used);
+    evaluation = keep_evaluation(referee, &reply);
+    if (may_adjudicate)
+      oxo_adjudicator_note(&referee->adjudicator, oxo_game_n_moves(game), mark, evaluation);
   }
   if (!oxo_game_check_sound(game, error))
     return false;
@@ -212,7 +248,8 @@ static bool ready_side(OxoReferee *referee, OxoMark mark, GError **error)
 }
 
 /* The opening has been played on the game. */
-static bool play_game(OxoReferee *referee, const OxoFixture *fixture, GError **error)
+static bool play_game(OxoReferee *referee, const OxoFixture *fixture, uint64_t number,
+                      GError **error)
 {
   const OxoDriverCache *cache = referee->cache;
 
@@ -221,6 +258,8 @@ static bool play_game(OxoReferee *referee, const OxoFixture *fixture, GError **e
                                 .o = (uint8_t) fixture->o,
                                 .opening = fixture->n_opening,
                                 .started = g_get_real_time()};
+  oxo_evaluations_clear(&referee->evaluations);
+  referee->adjudicator = (OxoAdjudicator){.rules = &referee->job.adjudication};
   referee->began = oxo_now();
   memset(referee->drivers, 0, sizeof referee->drivers);
 
@@ -234,7 +273,11 @@ static bool play_game(OxoReferee *referee, const OxoFixture *fixture, GError **e
   for (unsigned i = G_N_ELEMENTS(referee->drivers); i < cache->length; i++)
     oxo_driver_stop(cache->entries[i].driver);
 
-  referee->request = (OxoRequest){.game = referee->game, .seed = fixture->seed, .asked = oxo_now()};
+  referee->request = (OxoRequest){.game = referee->game,
+                                  .seed = fixture->seed,
+                                  .match = referee->job.match,
+                                  .number = number,
+                                  .asked = oxo_now()};
   return play_moves(referee, error);
 }
 
@@ -242,13 +285,13 @@ static bool play_game(OxoReferee *referee, const OxoFixture *fixture, GError **e
  * again. */
 static void adopt_job(OxoReferee *referee, const OxoJob *job)
 {
+  bool is_as_before = job->careful == referee->job.careful &&
+                      memcmp(job->cpus, referee->job.cpus, sizeof job->cpus) == 0;
   cpu_set_t cpus;
 
-  /* Politeness may change from job to job, and must not count as a difference. */
-  referee->job.polite = job->polite;
-  if (memcmp(job, &referee->job, sizeof *job) == 0)
-    return;
   referee->job = *job;
+  if (is_as_before)
+    return;
   oxo_driver_cache_clear(referee->cache);
 
   CPU_ZERO(&cpus);
@@ -288,13 +331,15 @@ static bool play_job(OxoReferee *referee, OxoFrame rest, GError **error)
   referee->sent = oxo_now();
   referee->yielded = 0;
 
-  while (rest.size > 0) {
+  for (uint64_t number = job.first; rest.size > 0; number++) {
     OxoFixture fixture;
 
     if (!oxo_job_take_fixture(&rest, referee->bots->len, &fixture, referee->game, error))
       return false;
-    if (!play_game(referee, &fixture, error))
+    if (!play_game(referee, &fixture, number, error))
       return false;
+    if (job.restart)
+      oxo_driver_cache_clear(referee->cache);
     give_way(referee);
     if (rest.size > 0 && records_are_due(referee))
       send_records(referee);

@@ -78,7 +78,9 @@ static OxoMoveResult ask_driver(Move *move, OxoReply *reply, GError **error)
 static bool answer(OxoDriverCache *cache, const OxoAskMessage *ask, OxoGame *game, GByteArray *out,
                    GError **error)
 {
-  Move move = {.out = out, .request = {.game = game, .seed = ask->seed, .left = ask->left}};
+  Move move = {
+      .out = out,
+      .request = {.game = game, .seed = ask->seed, .number = ask->game, .left = ask->left}};
   GError *cause = NULL;
   OxoReply reply = {0};
 

@@ -18,7 +18,8 @@
 #define MAX_CACHED_MATCHES 16
 #define ALL_REASONS ((uint32_t) G_MAXINT32)
 #define DRAW_REASONS (1u << OXO_REASON_BOARD_FULL | 1u << OXO_REASON_MOVE_LIMIT)
-#define WIN_OR_DRAW_REASONS (1u << OXO_REASON_NO_MOVES | 1u << OXO_REASON_COUNT)
+#define WIN_OR_DRAW_REASONS                                                                        \
+  (1u << OXO_REASON_NO_MOVES | 1u << OXO_REASON_COUNT | 1u << OXO_REASON_ADJUDICATED)
 #define MUST_RESTART G_MAXINT64
 
 #define SELECT_BATCHES "SELECT sequence, batches.id, match, number, count, games FROM batches"
@@ -215,6 +216,8 @@ static void fill_row(BatchCursor *self, const OxoPacked *game)
       .moves = game->moves,
       .times = game->times,
       .marks = game->marks,
+      .evaluations = game->evaluations,
+      .evaluations_size = game->evaluations_size,
       .n_moves = game->n_moves,
       .opening = game->opening,
       .started = game->started,

@@ -13,7 +13,7 @@
 #define SELECT_GAMES                                                                               \
   "SELECT id, sequence, x, o, x_spec, o_spec, x_secret, o_secret, rules, options, seed, rated,"    \
   " tag, status, winner, reason, detail, started, ended, opening, undos, hints, x_left, o_left,"   \
-  " moves, times, active, build, marks, turn FROM games"
+  " moves, times, active, build, marks, turn, evaluations FROM games"
 
 /* Its columns. */
 enum {
@@ -47,6 +47,7 @@ enum {
   BUILD,
   MARKS,
   TURN,
+  EVALUATIONS,
 };
 
 typedef struct {
@@ -61,7 +62,7 @@ typedef struct {
   OxoRules rules;
   OxoMove *moves;
   uint32_t *times;
-  uint8_t *marks;
+  uint8_t *marks, *evaluations;
 } TableCursor;
 
 static const char *keep(TableCursor *self, OxoSql *sql, int column)
@@ -116,6 +117,16 @@ static bool read_marks(TableCursor *self, OxoSql *sql, OxoRecord *record)
   return n == 0 || n == record->n_moves;
 }
 
+static void read_evaluations(TableCursor *self, OxoSql *sql, OxoRecord *record)
+{
+  const void *bytes = sqlite3_column_blob(sql, EVALUATIONS);
+
+  record->evaluations_size = (uint32_t) sqlite3_column_bytes(sql, EVALUATIONS);
+  g_free(self->evaluations);
+  self->evaluations = g_memdup2(bytes, record->evaluations_size);
+  record->evaluations = self->evaluations;
+}
+
 /* False if the row is damaged. Its id is set even then. */
 static bool read_row(TableCursor *self, OxoSql *sql)
 {
@@ -152,6 +163,8 @@ static bool read_row(TableCursor *self, OxoSql *sql)
   row->left[1] = sqlite3_column_int64(sql, O_LEFT);
   row->secrets[0] = keep_unless_null(self, sql, X_SECRET);
   row->secrets[1] = keep_unless_null(self, sql, O_SECRET);
+
+  read_evaluations(self, sql, &row->record);
 
   if (!oxo_store_read_rules(row->record.rules_name, oxo_sql_text(sql, BUILD), &self->rules))
     return false;
@@ -194,6 +207,7 @@ static void cursor_free(OxoCursor *cursor)
   g_free(self->moves);
   g_free(self->times);
   g_free(self->marks);
+  g_free(self->evaluations);
   g_free(self);
 }
 

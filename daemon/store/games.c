@@ -48,13 +48,13 @@ static bool insert(OxoStore *store, const OxoRow *row, GError **error)
       store, error,
       "INSERT INTO games (id, x, o, x_spec, o_spec, rules, options, seed, rated, tag, status,"
       " winner, reason, detail, started, ended, opening, undos, hints, x_left, o_left, moves,"
-      " times, active, build, marks, turn)"
-      " VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
-      "tsssssstisiiisxxiiixxbbisbi", r->id, r->x, r->o, r->x_spec, r->o_spec, r->rules_name,
+      " times, active, build, marks, turn, evaluations)"
+      " VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+      "tsssssstisiiisxxiiixxbbisbib", r->id, r->x, r->o, r->x_spec, r->o_spec, r->rules_name,
       row->options, r->seed, r->rated, r->tag, r->status, r->winner, r->reason, r->detail,
       r->started, r->ended, r->opening, r->undos, r->hints, row->left[0], row->left[1], blobs.moves,
       blobs.moves_size, blobs.times, blobs.times_size, row->active, build, r->marks,
-      blobs.marks_size, row->turn);
+      blobs.marks_size, row->turn, r->evaluations, (size_t) r->evaluations_size);
 }
 
 bool oxo_store_add_game(OxoStore *store, OxoRow *row, GError **error)
@@ -148,10 +148,12 @@ static bool update_moves(OxoStore *store, const OxoRow *row, GError **error)
 
   return oxo_sql_run(store, error,
                      "UPDATE games SET moves = ?, times = ?, opening = ?, undos = ?, hints = ?,"
-                     " x_left = ?, o_left = ?, active = ?, marks = ?, turn = ? WHERE id = ?",
-                     "bbiiixxibit", blobs.moves, blobs.moves_size, blobs.times, blobs.times_size,
+                     " x_left = ?, o_left = ?, active = ?, marks = ?, turn = ?, evaluations = ?"
+                     " WHERE id = ?",
+                     "bbiiixxibibt", blobs.moves, blobs.moves_size, blobs.times, blobs.times_size,
                      r->opening, r->undos, r->hints, row->left[0], row->left[1], row->active,
-                     r->marks, blobs.marks_size, row->turn, r->id);
+                     r->marks, blobs.marks_size, row->turn, r->evaluations,
+                     (size_t) r->evaluations_size, r->id);
 }
 
 /* One statement that gives out no number, so a move needs no BEGIN and COMMIT. */

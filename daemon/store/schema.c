@@ -98,7 +98,10 @@ static const char *const migrations[] = {
      * the side to move in a game that is not over. */
     "ALTER TABLE games ADD COLUMN marks BLOB NOT NULL DEFAULT x'';"
     "ALTER TABLE games ADD COLUMN turn INTEGER NOT NULL DEFAULT 0;"
-    "UPDATE games SET turn = 1 + length(moves) / 2 % 2 WHERE status <= 1;",
+    "UPDATE games SET turn = 1 + length(moves) / 2 % 2 WHERE status <= 1;"
+
+    /* As in records/evaluations.h. */
+    "ALTER TABLE games ADD COLUMN evaluations BLOB NOT NULL DEFAULT x'';",
 };
 
 static bool run_script(OxoStore *store, const char *script, GError **error)

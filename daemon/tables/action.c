@@ -98,7 +98,7 @@ bool oxo_action_play(OxoTable *table, const OxoAttempt *attempt, GError **error)
     return false;
   if (!find_move(table->game, attempt, &move, error))
     return false;
-  return oxo_table_move(table, move, used, error);
+  return oxo_table_move(table, move, used, NULL, error);
 }
 
 /* The increment that the move earned goes with it. The moves of the opening earned none. */

@@ -90,6 +90,7 @@ OxoTable *oxo_table_new(OxoTableContext *context, const OxoRow *row, OxoOptions 
   table->state.turn = oxo_game_turn(table->game);
   if (record->times != NULL)
     memcpy(table->times, record->times, record->n_moves * sizeof *record->times);
+  oxo_evaluations_load(&table->evaluations, record);
   init_player(table, 0, record->x, record->x_spec, row->secrets[0]);
   init_player(table, 1, record->o, record->o_spec, row->secrets[1]);
   return g_steal_pointer(&table);
@@ -119,6 +120,7 @@ void oxo_table_unref(OxoTable *table)
   oxo_game_free(table->game);
   g_strfreev(table->environment);
   g_free(table->times);
+  oxo_evaluations_clear(&table->evaluations);
   g_free(table->tag);
   g_free(table->detail);
   g_free(table);
@@ -178,6 +180,8 @@ OxoRow oxo_table_row(const OxoTable *table)
                  .moves = oxo_game_moves(table->game),
                  .times = timed ? table->times : NULL,
                  .marks = oxo_game_marks(table->game),
+                 .evaluations = oxo_evaluations_data(&table->evaluations),
+                 .evaluations_size = table->evaluations.size,
                  .n_moves = state->n_moves,
                  .opening = state->opening,
                  .undos = state->undos,
@@ -207,6 +211,7 @@ static void roll_back(OxoTable *table, const OxoTableState *before)
   while (oxo_game_n_moves(game) < before->n_moves)
     if (!oxo_game_play(game, oxo_game_moves(game)[oxo_game_n_moves(game)]))
       break;
+  oxo_evaluations_rewind(&table->evaluations, before->n_moves);
   table->state = *before;
 }
 
@@ -224,6 +229,9 @@ bool oxo_table_commit(OxoTable *table, const OxoTableState *before, GError **err
   state->opening = MIN(state->opening, state->n_moves);
   if (oxo_table_is_over(table) && state->ended == 0)
     state->ended = g_get_real_time();
+
+  if (state->n_moves < before->n_moves)
+    oxo_evaluations_rewind(&table->evaluations, state->n_moves);
 
   row = oxo_table_row(table);
   if (only_moves)
@@ -267,7 +275,8 @@ bool oxo_table_commit_position(OxoTable *table, const OxoTableState *before, GEr
   return oxo_table_commit(table, before, error);
 }
 
-bool oxo_table_move(OxoTable *table, OxoMove move, int64_t used, GError **error)
+bool oxo_table_move(OxoTable *table, OxoMove move, int64_t used, const OxoEvaluation *evaluation,
+                    GError **error)
 {
   OxoTableState before = table->state;
   int side = oxo_side(oxo_table_state_turn(&before));
@@ -275,6 +284,9 @@ bool oxo_table_move(OxoTable *table, OxoMove move, int64_t used, GError **error)
   if (!oxo_game_play(table->game, move))
     return OXO_THROW(error, FAILED, "its runner sent a move that cannot be played");
   table->times[before.n_moves] = (uint32_t) CLAMP(used / G_TIME_SPAN_MILLISECOND, 0, G_MAXUINT32);
+  oxo_evaluations_forget_rewound(&table->evaluations);
+  if (evaluation != NULL)
+    oxo_evaluations_add(&table->evaluations, before.n_moves, evaluation);
   if (table->players[side].timed)
     table->state.left[side] =
         oxo_clock_charge(&table->players[side].control, before.left[side], used);

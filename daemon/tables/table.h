@@ -4,6 +4,7 @@
 
 #include "catalogue/lineup.h"
 #include "pool/pool.h"
+#include "records/evaluations.h"
 #include "store/games.h"
 
 typedef struct OxoTableContext OxoTableContext;
@@ -43,6 +44,7 @@ typedef struct {
   OxoGame *game;
   unsigned weight; /* of its rules, when it was made */
   uint32_t *times; /* milliseconds for each move */
+  OxoEvaluations evaluations;
   OxoTableState state;
 
   /* A caller's environment is never stored, so a table that is loaded again has none at first. */
@@ -123,6 +125,7 @@ bool oxo_table_commit(OxoTable *table, const OxoTableState *before, GError **err
 bool oxo_table_commit_position(OxoTable *table, const OxoTableState *before, GError **error);
 
 /* These change the table and commit; or fail, and change nothing. `used` is in microseconds, and
- * `detail` may be NULL. */
-bool oxo_table_move(OxoTable *table, OxoMove move, int64_t used, GError **error);
+ * `evaluation` and `detail` may be NULL. */
+bool oxo_table_move(OxoTable *table, OxoMove move, int64_t used, const OxoEvaluation *evaluation,
+                    GError **error);
 bool oxo_table_end(OxoTable *table, OxoOutcome outcome, const char *detail, GError **error);

@@ -186,7 +186,7 @@ static void apply_reply(OxoTable *table, const OxoReply *reply, const char *text
   bool applied;
 
   if (reply->reason == OXO_REASON_NONE)
-    applied = oxo_table_move(table, reply->move, reply->used, &error);
+    applied = oxo_table_move(table, reply->move, reply->used, oxo_reply_evaluation(reply), &error);
   else if (reply->reason == OXO_REASON_ABORTED)
     applied = oxo_table_end(table, oxo_outcome_aborted(), text, &error);
   else

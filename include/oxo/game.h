@@ -14,6 +14,7 @@ extern "C" {
 typedef uint16_t OxoMove;
 #define OXO_NO_MOVE ((OxoMove) 0xffff)
 #define OXO_MAX_MOVES 10000 /* in any game */
+#define OXO_MAX_PV 32       /* the moves that are kept of the line that a bot expects */
 
 typedef enum OxoMark {
   OXO_MARK_NONE,
@@ -43,7 +44,8 @@ typedef enum OxoReason {
   OXO_REASON_CRASH,
   OXO_REASON_ABORTED,
   OXO_REASON_COUNT, /* who has more of something */
-  OXO_REASON_MOVE_LIMIT
+  OXO_REASON_MOVE_LIMIT,
+  OXO_REASON_ADJUDICATED /* a match ended it early, by the bots' scores or by its length */
 } OxoReason;
 
 /* Later hosts may add flags. A bot that knows the rules itself refuses those it has not met. */

@@ -41,7 +41,29 @@ typedef struct OxoRecord {
   /* The OxoMark that made each move, or NULL if the sides simply alternated. Hosts before 1.1 lack
    * it. */
   const uint8_t *marks;
+
+  /* What the bots thought of their moves, packed. Read it with the context's next_evaluation().
+   * Hosts before 1.1 lack these. */
+  const uint8_t *evaluations;
+  uint32_t evaluations_size; /* 0 if they said nothing */
 } OxoRecord;
+
+#define OXO_COMMENT_SIZE 208
+
+/* What a bot thought of one move. What it did not say is 0 or empty. */
+typedef struct OxoEvaluation {
+  uint32_t size;
+  uint32_t index;  /* of the move, in the record's `moves` */
+  uint32_t cursor; /* not for the plugin */
+  bool has_score;
+  double score; /* higher is better for the mover, in the bot's own unit */
+  int32_t mate; /* plies to the mover's win, or if negative to its loss */
+  uint32_t depth;
+  uint64_t nodes;
+  uint32_t n_pv;
+  OxoMove pv[OXO_MAX_PV];         /* the line that it expected, from this move on */
+  char comment[OXO_COMMENT_SIZE]; /* one line of UTF-8 */
+} OxoEvaluation;
 
 typedef struct OxoStanding {
   uint32_t size;
@@ -79,6 +101,15 @@ struct OxoContext {
    * listener's own main context, such as before answering a D-Bus call, not from a callback. */
   bool (*catch_up)(const OxoContext *context);
   void *host_data; /* not for the plugin */
+
+  /* Goes on to the next move that has an evaluation; false after the last. Hosts before 1.1 lack
+   * it.
+   *
+   *   OxoEvaluation evaluation = {.size = sizeof evaluation};
+   *
+   *   while (context->next_evaluation(record, &evaluation))
+   *     ... */
+  bool (*next_evaluation)(const OxoRecord *record, OxoEvaluation *evaluation);
 };
 
 #define OXO_LISTENER_OFF_BY_DEFAULT 0x01u /* runs only if the settings enable it */

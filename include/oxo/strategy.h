@@ -67,7 +67,7 @@ typedef enum OxoProof {
   OXO_PROOF_LOSS
 } OxoProof;
 
-/* Set `move` or `resign`. The rest is optional, and starts as zero. */
+/* Set `move` or `resign`. The rest is optional, starts as zero, and is stored with the move. */
 typedef struct OxoAnswer {
   uint32_t size;
   OxoMove move;
@@ -78,6 +78,11 @@ typedef struct OxoAnswer {
   uint32_t plies;      /* to the end of a proved game, this move included */
   uint64_t nodes;      /* positions searched */
   const char *comment; /* UTF-8; must live until the bot's next callback */
+
+  /* Hosts before 1.1 lack these, so test for them with OXO_HAS(). */
+  uint32_t depth; /* plies searched */
+  uint32_t n_pv;
+  const OxoMove *pv; /* the line that it expects, from `move` on; it lives as `comment` does */
 } OxoAnswer;
 
 /* The ends of the scale of suits(). `bot:best` is the bot that gives the highest answer. */

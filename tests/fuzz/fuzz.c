@@ -1,6 +1,7 @@
 /* libFuzzer targets for every parser. OXOD_FUZZ names the one to run. */
 #include "config/settings.h"
 #include "protocol/messages.h"
+#include "records/evaluations.h"
 #include "records/formats.h"
 #include "records/packed.h"
 #include "rules/notation.h"
@@ -68,15 +69,35 @@ static void fuzz_openings(const char *text, G_GNUC_UNUSED size_t size)
   g_assert_true(!oxo_opening_play(game, text, NULL) || oxo_game_turn(game) != OXO_MARK_NONE);
 }
 
+/* Whatever an engine says must come back from the store's bytes. */
+static void assert_can_be_kept(OxoEvaluation *evaluation)
+{
+  OxoEvaluation back = OXO_EVALUATION_INIT;
+  g_auto(OxoEvaluations) list = {0};
+
+  oxo_evaluation_tidy(evaluation, &gomoku, evaluation->pv[0]);
+  if (!oxo_evaluations_add(&list, 0, evaluation))
+    return;
+  g_assert_true(oxo_evaluations_next(oxo_evaluations_data(&list), list.size, &back));
+  g_assert_cmpint(back.mate, ==, evaluation->mate);
+  g_assert_cmpuint(back.n_pv, ==, evaluation->n_pv);
+  g_assert_cmpstr(back.comment, ==, evaluation->comment);
+}
+
 static void fuzz_engine(const char *text, size_t size)
 {
   g_auto(OxoInbox) inbox = {.data = g_memdup2(text, size), .room = size, .end = size};
 
-  for (const char *words; (words = oxo_inbox_line(&inbox)) != NULL;) {
+  g_autoptr(GString) mended = g_string_new(NULL);
+  OxoEvaluation evaluation = OXO_EVALUATION_INIT;
+
+  for (const char *words; (words = oxo_gomocup_take_line(&inbox, mended)) != NULL;) {
     OxoLine line = oxo_gomocup_parse(words, &gomoku);
 
     g_assert_true(line.move == OXO_NO_MOVE || line.move < oxo_rules_cells(&gomoku));
+    oxo_gomocup_evaluate(&line, &gomoku, &evaluation);
   }
+  assert_can_be_kept(&evaluation);
 }
 
 static void fuzz_wire(const char *data, size_t size)
@@ -95,7 +116,7 @@ static void fuzz_wire(const char *data, size_t size)
       continue;
     oxo_unpacker_init(&unpacker, frame.data, frame.size);
     for (OxoPacked packed; oxo_unpacker_next(&unpacker, &packed);)
-      oxo_packed_verify(&packed, game);
+      oxo_packed_verify(&packed, &(OxoAdjudication){.resign_score = 1, .resign_moves = 1}, game);
   }
 }
 

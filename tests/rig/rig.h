@@ -101,6 +101,7 @@ const char *moves_of(const char *match);  /* of all its games, a line each */
 GVariant *plugin_named(const char *name); /* once it has loaded, or failed to */
 void await_plugin_error(const char *name, const char *pattern);
 const char *rogue(const char *options);
+const char *thinker(const char *name, const char *options); /* see plugins/thinker.c */
 const char *engine(const char *quirk);
 /* The engine FOLDER/run: a shell script that runs `commands`, and then an ordinary engine. */
 const char *script_engine(const char *folder, const char *commands);

@@ -7,6 +7,11 @@ const char *rogue(const char *options)
   return text("bot:%s,@name=rogue,%s", built("tests/rogue.so"), options);
 }
 
+const char *thinker(const char *name, const char *options)
+{
+  return text("bot:%s,@name=%s,%s", built("tests/thinker.so"), name, options);
+}
+
 const char *engine(const char *quirk)
 {
   return text("engine:%s,@name=quirky,@arg=%s", built("tests/engine"), quirk);

@@ -302,7 +302,7 @@ static void test_keep_to_their_nodes(const void *data)
   uint64_t nodes;
 
   g_assert_true(oxo_moves_play(player.game, "e5 f6", NULL));
-  nodes = player_ask(&player, player.game, 1).nodes;
+  nodes = player_ask(&player, player.game, 1).evaluation.nodes;
   g_assert_cmpuint(nodes, >, 1450);
   g_assert_cmpuint(nodes, <, 3150);
 }

@@ -4,6 +4,7 @@ foreach name, uses : {
   'config': [config],
   'formats': [records],
   'packed': [records],
+  'evaluations': [records],
   'protocol': [protocol],
   'store': [store],
   'queries': [store],

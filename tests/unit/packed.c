@@ -207,7 +207,7 @@ static const struct Malformed {
   size_t size;
 } malformed[] = {
     {"a-third-winner", BYTES("\x00\x01\x09\x03\x00\x00\x00\x00")},
-    {"an-unknown-reason", BYTES("\x00\x01\x0d\x01\x00\x00\x00\x00")},
+    {"an-unknown-reason", BYTES("\x00\x01\x0e\x01\x00\x00\x00\x00")},
     {"an-opening-longer-than-the-game", BYTES("\x00\x01\x09\x01\x01\x02\x00\x00\x04")},
     {"a-varint-of-eleven-bytes",
      BYTES("\x00\x01\x09\x01\x00\x00\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x00\x00")},
@@ -264,7 +264,7 @@ static bool verify(const Claim *claim)
       .outcome = claim->outcome, .moves = claim->moves, .n_moves = claim->n_moves};
   g_autoptr(OxoGame) game = game_after("3x3", "b2 c3");
 
-  return oxo_packed_verify(&packed, game);
+  return oxo_packed_verify(&packed, NULL, game);
 }
 
 static void test_verify_accepts(const void *claim)

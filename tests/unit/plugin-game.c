@@ -237,7 +237,7 @@ static void test_an_unknown_kind_of_extension_is_skipped(void)
   if (g_test_failed())
     return;
   g_assert_cmpmem(packed.marks, packed.n_moves, marks, sizeof marks);
-  g_assert_true(unpacker->next == unpacker->end);
+  g_assert_true(unpacker->rest.next == unpacker->rest.end);
 }
 
 static void test_a_record_with_false_marks_is_not_believed(void)
@@ -249,9 +249,9 @@ static void test_a_record_with_false_marks_is_not_believed(void)
   const OxoPacked wrong =
       resigned_by_o(game, (const uint8_t[]){OXO_MARK_X, OXO_MARK_X, OXO_MARK_O});
 
-  g_assert_true(oxo_packed_verify(&honest, scratch));
-  g_assert_false(oxo_packed_verify(&alternating, scratch));
-  g_assert_false(oxo_packed_verify(&wrong, scratch));
+  g_assert_true(oxo_packed_verify(&honest, NULL, scratch));
+  g_assert_false(oxo_packed_verify(&alternating, NULL, scratch));
+  g_assert_false(oxo_packed_verify(&wrong, NULL, scratch));
 }
 
 int main(int argc, char **argv)

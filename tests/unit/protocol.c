@@ -215,11 +215,10 @@ static bool relay_reply(OxoReply *reply, const char *comment, char **text)
 static void test_a_reply_comes_back(void)
 {
   static const OxoReply sent = {.used = 2,
-                                .score = -0.5,
-                                .nodes = 4,
                                 .plies = 5,
                                 .move = 6,
-                                .has_score = true,
+                                .evaluated = true,
+                                .evaluation = {.has_score = true, .score = -0.5, .nodes = 4},
                                 .proof = OXO_PROOF_LOSS,
                                 .reason = OXO_REASON_RESIGNED,
                                 .starting = true};
@@ -233,11 +232,11 @@ static void test_a_reply_comes_back(void)
 
 static void test_a_reply_loses_what_cannot_be_shown(void)
 {
-  OxoReply reply = {.score = NAN, .has_score = true, .proof = OXO_PROOF_LOSS + 1};
+  OxoReply reply = {.proof = OXO_PROOF_LOSS + 1};
   g_autofree char *text = NULL;
 
   g_assert_true(relay_reply(&reply, "a\033b\xff", &text));
-  g_assert_false(reply.has_score);
+
   g_assert_cmpint(reply.proof, ==, OXO_PROOF_UNKNOWN);
   g_assert_cmpstr(text, ==, "a\ufffdb\ufffd");
 }

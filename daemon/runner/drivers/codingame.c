@@ -16,6 +16,7 @@
 #include "base/error.h"
 #include "base/seed.h"
 #include "base/text.h"
+#include "records/evaluation-words.h"
 #include "runner/drivers/engine-file.h"
 #include "runner/drivers/transcript.h"
 #include "runner/now.h"
@@ -27,8 +28,9 @@
 typedef struct {
   OxoDriver driver;
   OxoTranscript transcript;
-  GArray *known; /* the moves that its process has seen or made */
-  char *stamp;   /* of its file, when it was last started */
+  GArray *known;            /* the moves that its process has seen or made */
+  char *stamp;              /* of its file, when it was last started */
+  OxoEvaluation evaluation; /* from the words after its last move */
 } CodinGameDriver;
 
 bool oxo_codingame_check_rules(const OxoRules *rules, GError **error)
@@ -125,6 +127,8 @@ static bool read_answer(CodinGameDriver *self, const char *line, OxoMove *move, 
                      OXO_EXCERPT(line), rules->columns, rules->rows);
   *move = (OxoMove) (row * rules->columns + column);
   oxo_driver_say(&self->driver, rest + strspn(rest, " \t"));
+  self->evaluation = (OxoEvaluation) OXO_EVALUATION_INIT;
+  oxo_evaluation_words_hear(&self->evaluation, rest, rules);
   return true;
 }
 
@@ -226,12 +230,18 @@ static OxoMove *shuffle_legal_moves(const OxoRequest *request, uint32_t *n_legal
 static bool choose(OxoDriver *driver, const OxoRequest *request, int64_t deadline, OxoReply *reply,
                    GError **error)
 {
+  CodinGameDriver *self = (CodinGameDriver *) driver;
   Turn turn = {.ply = oxo_game_n_moves(request->game), .deadline = deadline};
   g_autofree OxoMove *offered = shuffle_legal_moves(request, &turn.n_offered);
 
   turn.offered = offered;
   *reply = (OxoReply){0};
-  return take_turn((CodinGameDriver *) driver, request->game, &turn, &reply->move, error);
+  oxo_transcript_begin_turn(&self->transcript, request);
+  if (!take_turn(self, request->game, &turn, &reply->move, error))
+    return false;
+  reply->evaluated = true;
+  reply->evaluation = self->evaluation;
+  return true;
 }
 
 static void close_driver(OxoDriver *driver)

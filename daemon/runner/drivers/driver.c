@@ -211,7 +211,7 @@ static bool choose_alone(OxoDriver *driver, const OxoRequest *request, int64_t d
 
 /* Plays the move, unless the bot has resigned. */
 static bool judge_answer(const OxoDriver *driver, OxoRequest *request, int64_t allowance,
-                         const OxoReply *reply, GError **error)
+                         OxoReply *reply, GError **error)
 {
   if (allowance != 0 && reply->used > allowance) {
     g_propagate_error(error, oxo_driver_overrun(driver, request->left, reply->used));
@@ -221,6 +221,8 @@ static bool judge_answer(const OxoDriver *driver, OxoRequest *request, int64_t a
     return true;
   if (!oxo_game_play(request->game, reply->move))
     return blame_move(request->game, reply->move, error);
+  if (reply->evaluated)
+    oxo_reply_tidy(reply, &driver->rules);
   /* The time that a game plugin takes over it is on nobody's clock. */
   if (oxo_rules_use_plugin(&driver->rules))
     request->asked = oxo_now();

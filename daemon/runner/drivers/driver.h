@@ -17,6 +17,8 @@ typedef struct OxoDriver OxoDriver;
 typedef struct {
   OxoGame *game;
   uint64_t seed;       /* the game's */
+  uint64_t match;      /* its match, or 0 */
+  uint64_t number;     /* its number there, or else its id; 0 for a hint or an analysis */
   int64_t left;        /* microseconds on the bot's clock */
   int64_t asked;       /* oxo_now(); afterwards, when the next bot's turn begins */
   OxoDriver *opponent; /* to be kept from thinking meanwhile, and held to its limits; or NULL */

@@ -24,9 +24,11 @@
 typedef struct {
   OxoDriver driver;
   OxoTranscript transcript;
-  GString *out;  /* commands that are not sent yet */
-  GArray *known; /* the moves that it has on its board */
-  char *stamp;   /* of its file, when it was last started */
+  GString *out;             /* commands that are not sent yet */
+  GString *mended;          /* room for a line that it has written */
+  OxoEvaluation evaluation; /* what it has said since it was asked for a move */
+  GArray *known;            /* the moves that it has on its board */
+  char *stamp;              /* of its file, when it was last started */
 
   /* What has been learnt about it. */
   bool heard;       /* it has written a line */
@@ -103,7 +105,7 @@ static OxoLine hear(EngineDriver *self, const char *text)
 static bool take_line(EngineDriver *self, OxoLine *line)
 {
   for (;;) {
-    const char *text = oxo_inbox_line(oxo_child_inbox(self->driver.child));
+    const char *text = oxo_gomocup_take_line(oxo_child_inbox(self->driver.child), self->mended);
 
     if (text == NULL)
       return false;
@@ -113,6 +115,8 @@ static bool take_line(EngineDriver *self, OxoLine *line)
     *line = hear(self, text);
     if (line->kind == OXO_LINE_MESSAGE)
       oxo_driver_say(&self->driver, line->text);
+    if (line->kind == OXO_LINE_MESSAGE || line->kind == OXO_LINE_DEBUG)
+      oxo_gomocup_evaluate(line, &self->driver.rules, &self->evaluation);
     else if (line->kind == OXO_LINE_MOVE && self->may_echo && line->move == self->suggested)
       self->may_echo = false;
     else if (line->kind != OXO_LINE_OTHER)
@@ -355,6 +359,8 @@ static bool choose(OxoDriver *driver, const OxoRequest *request, int64_t deadlin
   g_assert(self->known->len <= oxo_game_n_moves(game));
   while (take_line(self, &line))
     continue; /* what it said out of turn is no answer */
+  self->evaluation = (OxoEvaluation) OXO_EVALUATION_INIT;
+  oxo_transcript_begin_turn(&self->transcript, request);
 
   oxo_gomocup_time_left(self->out, &driver->bot->control, request->left);
   if (oxo_rules_use_plugin(&driver->rules))
@@ -366,7 +372,7 @@ static bool choose(OxoDriver *driver, const OxoRequest *request, int64_t deadlin
     return false;
 
   tell_complaints(self);
-  *reply = (OxoReply){.move = line.move};
+  *reply = (OxoReply){.move = line.move, .evaluated = true, .evaluation = self->evaluation};
   g_array_append_vals(self->known, oxo_game_moves(game) + self->known->len,
                       oxo_game_n_moves(game) - self->known->len);
   g_array_append_val(self->known, line.move);
@@ -387,6 +393,7 @@ static void close_driver(OxoDriver *driver)
   end_process(self, !driver->broken);
   oxo_transcript_close(&self->transcript);
   g_string_free(self->out, TRUE);
+  g_string_free(self->mended, TRUE);
   g_array_unref(self->known);
   g_ptr_array_unref(self->complaints);
   g_free(self->stamp);
@@ -401,6 +408,7 @@ OxoDriver *oxo_engine_driver_new(OxoBot *bot, const OxoRules *rules, GError **er
 
   oxo_driver_init(&self->driver, &class, bot, rules);
   self->out = g_string_new(NULL);
+  self->mended = g_string_new(NULL);
   self->known = g_array_new(FALSE, FALSE, sizeof(OxoMove));
   self->complaints = g_ptr_array_new_with_free_func(g_free);
   self->oxo = bot->oxo;

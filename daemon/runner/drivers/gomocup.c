@@ -1,7 +1,10 @@
 #include "runner/drivers/gomocup.h"
 
+#include "records/evaluation-words.h"
 #include "runner/process/sandbox.h"
 
+#define RAW_DEPTH_START "MESSAGE dep "
+#define RAW_DEPTH_END " ev "
 #define BLANKS " \t"
 #define UNLIMITED "2147483647"
 #define A_DAY_MS 86400000 /* for no limit on a move, since 0 would mean "at once" */
@@ -12,6 +15,46 @@ enum {
   RULE_RENJU = 4,
   RULE_CARO = 8
 };
+
+/* PentaZen prints its two depths as one raw byte each, so a depth of 10 or 13 would end the line.
+ * Returns where they are, if the bytes that are waiting start with such a line; or NULL. */
+static uint8_t *find_raw_depths(const OxoInbox *inbox)
+{
+  size_t needed = strlen(RAW_DEPTH_START "?-?" RAW_DEPTH_END);
+  uint8_t *line, *depths;
+
+  if (inbox->end - inbox->start < needed)
+    return NULL;
+  line = inbox->data + inbox->start;
+  depths = line + strlen(RAW_DEPTH_START);
+  if (memcmp(line, RAW_DEPTH_START, strlen(RAW_DEPTH_START)) != 0 || depths[1] != '-' ||
+      memcmp(depths + strlen("?-?"), RAW_DEPTH_END, strlen(RAW_DEPTH_END)) != 0)
+    return NULL;
+  return g_ascii_isdigit(depths[0]) && g_ascii_isdigit(depths[2]) ? NULL : depths;
+}
+
+const char *oxo_gomocup_take_line(OxoInbox *inbox, GString *mended)
+{
+  uint8_t *depths = find_raw_depths(inbox);
+  uint8_t depth, deepest;
+  const char *line;
+
+  if (depths == NULL)
+    return oxo_inbox_line(inbox);
+
+  /* The two bytes are hidden while the line's true end is looked for. */
+  depth = depths[0];
+  deepest = depths[2];
+  depths[0] = depths[2] = '?';
+  line = oxo_inbox_line(inbox);
+  depths[0] = depth;
+  depths[2] = deepest;
+  if (line == NULL)
+    return NULL;
+  g_string_printf(mended, RAW_DEPTH_START "%u-%u%s", depth, deepest,
+                  (const char *) depths + strlen("?-?"));
+  return mended->str;
+}
 
 /* What follows `word`, if the line starts with it. */
 static const char *after_word(const char *line, const char *word)
@@ -77,8 +120,7 @@ OxoLine oxo_gomocup_parse(const char *line, const OxoRules *rules)
     OxoLineKind kind;
   } words[] = {{.word = "OK", .kind = OXO_LINE_OK},
                {.word = "ERROR", .kind = OXO_LINE_ERROR},
-               {.word = "UNKNOWN", .kind = OXO_LINE_UNKNOWN},
-               {.word = "DEBUG", .kind = OXO_LINE_OTHER}};
+               {.word = "UNKNOWN", .kind = OXO_LINE_UNKNOWN}};
   const char *rest;
 
   if (g_str_has_prefix(line, "\xef\xbb\xbf"))
@@ -89,6 +131,9 @@ OxoLine oxo_gomocup_parse(const char *line, const OxoRules *rules)
   rest = after_word(line, "MESSAGE");
   if (rest != NULL)
     return line_without_move(OXO_LINE_MESSAGE, rest);
+  rest = after_word(line, "DEBUG");
+  if (rest != NULL)
+    return line_without_move(OXO_LINE_DEBUG, rest);
   rest = after_word(line, "SUGGEST");
   if (rest != NULL)
     return parse_move(rest, OXO_LINE_SUGGEST, rules);
@@ -96,6 +141,18 @@ OxoLine oxo_gomocup_parse(const char *line, const OxoRules *rules)
     if (after_word(line, words[i].word) != NULL)
       return line_without_move(words[i].kind, line);
   return line_without_move(strstr(line, "oxo=\"1\"") != NULL ? OXO_LINE_OXO : OXO_LINE_OTHER, line);
+}
+
+void oxo_gomocup_evaluate(const OxoLine *line, const OxoRules *rules, OxoEvaluation *evaluation)
+{
+  /* These are about the opponent's turn, or are for a program that draws the search. */
+  if (after_word(line->text, "[Pondering]") != NULL || after_word(line->text, "REALTIME") != NULL)
+    return;
+
+  if (line->kind == OXO_LINE_MESSAGE)
+    oxo_evaluation_words_hear(evaluation, line->text, rules);
+  else /* the rest of a DEBUG line is not meant for people */
+    g_free(oxo_evaluation_words_read(evaluation, line->text, rules));
 }
 
 void oxo_gomocup_start(GString *out, const OxoRules *rules)

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "protocol/bot.h"
+#include "protocol/inbox.h"
+#include "records/evaluation.h"
 #include "rules/game.h"
 
 typedef enum {
@@ -10,6 +12,7 @@ typedef enum {
   OXO_LINE_ERROR,
   OXO_LINE_UNKNOWN,
   OXO_LINE_MESSAGE,
+  OXO_LINE_DEBUG,
   OXO_LINE_OXO, /* an answer to ABOUT that holds oxo="1" */
   OXO_LINE_MOVE,
   OXO_LINE_SUGGEST,
@@ -18,11 +21,18 @@ typedef enum {
 
 typedef struct {
   OxoLineKind kind;
-  const char *text; /* a message; else the whole line */
+  const char *text; /* what follows MESSAGE or DEBUG; else the whole line */
   OxoMove move;
 } OxoLine;
 
+/* Takes the next whole line from what an engine has written; or returns NULL. It lasts until the
+ * next call, and may be in `mended`. */
+const char *oxo_gomocup_take_line(OxoInbox *inbox, GString *mended);
+
 OxoLine oxo_gomocup_parse(const char *line, const OxoRules *rules);
+
+/* Adds what a MESSAGE or a DEBUG says of the move that the engine is thinking about. */
+void oxo_gomocup_evaluate(const OxoLine *line, const OxoRules *rules, OxoEvaluation *evaluation);
 
 /* These add commands to `out`. */
 void oxo_gomocup_start(GString *out, const OxoRules *rules);

@@ -191,6 +191,45 @@ bool oxo_loaded_bot_new_game(OxoLoadedBot *loaded, GError **error)
   return true;
 }
 
+static int32_t mate_of(const OxoAnswer *answer)
+{
+  int32_t plies = (int32_t) MIN(answer->plies, G_MAXINT32);
+
+  if (answer->proof == OXO_PROOF_WIN)
+    return plies;
+  return answer->proof == OXO_PROOF_LOSS ? -plies : 0;
+}
+
+static void fill_evaluation(OxoEvaluation *evaluation, const OxoAnswer *answer)
+{
+  memset(evaluation, 0, sizeof *evaluation); /* its padding too, since it may be sent */
+  evaluation->size = sizeof *evaluation;
+  evaluation->has_score = answer->has_score;
+  evaluation->score = answer->score;
+  evaluation->mate = mate_of(answer);
+  evaluation->depth = answer->depth;
+  evaluation->nodes = answer->nodes;
+  if (answer->pv != NULL) {
+    evaluation->n_pv = MIN(answer->n_pv, OXO_MAX_PV);
+    memcpy(evaluation->pv, answer->pv, evaluation->n_pv * sizeof *answer->pv);
+  }
+  if (answer->comment != NULL)
+    oxo_evaluation_set_comment(evaluation, answer->comment);
+}
+
+static void fill_reply(OxoReply *reply, const OxoAnswer *answer)
+{
+  memset(reply, 0, OXO_REPLY_HEAD_SIZE);
+  reply->plies = answer->plies;
+  reply->move = answer->move;
+  reply->proof = (uint8_t) answer->proof;
+  reply->reason = answer->resign ? OXO_REASON_RESIGNED : OXO_REASON_NONE;
+  reply->evaluated = answer->has_score || answer->plies != 0 || answer->nodes != 0 ||
+                     answer->depth != 0 || answer->pv != NULL || answer->comment != NULL;
+  if (reply->evaluated)
+    fill_evaluation(&reply->evaluation, answer);
+}
+
 bool oxo_loaded_bot_choose(OxoLoadedBot *loaded, OxoGame *game, uint64_t seed, int64_t left,
                            OxoReply *reply, const char **comment, GError **error)
 {
@@ -226,15 +265,7 @@ bool oxo_loaded_bot_choose(OxoLoadedBot *loaded, OxoGame *game, uint64_t seed, i
     answer.proof = OXO_PROOF_UNKNOWN;
   }
 
-  *reply = (OxoReply){
-      .score = answer.score,
-      .nodes = answer.nodes,
-      .plies = answer.plies,
-      .move = answer.move,
-      .has_score = answer.has_score,
-      .proof = (uint8_t) answer.proof,
-      .reason = answer.resign ? OXO_REASON_RESIGNED : OXO_REASON_NONE,
-  };
+  fill_reply(reply, &answer);
   *comment = answer.comment;
   return true;
 }

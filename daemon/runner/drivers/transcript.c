@@ -55,3 +55,19 @@ void oxo_transcript_add(OxoTranscript *transcript, char direction, const char *t
   if (write(transcript->fd, entries->str, entries->len) < 0)
     oxo_transcript_close(transcript);
 }
+
+void oxo_transcript_begin_turn(OxoTranscript *transcript, const OxoRequest *request)
+{
+  g_autoptr(GString) text = NULL;
+
+  if (transcript->fd < 0)
+    return;
+  text = g_string_new(NULL);
+  if (request->match != 0)
+    g_string_printf(text, "game %" G_GUINT64_FORMAT "/%" G_GUINT64_FORMAT ", ", request->match,
+                    request->number);
+  else if (request->number != 0)
+    g_string_printf(text, "game %" G_GUINT64_FORMAT ", ", request->number);
+  g_string_append_printf(text, "move %u", oxo_game_n_moves(request->game) + 1);
+  oxo_transcript_add(transcript, '#', text->str);
+}

@@ -4,6 +4,7 @@
 #include "config/plugin-options.h"
 #include "host/load.h"
 #include "host/services.h"
+#include "records/evaluations.h"
 #include "rules/game.h"
 
 #include <ftw.h>
@@ -219,7 +220,8 @@ static bool try_listener(const OxoTool *tool, const char *folder, size_t *stage)
                              .host = &oxo_services,
                              .folder = folder,
                              .resume_after = resume_after,
-                             .catch_up = catch_up}};
+                             .catch_up = catch_up,
+                             .next_evaluation = oxo_record_next_evaluation}};
   g_autoptr(GArray) values = NULL;
   g_autoptr(GError) error = NULL;
 

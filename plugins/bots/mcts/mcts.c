@@ -87,6 +87,7 @@ static void blunder_at_times(const OxoTurn *turn, OxoAnswer *answer)
     return;
   answer->move = turn->legal[oxo_random_below(turn->random, turn->n_legal)];
   answer->proof = OXO_PROOF_UNKNOWN;
+  answer->plies = 0;
 }
 
 static bool choose(void *self, const OxoTurn *turn, OxoAnswer *answer, OxoError *error)
@@ -108,8 +109,13 @@ static bool choose(void *self, const OxoTurn *turn, OxoAnswer *answer, OxoError 
   answer->nodes = root->visits;
   answer->has_score = best->visits > 0;
   answer->score = best->visits > 0 ? best->half_points / (2.0 * best->visits) : 0;
+  answer->n_pv = tree_trace(tree);
+  answer->pv = tree->line;
+  answer->depth = answer->n_pv;
   if (root->proof != OXO_PROOF_UNKNOWN)
     answer->proof = best->proof;
+  if (answer->proof == OXO_PROOF_WIN || answer->proof == OXO_PROOF_LOSS)
+    answer->plies = best->plies;
   if (turn->setup->options[OPTION_LEVEL].integer == LOWEST_LEVEL && best->proof != OXO_PROOF_WIN)
     blunder_at_times(turn, answer);
   return true;

@@ -337,8 +337,8 @@ void tree_grow(Tree *tree)
   back_up(tree, depth, winner);
 }
 
-/* Orders the root's children as tree_best() says. */
-static int64_t merit(const Node *child, bool root_is_drawn)
+/* Orders a node's children as tree_best() says. */
+static int64_t merit(const Node *child, bool parent_is_drawn)
 {
   int64_t support = (int64_t) child->visits + child->half_points;
 
@@ -346,20 +346,38 @@ static int64_t merit(const Node *child, bool root_is_drawn)
     return INT64_MAX - child->plies;
   if (child->proof == OXO_PROOF_LOSS)
     return INT64_MIN + child->plies;
-  if (child->proof == OXO_PROOF_DRAW && root_is_drawn)
+  if (child->proof == OXO_PROOF_DRAW && parent_is_drawn)
     return support + UINT32_MAX;
   return support;
 }
 
-const Node *tree_best(const Tree *tree)
+static const Node *best_child(const Tree *tree, const Node *node)
 {
-  const Node *root = tree->nodes;
-  const Node *children = &tree->nodes[root->first_child];
+  const Node *children = &tree->nodes[node->first_child];
   const Node *best = children;
-  bool drawn = root->proof == OXO_PROOF_DRAW;
+  bool drawn = node->proof == OXO_PROOF_DRAW;
 
-  for (const Node *child = children; child < children + root->n_children; child++)
+  for (const Node *child = children; child < children + node->n_children; child++)
     if (merit(child, drawn) > merit(best, drawn))
       best = child;
   return best;
+}
+
+const Node *tree_best(const Tree *tree)
+{
+  return best_child(tree, tree->nodes);
+}
+
+uint32_t tree_trace(Tree *tree)
+{
+  const Node *node = tree->nodes;
+  uint32_t length = 0;
+
+  while (length < OXO_MAX_PV && node->n_children > 0) {
+    node = best_child(tree, node);
+    if (node->visits == 0 && node->proof == OXO_PROOF_UNKNOWN)
+      break;
+    tree->line[length++] = node->move;
+  }
+  return length;
 }

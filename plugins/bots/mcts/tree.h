@@ -20,9 +20,10 @@ typedef struct {
   Node *nodes; /* the first is the root */
   uint32_t n_nodes, room;
   const OxoTurn *turn;
-  OxoGame *game;  /* at the root's position, between calls */
-  OxoMark mover;  /* of the children that are being added */
-  uint32_t *path; /* by depth: the nodes of the visit in hand */
+  OxoGame *game;            /* at the root's position, between calls */
+  OxoMark mover;            /* of the children that are being added */
+  uint32_t *path;           /* by depth: the nodes of the visit in hand */
+  OxoMove line[OXO_MAX_PV]; /* from tree_trace() */
 } Tree;
 
 /* With room for the root, its children, and `room` more nodes. Returns NULL if memory is short. */
@@ -38,3 +39,7 @@ void tree_grow(Tree *tree);
 /* The root's child to play: the quickest win; else a proved draw, if nothing can be better; else
  * the move with most visits and points that is not lost; else the slowest loss. */
 const Node *tree_best(const Tree *tree);
+
+/* Sets `line` to the best move, the best answer to that and so on, as far as they have been
+ * visited. Returns how many those are. */
+uint32_t tree_trace(Tree *tree);

@@ -245,6 +245,8 @@ static bool choose(void *self, const OxoTurn *turn, OxoAnswer *answer, OxoError 
       refine(solver, turn, answer);
   }
   answer->nodes = solver->budget.nodes;
+  answer->has_score = answer->proof == OXO_PROOF_DRAW; /* of 0 */
+  answer->depth = answer->has_score ? turn->setup->max_moves - turn->n_history : answer->plies;
   return true;
 }
 

@@ -53,6 +53,7 @@ typedef struct {
   Shared shared;
   unsigned n_searches;
   Search searches[MAX_THREADS]; /* the first runs on the host's thread, and gives the answer */
+  OxoMove line[OXO_MAX_PV];     /* that the last answer expects */
 } Player;
 
 static int suits(const OxoSetup *setup, OxoError *error)
@@ -248,6 +249,25 @@ static void *run_thread(void *search)
   return NULL;
 }
 
+/* Follows the table's moves from the best one, for as many plies as were searched. */
+static uint32_t trace_line(const Search *search, OxoMove line[OXO_MAX_PV])
+{
+  Board *board = search->board;
+  int spot = search->best;
+  uint32_t length = 0;
+
+  do {
+    line[length++] = board_move(board, spot);
+    board_play(board, spot);
+    spot = shared_recall(search->shared, board->totals.key, 0).spot;
+  } while (length < OXO_MAX_PV && (int) length < search->depth && spot != NO_SPOT &&
+           spot < board->end && board_allows(board, spot));
+
+  for (uint32_t i = 0; i < length; i++)
+    board_undo(board);
+  return length;
+}
+
 static void think(Player *player, const OxoTurn *turn, int64_t began, int depth, OxoAnswer *answer)
 {
   Search *first = player->searches;
@@ -274,6 +294,9 @@ static void think(Player *player, const OxoTurn *turn, int64_t began, int depth,
   answer->move = board_move(first->board, first->best);
   answer->has_score = true;
   answer->score = first->score;
+  answer->depth = (uint32_t) first->depth;
+  answer->n_pv = trace_line(first, player->line);
+  answer->pv = player->line;
 }
 
 /* Its search leaves moves out, so it claims no proof but a line that it makes at once. */

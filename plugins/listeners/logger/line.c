@@ -6,7 +6,8 @@
 #define FIXED_ROOM 1024 /* for the keys, numbers and rules of one record, and any surplus */
 #define ESCAPED_BYTE 6  /* the longest that a byte of text becomes, as in \u001f */
 #define MAX_DIGITS 20   /* of a uint64_t */
-#define ROOM_PER_MOVE (sizeof(Cell) + sizeof "X,4294967295") /* its cell, mark and time */
+#define ROOM_PER_MOVE (sizeof(Cell) + sizeof "X,4294967295,{}") /* its cell, mark and time */
+#define EVALUATION_BYTE 16 /* the longest that a byte of packed evaluations becomes */
 
 #define PUT(p, literal) ((char *) mempcpy(p, literal, sizeof(literal) - 1))
 
@@ -17,16 +18,18 @@ typedef struct {
 } Cell;
 
 struct LineWriter {
+  const OxoContext *context;
   const OxoHost *host;
   uint32_t columns, rows; /* of the last record's board */
   Cell *cells;            /* the names on that board */
 };
 
-LineWriter *line_writer_new(const OxoHost *host)
+LineWriter *line_writer_new(const OxoContext *context)
 {
   LineWriter *writer = g_new0(LineWriter, 1);
 
-  writer->host = host;
+  writer->context = context;
+  writer->host = context->host;
   return writer;
 }
 
@@ -91,21 +94,18 @@ static void name_cells(LineWriter *writer, const OxoRules *rules)
   }
 }
 
-static char *put_moves(LineWriter *writer, char *p, const OxoRecord *record)
+static char *put_moves(const LineWriter *writer, char *p, const OxoMove *moves, uint32_t n_moves)
 {
-  const OxoMove *moves = record->moves, *end = moves + record->n_moves;
-  const Cell *cells;
+  const OxoMove *end = moves + n_moves;
+  const Cell *cells = writer->cells;
 
-  if (writer->columns != record->rules->columns || writer->rows != record->rules->rows)
-    name_cells(writer, record->rules);
-  cells = writer->cells;
   for (; moves < end; moves++) {
     Cell cell = cells[*moves];
 
     memcpy(p, &cell, sizeof cell);
     p += cell.length;
   }
-  return record->n_moves > 0 ? p - 1 : p; /* without the last space */
+  return n_moves > 0 ? p - 1 : p; /* without the last space */
 }
 
 static char *put_marks(char *p, const OxoRecord *record)
@@ -135,7 +135,73 @@ static char *put_times(char *p, const OxoRecord *record)
   return PUT(p, "]");
 }
 
-static char *put_record(LineWriter *writer, char *p, const OxoRecord *record)
+static char *put_signed(char *p, int64_t number)
+{
+  if (number < 0)
+    *p++ = '-';
+  return put_number(p, number < 0 ? -(uint64_t) number : (uint64_t) number);
+}
+
+/* A score that is not whole has six significant digits at most. */
+static char *put_score(char *p, double score)
+{
+  if (score == (double) (int64_t) score)
+    return put_signed(p, (int64_t) score);
+  return p + strlen(g_ascii_formatd(p, G_ASCII_DTOSTR_BUF_SIZE, "%g", score));
+}
+
+/* Only a damaged store has a line with a cell that is off the board. */
+static uint32_t count_cells_on_board(const LineWriter *writer, const OxoEvaluation *evaluation)
+{
+  uint32_t count = 0;
+
+  while (count < evaluation->n_pv && evaluation->pv[count] < writer->columns * writer->rows)
+    count++;
+  return count;
+}
+
+/* The object but for its closing brace. */
+static char *put_evaluation(const LineWriter *writer, char *p, const OxoEvaluation *evaluation)
+{
+  char *start = p;
+
+  if (evaluation->has_score)
+    p = put_score(PUT_KEY(p, "score"), evaluation->score);
+  if (evaluation->mate != 0)
+    p = put_signed(PUT_KEY(p, "mate"), evaluation->mate);
+  p = PUT_COUNT(p, "depth", evaluation->depth);
+  p = PUT_COUNT(p, "nodes", evaluation->nodes);
+  if (evaluation->n_pv != 0) {
+    p = PUT(p, ",\"pv\":\"");
+    p = PUT(put_moves(writer, p, evaluation->pv, count_cells_on_board(writer, evaluation)), "\"");
+  }
+  p = PUT_OPTIONAL_TEXT(p, "comment", evaluation->comment);
+  *start = '{'; /* over the comma before its first key */
+  return MAX(p, start + 1);
+}
+
+static char *put_evaluations(const LineWriter *writer, char *p, const OxoRecord *record)
+{
+  OxoEvaluation evaluation = {.size = sizeof evaluation};
+  bool has_more = writer->context->next_evaluation(record, &evaluation);
+
+  if (!has_more)
+    return p;
+  p = PUT_KEY(p, "evaluations");
+  for (uint32_t i = 0; i < record->n_moves; i++) {
+    *p++ = i == 0 ? '[' : ',';
+    if (has_more && evaluation.index == i) {
+      p = put_evaluation(writer, p, &evaluation);
+      has_more = writer->context->next_evaluation(record, &evaluation);
+    } else {
+      *p++ = '{';
+    }
+    *p++ = '}';
+  }
+  return PUT(p, "]");
+}
+
+static char *put_record(const LineWriter *writer, char *p, const OxoRecord *record)
 {
   const OxoHost *host = writer->host;
 
@@ -149,7 +215,7 @@ static char *put_record(LineWriter *writer, char *p, const OxoRecord *record)
   p = PUT_TEXT(p, "winner", host->mark_name(record->winner));
   p = PUT_TEXT(p, "reason", host->reason_name(record->reason));
   p = PUT(p, ",\"moves\":\"");
-  p = put_moves(writer, p, record);
+  p = put_moves(writer, p, record->moves, record->n_moves);
   if (record->marks != NULL)
     p = put_marks(PUT(p, "\",\"marks\":\""), record);
   if (record->rated)
@@ -172,6 +238,8 @@ static char *put_record(LineWriter *writer, char *p, const OxoRecord *record)
   p = PUT_OPTIONAL_TEXT(p, "x-spec", record->x_spec);
   p = PUT_OPTIONAL_TEXT(p, "o-spec", record->o_spec);
   p = put_times(p, record);
+  if (record->evaluations_size > 0)
+    p = put_evaluations(writer, p, record);
   return PUT(p, "}\n");
 }
 
@@ -180,7 +248,8 @@ static size_t room_for(const OxoRecord *record)
   size_t texts = strlen(record->x) + strlen(record->o) + strlen(record->tag) +
                  strlen(record->detail) + strlen(record->x_spec) + strlen(record->o_spec);
 
-  return FIXED_ROOM + ESCAPED_BYTE * texts + ROOM_PER_MOVE * record->n_moves;
+  return FIXED_ROOM + ESCAPED_BYTE * texts + ROOM_PER_MOVE * record->n_moves +
+         (size_t) EVALUATION_BYTE * record->evaluations_size;
 }
 
 void line_writer_append(LineWriter *writer, GString *out, const OxoRecord *record)
@@ -188,6 +257,8 @@ void line_writer_append(LineWriter *writer, GString *out, const OxoRecord *recor
   size_t start = out->len;
   const char *end;
 
+  if (writer->columns != record->rules->columns || writer->rows != record->rules->rows)
+    name_cells(writer, record->rules);
   g_string_set_size(out, start + room_for(record));
   end = put_record(writer, out->str + start, record);
   g_string_truncate(out, (size_t) (end - out->str));

@@ -7,7 +7,7 @@
 
 typedef struct LineWriter LineWriter;
 
-LineWriter *line_writer_new(const OxoHost *host);
+LineWriter *line_writer_new(const OxoContext *context);
 void line_writer_free(LineWriter *writer);
 void line_writer_append(LineWriter *writer, GString *out, const OxoRecord *record);
 

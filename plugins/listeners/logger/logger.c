@@ -132,7 +132,7 @@ static bool open_logger(const OxoContext *context, void **self, OxoError *error)
                      .max_size = (int64_t) (context->options[OPTION_MAX_SIZE].number * MIB),
                      .keep = context->options[OPTION_KEEP].integer,
                      .waiting = g_string_new(NULL),
-                     .writer = line_writer_new(context->host)};
+                     .writer = line_writer_new(context)};
   if (!open_file(logger, &sequence, error)) {
     close_logger(logger);
     return false;

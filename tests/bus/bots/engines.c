@@ -127,6 +127,7 @@ static void test_is_told_the_rules_and_then_its_limits(void)
               "< INFO thread_num 1\n"
               "< INFO max_node 9\n"
               "< INFO max_depth 3\n"
+              "# game 1, move 1\n"
               "< INFO time_left 8000\n"
               "< BEGIN\n"
               "> ?,?\n");
