@@ -83,6 +83,7 @@
       - `draw-score` (d), `draw-moves`, `draw-after`: a draw once both stay within this of 0 for that many moves each (8), counting from that ply (1)
       - `max-moves`: a draw at this many plies. These three ways end a game as `adjudicated`
       - `restart` (b): each bot has a new process for each game (false)
+      - `extended-from`: the numbers of games that Extend has raised, as in `30,60`, where they decide the order of play
     -->
     <method name="NewMatch">
       <arg name="players" type="as" direction="in"/>
@@ -105,6 +106,7 @@
       - `limit`: 100, and at most 1,000
       - `newest-first` (b): the opposite order
       - `player`, `status`, `reason`, `tag`, `match`: only games that have this
+      - `feedback` (b): as `player` may be shown them, with no spec, detail or comment of its opponents
     -->
     <method name="ListGames">
       <arg name="filter" type="a{sv}" direction="in"/>

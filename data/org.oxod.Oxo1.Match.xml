@@ -23,6 +23,15 @@
     -->
     <method name="Resume"/>
     <!--
+      Extend:
+      @games: The new number for each pairing, which must be larger; or 0 for no limit.
+
+      A finished match goes on as if it were resumed, and sends MatchOver again. Any other stays in
+      its state. It fails for a shard, for a match that is cancelled or has failed, and once an SPRT
+      has its verdict.
+    -->
+    <method name="Extend"><arg name="games" type="t" direction="in"/></method>
+    <!--
       Cancel:
 
       Ends the match, and keeps the games that it has played.
@@ -51,12 +60,16 @@
       - `format`, and `shard` if it is one
       - `rules-hash`: the SHA-256 of the game plugin's file, if the rules are one's
       - `reasons` (a{st}): how many games ended in each way
-      - `standings` (aa{sv}), best first: `name`, `wins`, `losses`, `draws`, `forfeits`, `score` (0 to 1), `elo` (against its opponents), `elo-error` (half the 95% interval), `spec`, `hash` (SHA-256 of its file)
+      - `standings` (aa{sv}), best first: `name`, `wins`, `losses`, `draws`, `forfeits`, `score` (0 to 1), `elo` (against its opponents), `elo-error` (half the 95% interval), `spec`, `hash` (SHA-256 of its file), `mean-time` (d: milliseconds a move), `mean-depth` (d: of the moves that have one)
       - `pairs` (aa{sv}): `first`, `second`, and for the first `wins`, `losses`, `draws`, `score`, `penta` (at: pairs that scored 0 to 2), `elo`, `elo-error`, `los` (0 to 1)
       - `sprt` (a{sv}), if there is one: `llr`, `lower`, `upper`, `verdict` (`h0`, `h1` or empty), `elo0`, `elo1`, `model`, `path` (a(td): games played and LLR)
       - `excluded` (aa{sv}): `name` and `error` for each bot that was left out
       - `distinct`: how many games differ; past 255 it is an estimate, good to about 6%
       - `warnings` (as): reasons to doubt the figures
+      - `first-mover`: X's score, from 0 to 1
+      - `openings` (aa{sv}): up to ten in which a side has three quarters of the points, the most one-sided first: `number` (from 1), `moves`, `x-wins`, `o-wins`, `draws`, `first-mover`
+      - `options` (a{sv}): as from GetOptions, with the defaults that shape the games. It has no `openings` if they are over 64 KiB
+      - `opening-count`: how many openings were given, if any
     -->
     <method name="Report"><arg name="report" type="a{sv}" direction="out"/></method>
     <!--
@@ -79,6 +92,45 @@
       <arg name="pairs" type="aa{sv}" direction="out"/>
     </method>
     <!--
+      ReportFor:
+      @player: One of Players.
+      @report: As from Report, with that player's `pairs` alone.
+
+      What may be given to that player's author. It has nobody else's spec, error or warning, and a
+      name with a path in it loses its options. The `feedback` filter of ListGames does the same for
+      games.
+    -->
+    <method name="ReportFor">
+      <arg name="player" type="s" direction="in"/>
+      <arg name="report" type="a{sv}" direction="out"/>
+    </method>
+    <!--
+      ListLive:
+      @games: In the order of their numbers.
+
+      The games that are being played. They have no id yet, and after a pause are played again.
+
+      - `number`, `x`, `o`, `moves`: as in a game's record
+      - `board` (as), `turn`: as a game's properties
+      - `thinking`: the milliseconds that this turn has taken so far
+      - `time-left` (a{st}): the milliseconds on each side's clock now, if it has a `game-time`
+      - `evaluation` (a{sv}): the last move's, as from a game's ListEvaluations
+      - `latest-evaluations` (a{sa{sv}}): by side, the last that each has given
+    -->
+    <method name="ListLive"><arg name="games" type="aa{sv}" direction="out"/></method>
+    <!--
+      Watch:
+
+      Has Live sent, until this caller calls Unwatch or leaves the bus.
+    -->
+    <method name="Watch"/>
+    <!--
+      Unwatch:
+
+      Ends this caller's Watch, if it has one.
+    -->
+    <method name="Unwatch"/>
+    <!--
       GetOptions:
       @options: Those that NewMatch was given, and always `seed` and `rated`.
 
@@ -96,6 +148,14 @@
     -->
     <method name="AddGames"><arg name="text" type="s" direction="in"/></method>
 
+    <!--
+      Live:
+      @game: As from ListLive.
+
+      A game has begun or moved on, and some caller is watching. It comes at most ten times a second
+      for a game, and eighty for all matches together, so moves and whole games can go unseen.
+    -->
+    <signal name="Live"><arg name="game" type="a{sv}"/></signal>
     <!--
       MatchOver:
       @state: `finished`, `cancelled` or `failed`.

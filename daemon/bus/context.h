@@ -9,6 +9,7 @@
 #define OXO_N_KINDS_OF_OBJECT 4
 
 typedef struct OxoBus OxoBus;
+typedef struct OxoLive OxoLive;
 
 struct OxoBus {
   GDBusConnection *connection;
@@ -24,6 +25,9 @@ struct OxoBus {
 
   /* analysis-call.c's. */
   unsigned n_analyses;
+
+  /* match-live.c's. */
+  OxoLive *live;
 
   /* match-signals.c's. */
   GPtrArray *progressed; /* matches whose Played is not announced yet */

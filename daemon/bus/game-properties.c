@@ -1,5 +1,6 @@
 #include "bus/game-properties.h"
 
+#include "records/formats.h"
 #include "rules/edition.h"
 
 GVariant *oxo_game_properties_cells(const OxoRules *rules, const OxoMove *moves, unsigned n_moves)
@@ -12,22 +13,6 @@ GVariant *oxo_game_properties_cells(const OxoRules *rules, const OxoMove *moves,
     pairs[2 * i + 1] = moves[i] % rules->columns;
   }
   return g_variant_new_fixed_array(G_VARIANT_TYPE("(uu)"), pairs, n_moves, 2 * sizeof *pairs);
-}
-
-GVariant *oxo_game_properties_board(const OxoGame *game)
-{
-  const OxoRules *rules = oxo_game_rules(game);
-  const uint8_t *cells = oxo_game_cells(game);
-  GVariant *rows[OXO_MAX_SIDE];
-
-  for (unsigned row = 0; row < rules->rows; row++) {
-    char text[OXO_MAX_SIDE + 1] = {0};
-
-    for (unsigned column = 0; column < rules->columns; column++)
-      text[column] = ".XO"[cells[row * rules->columns + column]];
-    rows[row] = g_variant_new_string(text);
-  }
-  return g_variant_new_array(G_VARIANT_TYPE_STRING, rows, rules->rows);
 }
 
 static GVariant *get_winning_line(const OxoGame *game)
@@ -66,7 +51,7 @@ GVariant *oxo_game_properties_get(const OxoCall *call, const char *name)
   const OxoRules *rules = oxo_game_rules(table->game);
 
   if (g_str_equal(name, "Board"))
-    return oxo_game_properties_board(table->game);
+    return oxo_board_variant(table->game);
   if (g_str_equal(name, "Turn"))
     return g_variant_new_string(oxo_mark_name(oxo_table_state_turn(state)));
   if (g_str_equal(name, "MoveCount"))

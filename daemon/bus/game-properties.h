@@ -8,6 +8,3 @@ GVariant *oxo_game_properties_get(const OxoCall *call, const char *name);
 
 /* Cells as a floating a(uu) of rows and columns. */
 GVariant *oxo_game_properties_cells(const OxoRules *rules, const OxoMove *moves, unsigned n_moves);
-
-/* A floating "as", with a string for each row. */
-GVariant *oxo_game_properties_board(const OxoGame *game);

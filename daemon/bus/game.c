@@ -213,7 +213,7 @@ static bool get_board(OxoCall *call, GError **error)
                      call->table->id, oxo_game_n_moves(game), n_moves);
   earlier = oxo_game_new(oxo_game_rules(game));
   oxo_game_replay(earlier, oxo_game_moves(game), n_moves);
-  oxo_reply(call->invocation, "(@as)", oxo_game_properties_board(earlier));
+  oxo_reply(call->invocation, "(@as)", oxo_board_variant(earlier));
   return true;
 }
 

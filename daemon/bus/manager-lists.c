@@ -4,6 +4,7 @@
 #include "base/keys.h"
 #include "bus/query.h"
 #include "bus/reply.h"
+#include "matches/feedback.h"
 #include "matches/report.h"
 #include "records/formats.h"
 
@@ -26,7 +27,7 @@ enum {
 
 typedef struct {
   uint64_t after, before, after_sequence, limit, match;
-  bool newest_first;
+  bool newest_first, feedback;
   char *player, *status, *reason, *tag;
   OxoMatchState state;
   uint64_t given;
@@ -56,6 +57,7 @@ static const OxoKey keys[] = {
      .scope = EXPORT},
     {.name = "newest-first", .type = OXO_KEY_FLAG, .offset = AT(newest_first)},
     {.name = "player", .type = OXO_KEY_TEXT, .offset = AT(player), .max = MAX_TEXT},
+    {.name = "feedback", .type = OXO_KEY_FLAG, .offset = AT(feedback), .scope = GAMES},
     {.name = "status", .type = OXO_KEY_TEXT, .offset = AT(status), .max = MAX_TEXT, .scope = GAMES},
     {.name = "reason", .type = OXO_KEY_TEXT, .offset = AT(reason), .max = MAX_TEXT, .scope = GAMES},
     {.name = "tag", .type = OXO_KEY_TEXT, .offset = AT(tag), .max = MAX_TEXT},
@@ -125,6 +127,24 @@ static bool follows_ids(const Filter *filter)
          filter->match == 0;
 }
 
+typedef struct {
+  const char *player;
+  OxoRowFunc func;
+  void *data;
+} Screen;
+
+/* Passes a game on as its player may be shown it. */
+static bool screen_game(const OxoRow *row, void *data)
+{
+  const Screen *screen = data;
+  g_auto(OxoFeedback) feedback;
+  OxoRow shown = *row;
+
+  oxo_feedback_init(&feedback, &row->record, screen->player);
+  shown.record = feedback.record;
+  return screen->func(&shown, screen->data);
+}
+
 static bool visit_games(OxoStore *reader, const Filter *filter, OxoRowFunc func, void *data,
                         GError **error)
 {
@@ -138,6 +158,8 @@ static bool visit_games(OxoStore *reader, const Filter *filter, OxoRowFunc func,
                     .tag = filter->tag,
                     .has_status = filter->status != NULL};
 
+  if (filter->feedback && filter->player == NULL)
+    return OXO_THROW(error, INVALID_ARGS, "feedback needs a player");
   if (filter->status != NULL && !oxo_status_parse(filter->status, &query.status, error))
     return false;
   if (filter->reason != NULL && !oxo_reason_parse(filter->reason, &query.reason, error))
@@ -147,6 +169,9 @@ static bool visit_games(OxoStore *reader, const Filter *filter, OxoRowFunc func,
     return false;
   if (follows_ids(filter) && !oxo_store_stop_before_imports(reader, &query, error))
     return false;
+  if (filter->feedback)
+    return oxo_store_visit(reader, &query, screen_game,
+                           &(Screen){.player = filter->player, .func = func, .data = data}, error);
   return oxo_store_visit(reader, &query, func, data, error);
 }
 

@@ -2,6 +2,7 @@
 
 #include "bus/emit.h"
 #include "bus/game-signals.h"
+#include "bus/match-live.h"
 #include "bus/object-path.h"
 #include "bus/reply.h"
 #include "matches/report.h"
@@ -48,7 +49,8 @@ static void on_progressed(OxoMatch *match, void *data)
     bus->progress_timer = g_timeout_add(PROGRESS_MS, emit_progress, bus);
 }
 
-/* A match that has ended, until its MatchOver is sent. Its row no longer changes. */
+/* A match that has ended, until its MatchOver is sent. Its row does not change meanwhile: Extend
+ * waits in the same queue. */
 typedef struct {
   OxoBus *bus;
   OxoMatch *match;
@@ -59,7 +61,7 @@ static bool make_report(void *data, OxoStore *store, GError **error)
 {
   Conclusion *conclusion = data;
 
-  conclusion->report = oxo_match_report(store, conclusion->match->row, true, error);
+  conclusion->report = oxo_match_report(store, conclusion->match->row, OXO_EVERY_PLAYER, error);
   return conclusion->report != NULL;
 }
 
@@ -106,6 +108,7 @@ static void on_changed(OxoMatch *match, void *data)
 
   oxo_emit_match_properties(
       bus, match, (const char *[]){"State", "Error", "Total", progressed ? "Played" : NULL, NULL});
+  oxo_match_live_update(bus);
   if (oxo_match_state_is_final(match->row->state))
     conclude(bus, match);
 }
@@ -170,6 +173,7 @@ static void on_removed(uint64_t id, void *data)
   oxo_waiters_wake(bus->match_waiters, id, ENDED,
                    g_variant_new("(s)", oxo_match_states[OXO_MATCH_CANCELLED]));
   oxo_mergers_forget(bus->mergers, id);
+  oxo_match_live_forget(bus, id);
   oxo_table_registry_forget_match(bus->parts.tables, id);
   oxo_sweeper_wake(bus->parts.sweeper);
   oxo_emit_manager(bus, "MatchRemoved", OXO_MATCHES, id);
@@ -187,12 +191,14 @@ void oxo_match_signals_start(OxoBus *bus)
 
   bus->progressed = g_ptr_array_new_with_free_func((GDestroyNotify) oxo_match_unref);
   bus->concluding = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+  oxo_match_live_start(bus);
   oxo_match_registry_observe(bus->parts.matches, &observer);
 }
 
 void oxo_match_signals_stop(OxoBus *bus)
 {
   g_clear_handle_id(&bus->progress_timer, g_source_remove);
+  oxo_match_live_stop(bus);
   g_ptr_array_unref(bus->progressed);
   g_hash_table_unref(bus->concluding);
 }

@@ -1,11 +1,14 @@
 #include "bus/match.h"
 
+#include "base/error.h"
 #include "base/keys.h"
+#include "bus/match-live.h"
 #include "bus/match-properties.h"
 #include "bus/match-signals.h"
 #include "bus/object-path.h"
 #include "bus/query.h"
 #include "bus/reply.h"
+#include "matches/feedback.h"
 #include "matches/merge.h"
 #include "matches/report.h"
 #include "oxo-interfaces.h"
@@ -22,20 +25,41 @@ static bool pause_match(OxoCall *call, GError **error)
   return true;
 }
 
-static bool resume(OxoCall *call, GError **error)
+/* `deed` is to be done to the match, and would start its bots. */
+static bool check_may_start(const OxoCall *call, const char *deed, GError **error)
 {
+  g_autofree char *whole_deed = g_strconcat(deed, " a match whose bots were given by path", NULL);
   const OxoParts *parts = &call->bus->parts;
 
   if (oxo_match_needs_trust(call->match) &&
-      !oxo_identity_check_trust(call->identity, "resume a match whose bots were given by path",
-                                error))
+      !oxo_identity_check_trust(call->identity, whole_deed, error))
     return false;
   if (!oxo_catalogue_has_room(parts->catalogue, error))
     return false;
-  if (!oxo_work_has_room(parts->work, error))
+  return oxo_work_has_room(parts->work, error);
+}
+
+static bool resume(OxoCall *call, GError **error)
+{
+  if (!check_may_start(call, "resume", error))
     return false;
   return oxo_match_resume(call->match, call->identity->environment, oxo_reply_when_done,
                           call->invocation, error);
+}
+
+static bool extend(OxoCall *call, GError **error)
+{
+  uint64_t games;
+
+  g_variant_get(call->arguments, "(t)", &games);
+  if (games > OXO_MAX_GAMES)
+    return OXO_THROW(error, INVALID_ARGS, "games may be at most %" G_GUINT64_FORMAT, OXO_MAX_GAMES);
+  if (!check_may_start(call, "extend", error))
+    return false;
+  oxo_order_hold(call->bus->order, call->invocation);
+  oxo_match_extend(call->match, games, call->identity->environment, oxo_reply_when_done,
+                   call->invocation);
+  return true;
 }
 
 static bool cancel(OxoCall *call, GError **error)
@@ -115,7 +139,7 @@ static bool get_options(OxoCall *call, GError **error)
 static GVariant *read_report(OxoStore *reader, G_GNUC_UNUSED GVariant *arguments,
                              const OxoMatchRow *row, GError **error)
 {
-  GVariant *value = oxo_match_report(reader, row, true, error);
+  GVariant *value = oxo_match_report(reader, row, OXO_EVERY_PLAYER, error);
 
   return as_reply(value);
 }
@@ -128,7 +152,7 @@ static bool report(OxoCall *call, GError **error)
 static GVariant *read_summary(OxoStore *reader, G_GNUC_UNUSED GVariant *arguments,
                               const OxoMatchRow *row, GError **error)
 {
-  GVariant *value = oxo_match_report(reader, row, false, error);
+  GVariant *value = oxo_match_report(reader, row, OXO_NO_PLAYER, error);
 
   return as_reply(value);
 }
@@ -136,6 +160,22 @@ static GVariant *read_summary(OxoStore *reader, G_GNUC_UNUSED GVariant *argument
 static bool summarize(OxoCall *call, GError **error)
 {
   return oxo_query_start(call, read_summary, error);
+}
+
+static GVariant *read_feedback(OxoStore *reader, GVariant *arguments, const OxoMatchRow *row,
+                               GError **error)
+{
+  const char *player;
+  GVariant *value;
+
+  g_variant_get(arguments, "(&s)", &player);
+  value = oxo_feedback_report(reader, row, player, error);
+  return as_reply(value);
+}
+
+static bool report_for(OxoCall *call, GError **error)
+{
+  return oxo_query_start(call, read_feedback, error);
 }
 
 static GVariant *read_pairs(OxoStore *reader, GVariant *arguments, const OxoMatchRow *row,
@@ -231,12 +271,17 @@ static GArray *newest_matches(OxoBus *bus, unsigned count, GError **error)
 static const OxoMethod methods[] = {
     {.name = "Pause", .func = pause_match},
     {.name = "Resume", .func = resume, .needs_identity = oxo_call_always},
+    {.name = "Extend", .func = extend, .needs_identity = oxo_call_always},
     {.name = "Cancel", .func = cancel},
     {.name = "Delete", .func = delete_match},
     {.name = "Wait", .func = oxo_match_signals_wait},
     {.name = "Report", .func = report},
     {.name = "Summarize", .func = summarize},
     {.name = "ListPairs", .func = list_pairs},
+    {.name = "ReportFor", .func = report_for},
+    {.name = "ListLive", .func = oxo_match_live_list},
+    {.name = "Watch", .func = oxo_match_live_watch},
+    {.name = "Unwatch", .func = oxo_match_live_unwatch},
     {.name = "GetOptions", .func = get_options},
     {.name = "AddGames", .func = add_games, .needs_identity = oxo_call_always},
     {0},

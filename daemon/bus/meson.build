@@ -18,6 +18,7 @@ sources = files(
   'manager-new.c',
   'manager-plugins.c',
   'manager.c',
+  'match-live.c',
   'match-properties.c',
   'match-signals.c',
   'match.c',

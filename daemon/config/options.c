@@ -7,9 +7,9 @@
 
 #define DEFAULT_GAMES 100
 #define DEFAULT_ERROR_RATE 0.05
-#define MAX_GAMES UINT64_C(1000000000000)
 #define MAX_RANDOM_PLIES 40
 #define MAX_ELO 2000
+#define MAX_EXTENSIONS_BYTES 8192
 #define MAX_SCORE 1000000000
 #define DEFAULT_RESIGN_MOVES 3
 #define DEFAULT_DRAW_MOVES 8
@@ -38,7 +38,7 @@ static const OxoKey keys[] = {
     {"tag", OXO_KEY_TEXT, AT(tag), .max = 4 * OXO_MAX_NAME, .scope = PLAY},
     {"moves", OXO_KEY_TEXT, AT(moves), .max = 16 * OXO_MAX_MOVES, .scope = OXO_FOR_GAME},
     {"time-persons", OXO_KEY_FLAG, AT(time_persons), .scope = OXO_FOR_GAME},
-    {"games", OXO_KEY_COUNT, AT(games), .max = MAX_GAMES, .scope = OXO_FOR_MATCH},
+    {"games", OXO_KEY_COUNT, AT(games), .max = OXO_MAX_GAMES, .scope = OXO_FOR_MATCH},
     {"format", OXO_KEY_CHOICE, AT(format), .choices = oxo_match_formats, .scope = OXO_FOR_MATCH},
     {"concurrency", OXO_KEY_COUNT, AT(concurrency), .max = OXO_MAX_CONCURRENCY,
      .scope = OXO_FOR_MATCH},
@@ -70,6 +70,8 @@ static const OxoKey keys[] = {
     {"max-moves", OXO_KEY_COUNT, AT(adjudication.max_moves), .max = OXO_MAX_MOVES,
      .scope = OXO_FOR_MATCH},
     {"restart", OXO_KEY_FLAG, AT(restart), .scope = OXO_FOR_MATCH},
+    {"extended-from", OXO_KEY_TEXT, AT(extended_from), .max = MAX_EXTENSIONS_BYTES,
+     .scope = OXO_FOR_MATCH},
     {0},
 };
 
@@ -185,6 +187,26 @@ GVariant *oxo_options_describe(const OxoOptions *options, uint64_t seed, bool ra
   return g_variant_dict_end(&out);
 }
 
+void oxo_options_describe_defaults(const OxoOptions *options, GVariantDict *out)
+{
+  static const char *const always[] = {"games", "format", "margin", "start-time", "memory"};
+  uint64_t wanted = 0;
+
+  for (size_t i = 0; i < G_N_ELEMENTS(always); i++)
+    wanted |= oxo_keys_bit(keys, always[i]);
+  if (options->adjudication.resign_moves != 0)
+    wanted |= oxo_keys_bit(keys, "resign-moves");
+  if (options->adjudication.draw_moves != 0)
+    wanted |= oxo_keys_bit(keys, "draw-moves");
+  if (options->has_sprt)
+    wanted |= oxo_keys_bit(keys, "sprt-alpha") | oxo_keys_bit(keys, "sprt-beta") |
+              oxo_keys_bit(keys, "sprt-model");
+  oxo_keys_describe(keys, options, wanted, out);
+
+  if (!oxo_options_has(options, "move-time") && options->control.game_time == 0)
+    g_variant_dict_insert(out, "move-time", "t", (uint64_t) OXO_DEFAULT_MOVE_TIME);
+}
+
 char *oxo_options_write(const OxoOptions *options)
 {
   static const char *const in_records[] = {"seed", "rated", "tag", "moves"};
@@ -193,6 +215,20 @@ char *oxo_options_write(const OxoOptions *options)
   for (size_t i = 0; i < G_N_ELEMENTS(in_records); i++)
     given &= ~oxo_keys_bit(keys, in_records[i]);
   return oxo_keys_write(keys, options, given);
+}
+
+char *oxo_options_write_extended(const OxoOptions *options, uint64_t games,
+                                 const char *extended_from)
+{
+  OxoOptions changed = *options; /* it only borrows, and is not counted */
+
+  changed.games = games;
+  changed.given |= oxo_keys_bit(keys, "games");
+  if (extended_from != NULL) {
+    changed.extended_from = (char *) extended_from;
+    changed.given |= oxo_keys_bit(keys, "extended-from");
+  }
+  return oxo_options_write(&changed);
 }
 
 OxoOptions *oxo_options_read(const char *text, GError **error)
@@ -209,18 +245,36 @@ OxoOptions *oxo_options_read(const char *text, GError **error)
   return g_steal_pointer(&options);
 }
 
-OxoOptions *oxo_options_read_briefly(const char *text, GError **error)
+/* Where the list starts, in options as they are stored; or NULL. Tabs part its items. */
+static const char *find_openings(const char *text)
 {
   const char *line = g_str_has_prefix(text, "openings=") ? text : strstr(text, "\nopenings=");
+
+  return line != NULL ? strchr(line, '=') + 1 : NULL;
+}
+
+uint64_t oxo_options_count_openings(const char *text)
+{
+  const char *list = find_openings(text);
+  size_t length = list != NULL ? strcspn(list, "\n") : 0;
+  uint64_t count = length > 0 ? 1 : 0;
+
+  for (size_t i = 0; i < length; i++)
+    count += list[i] == '\t';
+  return count;
+}
+
+OxoOptions *oxo_options_read_briefly(const char *text, GError **error)
+{
+  const char *list = find_openings(text);
   g_autoptr(GString) brief = NULL;
 
-  if (line == NULL)
+  if (list == NULL)
     return oxo_options_read(text, error);
-  if (*line == '\n')
-    line++;
-  /* Tabs part the openings, so this keeps the first, and then the lines after theirs. */
-  brief = g_string_new_len(text, line + strcspn(line, "\t\n") - text);
-  g_string_append(brief, strchrnul(line, '\n'));
+
+  /* This keeps the first, and then the lines after theirs. */
+  brief = g_string_new_len(text, list + strcspn(list, "\t\n") - text);
+  g_string_append(brief, strchrnul(list, '\n'));
   return oxo_options_read(brief->str, error);
 }
 

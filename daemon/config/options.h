@@ -7,6 +7,7 @@
 #include <oxo/game.h>
 
 #define OXO_MAX_CONCURRENCY 256
+#define OXO_MAX_GAMES UINT64_C(1000000000000) /* for each pairing */
 
 /* Stored games and matches rely on the defaults, so these can never change. */
 #define OXO_DEFAULT_MOVE_TIME 1000 /* milliseconds, as are the next two */
@@ -65,8 +66,9 @@ typedef struct {
   uint64_t games, concurrency, random_plies;
   OxoMatchFormat format;
   bool affinity, exclude_bad_bots, announce, restart;
-  char **openings; /* or NULL */
-  char *shard;     /* or NULL */
+  char **openings;     /* or NULL */
+  char *shard;         /* or NULL */
+  char *extended_from; /* earlier values of `games`, as in "30,60"; or NULL */
   bool has_sprt;
   OxoSprt sprt;
   OxoAdjudication adjudication;
@@ -80,12 +82,22 @@ OxoOptions *oxo_options_parse(GVariant *dictionary, OxoPurpose purpose, GError *
 /* As the store keeps them. Only what was given is written, so a default can never change. */
 char *oxo_options_write(const OxoOptions *options);
 OxoOptions *oxo_options_read(const char *text, GError **error);
-/* The same, with only the first of what may be a million openings. */
+/* How many openings that text has. */
+uint64_t oxo_options_count_openings(const char *text);
+
+/* As oxo_options_read(), with only the first of what may be a million openings. */
 OxoOptions *oxo_options_read_briefly(const char *text, GError **error);
+
+/* The same with another number of games. `extended_from` may be NULL. */
+char *oxo_options_write_extended(const OxoOptions *options, uint64_t games,
+                                 const char *extended_from);
 
 /* A floating a{sv} of those that were given, and of these, which are stored apart from them. */
 GVariant *oxo_options_describe(const OxoOptions *options, uint64_t seed, bool rated,
                                const char *tag);
+
+/* Adds to that the defaults which shape a match's games. */
+void oxo_options_describe_defaults(const OxoOptions *options, GVariantDict *out);
 
 OxoOptions *oxo_options_ref(OxoOptions *options);
 void oxo_options_unref(OxoOptions *options);

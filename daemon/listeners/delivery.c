@@ -95,7 +95,7 @@ static bool call_match_over(const OxoDelivery *delivery, const OxoMatchRow *matc
   return true;
 }
 
-static bool deliver_match(OxoDelivery *delivery, uint64_t id, GError **error)
+static bool deliver_match(OxoDelivery *delivery, uint64_t id, uint64_t last, GError **error)
 {
   g_autoptr(OxoMatchRow) match = oxo_store_load_match(delivery->store, id, true, error);
   g_auto(OxoTally) tally;
@@ -103,6 +103,8 @@ static bool deliver_match(OxoDelivery *delivery, uint64_t id, GError **error)
   oxo_tally_init(&tally);
   if (match == NULL)
     return false;
+  if (match->ending == 0 || match->ending > last) /* it has just been extended */
+    return true;
   if (!oxo_store_load_tally(delivery->store, id, &tally, error))
     return false;
   delivery->ending = match->ending;
@@ -118,7 +120,7 @@ static bool deliver_matches(OxoDelivery *delivery, uint64_t last, GError **error
       return false;
     if (id == 0)
       break;
-    if (!deliver_match(delivery, id, error))
+    if (!deliver_match(delivery, id, last, error))
       return false;
   }
   delivery->ending = last;

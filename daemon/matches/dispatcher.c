@@ -45,6 +45,7 @@ typedef struct {
   OxoDispatcher *dispatcher;
   unsigned index;
   OxoLink *link;           /* or NULL while it has no runner */
+  OxoWindow *window;       /* on that runner; or NULL */
   Job jobs[MAX_LANE_JOBS]; /* the first is being played */
   unsigned n_jobs;
   uint64_t job_size; /* for the next */
@@ -63,7 +64,7 @@ struct OxoDispatcher {
   unsigned allowed;    /* lanes from this index on get no jobs */
   unsigned first_core; /* from here on, each lane has `width` cores */
   unsigned width;
-  uint64_t next, end; /* the numbers that are not given out */
+  uint64_t next; /* the first number that is not given out */
   bool throttled, held;
   int64_t polite_until;
   guint start_pause; /* runs for a moment after each runner is started */
@@ -93,15 +94,24 @@ static void give_up(OxoDispatcher *dispatcher, const char *trouble)
   dispatcher->reporter = g_idle_add_full(G_PRIORITY_HIGH, report_trouble, dispatcher, NULL);
 }
 
+static void end_runner(Lane *lane)
+{
+  g_clear_pointer(&lane->link, oxo_link_close);
+  g_clear_pointer(&lane->window, oxo_window_free);
+}
+
 static bool start_runner(Lane *lane)
 {
   const OxoLineup *lineup = lane->dispatcher->lineup;
   g_autoptr(GPtrArray) bots = g_ptr_array_new();
   g_autoptr(GError) error = NULL;
+  int window;
 
   g_assert(lane->link == NULL);
-  lane->link = oxo_link_open(on_frame, lane, &error);
+  lane->window = oxo_window_new(&window); /* without one it plays all the same, unseen */
+  lane->link = oxo_link_open_with_window(window, on_frame, lane, &error);
   if (lane->link == NULL) {
+    end_runner(lane);
     give_up(lane->dispatcher, error->message);
     return false;
   }
@@ -168,10 +178,18 @@ static bool connect_lane(Lane *lane)
   return true;
 }
 
+/* The number after the last game's. The schedule may be extended at any time. */
+static uint64_t end_of(const OxoDispatcher *dispatcher)
+{
+  const OxoSchedule *schedule = dispatcher->schedule;
+
+  return schedule->total != 0 ? oxo_schedule_number_after(schedule, schedule->total) : G_MAXINT64;
+}
+
 static bool has_games_to_give(const OxoDispatcher *dispatcher)
 {
-  return dispatcher->next < dispatcher->end && !dispatcher->held && dispatcher->trouble == NULL &&
-         oxo_ledger_backlog(dispatcher->ledger) < MAX_BACKLOG_BYTES;
+  return dispatcher->next < end_of(dispatcher) && !dispatcher->held &&
+         dispatcher->trouble == NULL && oxo_ledger_backlog(dispatcher->ledger) < MAX_BACKLOG_BYTES;
 }
 
 static bool is_allowed(const Lane *lane)
@@ -191,13 +209,13 @@ static bool wants_job(const Lane *lane)
 static void give_job(Lane *lane)
 {
   OxoDispatcher *dispatcher = lane->dispatcher;
-  uint64_t left = dispatcher->end - dispatcher->next;
+  uint64_t left = end_of(dispatcher) - dispatcher->next;
   uint64_t share = (left - 1) / dispatcher->allowed + 1;
   uint64_t size = MIN(lane->job_size, share);
   Job job = {.next = dispatcher->next, .end = dispatcher->next + size, .size = size};
 
   g_assert(lane->n_jobs < MAX_LANE_JOBS);
-  g_assert(job.end <= dispatcher->end);
+  g_assert(job.end <= end_of(dispatcher));
   if (lane->n_jobs == 0)
     lane->since = g_get_monotonic_time();
   lane->jobs[lane->n_jobs] = job;
@@ -214,7 +232,7 @@ static void feed_lane(Lane *lane)
     give_job(lane);
   }
   if (lane->n_jobs == 0 && !is_allowed(lane))
-    g_clear_pointer(&lane->link, oxo_link_close);
+    end_runner(lane);
 }
 
 /* Drops the first job, and sizes later ones by its speed. */
@@ -236,7 +254,7 @@ static void finish_job(Lane *lane)
 /* For a runner that has died, or cannot be believed. An idle lane starts none until it is fed. */
 static void replace_runner(Lane *lane)
 {
-  g_clear_pointer(&lane->link, oxo_link_close);
+  end_runner(lane);
   if (lane->n_jobs == 0)
     return;
   lane->deaths++;
@@ -337,10 +355,8 @@ OxoDispatcher *oxo_dispatcher_new(const OxoLineup *lineup, const OxoMatchRow *ma
                                 .ledger = ledger,
                                 .observer = *observer,
                                 .width = width_of(lineup),
-                                .next = oxo_schedule_number_after(schedule, match->played),
-                                .end = G_MAXINT64};
-  if (schedule->total != 0)
-    dispatcher->end = oxo_schedule_number_after(schedule, schedule->total);
+                                .next = oxo_schedule_number_after(schedule, match->played)};
+
   for (unsigned i = 0; i < OXO_MAX_CONCURRENCY; i++)
     dispatcher->lanes[i] = (Lane){.dispatcher = dispatcher, .index = i, .job_size = 1};
   return dispatcher;
@@ -349,7 +365,7 @@ OxoDispatcher *oxo_dispatcher_new(const OxoLineup *lineup, const OxoMatchRow *ma
 void oxo_dispatcher_free(OxoDispatcher *dispatcher)
 {
   for (unsigned i = 0; i < OXO_MAX_CONCURRENCY; i++)
-    g_clear_pointer(&dispatcher->lanes[i].link, oxo_link_close);
+    end_runner(&dispatcher->lanes[i]);
   g_clear_handle_id(&dispatcher->reporter, g_source_remove);
   g_clear_handle_id(&dispatcher->start_pause, g_source_remove);
   g_free(dispatcher->trouble);
@@ -389,4 +405,18 @@ void oxo_dispatcher_throttle(OxoDispatcher *dispatcher, bool held)
 void oxo_dispatcher_give_way(OxoDispatcher *dispatcher)
 {
   dispatcher->polite_until = g_get_monotonic_time() + POLITE_US;
+}
+
+OxoGlimpse *oxo_dispatcher_look(const OxoDispatcher *dispatcher, unsigned lane_index)
+{
+  const Lane *lane = &dispatcher->lanes[lane_index];
+  g_autofree OxoGlimpse *glimpse = NULL;
+
+  if (lane->window == NULL)
+    return NULL;
+  glimpse = oxo_window_look(lane->window, &dispatcher->match->rules);
+  for (unsigned i = 0; glimpse != NULL && i < lane->n_jobs; i++)
+    if (glimpse->number >= lane->jobs[i].next && glimpse->number < lane->jobs[i].end)
+      return g_steal_pointer(&glimpse);
+  return NULL;
 }

@@ -3,6 +3,7 @@
 
 #include "catalogue/lineup.h"
 #include "matches/ledger.h"
+#include "protocol/window.h"
 
 typedef struct OxoDispatcher OxoDispatcher;
 
@@ -37,3 +38,6 @@ void oxo_dispatcher_give_way(OxoDispatcher *dispatcher);
 
 /* Gives out jobs, if the ledger's backlog had stopped that. */
 void oxo_dispatcher_feed(OxoDispatcher *dispatcher);
+
+/* The game that a lane below OXO_MAX_CONCURRENCY is playing, to be freed; or NULL. */
+OxoGlimpse *oxo_dispatcher_look(const OxoDispatcher *dispatcher, unsigned lane_index);

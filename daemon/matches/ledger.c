@@ -8,42 +8,16 @@
  *
  *     1 … played | ready | gap | early | gap | early
  *
- * Games 1 and 2 are a pair, as are 3 and 4, and so on: the same players and opening, with the sides
- * swapped. The statistics count pairs, so a ready game waits for the other of its pair. Only the
- * single games at the end of a schedule go alone.
- *
- * A commit takes ready games from the front, tallies them, and writes the games, the tallies and
- * the new `played` in one transaction. So the store always has exactly the first `played` games,
- * and a match resumes from that number alone. An SPRT is tested after every pair, and no game after
- * the deciding pair is ever committed, however many have come. */
+ * A commit takes the ready games that tallier.c will count, which are whole pairs, and writes the
+ * games, the tallies and the new `played` in one transaction. So the store always has exactly the
+ * first `played` games, and a match resumes from that number alone. */
 #include "matches/ledger.h"
 
-#include "base/seed.h"
-#include "matches/statistics/sketch.h"
-#include "matches/statistics/sprt.h"
-#include "records/packed.h"
-
-#define PATH_DENSITY 64 /* points of the LLR's path for each doubling of the games */
-#define MOVE_BITS 16
-#define MOVES_IN_WORD (64 / MOVE_BITS)
-
-/* A game's score, in half points. The sum for a pair is its index in `penta`. */
-enum {
-  LOSS,
-  DRAW,
-  WIN
-};
-
-/* What the tallies need of one game. */
-typedef struct {
-  uint64_t hash;
-  uint32_t size; /* of its packed form */
-  uint8_t x, o, winner, reason;
-} Entry;
+#include "matches/tallier.h"
 
 typedef struct {
   uint64_t first;    /* the number of its first game */
-  GArray *entries;   /* an Entry for each game */
+  GArray *digests;   /* an OxoDigest for each game */
   GByteArray *bytes; /* the same games, packed */
 } Run;
 
@@ -57,12 +31,7 @@ struct OxoLedger {
   GQueue early;   /* of Run, by their first numbers */
   size_t backlog; /* the bytes that the games of both take */
 
-  /* What the commit in hand adds to the stored tallies. Only its sketch is of the whole match. */
-  OxoTally gain;
-
-  /* Only with an SPRT. */
-  uint64_t penta[OXO_N_PENTA]; /* the scores of all pairs so far */
-  bool decided;
+  OxoTallier *tallier;
 
   /* For replaying games. */
   OxoGame *game;
@@ -74,7 +43,7 @@ static Run *run_new(uint64_t first)
   Run *run = g_new(Run, 1);
 
   *run = (Run){.first = first,
-               .entries = g_array_new(FALSE, FALSE, sizeof(Entry)),
+               .digests = g_array_new(FALSE, FALSE, sizeof(OxoDigest)),
                .bytes = g_byte_array_new()};
   return run;
 }
@@ -83,7 +52,7 @@ static void run_free(void *data)
 {
   Run *run = data;
 
-  g_array_unref(run->entries);
+  g_array_unref(run->digests);
   g_byte_array_unref(run->bytes);
   g_free(run);
 }
@@ -91,12 +60,12 @@ static void run_free(void *data)
 /* The number that follows its last game. */
 static uint64_t run_end(const Run *run)
 {
-  return run->first + run->entries->len;
+  return run->first + run->digests->len;
 }
 
 static size_t backlog_of(size_t packed_size, unsigned n_games)
 {
-  return packed_size + n_games * sizeof(Entry);
+  return packed_size + n_games * sizeof(OxoDigest);
 }
 
 static uint64_t first_uncommitted(const OxoLedger *ledger)
@@ -104,46 +73,22 @@ static uint64_t first_uncommitted(const OxoLedger *ledger)
   return oxo_schedule_number_after(ledger->schedule, ledger->match->played);
 }
 
-/* Sets `decided` from the pairs so far, and returns their LLR. */
-static double run_sprt(OxoLedger *ledger)
-{
-  double llr = oxo_sprt_llr(&ledger->options->sprt, ledger->penta, OXO_N_PENTA);
-
-  ledger->decided = oxo_sprt_verdict(&ledger->options->sprt, llr) != OXO_VERDICT_NONE;
-  return llr;
-}
-
-/* Only an SPRT needs the results so far, and that has a single pairing. */
-static bool load_tally(OxoLedger *ledger, GError **error)
-{
-  OxoPairing total;
-
-  if (!ledger->options->has_sprt)
-    return oxo_store_load_sketch(ledger->store, ledger->match->id, &ledger->gain, error);
-  if (!oxo_store_load_tally(ledger->store, ledger->match->id, &ledger->gain, error))
-    return false;
-  total = oxo_tally_total(&ledger->gain, 0);
-  memcpy(ledger->penta, total.penta, sizeof ledger->penta);
-  run_sprt(ledger);
-  return true;
-}
-
 OxoLedger *oxo_ledger_new(OxoStore *store, OxoMatchRow *match, const OxoOptions *options,
                           OxoSchedule *schedule, GError **error)
 {
-  OxoLedger *ledger = g_new0(OxoLedger, 1);
+  OxoTallier *tallier = oxo_tallier_new(store, match, options, schedule, error);
+  OxoLedger *ledger;
 
+  if (tallier == NULL)
+    return NULL;
+  ledger = g_new0(OxoLedger, 1);
   ledger->store = store;
   ledger->match = match;
   ledger->options = options;
   ledger->schedule = schedule;
   ledger->ready = run_new(first_uncommitted(ledger));
+  ledger->tallier = tallier;
   ledger->game = oxo_game_new(&match->rules);
-  oxo_tally_init(&ledger->gain);
-  if (!load_tally(ledger, error)) {
-    oxo_ledger_free(ledger);
-    return NULL;
-  }
   return ledger;
 }
 
@@ -151,24 +96,9 @@ void oxo_ledger_free(OxoLedger *ledger)
 {
   run_free(ledger->ready);
   g_queue_clear_full(&ledger->early, run_free);
-  oxo_tally_clear(&ledger->gain);
+  oxo_tallier_free(ledger->tallier);
   oxo_game_free(ledger->game);
   g_free(ledger);
-}
-
-/* Two games are the same if their players and moves are. Stored sketches rely on this hash. */
-static uint64_t hash_game(const OxoPacked *game)
-{
-  uint64_t hash = (uint64_t) game->x << 8 | game->o;
-
-  for (unsigned i = 0; i < game->n_moves; i += MOVES_IN_WORD) {
-    uint64_t word = 0;
-
-    for (unsigned j = i; j < MIN(i + MOVES_IN_WORD, game->n_moves); j++)
-      word = word << MOVE_BITS | (game->moves[j] + 1u);
-    hash = oxo_seed_derive(hash, word);
-  }
-  return hash;
 }
 
 static bool is_scheduled(OxoSchedule *schedule, uint64_t number, const OxoPacked *game)
@@ -180,7 +110,7 @@ static bool is_scheduled(OxoSchedule *schedule, uint64_t number, const OxoPacked
          oxo_schedule_opens_with(schedule, slot.round, game->moves, game->n_moves);
 }
 
-/* Gives an empty run an entry for each game in `data`. False unless there are from 1 to `most`, and
+/* Gives an empty run a digest for each game in `data`. False unless there are from 1 to `most`, and
  * all are true. */
 static bool read_games(OxoLedger *ledger, Run *run, const uint8_t *data, size_t size, uint64_t most)
 {
@@ -190,9 +120,9 @@ static bool read_games(OxoLedger *ledger, Run *run, const uint8_t *data, size_t 
   while (unpacker->rest.next < unpacker->rest.end) {
     const uint8_t *start = unpacker->rest.next;
     OxoPacked game;
-    Entry entry;
+    OxoDigest digest;
 
-    if (run->entries->len == most)
+    if (run->digests->len == most)
       return false;
     if (!oxo_unpacker_next(unpacker, &game))
       return false;
@@ -200,15 +130,10 @@ static bool read_games(OxoLedger *ledger, Run *run, const uint8_t *data, size_t 
       return false;
     if (!oxo_packed_verify(&game, &ledger->options->adjudication, ledger->game))
       return false;
-    entry = (Entry){.hash = hash_game(&game),
-                    .size = (uint32_t) (unpacker->rest.next - start),
-                    .x = game.x,
-                    .o = game.o,
-                    .winner = (uint8_t) game.outcome.winner,
-                    .reason = (uint8_t) game.outcome.reason};
-    g_array_append_val(run->entries, entry);
+    digest = oxo_digest_of(&game, (size_t) (unpacker->rest.next - start));
+    g_array_append_val(run->digests, digest);
   }
-  return run->entries->len > 0;
+  return run->digests->len > 0;
 }
 
 static int compare_runs(const void *a, const void *b, G_GNUC_UNUSED void *data)
@@ -229,7 +154,7 @@ static void join_early_runs(OxoLedger *ledger)
   while (has_run_to_join(ledger)) {
     Run *run = g_queue_pop_head(&ledger->early);
 
-    g_array_append_vals(ledger->ready->entries, run->entries->data, run->entries->len);
+    g_array_append_vals(ledger->ready->digests, run->digests->data, run->digests->len);
     g_byte_array_append(ledger->ready->bytes, run->bytes->data, run->bytes->len);
     run_free(run);
   }
@@ -246,115 +171,12 @@ unsigned oxo_ledger_take(OxoLedger *ledger, uint64_t first, const uint8_t *data,
     run_free(run);
     return 0;
   }
-  count = run->entries->len;
+  count = run->digests->len;
   g_byte_array_append(run->bytes, data, (unsigned) size);
   ledger->backlog += backlog_of(size, count);
   g_queue_insert_sorted(&ledger->early, run, compare_runs, NULL);
   join_early_runs(ledger);
   return count;
-}
-
-/* The tally of that game's two players. A pairing plays many games in a row, so only the latest
- * tally is looked at. If a pairing comes twice in one commit, the store adds up both. */
-static OxoPairing *pairing_for(OxoTally *gain, const Entry *entry)
-{
-  unsigned first = MIN(entry->x, entry->o), second = MAX(entry->x, entry->o);
-  GArray *pairings = gain->pairings;
-
-  if (pairings->len > 0) {
-    OxoPairing *latest = &g_array_index(pairings, OxoPairing, pairings->len - 1);
-
-    if (latest->first == first && latest->second == second)
-      return latest;
-  }
-  g_array_append_vals(pairings, &(OxoPairing){.first = first, .second = second}, 1);
-  return &g_array_index(pairings, OxoPairing, pairings->len - 1);
-}
-
-/* Returns the score of the pairing's first player. */
-static unsigned tally_game(OxoTally *gain, OxoPairing *pairing, const Entry *entry)
-{
-  bool first_won = (entry->winner == OXO_MARK_X) == (entry->x == pairing->first);
-  unsigned loser = first_won ? 1 : 0;
-
-  oxo_sketch_add(gain->sketch, entry->hash);
-  gain->reasons[entry->reason]++;
-  if (entry->winner == OXO_MARK_NONE) {
-    pairing->draws++;
-    return DRAW;
-  }
-  pairing->wins += first_won;
-  pairing->losses += !first_won;
-  pairing->forfeits[loser] += oxo_reason_is_forfeit(entry->reason);
-  return first_won ? WIN : LOSS;
-}
-
-/* The path has a point for each pair at first, and ever fewer later, so that it stays small. */
-static bool is_on_path(uint64_t played)
-{
-  uint64_t spacing = 2;
-
-  while (played / spacing >= 2 * PATH_DENSITY)
-    spacing *= 2;
-  return played % spacing == 0;
-}
-
-/* `played` includes this pair. */
-static void add_to_sprt(OxoLedger *ledger, unsigned score, uint64_t played)
-{
-  OxoLlrPoint point = {.played = played};
-
-  g_assert(!ledger->decided);
-  ledger->penta[score]++;
-  point.llr = run_sprt(ledger);
-  if (is_on_path(played) || ledger->decided)
-    g_array_append_val(ledger->gain.path, point);
-}
-
-/* Returns the two games' score. */
-static unsigned tally_pair(OxoTally *gain, const Entry games[2])
-{
-  unsigned score = 0;
-  OxoPairing *pairing = NULL;
-
-  for (unsigned i = 0; i < 2; i++) {
-    pairing = pairing_for(gain, &games[i]);
-    score += tally_game(gain, pairing, &games[i]);
-  }
-  pairing->penta[score]++;
-  return score;
-}
-
-/* Sets `gain` from the games that can be committed, and returns how many they are. */
-static unsigned tally_ready(OxoLedger *ledger)
-{
-  const Run *ready = ledger->ready;
-  OxoTally *gain = &ledger->gain;
-  unsigned n = 0;
-
-  g_array_set_size(gain->pairings, 0);
-  g_array_set_size(gain->path, 0);
-  memset(gain->reasons, 0, sizeof gain->reasons);
-  while (n < ready->entries->len && !ledger->decided) {
-    const Entry *entry = &g_array_index(ready->entries, Entry, n);
-    bool is_single = ready->first + n > ledger->schedule->paired;
-
-    if (is_single) {
-      OxoPairing *pairing = pairing_for(gain, entry);
-
-      tally_game(gain, pairing, entry);
-      n++;
-    } else if (n + 1 < ready->entries->len) {
-      unsigned score = tally_pair(gain, entry);
-
-      n += 2;
-      if (ledger->options->has_sprt)
-        add_to_sprt(ledger, score, ledger->match->played + n);
-    } else {
-      break; /* the other game of its pair has not come */
-    }
-  }
-  return n;
 }
 
 static bool batch_has_room(const OxoBatch *batch)
@@ -368,16 +190,16 @@ static unsigned cut_into_batches(const Run *run, unsigned count, GArray *batches
 {
   unsigned n = 0, size = 0;
 
-  g_assert(count <= run->entries->len);
+  g_assert(count <= run->digests->len);
   while (n < count) {
     OxoBatch batch = {.data = run->bytes->data + size};
 
     for (; n < count && batch_has_room(&batch); n++) {
-      const Entry *entry = &g_array_index(run->entries, Entry, n);
+      const OxoDigest *digest = &g_array_index(run->digests, OxoDigest, n);
 
       batch.count++;
-      batch.size += entry->size;
-      batch.reasons |= 1u << entry->reason;
+      batch.size += digest->size;
+      batch.reasons |= 1u << digest->reason;
     }
     batch.last_number = run->first + n - 1;
     size += (unsigned) batch.size;
@@ -394,24 +216,27 @@ static void drop_committed(OxoLedger *ledger, unsigned count, unsigned size)
   g_assert(ledger->backlog >= backlog_of(size, count));
   ledger->backlog -= backlog_of(size, count);
   ready->first += count;
-  g_array_remove_range(ready->entries, 0, count);
+  g_array_remove_range(ready->digests, 0, count);
   g_byte_array_remove_range(ready->bytes, 0, size);
-  g_assert((ready->entries->len == 0) == (ready->bytes->len == 0));
+  g_assert((ready->digests->len == 0) == (ready->bytes->len == 0));
 }
 
 bool oxo_ledger_commit(OxoLedger *ledger, GError **error)
 {
+  const GArray *ready = ledger->ready->digests;
   g_autoptr(GArray) batches = NULL;
+  const OxoTally *gain;
   unsigned count, size;
 
   g_assert(ledger->ready->first == first_uncommitted(ledger));
-  count = tally_ready(ledger);
+  count = oxo_tallier_count(ledger->tallier, (const OxoDigest *) (void *) ready->data, ready->len,
+                            &gain);
   if (count == 0)
     return true;
   batches = g_array_new(FALSE, FALSE, sizeof(OxoBatch));
   size = cut_into_batches(ledger->ready, count, batches);
   if (!oxo_store_add_batches(ledger->store, ledger->match->id, ledger->match->played + count,
-                             batches, &ledger->gain, error))
+                             batches, gain, error))
     return false;
   ledger->match->played += count;
   drop_committed(ledger, count, size);
@@ -426,11 +251,11 @@ size_t oxo_ledger_backlog(const OxoLedger *ledger)
 bool oxo_ledger_is_full(const OxoLedger *ledger)
 {
   return ledger->schedule->total != 0 &&
-         ledger->match->played + ledger->ready->entries->len == ledger->schedule->total;
+         ledger->match->played + ledger->ready->digests->len == ledger->schedule->total;
 }
 
 bool oxo_ledger_is_closed(const OxoLedger *ledger)
 {
-  return ledger->decided ||
+  return oxo_tallier_has_verdict(ledger->tallier) ||
          (ledger->schedule->total != 0 && ledger->match->played >= ledger->schedule->total);
 }

@@ -11,7 +11,9 @@
  *   paused     It has no runners. A merge begins here, and stays while its games are counted.
  *     → starting   by Resume, once its bots are found again (resume.c);
  *     → finished   when the last game that was handed in is counted (merge.c).
- *   finished, cancelled, failed   It can only be read or deleted.
+ *   finished   It has played all its games, or its SPRT has a verdict.
+ *     → starting   by Extend, once its bots are found again (extend.c).
+ *   cancelled, failed   It can only be read or deleted.
  *
  * Besides those, Pause pauses a match that is under way, as does a restart of the daemon. Cancel
  * cancels any that is not final. The transitions out of starting and running are in play.c.
@@ -116,6 +118,24 @@ bool oxo_match_enter(OxoMatch *match, OxoMatchState state, const char *cause, GE
     return false;
   next.error = g_strdup(cause);
   g_free(match->row->error);
+  *match->row = next;
+  act_on_new_state(match, true);
+  return true;
+}
+
+bool oxo_match_lengthen(OxoMatch *match, uint64_t total, const char *options, GError **error)
+{
+  OxoMatchRow next = *match->row;
+
+  if (next.state == OXO_MATCH_FINISHED)
+    next.state = OXO_MATCH_STARTING;
+  next.total = total;
+  next.ending = 0;
+  next.ended = 0;
+  next.atomic = false;
+  if (!oxo_store_extend_match(match->matches->store, &next, options, error))
+    return false;
+
   *match->row = next;
   act_on_new_state(match, true);
   return true;

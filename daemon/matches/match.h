@@ -44,5 +44,10 @@ bool oxo_match_needs_trust(const OxoMatch *match);
 bool oxo_match_resume(OxoMatch *match, char **environment, OxoMatchDoneFunc done, void *data,
                       GError **error);
 
+/* Gives each pairing so many games, where 0 is no limit. A match that has finished starts again, as
+ * if it were resumed. Any other stays in its state. */
+void oxo_match_extend(OxoMatch *match, uint64_t games, char **environment, OxoMatchDoneFunc done,
+                      void *data);
+
 /* Lets it go on after its observer has announced some games. */
 void oxo_match_announced(OxoMatch *match);

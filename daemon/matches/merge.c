@@ -135,12 +135,11 @@ static bool pack(Delivery *delivery, const OxoMatchRow *row, uint64_t number,
   return true;
 }
 
-/* The ledger counts whole pairs, so no batch but the last may hold an odd number of games. */
+/* The ledger counts whole pairs, so no batch but the last may end with an odd number. */
 static bool batch_is_full(const OxoBatch *batch)
 {
-  G_STATIC_ASSERT(OXO_BATCH_GAMES % 2 == 0);
-  return batch->count == OXO_BATCH_GAMES ||
-         (batch->size >= OXO_BATCH_BYTES && batch->count % 2 == 0);
+  return batch->last_number % 2 == 0 &&
+         (batch->count + 2 > OXO_BATCH_GAMES || batch->size >= OXO_BATCH_BYTES);
 }
 
 /* The bytes move as they grow, so this waits until all are packed. */
@@ -184,7 +183,8 @@ static bool pack_all(Delivery *delivery, const OxoMatchRow *row, const GArray *r
 /* Whether the match's first `count` games end with half of a pair. */
 static bool splits_pair(const OxoSchedule *schedule, uint64_t count)
 {
-  return count % 2 != 0 && schedule->skipped + count < schedule->paired;
+  return count % 2 != 0 &&
+         oxo_schedule_part(schedule, schedule->skipped + count) == OXO_PART_IN_PAIR;
 }
 
 static bool read_games(Delivery *delivery, const OxoMatchRow *row, GError **error)

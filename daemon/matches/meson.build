@@ -2,7 +2,10 @@ sources = files(
   'core-shares.c',
   'dispatcher.c',
   'doubts.c',
+  'extend.c',
+  'feedback.c',
   'ledger.c',
+  'live.c',
   'match-registry.c',
   'match.c',
   'merge.c',
@@ -17,4 +20,5 @@ sources = files(
   'statistics/elo.c',
   'statistics/sketch.c',
   'statistics/sprt.c',
+  'tallier.c',
 )

@@ -188,6 +188,16 @@ void oxo_match_start(OxoMatch *match, OxoLineup *lineup)
   oxo_match_hold(match);
 }
 
+void oxo_match_play_on(OxoMatch *match, uint64_t games)
+{
+  g_assert(is_running(match));
+  oxo_schedule_extend(match->schedule, games);
+
+  if (!oxo_options_has(match->lineup->options, "announce"))
+    match->announces = match->announces && should_announce(match->row, match->lineup->options);
+  oxo_dispatcher_feed(match->dispatcher);
+}
+
 bool oxo_match_pause(OxoMatch *match, GError **error)
 {
   if (!oxo_match_check_state(match, oxo_match_row_is_under_way(match->row), "paused", error))

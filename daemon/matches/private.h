@@ -1,5 +1,5 @@
 /* What the files that change a match share. Each calls only those before it in this list:
- * match.c, play.c, match-registry.c, merge.c, resume.c. */
+ * match.c, play.c, match-registry.c, merge.c, resume.c, extend.c. */
 #pragma once
 
 #include "matches/match-registry.h"
@@ -31,6 +31,10 @@ void oxo_match_stop(OxoMatch *match);
  * the next must have a reference, since the registry may drop its own. */
 bool oxo_match_enter(OxoMatch *match, OxoMatchState state, const char *cause, GError **error);
 
+/* Saves a larger total and the options that give it, and tells the observer; or fails, and changes
+ * nothing. A match that has finished is then `starting`. */
+bool oxo_match_lengthen(OxoMatch *match, uint64_t total, const char *options, GError **error);
+
 /* Changes state because of what happened, not because of a call. If that cannot be saved, the match
  * is paused. */
 void oxo_match_fall_into(OxoMatch *match, OxoMatchState state, const char *cause);
@@ -51,6 +55,9 @@ void oxo_match_warn(OxoMatch *match, const char *warning);
 /* Takes the lineup, and begins the preflight. The state must be `starting`. */
 void oxo_match_start(OxoMatch *match, OxoLineup *lineup);
 
+/* For a running match whose total has been raised to so many games for each pairing. */
+void oxo_match_play_on(OxoMatch *match, uint64_t games);
+
 /* match-registry.c */
 
 /* A row for a lineup whose players have their names, not yet stored. */
@@ -59,3 +66,11 @@ OxoMatchRow *oxo_match_row_new(const OxoLineup *lineup);
 /* Stores a new match, and takes the row. */
 OxoMatch *oxo_match_registry_add(OxoMatchRegistry *matches, OxoMatchRow *row,
                                  const OxoLineup *lineup, GError **error);
+
+/* resume.c */
+
+/* A lineup that resolves to the very bots that the match had. */
+OxoLineup *oxo_match_same_lineup(const OxoMatchRow *row, OxoOptions *options, GError **error);
+
+/* `before` is its bots' data files, as they were when it was made. */
+void oxo_match_warn_of_changed_files(OxoMatch *match, const OxoLineup *lineup, const char *before);

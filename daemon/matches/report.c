@@ -13,6 +13,9 @@
 
 #include <math.h>
 
+#define MOST_OPENINGS 10
+#define MAX_OPTIONS_BYTES (64 << 10) /* past this, a report does not list the openings */
+
 #define PUT_VALUE(builder, key, value) g_variant_builder_add(builder, "{sv}", key, value)
 #define PUT(builder, key, type, ...) PUT_VALUE(builder, key, g_variant_new(type, __VA_ARGS__))
 #define DICTIONARY G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT)
@@ -97,8 +100,21 @@ static int compare_standings(const void *a, const void *b)
   return (first < second) - (first > second);
 }
 
+/* A mean of none is NaN, and so is left out. */
+static void put_effort(GVariantBuilder *out, const OxoTally *tally, unsigned place)
+{
+  const OxoEffort *effort;
+
+  if (place >= tally->efforts->len)
+    return;
+  effort = &g_array_index(tally->efforts, OxoEffort, place);
+  put_figure(out, "mean-time", (double) effort->time / (double) effort->moves);
+  put_figure(out, "mean-depth", (double) effort->depth / (double) effort->searches);
+}
+
 /* `total` is one player's results against all the others. */
-static GVariant *describe_standing(const OxoMatchRow *row, const OxoPairing *total)
+static GVariant *describe_standing(const OxoMatchRow *row, const OxoTally *tally,
+                                   const OxoPairing *total)
 {
   const OxoPlayerRow *player = &row->players[total->first];
   OxoElo elo = oxo_elo(total->penta, OXO_N_PENTA);
@@ -109,6 +125,7 @@ static GVariant *describe_standing(const OxoMatchRow *row, const OxoPairing *tot
   PUT(&out, "forfeits", "t", total->forfeits[0]);
   PUT(&out, "spec", "s", player->spec);
   PUT(&out, "hash", "s", player->hash);
+  put_effort(&out, tally, total->first);
   return g_variant_builder_end(&out);
 }
 
@@ -125,8 +142,8 @@ static GVariant *describe_standings(const OxoMatchRow *row, const OxoTally *tall
   }
   g_array_sort(totals, compare_standings);
   for (unsigned i = 0; i < totals->len; i++)
-    g_variant_builder_add_value(&standings,
-                                describe_standing(row, &g_array_index(totals, OxoPairing, i)));
+    g_variant_builder_add_value(
+        &standings, describe_standing(row, tally, &g_array_index(totals, OxoPairing, i)));
   return g_variant_builder_end(&standings);
 }
 
@@ -221,17 +238,108 @@ static GVariant *describe_sprt(const OxoSprt *sprt, const OxoTally *tally)
   return g_variant_builder_end(&test);
 }
 
-GVariant *oxo_match_report(OxoStore *store, const OxoMatchRow *row, bool with_pairs, GError **error)
+static double first_movers_score(const OxoOpeningScore *opening)
 {
-  g_autoptr(OxoOptions) options = oxo_match_read_options_briefly(store, row->id, error);
+  return score_of(
+      &(OxoPairing){.wins = opening->x_wins, .losses = opening->o_wins, .draws = opening->draws});
+}
+
+static void put_openings(GVariantBuilder *out, const OxoTally *tally)
+{
+  g_auto(GVariantBuilder) openings = DICTIONARIES;
+
+  for (unsigned i = 0; i < tally->openings->len; i++) {
+    const OxoOpeningScore *opening = &g_array_index(tally->openings, OxoOpeningScore, i);
+
+    if (opening->number == 0)
+      put_figure(out, "first-mover", first_movers_score(opening));
+    else
+      g_variant_builder_add_parsed(
+          &openings,
+          "{'number': <%t>, 'moves': <%s>, 'x-wins': <%t>, 'o-wins': <%t>, 'draws': <%t>, "
+          "'first-mover': <%d>}",
+          (uint64_t) opening->number, opening->moves, opening->x_wins, opening->o_wins,
+          opening->draws, first_movers_score(opening));
+  }
+  PUT_VALUE(out, "openings", g_variant_builder_end(&openings));
+}
+
+/* A match's options, read briefly if their openings are many. */
+typedef struct {
+  OxoOptions *options;
+  bool is_brief;
+  uint64_t n_openings;
+} SetUp;
+
+static bool read_set_up(OxoStore *store, uint64_t id, SetUp *set_up, GError **error)
+{
+  g_autofree char *text = oxo_store_match_options(store, id, error);
+
+  if (text == NULL)
+    return false;
+  set_up->is_brief = strlen(text) > MAX_OPTIONS_BYTES;
+  set_up->n_openings = oxo_options_count_openings(text);
+  set_up->options =
+      set_up->is_brief ? oxo_options_read_briefly(text, error) : oxo_options_read(text, error);
+  return set_up->options != NULL;
+}
+
+static void put_set_up(GVariantBuilder *out, const OxoMatchRow *row, const SetUp *set_up)
+{
+  g_autoptr(GVariant) given =
+      g_variant_ref_sink(oxo_options_describe(set_up->options, row->seed, row->rated, row->tag));
+  g_auto(GVariantDict) options = G_VARIANT_DICT_INIT(given);
+
+  oxo_options_describe_defaults(set_up->options, &options);
+  if (set_up->is_brief)
+    g_variant_dict_remove(&options, "openings");
+  PUT_VALUE(out, "options", g_variant_dict_end(&options));
+  if (set_up->n_openings > 0)
+    PUT(out, "opening-count", "t", set_up->n_openings);
+}
+
+/* The pairings that have this player in them; or for OXO_EVERY_PLAYER, all. */
+static GArray *pairings_of(const OxoMatchRow *row, const OxoOptions *options, unsigned place)
+{
+  GArray *slots = oxo_schedule_pairings(row, options);
+  unsigned n_kept = 0;
+
+  for (unsigned i = 0; i < slots->len; i++) {
+    OxoSlot slot = g_array_index(slots, OxoSlot, i);
+
+    if (place == OXO_EVERY_PLAYER || slot.x == place || slot.o == place)
+      g_array_index(slots, OxoSlot, n_kept++) = slot;
+  }
+  return g_array_set_size(slots, n_kept);
+}
+
+static void put_statistics(GVariantBuilder *out, const OxoMatchRow *row, const OxoOptions *options,
+                           const OxoTally *tally)
+{
+  uint64_t distinct = MIN(oxo_sketch_count(tally->sketch), row->played);
+
+  if (options->has_sprt)
+    PUT_VALUE(out, "sprt", describe_sprt(&options->sprt, tally));
+  PUT(out, "distinct", "t", distinct);
+  PUT_VALUE(out, "warnings", oxo_match_doubts(row, options, tally, distinct));
+  put_openings(out, tally);
+}
+
+GVariant *oxo_match_report(OxoStore *store, const OxoMatchRow *row, unsigned pairs_of,
+                           GError **error)
+{
   g_auto(GVariantBuilder) out = DICTIONARY;
+  g_autoptr(OxoOptions) options = NULL;
   g_auto(OxoTally) tally;
-  uint64_t distinct;
+  SetUp set_up;
 
   oxo_tally_init(&tally);
-  if (options == NULL)
+  if (!read_set_up(store, row->id, &set_up, error))
     return NULL;
+  options = set_up.options;
   if (!oxo_store_load_tally(store, row->id, &tally, error))
+    return NULL;
+  if (!oxo_store_load_sums(store, row->id, MOST_OPENINGS, &tally, error))
     return NULL;
 
   put_summary(&out, row);
@@ -240,19 +348,17 @@ GVariant *oxo_match_report(OxoStore *store, const OxoMatchRow *row, bool with_pa
     PUT(&out, "shard", "s", options->shard);
   if (oxo_rules_use_plugin(&row->rules))
     PUT(&out, "rules-hash", "s", oxo_edition_of(&row->rules)->build);
+
   PUT_VALUE(&out, "reasons", describe_reasons(&tally));
   PUT_VALUE(&out, "standings", describe_standings(row, &tally));
   PUT_VALUE(&out, "excluded", describe_excluded(row));
-  if (with_pairs) {
-    g_autoptr(GArray) slots = oxo_schedule_pairings(row, options);
+  if (pairs_of != OXO_NO_PLAYER) {
+    g_autoptr(GArray) slots = pairings_of(row, options, pairs_of);
 
     PUT_VALUE(&out, "pairs", describe_pairs(row, slots, &tally));
   }
-  if (options->has_sprt)
-    PUT_VALUE(&out, "sprt", describe_sprt(&options->sprt, &tally));
-  distinct = MIN(oxo_sketch_count(tally.sketch), row->played);
-  PUT(&out, "distinct", "t", distinct);
-  PUT_VALUE(&out, "warnings", oxo_match_doubts(row, options, &tally, distinct));
+  put_statistics(&out, row, options, &tally);
+  put_set_up(&out, row, &set_up);
   return g_variant_ref_sink(g_variant_builder_end(&out));
 }
 

@@ -11,8 +11,12 @@ GVariant *oxo_match_warnings(const OxoMatchRow *row);
 /* A floating a{sv}, as ListMatches gives it. */
 GVariant *oxo_match_summary(const OxoMatchRow *row);
 
-/* The same, with standings and statistics. These three are not floating. */
-GVariant *oxo_match_report(OxoStore *store, const OxoMatchRow *row, bool with_pairs,
+#define OXO_EVERY_PLAYER G_MAXUINT
+#define OXO_NO_PLAYER (G_MAXUINT - 1)
+
+/* The same, with standings and statistics, and the pairs of the player in one place, or of one of
+ * those two. This and the rest are not floating. */
+GVariant *oxo_match_report(OxoStore *store, const OxoMatchRow *row, unsigned pairs_of,
                            GError **error);
 
 /* Up to `limit` of the report's pairs, leaving out the first `skip`. */

@@ -37,7 +37,7 @@ static bool check_paused(const OxoMatch *match, GError **error)
 }
 
 /* An engine may well write to such a file itself, so a change is no reason to refuse. */
-static void warn_of_changed_files(OxoMatch *match, const OxoLineup *lineup, const char *before)
+void oxo_match_warn_of_changed_files(OxoMatch *match, const OxoLineup *lineup, const char *before)
 {
   if (*before == '\0')
     return;
@@ -81,7 +81,7 @@ static bool start(const Resuming *resuming, OxoLineup *resolved, GError **error)
     return false;
   if (!oxo_match_enter(match, OXO_MATCH_STARTING, "", error))
     return false;
-  warn_of_changed_files(match, lineup, resuming->files);
+  oxo_match_warn_of_changed_files(match, lineup, resuming->files);
   oxo_match_start(match, g_steal_pointer(&lineup));
   return true;
 }
@@ -94,8 +94,7 @@ static void on_resolved(OxoLineup *lineup, void *resuming)
   conclude(resuming, error);
 }
 
-/* A lineup that resolves to the very bots that the match had. */
-static OxoLineup *same_lineup(const OxoMatchRow *row, OxoOptions *options, GError **error)
+OxoLineup *oxo_match_same_lineup(const OxoMatchRow *row, OxoOptions *options, GError **error)
 {
   g_autofree const char **specs = g_new0(const char *, row->n_players + 1);
   OxoLineup *lineup;
@@ -140,7 +139,7 @@ static void on_loaded(void *data, const GError *failure)
     conclude(resuming, failure);
     return;
   }
-  lineup = same_lineup(match->row, resuming->options, &error);
+  lineup = oxo_match_same_lineup(match->row, resuming->options, &error);
   if (lineup == NULL) {
     conclude(resuming, error);
     return;

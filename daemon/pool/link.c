@@ -91,7 +91,7 @@ static void finalize(GSource *source)
   g_byte_array_unref(link->outbox);
 }
 
-OxoLink *oxo_link_open(OxoLinkFunc func, void *data, GError **error)
+OxoLink *oxo_link_open_with_window(int window, OxoLinkFunc func, void *data, GError **error)
 {
   static GSourceFuncs funcs = {.dispatch = dispatch, .finalize = finalize};
   const char *identifier;
@@ -99,7 +99,7 @@ OxoLink *oxo_link_open(OxoLinkFunc func, void *data, GError **error)
   OxoLink *link;
   int fd;
 
-  process = oxo_spawn_runner(&fd, error);
+  process = oxo_spawn_runner(window, &fd, error);
   if (process == NULL)
     return NULL;
   identifier = g_subprocess_get_identifier(process);
@@ -114,6 +114,11 @@ OxoLink *oxo_link_open(OxoLinkFunc func, void *data, GError **error)
   link->data = data;
   g_source_attach(&link->source, g_main_context_get_thread_default());
   return link;
+}
+
+OxoLink *oxo_link_open(OxoLinkFunc func, void *data, GError **error)
+{
+  return oxo_link_open_with_window(-1, func, data, error);
 }
 
 void oxo_link_yield(OxoLink *link)

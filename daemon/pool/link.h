@@ -13,6 +13,9 @@ typedef void (*OxoLinkFunc)(const OxoFrame *frame, void *data);
 /* `func` runs in the thread-default main context. */
 OxoLink *oxo_link_open(OxoLinkFunc func, void *data, GError **error);
 
+/* The same, for a runner that shows its games in a window. It takes that descriptor, or -1. */
+OxoLink *oxo_link_open_with_window(int window, OxoLinkFunc func, void *data, GError **error);
+
 /* The runner then ends by itself, and takes its bots with it. */
 void oxo_link_close(OxoLink *link);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoLink, oxo_link_close)

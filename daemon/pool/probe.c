@@ -48,7 +48,7 @@ OxoProfile *oxo_probe_run(const OxoBot *bot, const char *rules, OxoDepth depth, 
 
   if (!check_wanted(wanted, error))
     return NULL;
-  process = oxo_spawn_runner(&fd, error);
+  process = oxo_spawn_runner(-1, &fd, error);
   if (process == NULL)
     return NULL;
   oxo_message_add_probe(out, bot, rules, depth);

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/paths.h"
 #include "protocol/frame.h"
+#include "protocol/window.h"
 
 #include <fcntl.h>
 #include <sys/socket.h>
@@ -32,7 +33,7 @@ static char *find_runner(void)
   return g_strdup_printf("/proc/%d/fd/%d", getpid(), kept_runner.fd);
 }
 
-GSubprocess *oxo_spawn_runner(int *fd, GError **error)
+GSubprocess *oxo_spawn_runner(int window, int *fd, GError **error)
 {
   g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
   g_autofree char *runner = find_runner();
@@ -40,6 +41,8 @@ GSubprocess *oxo_spawn_runner(int *fd, GError **error)
   GSubprocess *process;
   int ends[2];
 
+  if (window >= 0)
+    g_subprocess_launcher_take_fd(launcher, window, OXO_WINDOW_FD);
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
     return OXO_THROW_NULL(error, FAILED, "Cannot start a runner: %s", g_strerror(errno));
   g_subprocess_launcher_take_fd(launcher, ends[1], OXO_RUNNER_FD);

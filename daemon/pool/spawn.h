@@ -7,5 +7,6 @@
  * one, whose frames it understands. */
 void oxo_spawn_keep_runner(void);
 
-/* `*fd` is the daemon's end of its socket. Closing that ends the runner, and its bots with it. */
-GSubprocess *oxo_spawn_runner(int *fd, GError **error);
+/* `*fd` is the daemon's end of its socket. Closing that ends the runner, and its bots with it. It
+ * takes `window`, which is a descriptor from protocol/window.h, or -1. */
+GSubprocess *oxo_spawn_runner(int window, int *fd, GError **error);

@@ -5,4 +5,5 @@ sources = files(
   'inbox.c',
   'job.c',
   'messages.c',
+  'window.c',
 )

@@ -149,14 +149,13 @@ static bool may_be_replied(uint32_t reason)
          (reason < OXO_N_REASONS && oxo_reason_is_forfeit((OxoReason) reason));
 }
 
-/* A bot may have written any byte where a bool belongs. */
 static bool take_evaluation(OxoFrame *rest, OxoEvaluation *evaluation)
 {
   const uint8_t *bytes = rest->data;
 
   if (!oxo_frame_take(rest, evaluation, sizeof *evaluation))
     return false;
-  evaluation->has_score = bytes[offsetof(OxoEvaluation, has_score)] != 0;
+  oxo_evaluation_copy_bytes(evaluation, bytes);
   return true;
 }
 

@@ -12,7 +12,7 @@ static double score_of(const OxoEvaluation *evaluation)
     return evaluation->mate > 0 ? INFINITY : -INFINITY;
   if (!evaluation->has_score)
     return NAN;
-  return oxo_decimal_to_score(oxo_decimal_from_score(evaluation->score));
+  return oxo_score_as_stored(evaluation->score);
 }
 
 static void count_if(unsigned *count, bool holds)

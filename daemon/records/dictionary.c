@@ -3,6 +3,7 @@
 #include "records/formats.h"
 
 #include "rules/notation.h"
+#include "rules/rules.h"
 
 static void put(GVariantBuilder *out, const char *key, GVariant *value)
 {
@@ -65,4 +66,20 @@ GVariant *oxo_record_variant_with_turn(const OxoRecord *record, OxoMark turn)
 GVariant *oxo_record_variant(const OxoRecord *record)
 {
   return oxo_record_variant_with_turn(record, OXO_MARK_NONE);
+}
+
+GVariant *oxo_board_variant(const OxoGame *game)
+{
+  const OxoRules *rules = oxo_game_rules(game);
+  const uint8_t *cells = oxo_game_cells(game);
+  GVariant *rows[OXO_MAX_SIDE];
+
+  for (unsigned row = 0; row < rules->rows; row++) {
+    char text[OXO_MAX_SIDE + 1] = {0};
+
+    for (unsigned column = 0; column < rules->columns; column++)
+      text[column] = ".XO"[cells[row * rules->columns + column]];
+    rows[row] = g_variant_new_string(text);
+  }
+  return g_variant_new_array(G_VARIANT_TYPE_STRING, rows, rules->rows);
 }

@@ -49,6 +49,12 @@ bool oxo_evaluation_is_empty(const OxoEvaluation *evaluation)
          evaluation->nodes == 0 && evaluation->n_pv == 0 && evaluation->comment[0] == '\0';
 }
 
+void oxo_evaluation_copy_bytes(OxoEvaluation *evaluation, const void *bytes)
+{
+  memcpy(evaluation, bytes, sizeof *evaluation);
+  evaluation->has_score = ((const uint8_t *) bytes)[offsetof(OxoEvaluation, has_score)] != 0;
+}
+
 void oxo_evaluation_set_comment(OxoEvaluation *evaluation, const char *text)
 {
   g_autofree char *line = oxo_text_one_line(text, OXO_COMMENT_SIZE + MAX_COMMENT);

@@ -21,10 +21,18 @@ typedef struct {
 OxoDecimal oxo_decimal_from_score(double score);
 double oxo_decimal_to_score(OxoDecimal decimal);
 
+static inline double oxo_score_as_stored(double score)
+{
+  return oxo_decimal_to_score(oxo_decimal_from_score(score));
+}
+
 /* Writes a stored score with no more digits than it has, and returns `text`. */
 char *oxo_score_format(double score, char text[G_ASCII_DTOSTR_BUF_SIZE]);
 
 bool oxo_evaluation_is_empty(const OxoEvaluation *evaluation);
+
+/* Copies one from memory that a bot can write, where a bool may hold any byte. */
+void oxo_evaluation_copy_bytes(OxoEvaluation *evaluation, const void *bytes);
 
 /* Takes the start of any text, as one printable line. */
 void oxo_evaluation_set_comment(OxoEvaluation *evaluation, const char *text);

@@ -22,6 +22,9 @@ bool oxo_format_parse(const char *name, OxoFormat *format, GError **error);
 GVariant *oxo_record_variant(const OxoRecord *record);
 GVariant *oxo_record_variant_with_turn(const OxoRecord *record, OxoMark turn);
 
+/* A game's board as a floating "as", with a string for each row. */
+GVariant *oxo_board_variant(const OxoGame *game);
+
 /* A record as text. An UNSUPPORTED error says what the format cannot hold. */
 bool oxo_record_append(GString *out, const OxoRecord *record, OxoFormat format, GError **error);
 char *oxo_record_export(const OxoRecord *record, const char *format, GError **error);

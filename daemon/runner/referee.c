@@ -27,12 +27,14 @@
 
 struct OxoReferee {
   OxoDriverCache *cache;
+  OxoWindow *window;
   GPtrArray *bots; /* by their places in the match */
   OxoJob job;
   cpu_set_t anywhere;
   GByteArray *records, *out;
   int64_t sent;    /* when records last went out */
   int64_t yielded; /* when others last had the core */
+  int64_t skew;    /* the monotonic clock less oxo_now(), when the job began */
 
   /* The game in hand. `request.asked` is also the latest reading of the clock. */
   OxoGame *game;
@@ -46,7 +48,8 @@ struct OxoReferee {
   OxoAdjudicator adjudicator;
 };
 
-OxoReferee *oxo_referee_new(OxoDriverCache *cache, const OxoFrame *roster, GError **error)
+OxoReferee *oxo_referee_new(OxoDriverCache *cache, OxoWindow *window, const OxoFrame *roster,
+                            GError **error)
 {
   OxoRules rules;
   GPtrArray *bots = oxo_roster_read(roster, &rules, error);
@@ -56,6 +59,7 @@ OxoReferee *oxo_referee_new(OxoDriverCache *cache, const OxoFrame *roster, GErro
     return NULL;
   referee = g_new(OxoReferee, 1);
   *referee = (OxoReferee){.cache = cache,
+                          .window = window,
                           .bots = bots,
                           .records = g_byte_array_new(),
                           .out = g_byte_array_new(),
@@ -103,6 +107,7 @@ static void keep_record(OxoReferee *referee, OxoOutcome outcome, const char *det
 {
   OxoPacked *record = &referee->record;
 
+  oxo_window_end(referee->window);
   record->outcome = outcome;
   record->detail = detail;
   record->moves = oxo_game_moves(referee->game);
@@ -156,26 +161,32 @@ static bool end_by_error(OxoReferee *referee, OxoMark mark, GError *cause, GErro
   return is_forfeit;
 }
 
-static void charge_time(OxoReferee *referee, int side, int64_t used)
+static void charge_time(OxoReferee *referee, unsigned index, int side, int64_t used)
 {
   const OxoTimeControl *control = &referee->drivers[side]->bot->control;
 
   referee->left[side] = oxo_clock_charge(control, referee->left[side], used);
-  referee->times[oxo_game_n_moves(referee->game) - 1] = (uint32_t) (used / 1000);
+  referee->times[index] = (uint32_t) (used / 1000);
   /* A record has times only if one of them is not 0. */
   if (used >= 1000)
     referee->record.times = referee->times;
 }
 
-/* Returns it if it is kept; else NULL. */
-static const OxoEvaluation *keep_evaluation(OxoReferee *referee, const OxoReply *reply)
+/* For the move that has just been played. Returns its evaluation, if it has one that is kept. */
+static const OxoEvaluation *note_move(OxoReferee *referee, int side, const OxoReply *reply)
 {
-  if (!reply->evaluated)
-    return NULL;
-  if (!oxo_evaluations_add(&referee->evaluations, oxo_game_n_moves(referee->game) - 1,
-                           &reply->evaluation))
-    return NULL;
-  return &reply->evaluation;
+  const OxoEvaluation *evaluation = oxo_reply_evaluation(reply);
+  unsigned index = oxo_game_n_moves(referee->game) - 1;
+
+  charge_time(referee, index, side, reply->used);
+  if (evaluation != NULL) {
+    oxo_window_evaluate(referee->window, index, side, evaluation);
+    if (!oxo_evaluations_add(&referee->evaluations, index, evaluation))
+      evaluation = NULL;
+  }
+  oxo_window_move(referee->window, index, reply->move, side, referee->left[side],
+                  referee->request.asked + referee->skew);
+  return evaluation;
 }
 
 /* Ends the game, if it is to be adjudicated here. */
@@ -222,8 +233,7 @@ static bool play_moves(OxoReferee *referee, GError **error)
       keep_record(referee, oxo_outcome_loss(mark, OXO_REASON_RESIGNED), NULL);
       return true;
     }
-    charge_time(referee, side, reply.used);
-    evaluation = keep_evaluation(referee, &reply);
+    evaluation = note_move(referee, side, &reply);
     if (may_adjudicate)
       oxo_adjudicator_note(&referee->adjudicator, oxo_game_n_moves(game), mark, evaluation);
   }
@@ -278,6 +288,8 @@ static bool play_game(OxoReferee *referee, const OxoFixture *fixture, uint64_t n
                                   .match = referee->job.match,
                                   .number = number,
                                   .asked = oxo_now()};
+  oxo_window_begin(referee->window, number, referee->game, referee->left,
+                   referee->request.asked + referee->skew);
   return play_moves(referee, error);
 }
 
@@ -329,6 +341,7 @@ static bool play_job(OxoReferee *referee, OxoFrame rest, GError **error)
   adopt_job(referee, &job);
   oxo_watchdog_on_overrun(on_overrun, referee);
   referee->sent = oxo_now();
+  referee->skew = g_get_monotonic_time() - referee->sent;
   referee->yielded = 0;
 
   for (uint64_t number = job.first; rest.size > 0; number++) {

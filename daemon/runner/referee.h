@@ -1,12 +1,14 @@
 /* Plays a match's games from start to end, and sends their records to the daemon. */
 #pragma once
 
+#include "protocol/window.h"
 #include "runner/drivers/driver-cache.h"
 
 typedef struct OxoReferee OxoReferee;
 
-/* `roster` is an OXO_FRAME_ROSTER. */
-OxoReferee *oxo_referee_new(OxoDriverCache *cache, const OxoFrame *roster, GError **error);
+/* `roster` is an OXO_FRAME_ROSTER. It borrows the other two. */
+OxoReferee *oxo_referee_new(OxoDriverCache *cache, OxoWindow *window, const OxoFrame *roster,
+                            GError **error);
 void oxo_referee_free(OxoReferee *referee);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoReferee, oxo_referee_free)
 

@@ -17,6 +17,7 @@
 
 typedef struct {
   OxoDriverCache cache;
+  OxoWindow *window;
   OxoReferee *referee; /* once a roster has come */
   GByteArray *out;
 } Server;
@@ -44,7 +45,7 @@ static bool serve_frame(Server *server, const OxoFrame *frame, GError **error)
   if (frame->type == OXO_FRAME_PROBE)
     return serve_probe(server, frame, error);
   if (frame->type == OXO_FRAME_ROSTER && server->referee == NULL) {
-    server->referee = oxo_referee_new(&server->cache, frame, error);
+    server->referee = oxo_referee_new(&server->cache, server->window, frame, error);
     return server->referee != NULL;
   }
   if (frame->type == OXO_FRAME_JOB && server->referee != NULL)
@@ -146,6 +147,7 @@ int oxo_serve(void)
     g_printerr("oxod-runner is started by oxod, not by hand\n");
     return EXIT_USAGE;
   }
+  server.window = oxo_window_inherit();
   setsid(); /* so that the daemon can find what is left if this process is killed */
   silence();
   oxo_blame_slowly();
@@ -161,5 +163,6 @@ int oxo_serve(void)
 
   oxo_driver_cache_clear(&server.cache);
   g_clear_pointer(&server.referee, oxo_referee_free);
+  oxo_window_free(server.window);
   return EXIT_SUCCESS;
 }

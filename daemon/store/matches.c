@@ -144,6 +144,30 @@ bool oxo_store_save_match(OxoStore *store, OxoMatchRow *match, GError **error)
   return write_match(store, match, error);
 }
 
+/* Its ending is not given again: listeners that have not had it hear of the next alone. */
+static bool reopen_match(OxoStore *store, const OxoMatchRow *match, const char *options,
+                         GError **error)
+{
+  if (!oxo_sql_run(store, error,
+                   "UPDATE matches SET ending = NULL, ended = 0, atomic = 0, state = ?, total = ?"
+                   " WHERE id = ?",
+                   "stt", oxo_match_states[match->state], match->total, match->id))
+    return false;
+  return oxo_sql_run(store, error, "UPDATE match_options SET options = ? WHERE match = ?", "st",
+                     options, match->id);
+}
+
+bool oxo_store_extend_match(OxoStore *store, const OxoMatchRow *match, const char *options,
+                            GError **error)
+{
+  bool written;
+
+  if (!oxo_sql_begin(store, error))
+    return false;
+  written = reopen_match(store, match, options, error);
+  return oxo_sql_end(store, written, error);
+}
+
 bool oxo_store_save_warnings(OxoStore *store, const OxoMatchRow *match, GError **error)
 {
   return oxo_sql_run(store, error, "UPDATE matches SET warnings = ? WHERE id = ?", "st",

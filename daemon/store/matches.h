@@ -71,11 +71,28 @@ typedef struct {
   double llr;
 } OxoLlrPoint;
 
+/* What one player has put into the moves that it chose. */
+typedef struct {
+  uint64_t moves, time;     /* milliseconds */
+  uint64_t searches, depth; /* the moves for which it gave a depth, and the sum of those */
+} OxoEffort;
+
+/* How the sides have done from one opening. */
+typedef struct {
+  unsigned number; /* from 1; or 0 for all games together */
+  char *moves;
+  uint64_t x_wins, o_wins, draws;
+} OxoOpeningScore;
+
+#define OXO_MAX_SCORED_OPENINGS 4096
+
 /* The sums over a match's games, or over some of them. */
 typedef struct {
   GArray *pairings;                /* OxoPairing */
   GArray *path;                    /* OxoLlrPoint */
   GArray *sketch;                  /* uint64_t: the smallest hashes of the games */
+  GArray *efforts;                 /* OxoEffort, by place; it may end early */
+  GArray *openings;                /* OxoOpeningScore */
   uint64_t reasons[OXO_N_REASONS]; /* how many games ended for each */
 } OxoTally;
 
@@ -102,6 +119,10 @@ bool oxo_store_add_match(OxoStore *store, OxoMatchRow *match, const char *option
 /* Saves its state, error, total and end, and its players too while it has no games. One that has
  * just ended gets its `ending`. */
 bool oxo_store_save_match(OxoStore *store, OxoMatchRow *match, GError **error);
+
+/* Gives it more games, and these options in place of its own. If it had ended, that is undone. */
+bool oxo_store_extend_match(OxoStore *store, const OxoMatchRow *match, const char *options,
+                            GError **error);
 
 /* Adds the games of `batches` (OxoBatch), which get their ids and sequences, and adds `gain` to the
  * tally. The gain's sketch replaces the old one. `played` must include these games. */
@@ -131,12 +152,17 @@ OxoMatchRow *oxo_store_load_match(OxoStore *store, uint64_t id, bool deleted_too
 char *oxo_store_match_options(OxoStore *store, uint64_t id, GError **error);
 char *oxo_store_match_files(OxoStore *store, uint64_t id, GError **error); /* may be empty */
 
-/* These fill a tally that has been initialised: all of it; its sketch alone; or the pairings whose
- * first player's place is from `lowest` to `highest`. */
+/* These fill a tally that has been initialised: all but its efforts and openings; its sketch alone;
+ * or the pairings whose first player's place is from `lowest` to `highest`. */
 bool oxo_store_load_tally(OxoStore *store, uint64_t id, OxoTally *tally, GError **error);
 bool oxo_store_load_sketch(OxoStore *store, uint64_t id, OxoTally *tally, GError **error);
 bool oxo_store_load_pairings(OxoStore *store, uint64_t id, unsigned lowest, unsigned highest,
                              OxoTally *tally, GError **error);
+
+/* Fills in its efforts and its openings. Of those, number 0 comes first, and then up to `most` of
+ * the one-sided. */
+bool oxo_store_load_sums(OxoStore *store, uint64_t id, unsigned most, OxoTally *tally,
+                         GError **error);
 
 typedef struct {
   uint64_t after, before, limit;

@@ -9,6 +9,7 @@ sources = files(
   'schema.c',
   'sql.c',
   'store.c',
+  'sums.c',
   'sweep.c',
   'sweeper.c',
   'tally.c',

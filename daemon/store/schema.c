@@ -101,7 +101,14 @@ static const char *const migrations[] = {
     "UPDATE games SET turn = 1 + length(moves) / 2 % 2 WHERE status <= 1;"
 
     /* As in records/evaluations.h. */
-    "ALTER TABLE games ADD COLUMN evaluations BLOB NOT NULL DEFAULT x'';",
+    "ALTER TABLE games ADD COLUMN evaluations BLOB NOT NULL DEFAULT x'';"
+
+    /* Sums over a match's games, as in store/matches.h. They lack the games of version 1. */
+    "CREATE TABLE efforts (match INTEGER REFERENCES matches ON DELETE CASCADE, place INTEGER,"
+    "  moves, time, searches, depth, PRIMARY KEY (match, place)) WITHOUT ROWID;"
+    "CREATE TABLE opening_scores (match INTEGER REFERENCES matches ON DELETE CASCADE,"
+    "  number INTEGER, moves TEXT NOT NULL, x_wins, o_wins, draws,"
+    "  PRIMARY KEY (match, number)) WITHOUT ROWID;",
 };
 
 static bool run_script(OxoStore *store, const char *script, GError **error)

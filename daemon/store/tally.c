@@ -3,12 +3,21 @@
 #include "store/matches.h"
 
 #include "store/sql.h"
+#include "store/sums.h"
+
+static void clear_opening(void *opening)
+{
+  g_free(((OxoOpeningScore *) opening)->moves);
+}
 
 void oxo_tally_init(OxoTally *tally)
 {
   *tally = (OxoTally){.pairings = g_array_new(FALSE, TRUE, sizeof(OxoPairing)),
                       .path = g_array_new(FALSE, FALSE, sizeof(OxoLlrPoint)),
-                      .sketch = g_array_new(FALSE, FALSE, sizeof(uint64_t))};
+                      .sketch = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
+                      .efforts = g_array_new(FALSE, TRUE, sizeof(OxoEffort)),
+                      .openings = g_array_new(FALSE, TRUE, sizeof(OxoOpeningScore))};
+  g_array_set_clear_func(tally->openings, clear_opening);
 }
 
 void oxo_tally_clear(OxoTally *tally)
@@ -16,6 +25,8 @@ void oxo_tally_clear(OxoTally *tally)
   g_clear_pointer(&tally->pairings, g_array_unref);
   g_clear_pointer(&tally->path, g_array_unref);
   g_clear_pointer(&tally->sketch, g_array_unref);
+  g_clear_pointer(&tally->efforts, g_array_unref);
+  g_clear_pointer(&tally->openings, g_array_unref);
 }
 
 OxoPairing oxo_tally_total(const OxoTally *tally, unsigned place)
@@ -120,6 +131,8 @@ static bool add_results(OxoStore *store, uint64_t match, uint64_t played, const 
   if (!add_reasons(store, match, gain, error))
     return false;
   if (!add_path(store, match, gain, error))
+    return false;
+  if (!oxo_store_add_sums(store, match, gain, error))
     return false;
   return save_progress(store, match, played, gain->sketch, error);
 }

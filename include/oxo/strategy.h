@@ -83,6 +83,7 @@ typedef struct OxoAnswer {
   uint32_t depth; /* plies searched */
   uint32_t n_pv;
   const OxoMove *pv; /* the line that it expects, from `move` on; it lives as `comment` does */
+  int32_t mate;      /* plies to a win that it sees and has not proved; if negative, to a loss */
 } OxoAnswer;
 
 /* The ends of the scale of suits(). `bot:best` is the bot that gives the highest answer. */

@@ -6,7 +6,8 @@
 
 enum {
   OPTION_SCORES,
-  OPTION_COMMENT
+  OPTION_COMMENT,
+  OPTION_LINE
 };
 
 static const OxoOption options[] = {
@@ -15,6 +16,10 @@ static const OxoOption options[] = {
                        .fallback = "7",
                        .help = "For its moves in turn, as in 5/-2.5/none/M3; the last goes on"},
     [OPTION_COMMENT] = {.name = "comment", .type = OXO_OPTION_TEXT, .help = "For each move"},
+    [OPTION_LINE] = {.name = "line",
+                     .type = OXO_OPTION_BOOLEAN,
+                     .fallback = "true",
+                     .help = "Give its move, and then a1"},
     {0},
 };
 
@@ -47,7 +52,7 @@ static bool choose(void *self, const OxoTurn *turn, OxoAnswer *answer, OxoError 
   }
   line[0] = answer->move;
   answer->pv = line;
-  answer->n_pv = 2; /* and then a1 */
+  answer->n_pv = turn->setup->options[OPTION_LINE].integer != 0 ? 2 : 0;
   answer->depth = 4;
   answer->nodes = 1000;
   answer->comment = turn->setup->options[OPTION_COMMENT].text;

@@ -122,7 +122,7 @@ static void test_a_score_keeps_six_digits_and_its_whole_part(void)
   char text[G_ASCII_DTOSTR_BUF_SIZE];
 
   for (size_t i = 0; i < G_N_ELEMENTS(scores); i++) {
-    double kept = oxo_decimal_to_score(oxo_decimal_from_score(scores[i].given));
+    double kept = oxo_score_as_stored(scores[i].given);
 
     g_assert_cmpstr(oxo_score_format(kept, text), ==, scores[i].kept);
   }

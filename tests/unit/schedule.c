@@ -72,6 +72,14 @@ static const Order orders[] = {
     {"a-gauntlet-skips-an-excluded-player", "a b c d", GAUNTLET, "c", 4, 1, "ab0 ba0 ad0 da0"},
     {"a-shard-numbers-games-as-the-whole-does", "a b c", "{'games': <2>, 'shard': <'2/3'>}", NULL,
      2, 3, "ac0 ca0"},
+    {"an-extension-keeps-the-earlier-order", "a b c", "{'games': <4>, 'extended-from': <'2'>}",
+     NULL, 12, 1, "ab0 ba0 ac0 ca0 bc0 cb0 ab1 ba1 ac1 ca1 bc1 cb1"},
+    {"single-games-get-their-sequels-first", "a b c", "{'games': <5>, 'extended-from': <'1'>}",
+     NULL, 15, 1, "ab0 ac0 bc0 ba0 ca0 cb0 ab1 ba1 ac1 ca1 bc1 cb1 ab2 ac2 bc2"},
+    {"each-extension-is-a-stage", "a b c", "{'games': <4>, 'extended-from': <'1,2,3'>}", NULL, 12,
+     1, "ab0 ac0 bc0 ba0 ca0 cb0 ab1 ac1 bc1 ba1 ca1 cb1"},
+    {"an-extension-may-have-no-end", "a b c", "{'games': <0>, 'extended-from': <'2'>}", NULL, 0, 25,
+     "ab10 ba10 ac1 ca1"},
 };
 
 static void exclude(OxoMatchRow *match, const char *name)

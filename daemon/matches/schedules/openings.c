@@ -1,10 +1,12 @@
 #include "matches/schedules/openings.h"
 
 #include "base/seed.h"
+#include "base/text.h"
 #include "rules/notation.h"
 
 #define CENTRE_REACH 3 /* random plies keep this near the centre, where a game is decided */
 #define SEED_INDEX 0   /* no game has this number, so no game has the same seed */
+#define MAX_TEXT 240
 #define NO_ROUND G_MAXUINT64
 
 struct OxoOpenings {
@@ -124,4 +126,21 @@ const OxoGame *oxo_openings_get(OxoOpenings *openings, uint64_t round)
     openings->round = round;
   }
   return openings->game;
+}
+
+uint64_t oxo_openings_number(const OxoOpenings *openings, uint64_t round)
+{
+  if (openings->n_given > 0)
+    return round % openings->n_given + 1;
+  return openings->random_plies > 0 ? round + 1 : 0;
+}
+
+char *oxo_openings_text(OxoOpenings *openings, uint64_t round)
+{
+  const OxoGame *game;
+
+  if (openings->n_given > 0)
+    return oxo_text_one_line(openings->given[round % openings->n_given], MAX_TEXT);
+  game = oxo_openings_get(openings, round);
+  return oxo_moves_format(oxo_game_rules(game), oxo_game_moves(game), oxo_game_n_moves(game));
 }

@@ -18,3 +18,10 @@ void oxo_openings_free(OxoOpenings *openings);
 
 /* The position holds until the next call. Asking for the same round again costs nothing. */
 const OxoGame *oxo_openings_get(OxoOpenings *openings, uint64_t round);
+
+/* Which opening a round has, from 1: its place among those that were given, or with random plies
+ * alone the round's own. It is 0 for the empty board. */
+uint64_t oxo_openings_number(const OxoOpenings *openings, uint64_t round);
+
+/* That opening as it was given, or else its cells; cut short if it is very long. */
+char *oxo_openings_text(OxoOpenings *openings, uint64_t round);

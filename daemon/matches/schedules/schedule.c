@@ -1,11 +1,14 @@
 #include "matches/schedules/schedule.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "matches/row.h"
 
 #define LEG_ROUNDS 10
 #define MAX_SHARDS 100000
-#define ENDLESS G_MAXUINT64
+
+/* A pairing's games where there is no limit. Times the most pairings, it still fits. */
+#define ENDLESS (UINT64_C(1) << 47)
 
 GArray *oxo_schedule_pairings(const OxoMatchRow *match, const OxoOptions *options)
 {
@@ -78,22 +81,49 @@ static bool check_options(const OxoMatchRow *match, const OxoOptions *options, G
   return true;
 }
 
+static uint64_t games_after_stage(const OxoSchedule *schedule, unsigned stage)
+{
+  return g_array_index(schedule->stages, uint64_t, stage);
+}
+
+void oxo_schedule_extend(OxoSchedule *schedule, uint64_t games)
+{
+  uint64_t end = games != 0 ? games : ENDLESS;
+
+  g_array_append_val(schedule->stages, end);
+  schedule->total = games * schedule->pairings->len;
+}
+
+static bool add_earlier_stages(OxoSchedule *schedule, const OxoOptions *options, GError **error)
+{
+  g_auto(GStrv) numbers = g_strsplit(options->extended_from, ",", -1);
+  uint64_t most = options->games != 0 ? options->games - 1 : OXO_MAX_GAMES;
+  guint64 games = 0;
+
+  for (char **number = numbers; *number != NULL; number++) {
+    if (games == most || !g_ascii_string_to_unsigned(*number, 10, games + 1, most, &games, NULL))
+      return OXO_THROW(error, INVALID_ARGS,
+                       "extended-from must be rising numbers below games, such as 30,60, not '%s'",
+                       OXO_EXCERPT(options->extended_from));
+    oxo_schedule_extend(schedule, games);
+  }
+  return true;
+}
+
 OxoSchedule *oxo_schedule_new(const OxoMatchRow *match, const OxoOptions *options, GError **error)
 {
   g_autoptr(OxoSchedule) schedule = NULL;
 
   if (!check_options(match, options, error))
     return NULL;
+
   schedule = g_new(OxoSchedule, 1);
   *schedule = (OxoSchedule){.pairings = oxo_schedule_pairings(match, options),
-                            .paired = ENDLESS,
-                            .rounds = ENDLESS,
+                            .stages = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
                             .openings = oxo_openings_new(&match->rules, options, match->seed)};
-  if (options->games != 0) {
-    schedule->total = options->games * schedule->pairings->len;
-    schedule->rounds = options->games / 2;
-    schedule->paired = 2 * schedule->rounds * schedule->pairings->len;
-  }
+  if (options->extended_from != NULL && !add_earlier_stages(schedule, options, error))
+    return NULL;
+  oxo_schedule_extend(schedule, options->games);
   if (options->shard != NULL) {
     if (!take_shard(schedule, options, error))
       return NULL;
@@ -104,6 +134,7 @@ OxoSchedule *oxo_schedule_new(const OxoMatchRow *match, const OxoOptions *option
 void oxo_schedule_free(OxoSchedule *schedule)
 {
   g_array_unref(schedule->pairings);
+  g_array_unref(schedule->stages);
   oxo_openings_free(schedule->openings);
   g_free(schedule);
 }
@@ -116,30 +147,80 @@ static OxoSlot slot_of_pairing(const OxoSchedule *schedule, uint64_t pairing, ui
   return slot;
 }
 
-/* The first game of a pair. Pairs are counted from 0. */
-static OxoSlot slot_of_pair(const OxoSchedule *schedule, uint64_t pair)
+static OxoSlot swap_sides(OxoSlot slot)
+{
+  return (OxoSlot){.x = slot.o, .o = slot.x, .round = slot.round};
+}
+
+/* The pairs of one stage. Its sequels come before them, and its single games after. */
+typedef struct {
+  uint64_t first_round, end_round; /* the end is not one of them */
+  uint64_t after, up_to;           /* the numbers of their games */
+} Stage;
+
+/* The first game of a pair. A stage's pairs are counted from 0. */
+static OxoSlot slot_of_pair(const OxoSchedule *schedule, const Stage *stage, uint64_t pair)
 {
   uint64_t leg_pairs = LEG_ROUNDS * (uint64_t) schedule->pairings->len;
   uint64_t first_round, within_leg, n_rounds;
 
   if (schedule->pairings->len == 1) /* spares the divisions */
-    return slot_of_pairing(schedule, 0, pair);
-  first_round = pair / leg_pairs * LEG_ROUNDS;
+    return slot_of_pairing(schedule, 0, stage->first_round + pair);
+
+  first_round = stage->first_round + pair / leg_pairs * LEG_ROUNDS;
   within_leg = pair % leg_pairs;
-  n_rounds = MIN(LEG_ROUNDS, schedule->rounds - first_round); /* the last leg may be short */
+  n_rounds = MIN(LEG_ROUNDS, stage->end_round - first_round); /* the last leg may be short */
   return slot_of_pairing(schedule, within_leg / n_rounds, first_round + within_leg % n_rounds);
+}
+
+static Stage stage_of(const OxoSchedule *schedule, uint64_t number)
+{
+  uint64_t n_pairings = schedule->pairings->len;
+  unsigned index = schedule->stages->len - 1;
+  Stage stage;
+
+  while (index > 0 && number <= games_after_stage(schedule, index - 1) * n_pairings)
+    index--;
+  stage.first_round = index > 0 ? (games_after_stage(schedule, index - 1) + 1) / 2 : 0;
+  stage.end_round = games_after_stage(schedule, index) / 2;
+  stage.after = 2 * stage.first_round * n_pairings;
+  stage.up_to = 2 * stage.end_round * n_pairings;
+  return stage;
+}
+
+OxoPart oxo_schedule_part(const OxoSchedule *schedule, uint64_t number)
+{
+  Stage stage = stage_of(schedule, number);
+
+  if (number <= stage.after)
+    return OXO_PART_SEQUEL;
+  return number > stage.up_to ? OXO_PART_SINGLE : OXO_PART_IN_PAIR;
 }
 
 OxoSlot oxo_schedule_slot(const OxoSchedule *schedule, uint64_t number)
 {
+  Stage stage = stage_of(schedule, number);
   OxoSlot first;
 
-  if (number > schedule->paired)
-    return slot_of_pairing(schedule, number - schedule->paired - 1, schedule->rounds);
-  first = slot_of_pair(schedule, (number - 1) / 2);
-  if (number % 2 != 0)
-    return first;
-  return (OxoSlot){.x = first.o, .o = first.x, .round = first.round};
+  if (number <= stage.after)
+    return swap_sides(slot_of_pairing(schedule, number + schedule->pairings->len - stage.after - 1,
+                                      stage.first_round - 1));
+  if (number > stage.up_to)
+    return slot_of_pairing(schedule, number - stage.up_to - 1, stage.end_round);
+
+  first = slot_of_pair(schedule, &stage, (number - stage.after - 1) / 2);
+  return number % 2 != 0 ? first : swap_sides(first);
+}
+
+bool oxo_schedule_needs_stage(const OxoMatchRow *match, const OxoOptions *options)
+{
+  g_autoptr(GArray) pairings = oxo_schedule_pairings(match, options);
+
+  if (options->games % 2 != 0)
+    return true;
+  if (pairings->len == 1)
+    return false;
+  return options->extended_from != NULL || options->games % (2 * LEG_ROUNDS) != 0;
 }
 
 const OxoGame *oxo_schedule_opening(OxoSchedule *schedule, uint64_t round)
@@ -155,4 +236,14 @@ bool oxo_schedule_opens_with(OxoSchedule *schedule, uint64_t round, const OxoMov
   return oxo_game_n_moves(opening) == 0 ||
          (n_moves >= oxo_game_n_moves(opening) &&
           memcmp(moves, oxo_game_moves(opening), oxo_game_n_moves(opening) * sizeof *moves) == 0);
+}
+
+uint64_t oxo_schedule_opening_number(const OxoSchedule *schedule, uint64_t round)
+{
+  return oxo_openings_number(schedule->openings, round);
+}
+
+char *oxo_schedule_opening_text(OxoSchedule *schedule, uint64_t round)
+{
+  return oxo_openings_text(schedule->openings, round);
 }

@@ -197,7 +197,7 @@ static int32_t mate_of(const OxoAnswer *answer)
 
   if (answer->proof == OXO_PROOF_WIN)
     return plies;
-  return answer->proof == OXO_PROOF_LOSS ? -plies : 0;
+  return answer->proof == OXO_PROOF_LOSS ? -plies : answer->mate;
 }
 
 static void fill_evaluation(OxoEvaluation *evaluation, const OxoAnswer *answer)
@@ -225,7 +225,8 @@ static void fill_reply(OxoReply *reply, const OxoAnswer *answer)
   reply->proof = (uint8_t) answer->proof;
   reply->reason = answer->resign ? OXO_REASON_RESIGNED : OXO_REASON_NONE;
   reply->evaluated = answer->has_score || answer->plies != 0 || answer->nodes != 0 ||
-                     answer->depth != 0 || answer->pv != NULL || answer->comment != NULL;
+                     answer->depth != 0 || answer->mate != 0 || answer->pv != NULL ||
+                     answer->comment != NULL;
   if (reply->evaluated)
     fill_evaluation(&reply->evaluation, answer);
 }

@@ -294,6 +294,8 @@ static void think(Player *player, const OxoTurn *turn, int64_t began, int depth,
   answer->move = board_move(first->board, first->best);
   answer->has_score = true;
   answer->score = first->score;
+  if (abs(first->score) > SURE)
+    answer->mate = (first->score > 0 ? WIN : -WIN) - first->score;
   answer->depth = (uint32_t) first->depth;
   answer->n_pv = trace_line(first, player->line);
   answer->pv = player->line;

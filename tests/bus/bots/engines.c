@@ -156,11 +156,13 @@ static void test_is_told_each_move_and_after_an_undo_the_whole_board(void)
   play_first_free_cell(game);
   assert_like(transcript_from("< BEGIN"), text("< BEGIN\n"
                                                "> %s\n"
+                                               "# game 1, move 3\n"
                                                "< INFO time_left 2147483647\n"
                                                "< TURN %s\n"
                                                "> ?,?\n"
                                                "< RESTART\n"
                                                "> OK\n"
+                                               "# game 1, move 3\n"
                                                "< INFO time_left 2147483647\n"
                                                "< BOARD\n"
                                                "< %s,1\n"

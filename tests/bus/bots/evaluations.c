@@ -200,6 +200,17 @@ static void test_restart_gives_each_game_a_new_process(void)
   assert_text(shell(0, "wc -l < counted/starts"), "5\n"); /* one is before any game */
 }
 
+/* X has an open three, so it makes five with its second move from here. */
+static void test_threat_gives_a_mate_that_it_has_not_proved(void)
+{
+  GVariant *analysis =
+      call(ROOT, "Manager.Analyze",
+           "'gomoku', 'h8 a1 i8 a15 j8 o1', 'bot:threat,@nodes=3000', {'move-time': <60000>}");
+
+  assert_field(analysis, "mate", "3");
+  assert_field(analysis, "value", "unknown");
+}
+
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
@@ -226,5 +237,7 @@ int main(int argc, char **argv)
            test_a_transcript_names_the_game_and_the_move);
   add_test("/evaluations/restart-gives-each-game-a-new-process",
            test_restart_gives_each_game_a_new_process);
+  add_test("/evaluations/threat-gives-a-mate-that-it-has-not-proved",
+           test_threat_gives_a_mate_that_it_has_not_proved);
   return g_test_run();
 }

@@ -89,7 +89,7 @@ static void test_files_beside_a_link_are_found(void)
 static void test_a_name_on_path_runs(void)
 {
   shell(0, "install -D \"$BUILD/tests/engine\" tools/pbrain");
-  assert_like(shell(0, "PATH=$PATH:tools " MATCH("pbrain")), "*engine:pbrain*Endings: line 2\n");
+  assert_like(shell(0, "PATH=$PATH:tools " MATCH("pbrain")), "*engine:pbrain*Endings: line 2\n*");
 }
 
 /* The example engine is eng.py in the working folder, and also in ~/away. */
@@ -116,7 +116,7 @@ static void check_script(const void *data)
            "cp \"$SOURCE/clients/examples/engine.py\" work/eng.py\n"
            "cp work/eng.py away");
   assert_like(shell(0, text("cd work\nPATH=$BUILD:/usr/bin %s", match)),
-              "*engine:eng *Endings: line 2\n");
+              "*engine:eng *Endings: line 2\n*");
 }
 
 static void test_an_engine_in_a_bin_folder_runs_there(void)

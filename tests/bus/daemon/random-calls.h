@@ -83,6 +83,8 @@ static GVariant *random_value(const GVariantType *type, int depth)
     if (roll(8) == 0)
       return g_variant_new_uint32(G_MAXUINT32 - roll(2));
     return g_variant_new_uint32(roll(4));
+  case 't':
+    return g_variant_new_uint64(roll(8) == 0 ? G_MAXUINT64 : roll(300));
   case 'h':
     return g_variant_new_handle((int32_t) roll(3) - 1);
   case 'x':

@@ -208,7 +208,7 @@ static void test_a_bot_may_have_the_name_of_a_game(void)
            "cc -shared -fPIC -I\"$SOURCE/include\" reversi/reversi.c -o reversi.so\n"
            "oxoctl plugin install reversi.so");
   assert_like(shell(0, "oxoctl match reversi,tries=1 random -r reversi -n 2"),
-              "Match 1: finished after 2 games of reversi*bot:reversi,tries=1*Endings: count 2\n");
+              "Match 1: finished after 2 games of reversi*bot:reversi,tries=1*Endings: count 2\n*");
 }
 
 int main(int argc, char **argv)
