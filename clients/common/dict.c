@@ -31,6 +31,14 @@ uint64_t dict_count(GVariant *dictionary, const char *key)
   return 0;
 }
 
+int32_t dict_integer(GVariant *dictionary, const char *key)
+{
+  int32_t integer = 0;
+
+  g_variant_lookup(dictionary, key, "i", &integer);
+  return integer;
+}
+
 double dict_figure(GVariant *dictionary, const char *key)
 {
   double figure = NAN;
@@ -45,6 +53,16 @@ bool dict_boolean(GVariant *dictionary, const char *key, bool fallback)
 
   g_variant_lookup(dictionary, key, "b", &value);
   return value;
+}
+
+GVariant *dict_with(GVariant *dictionary, const char *key, GVariant *value)
+{
+  g_auto(GVariantBuilder) longer = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
+
+  EACH (entry, dictionary)
+    g_variant_builder_add_value(&longer, entry);
+  g_variant_builder_add(&longer, "{sv}", key, value);
+  return g_variant_builder_end(&longer);
 }
 
 GVariant *dict_find_named(GVariant *array, const char *name)

@@ -10,8 +10,12 @@ bool dict_has(GVariant *dictionary, const char *key);
 /* What is missing, or of another type, is "", 0, NaN or `fallback`. The text is borrowed. */
 const char *dict_text(GVariant *dictionary, const char *key);
 uint64_t dict_count(GVariant *dictionary, const char *key);
+int32_t dict_integer(GVariant *dictionary, const char *key);
 double dict_figure(GVariant *dictionary, const char *key);
 bool dict_boolean(GVariant *dictionary, const char *key, bool fallback);
+
+/* A floating copy, with one more entry at its end. A floating `value` is consumed. */
+GVariant *dict_with(GVariant *dictionary, const char *key, GVariant *value);
 
 /* From an array of dictionaries, which may be NULL, a reference to the one whose "name" is this; or
  * NULL. */

@@ -30,6 +30,8 @@ bool bus_connect(Ctl *ctl, GError **error)
 
 void bus_disconnect(Ctl *ctl)
 {
+  if (ctl->private != NULL)
+    private_await_guests(ctl->private, ctl);
   g_clear_object(&ctl->bus);
   g_clear_pointer(&ctl->private, private_stop);
 }

@@ -7,7 +7,8 @@
 enum {
   EXIT_REFUSED = 1,
   EXIT_USAGE = 2,
-  EXIT_NO_DAEMON = 3
+  EXIT_NO_DAEMON = 3,
+  EXIT_UNWANTED = 4 /* a result that --fail-on names */
 };
 
 #define FAIL_ERROR (fail_error_quark())

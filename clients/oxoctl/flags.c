@@ -240,6 +240,23 @@ bool flags_to_options(const Ctl *ctl, GVariantDict *options, GError **error)
   return true;
 }
 
+char *flags_value_text(GVariant *value)
+{
+  char *text;
+
+  if (g_variant_is_of_type(value, G_VARIANT_TYPE_STRING))
+    return g_variant_dup_string(value, NULL);
+  if (!g_variant_is_of_type(value, G_VARIANT_TYPE_DOUBLE))
+    return g_variant_print(value, FALSE);
+
+  /* 0.05, and not 0.050000000000000003; unless those digits were meant. */
+  text = g_strdup_printf("%.15g", g_variant_get_double(value));
+  if (g_ascii_strtod(text, NULL) == g_variant_get_double(value))
+    return text;
+  g_free(text);
+  return g_variant_print(value, FALSE);
+}
+
 /* The daemon starts such a message with the option's name. */
 void flags_claim_error(const Ctl *ctl, GError *error)
 {

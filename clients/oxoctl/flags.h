@@ -22,6 +22,9 @@ void flags_set_default(Ctl *ctl, const char *name, const char *value);
 /* Adds each flag that was given and is one of the daemon's options. */
 bool flags_to_options(const Ctl *ctl, GVariantDict *options, GError **error);
 
+/* The reverse: an option's value as it would be typed. It must not be a list. */
+char *flags_value_text(GVariant *value);
+
 /* If the daemon refused an option that came from a flag, makes that an error of usage. */
 void flags_claim_error(const Ctl *ctl, GError *error);
 

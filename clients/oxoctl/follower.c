@@ -3,15 +3,20 @@
 #include "common/dict.h"
 #include "common/text.h"
 #include "oxoctl/bus.h"
+#include "oxoctl/fail-on.h"
 #include "oxoctl/fail.h"
 #include "oxoctl/flags.h"
 #include "oxoctl/manager.h"
+#include "oxoctl/report/report-forfeits.h"
 #include "oxoctl/report/report-text.h"
 #include "oxoctl/report/report.h"
+#include "oxoctl/shard-write.h"
+#include "oxoctl/ui/live.h"
 #include "oxoctl/ui/print.h"
 #include "oxoctl/ui/progress.h"
 
 #define POLL_MS 200
+#define FEW_PLAYERS 32
 #define LISTENER_POLL_MS 10
 
 /* Counts are polled. Only a change of state or a warning is worth waking for. */
@@ -26,20 +31,37 @@ static void on_changed(G_GNUC_UNUSED GDBusConnection *bus, G_GNUC_UNUSED const c
     *(bool *) has_news = true;
 }
 
-static void show_progress(Ctl *ctl, const char *path, Progress *progress, GVariant *match)
+/* NULL if it cannot be had, or would take too long to be had several times a second. */
+static GVariant *fetch_summary(Ctl *ctl, const char *path, GVariant *match)
 {
   g_autoptr(GVariant) players = g_variant_lookup_value(match, "Players", NULL);
-  g_autoptr(Report) report = NULL;
+  size_t n_players = g_variant_n_children(players);
 
-  progress_show_warnings(progress, match);
+  if (n_players > FEW_PLAYERS && !flags_has(ctl, "live"))
+    return NULL;
+  return bus_call_one(ctl, path, "Match.Summarize", NULL, NULL);
+}
+
+static void show_progress(Ctl *ctl, const char *path, Progress *progress, GVariant *match)
+{
+  bool is_live = flags_has(ctl, "live");
+  g_autoptr(GVariant) summary = NULL;
+  g_autoptr(GVariant) games = NULL;
+  g_autofree char *line = NULL;
+
+  if (!is_live || !progress->terminal) /* the report has them, once the screen is given back */
+    progress_show_warnings(progress, match);
   if (!progress_advance(progress, match))
     return;
-  if (g_variant_n_children(players) == 2)
-    report = report_fetch(ctl, path, false, NULL);
-  if (report != NULL)
-    progress_draw(progress, match, report->pairs, report->sprt);
-  else
-    progress_draw(progress, match, NULL, NULL);
+  summary = fetch_summary(ctl, path, match);
+  line = progress_describe(progress, match, summary);
+
+  if (is_live)
+    games = bus_call_one(ctl, path, "Match.ListLive", NULL, NULL);
+  if (games != NULL && summary != NULL)
+    live_draw(line, summary, games);
+  else if (!is_live)
+    progress_draw(progress, line);
 }
 
 static bool is_under_way(GVariant *match)
@@ -57,7 +79,9 @@ static bool await_stop(Ctl *ctl, const char *path, GError **error)
   g_autoptr(GError) cause = NULL;
   Progress progress;
 
-  progress_init(&progress);
+  progress_init(&progress, flags_has(ctl, "live"));
+  if (flags_has(ctl, "live"))
+    live_begin();
   while (!ctl->interrupted) {
     g_autoptr(GVariant) match = NULL;
 
@@ -69,6 +93,8 @@ static bool await_stop(Ctl *ctl, const char *path, GError **error)
     ctl_pause(ctl, POLL_MS, &has_news);
   }
   bus_unsubscribe(ctl, subscription);
+  if (flags_has(ctl, "live"))
+    live_end();
   progress_wipe(&progress);
 
   if (cause == NULL || ctl->interrupted)
@@ -136,39 +162,58 @@ static void await_listeners(Ctl *ctl)
   }
 }
 
-bool follower_check_detach(const Ctl *ctl, GError **error)
+bool follower_check_flags(const Ctl *ctl, GError **error)
 {
   if (flags_has(ctl, "detach") && (ctl->is_private || flags_has(ctl, "output")))
     return FAIL(error, USAGE,
                 "--detach goes with neither --private nor --output, which need oxoctl to stay");
-  return true;
+  if (flags_has(ctl, "detach") && (flags_has(ctl, "live") || flags_has(ctl, "fail-on")))
+    return FAIL(error, USAGE,
+                "--detach goes with neither --live nor --fail-on: give those to `oxoctl follow`");
+  return fail_on_check_list(ctl, error);
 }
 
-bool follower_run(Ctl *ctl, const char *path, FollowerInterrupt interrupt, GError **error)
+static Report *print_report(Ctl *ctl, const char *path, GError **error)
 {
-  g_autoptr(Report) report = NULL;
+  g_autoptr(Report) report = report_fetch(ctl, path, NULL, error);
 
-  if (!bus_connect(ctl, error))
-    return false;
-  if (!await_stop(ctl, path, error))
-    return false;
-  if (ctl->interrupted && interrupt == FOLLOWER_LEAVES)
-    return true;
-  if (ctl->interrupted) {
-    ctl->interrupted = false;
-    bus_call_void(ctl, path, "Match.Pause", NULL, NULL); /* refused if it has just ended */
-  }
-  report = report_fetch(ctl, path, !ctl->json, error);
-  if (report == NULL)
-    return false;
+  if (report == NULL || !report_forfeits_fetch(ctl, report, error))
+    return NULL;
 
   /* A listener that lags would be cut short when a private daemon stops. */
   if (ctl->private_folder != NULL)
     await_listeners(ctl);
+
   if (ctl->json)
-    print_json(stdout, report->all);
+    report_forfeits_print_json(report, stdout);
   else if (dict_count(report->all, "played") > 0 || g_variant_n_children(report->excluded) > 0)
     report_text_print(report, stdout);
   (void) fflush(stdout);
-  return check_finished(ctl, report->all, error);
+  return g_steal_pointer(&report);
+}
+
+bool follower_run(Ctl *ctl, const char *path, FollowerInterrupt interrupt, Output *output,
+                  GError **error)
+{
+  g_autoptr(Report) report = NULL;
+
+  if (!bus_connect(ctl, error) || !await_stop(ctl, path, error))
+    return false;
+
+  if (ctl->interrupted && interrupt == FOLLOWER_PAUSES_MATCH) {
+    ctl->interrupted = false;
+    bus_call_void(ctl, path, "Match.Pause", NULL, NULL); /* refused if it has just ended */
+  }
+  if (!ctl->interrupted) {
+    report = print_report(ctl, path, error);
+    if (report == NULL || !check_finished(ctl, report->all, error))
+      return false;
+  }
+  if (output != NULL && !shard_write_finish(ctl, path, output, error))
+    return false;
+  if (report != NULL)
+    return fail_on_judge(ctl, report, error);
+  if (flags_has(ctl, "fail-on"))
+    return FAIL(error, REFUSED, "Interrupted before the match had a result");
+  return true;
 }

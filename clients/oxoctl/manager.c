@@ -1,7 +1,9 @@
 #include "oxoctl/manager.h"
 
+#include "common/bot.h"
 #include "common/dict.h"
 #include "common/object-path.h"
+#include "common/text.h"
 #include "oxoctl/bus.h"
 #include "oxoctl/fail.h"
 
@@ -64,11 +66,56 @@ static char *find_path(Ctl *ctl, const Kind *kind, const char *text, GError **er
   return kind->path_of(dict_count(item, "id"));
 }
 
+/* The first of a match's games with an id above `after`: an array of one, or of none. */
+static GVariant *list_one_after(Ctl *ctl, uint64_t match, uint64_t after, GError **error)
+{
+  return bus_call_one(
+      ctl, OBJECT_PATH_ROOT, "Manager.ListGames",
+      g_variant_new_parsed("({'match': <%t>, 'after': <%t>, 'limit': <1>},)", match, after), error);
+}
+
+/* A match's ids rise with its numbers, by one unless other games came between. So a game is at
+ * least as many ids on as it is numbers, and each guess from that is nearer. */
+static char *find_numbered_game(Ctl *ctl, uint64_t match, uint64_t number, GError **error)
+{
+  uint64_t after = 0;
+
+  for (;;) {
+    g_autoptr(GVariant) page = list_one_after(ctl, match, after, error);
+    g_autoptr(GVariant) game = NULL;
+
+    if (page == NULL)
+      return NULL;
+    if (g_variant_n_children(page) > 0)
+      game = g_variant_get_child_value(page, 0);
+    if (game == NULL || dict_count(game, "number") > number)
+      return FAIL_NULL(error, REFUSED, "Match " U64 " has no stored game " U64, match, number);
+    if (dict_count(game, "number") == number)
+      return object_path_of_game(dict_count(game, "id"));
+    after = dict_count(game, "id") + (number - dict_count(game, "number")) - 1;
+  }
+}
+
+/* Reads "3/12". */
+static bool parse_numbered_game(const char *text, guint64 *match, guint64 *number)
+{
+  g_auto(GStrv) parts = g_strsplit(text, "/", 2);
+
+  if (g_strv_length(parts) != 2)
+    return false;
+  if (!g_ascii_string_to_unsigned(parts[0], 10, 1, G_MAXINT64, match, NULL))
+    return false;
+  return g_ascii_string_to_unsigned(parts[1], 10, 1, G_MAXINT64, number, NULL);
+}
+
 char *manager_find_game(Ctl *ctl, const char *text, GError **error)
 {
   static const Kind games = {
       .plural = "games", .path_of = object_path_of_game, .list_last = list_last_game};
+  guint64 match, number;
 
+  if (parse_numbered_game(text, &match, &number))
+    return find_numbered_game(ctl, match, number, error);
   return find_path(ctl, &games, text, error);
 }
 
@@ -126,20 +173,73 @@ bool manager_for_each(Ctl *ctl, const char *method, GVariant *filter, ManagerIte
   }
 }
 
-bool manager_write_match_games(Ctl *ctl, uint64_t match, const char *format, FILE *out,
+char *manager_find_entrant(Ctl *ctl, const char *path, const char *text, GError **error)
+{
+  static const char *const prefixes[] = {"", BOT_PLUGIN_PREFIX, BOT_ENGINE_PREFIX};
+  g_autoptr(GVariant) match = bus_get_properties(ctl, path, "Match", error);
+  g_autofree const char **players = NULL;
+  g_autofree char *all = NULL;
+
+  if (match == NULL)
+    return NULL;
+  g_variant_lookup(match, "Players", "^a&s", &players);
+  for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++) {
+    g_autofree char *name = g_strconcat(prefixes[i], text, NULL);
+
+    if (g_strv_contains(players, name))
+      return g_steal_pointer(&name);
+  }
+  all = g_strjoinv("\n  ", (char **) players);
+  return FAIL_NULL(error, REFUSED, "Match " U64 " has no player '%s'. It has:\n  %s",
+                   object_path_id(path), text, all);
+}
+
+void manager_init_filter(GVariantDict *filter, const MatchGames *games, uint64_t after)
+{
+  g_variant_dict_init(filter, NULL);
+  g_variant_dict_insert(filter, "match", "t", games->match);
+  g_variant_dict_insert(filter, "after", "t", after);
+  if (games->player == NULL)
+    return;
+  g_variant_dict_insert(filter, "player", "s", games->player);
+  g_variant_dict_insert(filter, "feedback", "b", TRUE);
+}
+
+/* `limit` is 0 for as many as fit a page. */
+static char *export_page(Ctl *ctl, const MatchGames *games, const char *format, unsigned limit,
+                         uint64_t *last, GError **error)
+{
+  g_auto(GVariantDict) filter;
+  g_autoptr(GVariant) page = NULL;
+  char *text;
+
+  manager_init_filter(&filter, games, *last);
+  if (limit != 0)
+    g_variant_dict_insert(&filter, "limit", "u", limit);
+  page = bus_call(ctl, OBJECT_PATH_ROOT, "Manager.ExportGames",
+                  g_variant_new("(@a{sv}s)", g_variant_dict_end(&filter), format), error);
+  if (page == NULL)
+    return NULL;
+  g_variant_get(page, "(st)", &text, last);
+  return text;
+}
+
+char *manager_export_next_game(Ctl *ctl, const MatchGames *games, const char *format, uint64_t *id,
+                               GError **error)
+{
+  return export_page(ctl, games, format, 1, id, error);
+}
+
+bool manager_write_match_games(Ctl *ctl, const MatchGames *games, const char *format, FILE *out,
                                GError **error)
 {
   uint64_t last = 0;
 
   do {
-    g_autoptr(GVariant) page = bus_call(
-        ctl, OBJECT_PATH_ROOT, "Manager.ExportGames",
-        g_variant_new_parsed("({'match': <%t>, 'after': <%t>}, %s)", match, last, format), error);
-    const char *text;
+    g_autofree char *text = export_page(ctl, games, format, 0, &last, error);
 
-    if (page == NULL)
+    if (text == NULL)
       return false;
-    g_variant_get(page, "(&st)", &text, &last);
     (void) fputs(text, out);
   } while (last != 0 && !ferror(out));
   return true;

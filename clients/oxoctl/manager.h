@@ -3,7 +3,8 @@
 
 #include "oxoctl/ctl.h"
 
-/* The object path for an id, for "last" or for a path. The object need not exist. */
+/* The object path for an id, for "last" or for a path. The object need not exist. A game may also
+ * be "3/12": its match, and its number there. */
 char *manager_find_game(Ctl *ctl, const char *text, GError **error);
 char *manager_find_match(Ctl *ctl, const char *text, GError **error);
 
@@ -22,7 +23,23 @@ typedef bool (*ManagerItemFunc)(Ctl *ctl, GVariant *item, void *data, GError **e
 bool manager_for_each(Ctl *ctl, const char *method, GVariant *filter, ManagerItemFunc func,
                       void *data, GError **error);
 
-/* Writes every game of a match. If `out` fails it stops early, and leaves that for the caller to
+/* The name that a match gives the player who was typed, perhaps without a prefix. */
+char *manager_find_entrant(Ctl *ctl, const char *path, const char *text, GError **error);
+
+/* A match's games; or if there is a `player`, its games as it may be shown them. */
+typedef struct {
+  uint64_t match;
+  const char *player;
+} MatchGames;
+
+/* For those of them with an id above `after`. */
+void manager_init_filter(GVariantDict *filter, const MatchGames *games, uint64_t after);
+
+/* The next of them after `*id`, which becomes its own. If there is none, that is 0. */
+char *manager_export_next_game(Ctl *ctl, const MatchGames *games, const char *format, uint64_t *id,
+                               GError **error);
+
+/* Writes them all. If `out` fails it stops early, and leaves that for the caller to
  * find when it flushes. */
-bool manager_write_match_games(Ctl *ctl, uint64_t match, const char *format, FILE *out,
+bool manager_write_match_games(Ctl *ctl, const MatchGames *games, const char *format, FILE *out,
                                GError **error);

@@ -53,6 +53,11 @@ void output_clear(Output *output)
   g_free(output->path);
 }
 
+bool output_names_folder(const char *path)
+{
+  return path != NULL && (g_str_has_suffix(path, "/") || g_file_test(path, G_FILE_TEST_IS_DIR));
+}
+
 const char *output_format_named_by(const char *path)
 {
   static const struct {
@@ -61,11 +66,12 @@ const char *output_format_named_by(const char *path)
       {.extension = "jsonl", .format = "json"},
       {.extension = "txt", .format = "text"},
       {.extension = "htm", .format = "html"},
+      {.extension = "ini", .format = "setup"},
   };
   const char *dot = path != NULL ? strrchr(path, '.') : NULL;
   g_autofree char *extension = NULL;
 
-  if (dot == NULL || strchr(dot, '/') != NULL)
+  if (dot == NULL || strchr(dot, '/') != NULL || output_names_folder(path))
     return "";
   extension = g_ascii_strdown(dot + 1, -1);
   for (size_t i = 0; i < G_N_ELEMENTS(aliases); i++)

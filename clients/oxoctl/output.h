@@ -16,6 +16,9 @@ bool output_close(Output *output, GError **error);
 void output_clear(Output *output);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Output, output_clear)
 
+/* Whether it is a folder, or ends with a slash. `path` may be NULL. */
+bool output_names_folder(const char *path);
+
 /* What a file's extension says, in lower case; "" if there is no extension, or `path` is NULL. */
 const char *output_format_named_by(const char *path);
 

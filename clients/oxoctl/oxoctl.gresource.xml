@@ -2,6 +2,8 @@
 <gresources>
   <gresource prefix="/org/oxod/oxoctl">
     <file alias="report.css">report/report.css</file>
+    <file alias="viewer.html">report/viewer.html</file>
+    <file alias="viewer.js">report/viewer.js</file>
     <file>templates/bot.c</file>
     <file>templates/game.c</file>
     <file>templates/listener.c</file>

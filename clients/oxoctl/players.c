@@ -174,6 +174,15 @@ char *players_spec(Ctl *ctl, const char *text, bool must_be_bot)
   return write_spec(prefix, &bot);
 }
 
+char **players_bot_specs(Ctl *ctl, char **texts)
+{
+  char **specs = g_new0(char *, g_strv_length(texts) + 1);
+
+  for (unsigned i = 0; texts[i] != NULL; i++)
+    specs[i] = players_spec(ctl, texts[i], true);
+  return specs;
+}
+
 static char *installed_path(Ctl *ctl, const char *name, GError **error)
 {
   g_autoptr(GVariant) plugins = manager_list_plugins(ctl, error);

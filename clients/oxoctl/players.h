@@ -11,5 +11,8 @@
 /* Text with no prefix is a person's name, and is only copied; unless `must_be_bot`. */
 char *players_spec(Ctl *ctl, const char *text, bool must_be_bot);
 
+/* That for each of some bots. */
+char **players_bot_specs(Ctl *ctl, char **texts);
+
 /* The same for a bot that oxod-runner is to run, which needs its path even if it is installed. */
 char *players_trial_spec(Ctl *ctl, const char *text, GError **error);

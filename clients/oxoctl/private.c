@@ -2,6 +2,7 @@
 
 #include "common/object-path.h"
 #include "oxoctl/fail.h"
+#include "oxoctl/private-folder.h"
 #include "oxoctl/program.h"
 #include "oxoctl/ui/print.h"
 
@@ -11,6 +12,8 @@
 #include <unistd.h>
 
 #define MAX_OPEN_FOLDERS 16
+#define GUEST_POLL_MS 10
+#define QUIET_POLLS 200 /* after these, it says what it is waiting for */
 
 /* The limits are those of a session bus. With no service folders, nothing can be activated. */
 #define BUS_CONFIG                                                                                 \
@@ -24,6 +27,7 @@ struct Private {
   char *scratch; /* a temporary folder */
   char *log;     /* the daemon's stderr, in that folder */
   GSubprocess *bus, *daemon;
+  PrivateFolder *folder; /* or NULL. For a guest there, all the rest is NULL */
 };
 
 /* A session of its own keeps Ctrl-C from the child, so that oxoctl can pause a match first. */
@@ -118,6 +122,14 @@ static bool start_daemon(Private *private, const char *folder, const char *addre
   return true;
 }
 
+static GDBusConnection *connect_to(const char *address, GError **error)
+{
+  return g_dbus_connection_new_for_address_sync(address,
+                                                G_DBUS_CONNECTION_FLAGS_AUTHENTICATION_CLIENT |
+                                                    G_DBUS_CONNECTION_FLAGS_MESSAGE_BUS_CONNECTION,
+                                                NULL, NULL, error);
+}
+
 /* On failure, private_stop() undoes what was done. */
 static GDBusConnection *start_both(Private *private, const char *folder, GError **error)
 {
@@ -132,22 +144,44 @@ static GDBusConnection *start_both(Private *private, const char *folder, GError 
   address = start_bus(private, error);
   if (address == NULL)
     return NULL;
-  bus = g_dbus_connection_new_for_address_sync(address,
-                                               G_DBUS_CONNECTION_FLAGS_AUTHENTICATION_CLIENT |
-                                                   G_DBUS_CONNECTION_FLAGS_MESSAGE_BUS_CONNECTION,
-                                               NULL, NULL, error);
+  bus = connect_to(address, error);
   if (bus == NULL)
     return NULL;
   if (!start_daemon(private, folder, address, bus, error))
     return NULL;
+  if (private->folder != NULL && !private_folder_publish(private->folder, address, error))
+    return NULL;
   return g_steal_pointer(&bus);
+}
+
+static GDBusConnection *start_or_join(Private *private, const char *folder, GError **error)
+{
+  g_autofree char *address = NULL;
+  g_autoptr(GError) cause = NULL;
+  GDBusConnection *bus;
+
+  if (folder != NULL) {
+    private->folder = private_folder_enter(folder, &address, error);
+    if (private->folder == NULL)
+      return NULL;
+  }
+  if (address == NULL)
+    return start_both(private, folder, error);
+
+  bus = connect_to(address, &cause);
+  if (bus == NULL)
+    return FAIL_NULL(error, NO_DAEMON,
+                     "Another oxoctl is using %s, perhaps on another machine or in a container, "
+                     "and cannot be joined: %s",
+                     folder, cause->message);
+  return bus;
 }
 
 Private *private_start(const char *folder, GDBusConnection **bus, GError **error)
 {
   Private *private = g_new0(Private, 1);
 
-  *bus = start_both(private, folder, error);
+  *bus = start_or_join(private, folder, error);
   if (*bus == NULL) {
     private_stop(private);
     return NULL;
@@ -187,10 +221,24 @@ static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *info,
   return remove(path);
 }
 
+void private_await_guests(Private *private, Ctl *ctl)
+{
+  if (private->folder == NULL || private->daemon == NULL)
+    return;
+  for (unsigned polls = 0; !private_folder_try_closing(private->folder); polls++) {
+    if (ctl->interrupted)
+      return;
+    if (polls == QUIET_POLLS)
+      print_to(stderr, "Waiting for the other commands that use this folder; Ctrl-C ends them\n");
+    ctl_pause(ctl, GUEST_POLL_MS, NULL);
+  }
+}
+
 void private_stop(Private *private)
 {
   g_clear_pointer(&private->daemon, end);
   g_clear_pointer(&private->bus, end);
+  g_clear_pointer(&private->folder, private_folder_leave);
   if (private->scratch != NULL) {
     pass_on_log(private->log);
     nftw(private->scratch, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);

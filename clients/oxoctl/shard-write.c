@@ -71,7 +71,7 @@ static GVariant *pick_options(const Report *report, GVariant *options)
 
 static bool write_heading(Ctl *ctl, const char *path, FILE *out, GError **error)
 {
-  g_autoptr(Report) report = report_fetch(ctl, path, false, error);
+  g_autoptr(Report) report = report_fetch(ctl, path, NULL, error);
   g_autoptr(GVariant) options = NULL;
   g_autoptr(GVariant) match = NULL;
 
@@ -111,7 +111,8 @@ bool shard_write_finish(Ctl *ctl, const char *path, Output *output, GError **err
 
   if (!write_heading(ctl, path, output->file, error))
     return false;
-  if (!manager_write_match_games(ctl, object_path_id(path), "json", output->file, error))
+  if (!manager_write_match_games(ctl, &(MatchGames){.match = object_path_id(path)}, "json",
+                                 output->file, error))
     return false;
   return output_close(output, error);
 }

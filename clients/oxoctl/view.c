@@ -71,8 +71,26 @@ View *view_fetch(Ctl *ctl, const char *path, GError **error)
   return g_steal_pointer(&view);
 }
 
+/* The game may have moved on, or back, since its record was fetched. */
+bool view_fetch_evaluations(Ctl *ctl, const char *path, View *view, GError **error)
+{
+  g_autoptr(GVariant) listed = bus_call_one(ctl, path, "Game.ListEvaluations", NULL, error);
+  g_auto(GVariantBuilder) fitted = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aa{sv}"));
+
+  if (listed == NULL)
+    return false;
+  EACH (evaluation, listed)
+    if (evaluation_index < view->moves->len)
+      g_variant_builder_add_value(&fitted, evaluation);
+  for (size_t i = g_variant_n_children(listed); i < view->moves->len; i++)
+    g_variant_builder_add_parsed(&fitted, "@a{sv} {}");
+  view->evaluations = g_variant_ref_sink(g_variant_builder_end(&fitted));
+  return true;
+}
+
 void view_free(View *view)
 {
+  g_clear_pointer(&view->evaluations, g_variant_unref);
   g_clear_pointer(&view->record, g_variant_unref);
   g_clear_pointer(&view->properties, g_variant_unref);
   g_clear_pointer(&view->moves, g_array_unref);

@@ -5,8 +5,9 @@
 #include "oxoctl/ctl.h"
 
 typedef struct {
-  GVariant *record;     /* from GetRecord */
-  GVariant *properties; /* of the Game */
+  GVariant *record;      /* from GetRecord */
+  GVariant *properties;  /* of the Game */
+  GVariant *evaluations; /* one for each move; NULL until view_fetch_evaluations() */
   unsigned rows, columns;
   Cell block;    /* the size of each part of the board */
   GArray *moves; /* Cell */
@@ -19,6 +20,8 @@ typedef struct {
 View *view_fetch(Ctl *ctl, const char *path, GError **error);
 void view_free(View *view);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(View, view_free)
+
+bool view_fetch_evaluations(Ctl *ctl, const char *path, View *view, GError **error);
 
 /* The board after fewer moves. */
 char **view_fetch_board(Ctl *ctl, const char *path, unsigned n_moves, GError **error);

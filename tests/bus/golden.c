@@ -27,7 +27,8 @@ static const Golden goldens[] = {
      "'games': <25>, 'format': <'gauntlet'>, 'shard': <'2/4'>, 'random-plies': <3>"},
 };
 
-static void assert_games_are(const char *match, const char *name)
+/* To the file `played`. */
+static void write_games(const char *match)
 {
   GVariant *games = call(ROOT, "Manager.ListGames",
                          text("{'match': <%s>, 'limit': <1000>}", strrchr(match, '/') + 1));
@@ -41,6 +42,11 @@ static void assert_games_are(const char *match, const char *name)
                            field(game, "opening"), field(game, "winner"), field(game, "moves"));
   }
   spit("played", lines->str);
+}
+
+static void assert_games_are(const char *match, const char *name)
+{
+  write_games(match);
   shell(0, text("diff \"$SOURCE/tests/fixtures/golden/%s.txt\" played", name));
 }
 
@@ -61,7 +67,7 @@ static void test_seed(const void *data)
 
 /* The match "three", paused in its second pairing. A real store has its bots' files beside it; the
  * fixture has a place for the hash of each, which is filled in from this build. */
-static void test_paused(void)
+static void start_on_paused_match(void)
 {
   install_plugin("steady", "steady");
   shell(0, "hash() { sha256sum < \"$BUILD/$1.so\" | cut -c-64; }; mkdir -p state/oxod\n"
@@ -69,6 +75,11 @@ static void test_paused(void)
            "s/@steady@/$(hash tests/steady)/\" \"$SOURCE/tests/fixtures/paused-1.sql\" |"
            "sqlite3 state/oxod/oxod.db");
   rig_start();
+}
+
+static void test_paused(void)
+{
+  start_on_paused_match();
   assert_like(property(ROOT "/matches/1", "State"), "paused");
   assert_like(property(ROOT "/matches/1", "Played"), "26");
   call(ROOT "/matches/1", "Match.Resume", "");
@@ -83,6 +94,14 @@ static void test_shard_files(void)
   assert_games_are(ROOT "/matches/1", "two-odd-offsets");
 }
 
+static void test_a_released_match_keeps_its_games_when_it_is_extended(void)
+{
+  start_on_paused_match();
+  assert_like(shell(0, "oxoctl extend 1 --games 46"), "*finished after 138 games*");
+  write_games(ROOT "/matches/1");
+  shell(0, "head -n 135 played | diff \"$SOURCE/tests/fixtures/golden/three.txt\" -");
+}
+
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
@@ -94,5 +113,7 @@ int main(int argc, char **argv)
   }
   add_bare_test("/golden/a-paused-match-resumes-to-the-released-games", test_paused);
   add_test("/golden/released-shard-files-merge", test_shard_files);
+  add_bare_test("/golden/a-released-match-keeps-its-games-when-it-is-extended",
+                test_a_released_match_keeps_its_games_when_it_is_extended);
   return g_test_run();
 }

@@ -1,4 +1,4 @@
-/* A report as one page that needs no other file, and has no script. */
+/* A report as one page that needs no other file. Its forfeits and games must have been fetched. */
 #pragma once
 
 #include "oxoctl/report/report.h"

@@ -6,6 +6,8 @@
 #include "oxoctl/ui/print.h"
 #include "oxoctl/ui/table.h"
 
+#define MAX_GROUPS_OF_A_KIND 3
+#define LINE_WIDTH 100
 #define MAX_CROSS 16 /* players; a wider table is no use in a terminal */
 
 /* Of the cross table. */
@@ -69,22 +71,37 @@ static void print_line(FILE *out, char *text)
   g_free(text);
 }
 
-/* One forfeit for each bot and each way in which it failed. Returns how many that was. */
+/* A detail's later lines, such as a traceback's, are set in. */
+static void print_group(const Forfeits *group, FILE *out)
+{
+  g_autofree char *heading = report_words_forfeits(group);
+  g_autoptr(GString) detail = g_string_new(group->detail);
+
+  g_string_replace(detail, "\n", "\n    ", 0);
+  print_to(out, "%s: %s\n", heading, detail->str);
+}
+
+/* The first few groups for each bot and each way in which it failed. Returns how many that was. */
 static unsigned print_sample_forfeits(const Report *report, FILE *out)
 {
-  g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  unsigned n_shown = 0;
 
   for (unsigned i = 0; i < report->forfeits->len; i++) {
-    GVariant *game = report->forfeits->pdata[i];
-    const char *loser = dict_text(game, *dict_text(game, "winner") == 'X' ? "o" : "x");
-    const char *detail = dict_text(game, "detail");
-    bool is_new = g_hash_table_add(shown, g_strconcat(dict_text(game, "reason"), " ", loser, NULL));
+    const Forfeits *group = report->forfeits->pdata[i];
+    unsigned n_earlier = 0;
 
-    if (is_new)
-      print_to(out, "Forfeit in game " U64 ": %.*s\n", dict_count(game, "id"),
-               (int) strcspn(detail, "\n"), detail);
+    for (unsigned j = 0; j < i; j++) {
+      const Forfeits *earlier = report->forfeits->pdata[j];
+
+      n_earlier += g_str_equal(earlier->player, group->player) &&
+                   g_str_equal(earlier->reason, group->reason);
+    }
+    if (n_earlier < MAX_GROUPS_OF_A_KIND) {
+      print_group(group, out);
+      n_shown++;
+    }
   }
-  return g_hash_table_size(shown);
+  return n_shown;
 }
 
 static void print_forfeits(const Report *report, FILE *out)
@@ -99,14 +116,71 @@ static void print_forfeits(const Report *report, FILE *out)
       print_to(out, "%s %s\n",
                i == 0 ? "To list all the forfeits:" : "and:", (const char *) commands->pdata[i]);
   }
-  if (report->forfeits->len == 0)
+  if (report->forfeits->len == 0 || report->player != NULL)
     return;
-  first = dict_count(report->forfeits->pdata[0], "id");
+
+  first = g_array_index(((const Forfeits *) report->forfeits->pdata[0])->ids, uint64_t, 0);
   if (report->command != NULL)
     print_to(out, "To look into one: %s show " U64 ", %s debug " U64 "\n", report->command, first,
              report->command, first);
   else
     print_to(out, "These games are not kept. To look into them, run it again with --private=DIR\n");
+}
+
+/* Goes on to a new line before an item that would pass the width. */
+static void add_item(GString *text, const char *item)
+{
+  const char *line = strrchr(text->str, '\n');
+  size_t width = strlen(line != NULL ? line + 1 : text->str);
+
+  if (!g_str_has_suffix(text->str, ":"))
+    g_string_append_c(text, ',');
+  g_string_append(text, width + strlen(", ") + strlen(item) >= LINE_WIDTH ? "\n  " : " ");
+  g_string_append(text, item);
+}
+
+static void print_options(const Report *report, FILE *out)
+{
+  g_autoptr(GPtrArray) keys = report_words_option_keys(report);
+  g_autoptr(GString) text = g_string_new("Set-up:");
+
+  for (unsigned i = 0; i < keys->len; i++) {
+    const char *key = keys->pdata[i];
+    g_autoptr(GVariant) value = g_variant_lookup_value(report->options, key, NULL);
+    g_autofree char *words = report_words_option(key, value);
+    g_autofree char *item = g_strconcat(key, " ", words, NULL);
+
+    add_item(text, item);
+  }
+  if (dict_has(report->all, "opening-count")) {
+    g_autofree char *item =
+        g_strdup_printf("openings " U64, dict_count(report->all, "opening-count"));
+
+    add_item(text, item);
+  }
+  print_to(out, "%s\n", text->str);
+}
+
+/* Each move's time is kept in whole milliseconds, so a mean of less than one says no more. */
+static void print_effort(GVariant *player, FILE *out)
+{
+  double time = dict_figure(player, "mean-time");
+
+  print_to(out, "%s took %s%.0f ms a move, to depth %.1f\n", dict_text(player, "name"),
+           time < 1 ? "under " : "", MAX(time, 1), dict_figure(player, "mean-depth"));
+}
+
+/* What starts each bot, where its name does not say; and its effort, if that is worth a word. */
+static void print_players(const Report *report, FILE *out)
+{
+  EACH (player, report->standings) {
+    const char *name = dict_text(player, "name"), *spec = dict_text(player, "spec");
+
+    if (*spec != '\0' && !g_str_equal(spec, name))
+      print_to(out, "%s is %s\n", name, spec);
+    if (dict_has(player, "mean-depth"))
+      print_effort(player, out);
+  }
 }
 
 void report_text_print(const Report *report, FILE *out)
@@ -126,6 +200,10 @@ void report_text_print(const Report *report, FILE *out)
   print_line(out, report_words_duel(report));
   print_line(out, report_words_sprt(report));
   print_line(out, report_words_endings(report));
+  print_line(out, report_words_first_mover(report));
+  print_options(report, out);
+  if (report->n_players <= MAX_CROSS)
+    print_players(report, out);
   print_forfeits(report, out);
   EACH (bot, report->excluded)
     print_to(out, "Excluded: %s\n", dict_text(bot, "error"));

@@ -2,6 +2,8 @@
 
 #include "common/dict.h"
 #include "common/text.h"
+#include "oxoctl/flags.h"
+#include "oxoctl/shared-flags.h"
 
 #include <math.h>
 
@@ -144,4 +146,50 @@ GPtrArray *report_words_forfeit_commands(const Report *report)
     g_ptr_array_add(commands, g_string_free(command, FALSE));
   }
   return commands;
+}
+
+static const char *unit_of(const char *key)
+{
+  for (const Flag *flag = shared_flags; flag->name != NULL; flag++) {
+    if (!g_str_equal(flag->name, key))
+      continue;
+    if (g_strcmp0(flag->value, "TIME") == 0)
+      return " ms";
+    return g_strcmp0(flag->value, "MIB") == 0 ? " MiB" : "";
+  }
+  return "";
+}
+
+char *report_words_option(const char *key, GVariant *value)
+{
+  g_autofree char *text = flags_value_text(value);
+
+  return g_strconcat(text, unit_of(key), NULL);
+}
+
+GPtrArray *report_words_option_keys(const Report *report)
+{
+  GPtrArray *keys = g_ptr_array_new();
+
+  for (const Flag *flag = shared_flags; flag->name != NULL; flag++)
+    if (report->options != NULL && dict_has(report->options, flag->name))
+      g_ptr_array_add(keys, (char *) flag->name);
+  return keys;
+}
+
+char *report_words_first_mover(const Report *report)
+{
+  if (!dict_has(report->all, "first-mover"))
+    return NULL;
+  return g_strdup_printf("The first mover scored %.1f%%.",
+                         100 * dict_figure(report->all, "first-mover"));
+}
+
+char *report_words_forfeits(const Forfeits *group)
+{
+  uint64_t first = g_array_index(group->ids, uint64_t, 0);
+
+  if (group->ids->len == 1)
+    return g_strdup_printf("Forfeit in game " U64, first);
+  return g_strdup_printf("Forfeit in game " U64 " and %u more", first, group->ids->len - 1);
 }

@@ -1,7 +1,7 @@
 /* The wording that the text and the page share. */
 #pragma once
 
-#include "oxoctl/report/report.h"
+#include "oxoctl/report/report-forfeits.h"
 
 char *report_words_headline(const Report *report);
 char *report_words_legend(const Report *report);
@@ -17,3 +17,14 @@ char *report_words_score(GVariant *player);
 /* For each way in which games were forfeited, the command that lists them. There are none if the
  * games are not kept. */
 GPtrArray *report_words_forfeit_commands(const Report *report);
+
+/* An option's value, with its unit. It must not be a list. */
+char *report_words_option(const char *key, GVariant *value);
+
+/* The keys of the report's options in the order in which to show them, and without `openings`. */
+GPtrArray *report_words_option_keys(const Report *report);
+
+char *report_words_first_mover(const Report *report); /* NULL if that is not known */
+
+/* "Forfeit in game 3", or "Forfeit in game 3 and 11 more". */
+char *report_words_forfeits(const Forfeits *group);

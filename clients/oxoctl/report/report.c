@@ -3,34 +3,12 @@
 #include "common/dict.h"
 #include "common/object-path.h"
 #include "oxoctl/bus.h"
+#include "oxoctl/report/report-games.h"
 
-#define MAX_FORFEITS 1000u
 #define FEW_PLAYERS 32 /* whose pairs fit in one small message */
 
 const char *const report_forfeit_reasons[] = {"crash",  "illegal-move", "foul",
                                               "memory", "time",         NULL};
-
-static bool fetch_forfeits(Ctl *ctl, Report *report, GError **error)
-{
-  for (const char *const *reason = report_forfeit_reasons; *reason != NULL; reason++) {
-    uint64_t count = dict_count(report->reasons, *reason);
-    g_autoptr(GVariant) page = NULL;
-
-    report->n_forfeits += count;
-    if (count == 0 || report->forfeits->len == MAX_FORFEITS)
-      continue;
-    page = bus_call_one(ctl, OBJECT_PATH_ROOT, "Manager.ListGames",
-                        g_variant_new_parsed("({'match': <%t>, 'reason': <%s>, 'limit': <%u>},)",
-                                             dict_count(report->all, "id"), *reason,
-                                             MAX_FORFEITS - report->forfeits->len),
-                        error);
-    if (page == NULL)
-      return false;
-    EACH (record, page)
-      g_ptr_array_add(report->forfeits, g_variant_ref(record));
-  }
-  return true;
-}
 
 /* Puts each pair in a square, at the places of its first and its second player. */
 static void index_pairs(Report *report)
@@ -105,10 +83,22 @@ static GVariant *fetch_whole(Ctl *ctl, const char *path, GError **error)
   return bus_call_one(ctl, path, "Match.Report", NULL, error);
 }
 
-Report *report_fetch(Ctl *ctl, const char *path, bool with_forfeits, GError **error)
+static uint64_t count_forfeits(const Report *report)
 {
-  GVariant *all = fetch_whole(ctl, path, error);
-  g_autoptr(Report) report = NULL;
+  uint64_t count = 0;
+
+  EACH (player, report->standings)
+    if (report->player == NULL || g_str_equal(dict_text(player, "name"), report->player))
+      count += dict_count(player, "forfeits");
+  return count;
+}
+
+Report *report_fetch(Ctl *ctl, const char *path, const char *player, GError **error)
+{
+  GVariant *all = player != NULL ? bus_call_one(ctl, path, "Match.ReportFor",
+                                                g_variant_new("(s)", player), error)
+                                 : fetch_whole(ctl, path, error);
+  Report *report;
 
   if (all == NULL)
     return NULL;
@@ -119,22 +109,27 @@ Report *report_fetch(Ctl *ctl, const char *path, bool with_forfeits, GError **er
   report->reasons = g_variant_lookup_value(all, "reasons", NULL);
   report->excluded = g_variant_lookup_value(all, "excluded", NULL);
   report->warnings = g_variant_lookup_value(all, "warnings", NULL);
+  report->options = g_variant_lookup_value(all, "options", NULL);
+  report->openings = g_variant_lookup_value(all, "openings", NULL);
   report->sprt = g_variant_lookup_value(all, "sprt", NULL);
   report->n_players = (unsigned) g_variant_n_children(report->standings);
-  report->forfeits = g_ptr_array_new_with_free_func((GDestroyNotify) g_variant_unref);
-  report->command = ctl_command_for_later(ctl);
+  report->player = g_strdup(player);
+  report->command = player == NULL ? ctl_command_for_later(ctl) : NULL;
+  report->n_forfeits = count_forfeits(report);
   index_pairs(report);
-  if (with_forfeits) {
-    if (!fetch_forfeits(ctl, report, error))
-      return NULL;
-  }
-  return g_steal_pointer(&report);
+  return report;
+}
+
+MatchGames report_match_games(const Report *report)
+{
+  return (MatchGames){.match = dict_count(report->all, "id"), .player = report->player};
 }
 
 void report_free(Report *report)
 {
-  GVariant *parts[] = {report->all,      report->standings, report->pairs, report->reasons,
-                       report->excluded, report->warnings,  report->sprt};
+  GVariant *parts[] = {report->all,     report->standings, report->pairs,
+                       report->reasons, report->excluded,  report->warnings,
+                       report->options, report->openings,  report->sprt};
 
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
     g_clear_pointer(&parts[i], g_variant_unref);
@@ -142,7 +137,9 @@ void report_free(Report *report)
     g_clear_pointer(&report->cross[i], g_variant_unref);
   g_free(report->cross);
   g_free(report->command);
-  g_ptr_array_unref(report->forfeits);
+  g_free(report->player);
+  g_clear_pointer(&report->forfeits, g_ptr_array_unref);
+  g_clear_pointer(&report->games, report_games_free);
   g_free(report);
 }
 

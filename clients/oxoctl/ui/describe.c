@@ -1,6 +1,11 @@
 #include "oxoctl/ui/describe.h"
 
 #include "common/dict.h"
+#include "common/text.h"
+
+#include <math.h>
+
+#define LARGE_SCORE 1000 /* which is shown without decimals */
 
 char *describe_result(GVariant *record)
 {
@@ -23,4 +28,42 @@ char *describe_instant(int64_t microseconds)
   g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(microseconds / G_USEC_PER_SEC);
 
   return time != NULL ? g_date_time_format(time, "%F %R") : g_strdup("?");
+}
+
+char *describe_score(GVariant *evaluation)
+{
+  int32_t mate = dict_integer(evaluation, "mate");
+  double score = dict_figure(evaluation, "score");
+
+  if (mate != 0)
+    return g_strdup_printf("%cM%d", mate > 0 ? '+' : '-', ABS(mate));
+  if (isnan(score))
+    return g_strdup("");
+  if (score == 0)
+    return g_strdup("0");
+  return g_strdup_printf(fabs(score) >= LARGE_SCORE ? "%+.0f" : "%+.4g", score);
+}
+
+/* Starts the next part of a list. */
+static GString *next_part(GString *text)
+{
+  return g_string_append(text, text->len > 0 ? ", " : "");
+}
+
+char *describe_evaluation(GVariant *evaluation)
+{
+  g_autofree char *score = describe_score(evaluation);
+  GString *text = g_string_new(NULL);
+
+  if (*score != '\0')
+    g_string_append_printf(text, "score %s", score);
+  if (dict_has(evaluation, "depth"))
+    g_string_append_printf(next_part(text), "depth " U64, dict_count(evaluation, "depth"));
+  if (dict_has(evaluation, "nodes"))
+    g_string_append_printf(next_part(text), U64 " nodes", dict_count(evaluation, "nodes"));
+  if (dict_has(evaluation, "pv"))
+    g_string_append_printf(next_part(text), "line %s", dict_text(evaluation, "pv"));
+  if (dict_has(evaluation, "comment"))
+    g_string_append_printf(next_part(text), "“%s”", dict_text(evaluation, "comment"));
+  return g_string_free(text, FALSE);
 }

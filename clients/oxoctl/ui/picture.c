@@ -93,6 +93,8 @@ static void print_as_json(const View *view)
 
     g_variant_builder_add(&all, "{sv}", extras[i].key, value);
   }
+  if (view->evaluations != NULL)
+    g_variant_builder_add(&all, "{sv}", "evaluations", view->evaluations);
   print_json(stdout, g_variant_builder_end(&all));
 }
 

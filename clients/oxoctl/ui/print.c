@@ -41,7 +41,10 @@ static void quote_seeds(JsonNode *node)
       quote_seeds(json_array_get_element(array, i));
   } else if (JSON_NODE_HOLDS_OBJECT(node)) {
     JsonNode *seed = json_object_get_member(json_node_get_object(node), "seed");
+    JsonNode *options = json_object_get_member(json_node_get_object(node), "options");
 
+    if (options != NULL)
+      quote_seeds(options);
     if (seed != NULL && json_node_get_value_type(seed) == G_TYPE_INT64) {
       g_autofree char *text = g_strdup_printf(U64, (uint64_t) json_node_get_int(seed));
 

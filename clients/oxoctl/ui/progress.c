@@ -5,18 +5,15 @@
 #include "oxoctl/ui/print.h"
 #include "oxoctl/ui/style.h"
 
-#include <sys/ioctl.h>
-#include <unistd.h>
-
 #define PLAIN_INTERVAL_US (2 * G_TIME_SPAN_SECOND)
-#define BAR_WIDTH 20
+#define BAR_WIDTH 10
 #define SLOW_RATE 10 /* games a second; a lower one is shown with decimals */
 #define MAX_SECONDS_LEFT 1e9
 #define ERASE_LINE "\r\033[K"
 
-void progress_init(Progress *progress)
+void progress_init(Progress *progress, bool shows_moves)
 {
-  *progress = (Progress){.terminal = style_is_smart_terminal(stderr)};
+  *progress = (Progress){.terminal = style_is_smart_terminal(stderr), .shows_moves = shows_moves};
 }
 
 void progress_wipe(const Progress *progress)
@@ -49,7 +46,7 @@ bool progress_advance(Progress *progress, GVariant *match)
     progress->latest = now;
   }
   is_line_due = now.time - progress->latest.time >= PLAIN_INTERVAL_US &&
-                now.played != progress->latest.played;
+                (progress->shows_moves || now.played != progress->latest.played);
   if (!progress->terminal && !is_line_due)
     return false;
   progress->latest = now;
@@ -84,34 +81,58 @@ static void append_counts(GString *line, const Progress *progress, uint64_t tota
   }
 }
 
-/* A line that wrapped could not be erased. */
-static void cut_to_terminal(GString *line)
+static void append_elo(GString *line, GVariant *player)
 {
-  struct winsize size;
-
-  if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0)
-    return;
-  if (size.ws_col > 1 && g_utf8_strlen(line->str, -1) >= size.ws_col)
-    g_string_truncate(line,
-                      (gsize) (g_utf8_offset_to_pointer(line->str, size.ws_col - 1) - line->str));
+  if (dict_has(player, "elo"))
+    g_string_append_printf(line, "  Elo %+.0f", dict_figure(player, "elo"));
+  if (dict_has(player, "elo-error"))
+    g_string_append_printf(line, " ±%.0f", dict_figure(player, "elo-error"));
 }
 
-void progress_draw(const Progress *progress, GVariant *match, GVariant *pairs, GVariant *sprt)
+/* Of two bots it gives the first's results, and of more the leader's. */
+static void append_results(GString *line, GVariant *summary)
 {
-  g_autoptr(GString) line = g_string_new(NULL);
+  g_autoptr(GVariant) standings = g_variant_lookup_value(summary, "standings", NULL);
+  g_autoptr(GVariant) sprt = g_variant_lookup_value(summary, "sprt", NULL);
+  g_autofree const char **players = NULL;
+  g_autoptr(GVariant) player = NULL;
+  bool is_duel;
 
-  append_counts(line, progress, dict_count(match, "Total"));
-  EACH (pair, pairs)
-    g_string_append_printf(line, "  +" U64 " -" U64 " =" U64, dict_count(pair, "wins"),
-                           dict_count(pair, "losses"), dict_count(pair, "draws"));
+  g_variant_lookup(summary, "players", "^a&s", &players);
+  is_duel = g_strv_length((char **) players) == 2;
+  if (is_duel)
+    player = dict_find_named(standings, players[0]);
+  else if (g_variant_n_children(standings) > 0)
+    player = g_variant_get_child_value(standings, 0);
+  if (player == NULL)
+    return;
+
+  if (is_duel)
+    g_string_append_printf(line, "  +" U64 " -" U64 " =" U64, dict_count(player, "wins"),
+                           dict_count(player, "losses"), dict_count(player, "draws"));
   if (sprt != NULL)
     g_string_append_printf(line, "  LLR %.2f (%.2f, %.2f)", dict_figure(sprt, "llr"),
                            dict_figure(sprt, "lower"), dict_figure(sprt, "upper"));
+  append_elo(line, player);
+  if (!is_duel && dict_has(player, "score"))
+    g_string_append_printf(line, "  %s leads", dict_text(player, "name"));
+}
 
-  if (progress->terminal)
-    cut_to_terminal(line);
-  else
-    g_string_append_c(line, '\n');
+char *progress_describe(const Progress *progress, GVariant *match, GVariant *summary)
+{
+  GString *line = g_string_new(NULL);
+
+  append_counts(line, progress, dict_count(match, "Total"));
+  if (summary != NULL)
+    append_results(line, summary);
+  return g_string_free(line, FALSE);
+}
+
+void progress_draw(const Progress *progress, const char *line)
+{
+  /* A line that wrapped could not be erased. */
+  g_autofree char *fitted = style_cut_to_width(line, style_terminal_size(stderr).ws_col - 1);
+
   progress_wipe(progress);
-  print_to(stderr, "%s", line->str);
+  print_to(stderr, progress->terminal ? "%s" : "%s\n", progress->terminal ? fitted : line);
 }

@@ -13,11 +13,12 @@ typedef struct {
 
 typedef struct {
   bool terminal;
+  bool shows_moves;            /* so there is news even when no game has ended */
   ProgressPoint first, latest; /* the rate is measured between these */
   size_t warnings_shown;
 } Progress;
 
-void progress_init(Progress *progress);
+void progress_init(Progress *progress, bool shows_moves);
 
 /* Prints those that are new. */
 void progress_show_warnings(Progress *progress, GVariant *match);
@@ -25,8 +26,9 @@ void progress_show_warnings(Progress *progress, GVariant *match);
 /* Takes note of the count of games. Returns whether it is time for progress_draw(). */
 bool progress_advance(Progress *progress, GVariant *match);
 
-/* `pairs` and `sprt` are from the match's report. Either may be NULL. */
-void progress_draw(const Progress *progress, GVariant *match, GVariant *pairs, GVariant *sprt);
+/* The line for that. `summary` is from Match.Summarize, and may be NULL. */
+char *progress_describe(const Progress *progress, GVariant *match, GVariant *summary);
+void progress_draw(const Progress *progress, const char *line);
 
 /* Takes the bar away. */
 void progress_wipe(const Progress *progress);

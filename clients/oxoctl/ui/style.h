@@ -1,8 +1,9 @@
-/* Colour and weight in a terminal. */
+/* Colour, weight and width in a terminal. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
 
 /* The codes of an SGR escape sequence. */
 #define STYLE_PLAIN ""
@@ -22,3 +23,12 @@ bool style_wants_colour(void);
 
 /* Styles what is written next, if both of those hold. */
 void style_set(FILE *out, const char *codes);
+
+/* 80 by 24, if it is no terminal or does not say. */
+struct winsize style_terminal_size(FILE *out);
+
+/* In a terminal's columns. The text must be UTF-8. */
+int style_width_of(const char *text);
+
+/* A copy that is no wider, and ends with an ellipsis if it was. */
+char *style_cut_to_width(const char *text, int width);

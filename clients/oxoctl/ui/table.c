@@ -50,28 +50,12 @@ void table_heading(Table *table, const char *names)
     table_cell(table, "%s", *name);
 }
 
-/* In a terminal's columns. */
-static int width_of(const char *text)
-{
-  int width = 0;
-
-  for (; *text != '\0'; text = g_utf8_next_char(text)) {
-    gunichar c = g_utf8_get_char(text);
-
-    if (!g_unichar_iszerowidth(c))
-      width++;
-    if (g_unichar_iswide(c))
-      width++;
-  }
-  return width;
-}
-
 static void format_row(const Table *table, size_t row, const int *widths, GString *line)
 {
   g_string_truncate(line, 0);
   for (size_t column = 0; column < table->n_columns; column++) {
     const char *text = table->cells->pdata[row * table->n_columns + column];
-    int padding = widths[column] - width_of(text);
+    int padding = widths[column] - style_width_of(text);
     int before = table->alignment[column] == 'r' ? padding : 0;
 
     g_string_append_printf(line, "%*s%s%*s", before, "", text, padding - before + GAP, "");
@@ -87,7 +71,7 @@ void table_print(const Table *table, FILE *out)
   g_assert(table->n_columns > 0 && table->cells->len % table->n_columns == 0);
   for (unsigned i = 0; i < table->cells->len; i++) {
     size_t column = i % table->n_columns;
-    int width = width_of(table->cells->pdata[i]);
+    int width = style_width_of(table->cells->pdata[i]);
 
     widths[column] = MAX(widths[column], width);
   }

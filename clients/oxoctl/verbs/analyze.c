@@ -1,6 +1,6 @@
 /* Asks for the value of each position of a game. A value is "win", "draw", "loss" or "unknown", for
  * the side to move. A move threw something away if its side's value is lower after it than before.
- */
+ * Where nothing is proved, swings.c goes by the scores. */
 #include "oxoctl/verbs/verbs.h"
 
 #include "common/cell.h"
@@ -8,9 +8,13 @@
 #include "common/text.h"
 #include "oxoctl/analysis.h"
 #include "oxoctl/manager.h"
+#include "oxoctl/swings.h"
+#include "oxoctl/ui/describe.h"
 #include "oxoctl/ui/print.h"
 #include "oxoctl/ui/table.h"
 #include "oxoctl/view.h"
+
+#include <math.h>
 
 #define DEFAULT_MOVE_TIME_MS 1000
 #define MAX_SOLVER_CELLS 128
@@ -77,9 +81,56 @@ static bool is_worse(const char *after, const char *before)
   return g_str_equal(before, "draw") && g_str_equal(after, "loss");
 }
 
-/* The verdict on a move, by its number from 1. */
-static GVariant *judge(const View *view, const GPtrArray *analyses, unsigned number)
+static void put_text(GVariantBuilder *out, const char *key, const char *text)
 {
+  g_variant_builder_add(out, "{sv}", key, g_variant_new_string(text));
+}
+
+/* The analysis of the position after a move, by its number from 1; or NULL. A bot gives no score
+ * where its move is forced, so that is looked for further on, while the game took its advice. */
+static GVariant *analysis_after(const View *view, const GPtrArray *analyses, const Scale *scale,
+                                unsigned number)
+{
+  char name[CELL_NAME_SIZE];
+
+  for (unsigned played = number; played < analyses->len; played++) {
+    GVariant *analysis = analyses->pdata[played];
+
+    if (!isnan(swings_outlook_for(scale, analysis, 'X')))
+      return analysis;
+    if (played == view->moves->len ||
+        !g_str_equal(dict_text(analysis, "move"), cell_name(view_move(view, played + 1), name)))
+      break;
+  }
+  return NULL;
+}
+
+/* Adds how the mover stood before a move and after it, and whether that is a swing. */
+static void put_scores(GVariantBuilder *out, const View *view, const GPtrArray *analyses,
+                       const Scale *scale, unsigned number)
+{
+  GVariant *before = analyses->pdata[number - 1];
+  GVariant *after = analysis_after(view, analyses, scale, number);
+  char mark = view_mover(view, number), name[CELL_NAME_SIZE];
+  bool is_swing = false;
+
+  if (after != NULL &&
+      !g_str_equal(dict_text(before, "move"), cell_name(view_move(view, number), name)))
+    is_swing = swings_is_swing(swings_outlook_for(scale, before, mark),
+                               swings_outlook_for(scale, after, mark));
+
+  g_variant_builder_add(out, "{sv}", "score-before", swings_score_for(scale, before, mark));
+  g_variant_builder_add(out, "{sv}", "score-after",
+                        after != NULL ? swings_score_for(scale, after, mark)
+                                      : g_variant_new_parsed("@a{sv} {}"));
+  g_variant_builder_add(out, "{sv}", "swing", g_variant_new_boolean(is_swing));
+}
+
+/* The verdict on a move, by its number from 1. */
+static GVariant *judge(const View *view, const GPtrArray *analyses, const Scale *scale,
+                       unsigned number)
+{
+  g_auto(GVariantBuilder) out = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
   GVariant *analysis = analyses->pdata[number - 1];
   const char *before = dict_text(analysis, "value");
   char mark[] = {view_mover(view, number), '\0'};
@@ -88,11 +139,26 @@ static GVariant *judge(const View *view, const GPtrArray *analyses, unsigned num
   char name[CELL_NAME_SIZE];
 
   g_assert(after != NULL);
-  cell_name(view_move(view, number), name);
-  return g_variant_new_parsed("{'number': <%u>, 'mark': <%s>, 'move': <%s>, 'before': <%s>, "
-                              "'after': <%s>, 'best': <%s>, 'threw-away': <%s>}",
-                              number, mark, name, before, after, dict_text(analysis, "move"),
-                              is_worse(after, before) ? before : "");
+  g_variant_builder_add(&out, "{sv}", "number", g_variant_new_uint32(number));
+  put_text(&out, "mark", mark);
+  put_text(&out, "move", cell_name(view_move(view, number), name));
+  put_text(&out, "before", before);
+  put_text(&out, "after", after);
+  put_text(&out, "best", dict_text(analysis, "move"));
+  put_text(&out, "threw-away", is_worse(after, before) ? before : "");
+  put_scores(&out, view, analyses, scale, number);
+  return g_variant_builder_end(&out);
+}
+
+/* The value if it is proved, and else the score. `when` is "before" or "after". */
+static void add_value_cell(Table *table, GVariant *verdict, const char *when)
+{
+  g_autofree char *key = g_strconcat("score-", when, NULL);
+  g_autoptr(GVariant) evaluation = g_variant_lookup_value(verdict, key, NULL);
+  g_autofree char *score = describe_score(evaluation);
+  const char *value = dict_text(verdict, when);
+
+  table_cell(table, "%s", g_str_equal(value, "unknown") && *score != '\0' ? score : value);
 }
 
 static void print_verdicts(GVariant *verdicts)
@@ -104,11 +170,13 @@ static void print_verdicts(GVariant *verdicts)
     table_cell(table, U64, dict_count(verdict, "number"));
     table_cell(table, "%s", dict_text(verdict, "mark"));
     table_cell(table, "%s", dict_text(verdict, "move"));
-    table_cell(table, "%s", dict_text(verdict, "before"));
-    table_cell(table, "%s", dict_text(verdict, "after"));
+    add_value_cell(table, verdict, "before");
+    add_value_cell(table, verdict, "after");
     if (*dict_text(verdict, "threw-away") != '\0')
       table_cell(table, "?? threw away a %s, which %s kept", dict_text(verdict, "threw-away"),
                  dict_text(verdict, "best"));
+    else if (dict_boolean(verdict, "swing", false))
+      table_cell(table, "? a swing: the bot preferred %s", dict_text(verdict, "best"));
     else
       table_cell(table, "%s", "");
   }
@@ -122,6 +190,7 @@ static bool run(Ctl *ctl, GError **error)
   g_autoptr(View) view = NULL;
   g_autoptr(GPtrArray) analyses = NULL;
   g_autoptr(GVariant) verdicts = NULL;
+  Scale scale;
 
   if (path == NULL)
     return false;
@@ -132,8 +201,9 @@ static bool run(Ctl *ctl, GError **error)
   if (analyses == NULL)
     return false;
 
+  scale = swings_find_scale(analyses);
   for (unsigned number = 1; number <= view->moves->len; number++)
-    g_variant_builder_add_value(&builder, judge(view, analyses, number));
+    g_variant_builder_add_value(&builder, judge(view, analyses, &scale, number));
   verdicts = g_variant_ref_sink(g_variant_builder_end(&builder));
   if (ctl->json)
     print_json(stdout, verdicts);
@@ -150,7 +220,7 @@ static const Flag flags[] = {
 const Verb analyze_verb = {
     .name = "analyze",
     .usage = "GAME",
-    .summary = "Mark the moves that threw away a win or a draw",
+    .summary = "Score each move of a game, and mark those at which it turned",
     .run = run,
     .min_args = 1,
     .max_args = 1,

@@ -1,6 +1,7 @@
 #include "oxoctl/verbs/verbs.h"
 
 #include "common/object-path.h"
+#include "common/text.h"
 #include "oxoctl/bus.h"
 #include "oxoctl/fail.h"
 #include "oxoctl/flags.h"
@@ -22,15 +23,13 @@ static bool export_picture(Ctl *ctl, const char *path, FILE *out, GError **error
   return true;
 }
 
-static bool export_game(Ctl *ctl, const char *id, const char *format, FILE *out, GError **error)
+static bool export_game(Ctl *ctl, const char *path, const char *format, FILE *out, GError **error)
 {
-  g_autofree char *path = manager_find_game(ctl, id, error);
   g_autoptr(GVariant) text = NULL;
 
-  if (path == NULL)
-    return false;
   if (g_str_equal(format, "svg"))
     return export_picture(ctl, path, out, error);
+
   text = bus_call_one(ctl, path, "Game.Export", g_variant_new("(s)", format), error);
   if (text == NULL)
     return false;
@@ -38,51 +37,139 @@ static bool export_game(Ctl *ctl, const char *id, const char *format, FILE *out,
   return true;
 }
 
-static bool export_match(Ctl *ctl, const char *id, const char *format, FILE *out, GError **error)
+static bool export_to_one_file(Ctl *ctl, const MatchGames *games, const char *format,
+                               GError **error)
 {
-  g_autofree char *path = manager_find_match(ctl, id, error);
+  g_auto(Output) output = {0};
+
+  if (!output_open(&output, flags_get(ctl, "output"), error))
+    return false;
+  for (unsigned i = 0; i < ctl->n_args; i++) {
+    g_autofree char *path = manager_find_game(ctl, ctl->args[i], error);
+
+    if (path == NULL || !export_game(ctl, path, format, output.file, error))
+      return false;
+  }
+  if (games->match != 0 && !manager_write_match_games(ctl, games, format, output.file, error))
+    return false;
+  return output_close(&output, error);
+}
+
+/* Writes game-ID.FORMAT in the folder. It holds `text`, or if that is NULL is fetched. */
+static bool write_game_file(Ctl *ctl, uint64_t id, const char *format, const char *text,
+                            GError **error)
+{
+  g_autofree char *name = g_strdup_printf("game-" U64 ".%s", id, format);
+  g_autofree char *file = g_build_filename(flags_get(ctl, "output"), name, NULL);
+  g_autofree char *path = object_path_of_game(id);
+  g_auto(Output) output = {0};
+
+  if (!output_open(&output, file, error))
+    return false;
+  if (text != NULL)
+    (void) fputs(text, output.file);
+  else if (!export_game(ctl, path, format, output.file, error))
+    return false;
+  return output_close(&output, error);
+}
+
+static bool write_match_files(Ctl *ctl, const MatchGames *games, const char *format, GError **error)
+{
+  bool is_picture = g_str_equal(format, "svg");
+
+  for (uint64_t id = 0;;) {
+    g_autofree char *text =
+        manager_export_next_game(ctl, games, is_picture ? "json" : format, &id, error);
+
+    if (text == NULL)
+      return false;
+    if (id == 0)
+      return true;
+    if (!write_game_file(ctl, id, format, is_picture ? NULL : text, error))
+      return false;
+  }
+}
+
+static bool export_to_folder(Ctl *ctl, const MatchGames *games, const char *format, GError **error)
+{
+  const char *folder = flags_get(ctl, "output");
+
+  if (g_mkdir_with_parents(folder, 0777) != 0)
+    return FAIL(error, REFUSED, "Cannot make the folder %s: %s", folder, g_strerror(errno));
+  if (games->match != 0)
+    return write_match_files(ctl, games, format, error);
+
+  for (unsigned i = 0; i < ctl->n_args; i++) {
+    g_autofree char *path = manager_find_game(ctl, ctl->args[i], error);
+
+    if (path == NULL || !write_game_file(ctl, object_path_id(path), format, NULL, error))
+      return false;
+  }
+  return true;
+}
+
+static bool check_usage(const Ctl *ctl, const char *format, GError **error)
+{
+  bool has_match = flags_has(ctl, "match"), is_picture = g_str_equal(format, "svg");
+
+  if (has_match == (ctl->n_args > 0) ||
+      (is_picture && ctl->n_args != 1 && !output_names_folder(flags_get(ctl, "output"))))
+    return FAIL(error, USAGE,
+                "Give either games or --match; and for svg, one game or --output FOLDER/");
+  if (flags_has(ctl, "player") && (!has_match || is_picture))
+    return FAIL(error, USAGE, "--player needs --match, and another format than svg");
+  return true;
+}
+
+/* Sets `*player` if --player was given. */
+static bool find_match(Ctl *ctl, uint64_t *id, char **player, GError **error)
+{
+  g_autofree char *path = manager_find_match(ctl, flags_get(ctl, "match"), error);
   g_autoptr(GVariant) properties = NULL;
 
   if (path == NULL)
     return false;
+  *id = object_path_id(path);
+  if (flags_has(ctl, "player")) {
+    *player = manager_find_entrant(ctl, path, flags_get(ctl, "player"), error);
+    return *player != NULL;
+  }
+
   /* This only checks that the match exists. */
   properties = bus_get_properties(ctl, path, "Match", error);
-  if (properties == NULL)
-    return false;
-  return manager_write_match_games(ctl, object_path_id(path), format, out, error);
+  return properties != NULL;
 }
 
 static bool run(Ctl *ctl, GError **error)
 {
   const char *format = output_choose_format(ctl, formats, error);
-  const char *match = flags_get(ctl, "match");
-  bool has_one_source = match != NULL ? ctl->n_args == 0 : ctl->n_args > 0;
-  g_auto(Output) output = {0};
+  g_autofree char *player = NULL;
+  MatchGames games = {0};
 
-  if (format == NULL)
+  if (format == NULL || !check_usage(ctl, format, error))
     return false;
-  if (!has_one_source || (g_str_equal(format, "svg") && ctl->n_args != 1))
-    return FAIL(error, USAGE, "Give either games or --match; and for svg, one game");
-  if (!output_open(&output, flags_get(ctl, "output"), error))
+  if (flags_has(ctl, "match") && !find_match(ctl, &games.match, &player, error))
     return false;
+  games.player = player;
 
-  for (unsigned i = 0; i < ctl->n_args; i++)
-    if (!export_game(ctl, ctl->args[i], format, output.file, error))
-      return false;
-  if (match != NULL) {
-    if (!export_match(ctl, match, format, output.file, error))
-      return false;
-  }
-  return output_close(&output, error);
+  if (output_names_folder(flags_get(ctl, "output")))
+    return export_to_folder(ctl, &games, format, error);
+  return export_to_one_file(ctl, &games, format, error);
 }
 
 static const Flag flags[] = {
     {.name = "match", .value = "MATCH", .help = "Every game of this match"},
+    {.name = "player",
+     .value = "NAME",
+     .help = "Only this entrant's, with nobody else's errors or paths"},
     {.name = "format",
      .letter = 'f',
      .value = "FORMAT",
      .help = "json, sgf, psq or svg; by default, the file's extension or json"},
-    {.name = "output", .letter = 'o', .value = "FILE", .help = "Write to this file"},
+    {.name = "output",
+     .letter = 'o',
+     .value = "FILE",
+     .help = "Write to this file; or to a FOLDER/, a file for each game"},
     {0},
 };
 

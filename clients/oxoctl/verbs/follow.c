@@ -7,16 +7,17 @@
 
 static bool run(Ctl *ctl, GError **error)
 {
-  g_autofree char *path = manager_find_match(ctl, ctl->args[0], error);
+  g_autofree char *path = NULL;
   g_auto(Output) output = {0};
 
+  if (!follower_check_flags(ctl, error))
+    return false;
+  path = manager_find_match(ctl, ctl->args[0], error);
   if (path == NULL)
     return false;
   if (!shard_write_begin(ctl, &output, error))
     return false;
-  if (!follower_run(ctl, path, FOLLOWER_LEAVES, error))
-    return false;
-  return shard_write_finish(ctl, path, &output, error);
+  return follower_run(ctl, path, FOLLOWER_LEAVES, &output, error);
 }
 
 static const Flag flags[] = {
@@ -32,6 +33,6 @@ const Verb follow_verb = {
     .min_args = 1,
     .max_args = 1,
     .args = ARG_MATCH,
-    .takes = TAKES_JSON,
+    .takes = TAKES_JSON | TAKES_LIVE | TAKES_FAIL_ON,
     .flags = flags,
 };

@@ -4,20 +4,27 @@
 #include "common/object-path.h"
 #include "common/text.h"
 #include "oxoctl/bus.h"
+#include "oxoctl/fail-on.h"
+#include "oxoctl/fail.h"
 #include "oxoctl/flags.h"
 #include "oxoctl/follower.h"
 #include "oxoctl/openings.h"
 #include "oxoctl/output.h"
 #include "oxoctl/players.h"
+#include "oxoctl/setup-file.h"
 #include "oxoctl/shard-write.h"
 #include "oxoctl/text-file.h"
 #include "oxoctl/ui/print.h"
 
+/* --openings comes before a set-up file's list. */
 static bool add_openings(GVariantDict *options, Openings *openings, const char *file,
-                         GError **error)
+                         const SetupFile *setup, GError **error)
 {
+  if (file == NULL && setup->openings != NULL)
+    g_variant_dict_insert(options, "openings", "^as", setup->openings);
   if (file == NULL)
     return true;
+
   if (!openings_read(openings, file, error))
     return false;
   g_variant_dict_insert_value(
@@ -27,21 +34,22 @@ static bool add_openings(GVariantDict *options, Openings *openings, const char *
 }
 
 /* Returns the match's path. */
-static char *start(Ctl *ctl, GVariantDict *options, const Openings *openings, GError **error)
+static char *start(Ctl *ctl, GVariantDict *options, const Openings *openings,
+                   const SetupFile *setup, GError **error)
 {
-  g_auto(GVariantBuilder) players = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_STRING_ARRAY);
+  g_auto(GStrv) players = NULL;
   g_autoptr(GVariant) path = NULL;
   GError *cause = NULL;
 
   if (!bus_connect(ctl, error))
     return NULL;
-  for (unsigned i = 0; i < ctl->n_args; i++) {
-    g_autofree char *spec = players_spec(ctl, ctl->args[i], true);
+  players =
+      ctl->n_args > 0 ? players_bot_specs(ctl, ctl->args) : setup_file_specs(ctl, setup, error);
+  if (players == NULL)
+    return NULL;
 
-    g_variant_builder_add_value(&players, g_variant_new_string(spec));
-  }
   path = bus_call_one(ctl, OBJECT_PATH_ROOT, "Manager.NewMatch",
-                      g_variant_new("(ass@a{sv})", &players, flags_get_or(ctl, "rules", ""),
+                      g_variant_new("(^ass@a{sv})", players, flags_get_or(ctl, "rules", ""),
                                     g_variant_dict_end(options)),
                       &cause);
   if (path == NULL) {
@@ -51,6 +59,22 @@ static char *start(Ctl *ctl, GVariantDict *options, const Openings *openings, GE
     return NULL;
   }
   return g_variant_dup_string(path, NULL);
+}
+
+/* Takes in any --file, and checks what can be checked without a daemon. */
+static bool read_request(Ctl *ctl, SetupFile *setup, GError **error)
+{
+  bool has_players;
+
+  if (flags_has(ctl, "file") && !setup_file_read(ctl, setup, flags_get(ctl, "file"), error))
+    return false;
+  has_players = ctl->n_args > 0 ? ctl->n_args >= 2 : setup->players != NULL;
+  if (!has_players)
+    return FAIL(error, USAGE,
+                "Usage: oxoctl match BOT BOT..., or --file with players (--help lists the flags)");
+  if (!follower_check_flags(ctl, error))
+    return false;
+  return fail_on_check_sprt(ctl, flags_has(ctl, "sprt-elo0") || flags_has(ctl, "sprt-elo1"), error);
 }
 
 static void print_id(const Ctl *ctl, uint64_t id)
@@ -64,21 +88,22 @@ static void print_id(const Ctl *ctl, uint64_t id)
 static bool run(Ctl *ctl, GError **error)
 {
   g_auto(GVariantDict) options = G_VARIANT_DICT_INIT(NULL);
+  g_auto(SetupFile) setup = {0};
   g_auto(Openings) openings = {0};
   g_auto(Output) output = {0};
   g_autoptr(GVariant) properties = NULL;
   g_autofree char *path = NULL;
 
-  if (!follower_check_detach(ctl, error))
+  if (!read_request(ctl, &setup, error))
     return false;
   if (!flags_to_options(ctl, &options, error))
     return false;
-  if (!add_openings(&options, &openings, flags_get(ctl, "openings"), error))
+  if (!add_openings(&options, &openings, flags_get(ctl, "openings"), &setup, error))
     return false;
   if (!shard_write_begin(ctl, &output, error))
     return false;
 
-  path = start(ctl, &options, &openings, error);
+  path = start(ctl, &options, &openings, &setup, error);
   if (path == NULL)
     return false;
   properties = bus_get_properties(ctl, path, "Match", NULL);
@@ -89,12 +114,13 @@ static bool run(Ctl *ctl, GError **error)
     print_id(ctl, object_path_id(path));
     return true;
   }
-  if (!follower_run(ctl, path, FOLLOWER_PAUSES_MATCH, error))
-    return false;
-  return shard_write_finish(ctl, path, &output, error);
+  return follower_run(ctl, path, FOLLOWER_PAUSES_MATCH, &output, error);
 }
 
 static const Flag flags[] = {
+    {.name = "file",
+     .value = "FILE",
+     .help = "Take the bots and flags that are not given from a set-up file"},
     {.name = "openings",
      .value = "FILE",
      .help = "One opening a line, as cells or as offsets from the centre"},
@@ -108,9 +134,8 @@ const Verb match_verb = {
     .usage = "BOT BOT...",
     .summary = "Run a match; a BOT is a name, a .so or an engine's path",
     .run = run,
-    .min_args = 2,
     .max_args = VERB_ANY_NUMBER,
     .args = ARG_BOT,
-    .takes = TAKES_JSON | TAKES_RULES | TAKES_MATCH_OPTIONS,
+    .takes = TAKES_JSON | TAKES_RULES | TAKES_MATCH_OPTIONS | TAKES_LIVE | TAKES_FAIL_ON,
     .flags = flags,
 };

@@ -196,10 +196,13 @@ static GArray *read_shards(const Ctl *ctl, GError **error)
 
 static bool run(Ctl *ctl, GError **error)
 {
-  g_autoptr(GArray) shards = read_shards(ctl, error);
+  g_autoptr(GArray) shards = NULL;
   g_autofree const Shard **order = NULL;
   g_autofree char *path = NULL;
 
+  if (!follower_check_flags(ctl, error))
+    return false;
+  shards = read_shards(ctl, error);
   if (shards == NULL)
     return false;
   order = arrange(shards, error);
@@ -218,7 +221,7 @@ static bool run(Ctl *ctl, GError **error)
     }
   }
   pass_on_warnings(order);
-  return follower_run(ctl, path, FOLLOWER_LEAVES, error);
+  return follower_run(ctl, path, FOLLOWER_LEAVES, NULL, error);
 }
 
 const Verb merge_verb = {
@@ -229,5 +232,5 @@ const Verb merge_verb = {
     .min_args = 1,
     .max_args = VERB_ANY_NUMBER,
     .args = ARG_FILE,
-    .takes = TAKES_JSON,
+    .takes = TAKES_JSON | TAKES_FAIL_ON,
 };

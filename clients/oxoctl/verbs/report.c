@@ -1,38 +1,70 @@
 #include "oxoctl/verbs/verbs.h"
 
 #include "common/dict.h"
+#include "oxoctl/fail-on.h"
+#include "oxoctl/fail.h"
 #include "oxoctl/flags.h"
 #include "oxoctl/manager.h"
 #include "oxoctl/output.h"
 #include "oxoctl/report/report-csv.h"
+#include "oxoctl/report/report-forfeits.h"
+#include "oxoctl/report/report-games.h"
 #include "oxoctl/report/report-html.h"
 #include "oxoctl/report/report-text.h"
 #include "oxoctl/report/report.h"
+#include "oxoctl/setup-file.h"
 #include "oxoctl/ui/print.h"
 
 typedef struct {
   const char *name;
-  void (*print)(const Report *report, FILE *out);
+  bool (*write)(Ctl *ctl, Report *report, FILE *out, GError **error);
 } Format;
 
-static void print_as_text(const Report *report, FILE *out)
+static bool write_text(Ctl *ctl, Report *report, FILE *out, GError **error)
 {
+  if (!report_forfeits_fetch(ctl, report, error))
+    return false;
   report_text_print(report, out);
   if (dict_has(report->all, "error"))
     print_to(out, "Error: %s\n", dict_text(report->all, "error"));
+  return true;
 }
 
-static void print_as_json(const Report *report, FILE *out)
+static bool write_json(Ctl *ctl, Report *report, FILE *out, GError **error)
 {
-  print_json(out, report->all);
+  if (!report_forfeits_fetch(ctl, report, error))
+    return false;
+  report_forfeits_print_json(report, out);
+  return true;
+}
+
+static bool write_csv(G_GNUC_UNUSED Ctl *ctl, Report *report, FILE *out,
+                      G_GNUC_UNUSED GError **error)
+{
+  report_csv_print(report, out);
+  return true;
+}
+
+static bool write_html(Ctl *ctl, Report *report, FILE *out, GError **error)
+{
+  if (!report_forfeits_fetch(ctl, report, error) || !report_games_fetch(ctl, report, error))
+    return false;
+  report_html_print(report, out);
+  return true;
+}
+
+static bool write_setup(Ctl *ctl, Report *report, FILE *out, GError **error)
+{
+  if (report->player != NULL)
+    return FAIL(error, USAGE, "A set-up file has every bot's path, so it takes no --player");
+  return setup_file_write(ctl, report, out, error);
 }
 
 /* The first is the default. */
 static const Format formats[] = {
-    {.name = "text", .print = print_as_text},
-    {.name = "json", .print = print_as_json},
-    {.name = "csv", .print = report_csv_print},
-    {.name = "html", .print = report_html_print},
+    {.name = "text", .write = write_text},   {.name = "json", .write = write_json},
+    {.name = "csv", .write = write_csv},     {.name = "html", .write = write_html},
+    {.name = "setup", .write = write_setup},
 };
 
 static const Format *choose_format(const Ctl *ctl, GError **error)
@@ -51,32 +83,48 @@ static const Format *choose_format(const Ctl *ctl, GError **error)
   g_assert_not_reached();
 }
 
+static Report *fetch(Ctl *ctl, GError **error)
+{
+  g_autofree char *path = manager_find_match(ctl, ctl->args[0], error);
+  g_autofree char *player = NULL;
+
+  if (path == NULL)
+    return NULL;
+  if (flags_has(ctl, "player")) {
+    player = manager_find_entrant(ctl, path, flags_get(ctl, "player"), error);
+    if (player == NULL)
+      return NULL;
+  }
+  return report_fetch(ctl, path, player, error);
+}
+
 static bool run(Ctl *ctl, GError **error)
 {
   const Format *format = choose_format(ctl, error);
   g_autoptr(Report) report = NULL;
-  g_autofree char *path = NULL;
   g_auto(Output) output = {0};
 
-  if (format == NULL)
+  if (format == NULL || !fail_on_check_list(ctl, error))
     return false;
-  path = manager_find_match(ctl, ctl->args[0], error);
-  if (path == NULL)
-    return false;
-  report = report_fetch(ctl, path, true, error);
+  report = fetch(ctl, error);
   if (report == NULL)
     return false;
+
   if (!output_open(&output, flags_get(ctl, "output"), error))
     return false;
-  format->print(report, output.file);
-  return output_close(&output, error);
+  if (!format->write(ctl, report, output.file, error) || !output_close(&output, error))
+    return false;
+  return fail_on_judge(ctl, report, error);
 }
 
 static const Flag flags[] = {
     {.name = "format",
      .letter = 'f',
      .value = "FORMAT",
-     .help = "text, json, csv or html; by default, the file's extension"},
+     .help = "text, json, csv, html or setup; by default, the file's extension"},
+    {.name = "player",
+     .value = "NAME",
+     .help = "For this entrant, with nobody else's errors or paths"},
     {.name = "output", .letter = 'o', .value = "FILE", .help = "Write to this file"},
     {0},
 };
@@ -89,6 +137,6 @@ const Verb report_verb = {
     .min_args = 1,
     .max_args = 1,
     .args = ARG_MATCH,
-    .takes = TAKES_JSON,
+    .takes = TAKES_JSON | TAKES_FAIL_ON,
     .flags = flags,
 };

@@ -12,7 +12,7 @@ static bool run(Ctl *ctl, GError **error)
   g_autofree char *path = NULL;
   g_auto(Output) output = {0};
 
-  if (!follower_check_detach(ctl, error))
+  if (!follower_check_flags(ctl, error))
     return false;
   path = manager_find_match(ctl, ctl->args[0], error);
   if (path == NULL)
@@ -24,9 +24,7 @@ static bool run(Ctl *ctl, GError **error)
 
   if (flags_has(ctl, "detach"))
     return true;
-  if (!follower_run(ctl, path, FOLLOWER_PAUSES_MATCH, error))
-    return false;
-  return shard_write_finish(ctl, path, &output, error);
+  return follower_run(ctl, path, FOLLOWER_PAUSES_MATCH, &output, error);
 }
 
 static const Flag flags[] = {
@@ -43,6 +41,6 @@ const Verb resume_verb = {
     .min_args = 1,
     .max_args = 1,
     .args = ARG_MATCH,
-    .takes = TAKES_JSON,
+    .takes = TAKES_JSON | TAKES_LIVE | TAKES_FAIL_ON,
     .flags = flags,
 };

@@ -83,7 +83,7 @@ static void play_shards(void)
 /* What a command prints, less the ids and times that differ between runs of one match. */
 static const char *comparable(const char *command)
 {
-  return shell(0, text("%s | sed -E"
+  return shell(0, text("%s | sed -E -e 's/,\"mean-time\":[0-9.e-]+//g'"
                        " -e 's/\"(id|sequence|started|ended|match)\":[0-9]+,//g'"
                        " -e 's/,\"times\":[^]]*]//'",
                        command));

@@ -176,6 +176,32 @@ static void test_prune_deletes_only_what_is_old_enough(void)
   assert_reply(ROOT, "Manager.ListGames", "{}", "[]");
 }
 
+static void test_replay_gives_what_a_bot_thought(void)
+{
+  finish_game(new_game(thinker("a", "scores=-2.5,comment=hm"), "bot:random", "", ""));
+  assert_like(shell(0, "oxoctl replay 1"),
+              "1. X ??  score -2.5, depth 4, 1000 nodes, line ??*, “hm”\n*\n2. O ??\n*");
+}
+
+/* The thinker gives both sides the same score at one turn, and so X's third move seems to lose. */
+static void test_analyze_marks_a_swing_in_a_bot_s_scores(void)
+{
+  const char *command =
+      text("oxoctl analyze 1 --seed 1 --bot '%s'", thinker("a", "scores=0/0/90/0"));
+
+  play(new_game("ann", "bo", "gomoku", ""), "a1 b1 c1 d1 e1 f1 g1");
+  assert_like(shell(0, text("%s | grep swing", command)),
+              "5  X     e1    +90     -90    ? a swing: the bot preferred ?*\n");
+  assert_text(shell(0, text("%s | grep -c swing", command)), "1\n");
+}
+
+static void test_huge_scores_for_a_decided_game_hide_no_swing(void)
+{
+  play(new_game("ann", "bo", "gomoku", ""), "a1 b1 c1 d1 e1 f1 g1 h1 i1 j1 k1 l1");
+  assert_like(shell(0, text("oxoctl analyze 1 --bot '%s'", thinker("a", "scores=0/90/9999"))),
+              "*\n 3  X *c1 *+90 *-90  *? a swing*");
+}
+
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
@@ -202,5 +228,10 @@ int main(int argc, char **argv)
   add_test("/oxoctl/an-aborted-game-can-be-deleted", test_an_aborted_game_can_be_deleted);
   add_test("/oxoctl/prune-deletes-only-what-is-old-enough",
            test_prune_deletes_only_what_is_old_enough);
+  add_test("/oxoctl/replay-gives-what-a-bot-thought", test_replay_gives_what_a_bot_thought);
+  add_test("/oxoctl/analyze-marks-a-swing-in-a-bot-s-scores",
+           test_analyze_marks_a_swing_in_a_bot_s_scores);
+  add_test("/oxoctl/huge-scores-for-a-decided-game-hide-no-swing",
+           test_huge_scores_for_a_decided_game_hide_no_swing);
   return g_test_run();
 }

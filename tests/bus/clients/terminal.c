@@ -150,6 +150,28 @@ static void test_play_draws_blocks_and_goes_to_a_legal_move(void)
   close_screen();
 }
 
+static void test_the_progress_line_shows_elo(void)
+{
+  open_screen("oxoctl match greedy random --games 0 --isolation process");
+  await_screen("*games/s  +* -* =*  Elo +* ±*");
+  close_screen();
+}
+
+static void test_follow_live_draws_a_game_beside_the_standings(void)
+{
+  new_match(text("%s | %s", thinker("a", "scores=-2.5"), rogue("do=sleep,ms=90000")), "5",
+            "'openings': <['a1 b1']>, 'concurrency': <1>, 'game-time': <600000>");
+  open_screen("oxoctl follow 1 --live; echo left");
+  await_screen("*\nBot *Score %   Number 1, move 3: ??\n"
+               "bot:a * X bot:a *-2.5/4 *.?s\n"
+               "bot:rogue* O>bot:rogue*.?s\n"
+               "* X O ? ? ?\n*");
+  press("C-c");
+  await_screen("*left*");
+  assert_absent(shell(0, TMUX "capture-pane -p"), "Number 1");
+  close_screen();
+}
+
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
@@ -163,5 +185,8 @@ int main(int argc, char **argv)
            test_play_shows_a_bot_s_answer_and_prints_the_game_on_leaving);
   add_test("/oxoctl/play-draws-blocks-and-goes-to-a-legal-move",
            test_play_draws_blocks_and_goes_to_a_legal_move);
+  add_test("/oxoctl/the-progress-line-shows-elo", test_the_progress_line_shows_elo);
+  add_test("/oxoctl/follow-live-draws-a-game-beside-the-standings",
+           test_follow_live_draws_a_game_beside_the_standings);
   return g_test_run();
 }
