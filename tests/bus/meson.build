@@ -80,3 +80,7 @@ foreach name : ['manual', 'packages', 'source', 'strength']
   test(name, executable('test-' + name, name + '.c', dependencies: rig, override_options: plain),
     suite: name, protocol: 'tap', depends: helpers, timeout: 900, priority: 1)
 endforeach
+test('page',
+  executable('test-page', 'page/browser.c', 'page/page.c', dependencies: [rig, json],
+    override_options: plain),
+  suite: 'browser', protocol: 'tap', depends: helpers, timeout: 600)
