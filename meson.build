@@ -23,6 +23,12 @@ add_project_arguments(
   language: 'c',
 )
 
+# On x86, GCC clears and copies small structs with `rep stos` and `rep movs`, which are slow to
+# start. The C library's functions save the quickest matches a tenth of their time.
+if get_option('optimization') in ['2', '3']
+  add_project_arguments(cc.get_supported_arguments('-mstringop-strategy=libcall'), language: 'c')
+endif
+
 if cc.get_define('__SIZEOF_INT128__') == ''
   error('oxod needs a 64-bit processor: its solver keeps a board in a 128-bit integer')
 endif

@@ -70,4 +70,5 @@ subdir('bus')
 
 benchmark('all', executable('benchmarks',
   'bench/core.c', 'bench/daemon.c', 'bench/faults.c', 'bench/large.c', 'bench/main.c',
+  'bench/watching.c',
   dependencies: [rig, player]), depends: helpers, timeout: 0)

@@ -1,7 +1,9 @@
 /* Making text fit to show. Errors rely on this, so nothing here can fail. */
 #include "base/text.h"
 
-char *oxo_text_printable(const char *text, gssize length, size_t limit)
+/* Where this is inlined, GCC warns of a limit past the end of an array, though the text ends there.
+ */
+__attribute__((noinline)) char *oxo_text_printable(const char *text, gssize length, size_t limit)
 {
   size_t size = length < 0 ? strnlen(text, limit + 1) : (size_t) length;
   g_autofree char *valid = g_utf8_make_valid(text, (gssize) MIN(size, limit));

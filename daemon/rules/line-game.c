@@ -191,7 +191,7 @@ static void reopen_cell(LineGame *self, OxoMove move)
 }
 
 /* Tells the line detector of a move, and returns whether it made a line. */
-static bool detect(LineGame *self, OxoMove move, OxoMark mark)
+static inline bool detect(LineGame *self, OxoMove move, OxoMark mark)
 {
   const OxoGame *game = &self->game;
   OxoPoint at = oxo_board_point(&game->board, move);

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 typedef struct {
-  char *c_gomoku_cli, *connect4, *positions; /* each a path, or NULL */
+  char *c_gomoku_cli, *connect4, *positions, *earlier; /* each a path, or NULL */
 } Peers;
 
 static inline double seconds_since(int64_t start)
@@ -19,6 +19,9 @@ void figure(const char *name, const char *aim, const char *format, ...) G_GNUC_P
 /* Sorts an array of double. */
 double percentile(GArray *samples, double share);
 
+/* Until the scoreboard and the logger hold every game. */
+void await_listeners(void);
+
 void bench_rules(const Peers *peers);
 void bench_games(const Peers *peers);
 void bench_solver(const Peers *peers);
@@ -30,6 +33,8 @@ void bench_tables(const Peers *peers);
 void bench_faults(const Peers *peers);
 void bench_waits(const Peers *peers);
 void bench_export(const Peers *peers);
+void bench_watch(const Peers *peers);
+void bench_page(const Peers *peers);
 
 /* The main function of the bare service that Play is measured against. */
 int bare_service(void);

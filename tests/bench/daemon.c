@@ -92,7 +92,7 @@ void bench_play(G_GNUC_UNUSED const Peers *peers)
   stop_bare(bare);
 }
 
-static void await_listeners(void)
+void await_listeners(void)
 {
   uint64_t last = number(item(call(ROOT, "Manager.ListGames",
                                    "{'after-sequence': <0>, 'newest-first': <true>, 'limit': <1>}"),

@@ -32,7 +32,8 @@ int main(int argc, char **argv)
   } all[] = {{"rules", bench_rules},   {"games", bench_games},     {"solver", bench_solver},
              {"play", bench_play},     {"matches", bench_matches}, {"scale", bench_scale},
              {"tables", bench_tables}, {"latency", bench_latency}, {"faults", bench_faults},
-             {"waits", bench_waits},   {"export", bench_export}};
+             {"waits", bench_waits},   {"export", bench_export},   {"watch", bench_watch},
+             {"page", bench_page}};
   static Peers peers;
   const GOptionEntry entries[] = {
       {"c-gomoku-cli", 0, 0, G_OPTION_ARG_FILENAME, &peers.c_gomoku_cli,
@@ -41,11 +42,13 @@ int main(int argc, char **argv)
        "Compare with Pascal Pons's c4solver", "PATH"},
       {"positions", 0, 0, G_OPTION_ARG_FILENAME, &peers.positions, "A folder of his test sets",
        "PATH"},
+      {"earlier", 0, 0, G_OPTION_ARG_FILENAME, &peers.earlier,
+       "Compare with the oxod in this build folder", "PATH"},
       G_OPTION_ENTRY_NULL,
   };
   g_autoptr(GOptionContext) context = g_option_context_new(
-      "[rules|games|solver|play|matches|scale|tables|latency|faults|waits|export...]");
-  char **paths[] = {&peers.c_gomoku_cli, &peers.connect4, &peers.positions};
+      "[rules|games|solver|play|matches|scale|tables|latency|faults|waits|export|watch|page...]");
+  char **paths[] = {&peers.c_gomoku_cli, &peers.connect4, &peers.positions, &peers.earlier};
   g_autoptr(GError) error = NULL;
 
   if (argc == 2 && g_str_equal(argv[1], "--bare"))

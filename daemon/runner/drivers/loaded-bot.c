@@ -181,6 +181,11 @@ OxoProfile *oxo_loaded_bot_profile(const OxoLoadedBot *loaded)
   return profile;
 }
 
+bool oxo_loaded_bot_wants_new_game(const OxoLoadedBot *loaded)
+{
+  return loaded->descriptor.strategy.new_game != NULL;
+}
+
 bool oxo_loaded_bot_new_game(OxoLoadedBot *loaded, GError **error)
 {
   const OxoStrategy *strategy = &loaded->descriptor.strategy;
@@ -235,7 +240,8 @@ bool oxo_loaded_bot_choose(OxoLoadedBot *loaded, OxoGame *game, uint64_t seed, i
                            OxoReply *reply, const char **comment, GError **error)
 {
   const OxoTimeControl *control = &loaded->bot->control;
-  OxoAnswer answer = {.size = sizeof answer, .move = OXO_NO_MOVE};
+  static const OxoAnswer no_answer = {.size = sizeof no_answer, .move = OXO_NO_MOVE};
+  OxoAnswer answer = no_answer;
   OxoTurn *turn = &loaded->turn;
 
   loaded->position = game;

@@ -16,6 +16,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoLoadedBot, oxo_loaded_bot_free)
 
 OxoProfile *oxo_loaded_bot_profile(const OxoLoadedBot *loaded);
 
+/* If not, the next does nothing, and need not be timed. */
+bool oxo_loaded_bot_wants_new_game(const OxoLoadedBot *loaded);
 bool oxo_loaded_bot_new_game(OxoLoadedBot *loaded, GError **error);
 
 /* `seed` is the game's. `*comment` is as the bot gave it, and lives until its next callback. */

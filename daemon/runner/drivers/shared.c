@@ -14,18 +14,20 @@ typedef struct {
 static bool prepare(OxoDriver *driver, G_GNUC_UNUSED const OxoGame *game, bool new_game,
                     GError **error)
 {
+  OxoLoadedBot *loaded = ((SharedDriver *) driver)->loaded;
   bool ready;
 
-  if (!new_game)
+  if (!new_game || !oxo_loaded_bot_wants_new_game(loaded))
     return true;
   oxo_watchdog_arm(oxo_bot_start_deadline(driver->bot), false);
-  ready = oxo_loaded_bot_new_game(((SharedDriver *) driver)->loaded, error);
+  ready = oxo_loaded_bot_new_game(loaded, error);
   oxo_watchdog_disarm();
   return ready;
 }
 
-static bool choose(OxoDriver *driver, const OxoRequest *request, int64_t deadline, OxoReply *reply,
-                   GError **error)
+/* The quickest bots take less time than the calls around them, so those are inlined. */
+__attribute__((flatten)) static bool choose(OxoDriver *driver, const OxoRequest *request,
+                                            int64_t deadline, OxoReply *reply, GError **error)
 {
   const char *comment = NULL;
   bool answered;
