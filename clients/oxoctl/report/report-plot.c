@@ -17,7 +17,7 @@
 #define ELO_RIGHT (WIDTH - 30)
 #define ELO_FOOT 26
 #define NAME_RIGHT (ELO_LEFT - 12)
-#define MAX_NAME 30 /* characters */
+#define MAX_NAME 27 /* characters */
 
 #define LLR_HEIGHT 280.0
 #define LLR_LEFT 50.0

@@ -5,6 +5,8 @@
 #include "oxoctl/ui/print.h"
 #include "oxoctl/ui/style.h"
 
+#include <math.h>
+
 #define PLAIN_INTERVAL_US (2 * G_TIME_SPAN_SECOND)
 #define BAR_WIDTH 10
 #define SLOW_RATE 10 /* games a second; a lower one is shown with decimals */
@@ -84,7 +86,7 @@ static void append_counts(GString *line, const Progress *progress, uint64_t tota
 static void append_elo(GString *line, GVariant *player)
 {
   if (dict_has(player, "elo"))
-    g_string_append_printf(line, "  Elo %+.0f", dict_figure(player, "elo"));
+    g_string_append_printf(line, "  Elo %+ld", lround(dict_figure(player, "elo")));
   if (dict_has(player, "elo-error"))
     g_string_append_printf(line, " ±%.0f", dict_figure(player, "elo-error"));
 }
