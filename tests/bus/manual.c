@@ -1,7 +1,7 @@
 /* The manual, the completions and the example clients say what the product does. */
 #include "rig.h"
 
-#define N_VERBS 31
+#define N_VERBS 32
 
 /* Each defines `offer`, a shell function that prints what could follow the words it is given. */
 static const struct {
@@ -202,6 +202,8 @@ int main(int argc, char **argv)
   static const char *const pages[] = {"README.md",
                                       "docs/playing.md",
                                       "docs/matches.md",
+                                      "docs/reports.md",
+                                      "docs/servers.md",
                                       "docs/bots.md",
                                       "docs/engines.md",
                                       "docs/writing-bots.md",
