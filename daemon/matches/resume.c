@@ -1,6 +1,7 @@
 /* Setting a paused match going again. It takes three steps: its options are read on another thread,
  * its bots are found again, and it starts. The match stays paused until the last, and other calls
- * may change it meanwhile, so that step checks everything again. */
+ * may change it meanwhile, so that step checks everything again. If the match has been extended,
+ * the options are out of date, and all this begins again. */
 #include "matches/private.h"
 
 #include "base/error.h"
@@ -11,6 +12,7 @@
 typedef struct {
   OxoMatch *match; /* for the main thread alone */
   uint64_t id;
+  uint64_t total; /* the match's games, before its options were read */
   OxoRules rules;
   char **environment;
   OxoMatchDoneFunc done;
@@ -20,6 +22,8 @@ typedef struct {
   OxoOptions *options;
   char *files; /* its bots' data files, as they were when it was made */
 } Resuming;
+
+static void begin(Resuming *resuming);
 
 static void conclude(Resuming *resuming, const GError *error)
 {
@@ -86,10 +90,16 @@ static bool start(const Resuming *resuming, OxoLineup *resolved, GError **error)
   return true;
 }
 
-static void on_resolved(OxoLineup *lineup, void *resuming)
+static void on_resolved(OxoLineup *lineup, void *data)
 {
   g_autoptr(GError) error = NULL;
+  Resuming *resuming = data;
 
+  if (resuming->total != resuming->match->row->total) {
+    oxo_lineup_free(lineup);
+    begin(resuming);
+    return;
+  }
   start(resuming, lineup, &error);
   conclude(resuming, error);
 }
@@ -144,8 +154,19 @@ static void on_loaded(void *data, const GError *failure)
     conclude(resuming, error);
     return;
   }
-  lineup->environment = g_steal_pointer(&resuming->environment);
+  lineup->environment = g_strdupv(resuming->environment);
   oxo_lineup_resolve(lineup, match->matches->catalogue, on_resolved, resuming);
+}
+
+static void begin(Resuming *resuming)
+{
+  static const OxoTaskClass class = {.prepare = load, .reads_store = true, .finish = on_loaded};
+  OxoMatch *match = resuming->match;
+
+  g_clear_pointer(&resuming->options, oxo_options_unref);
+  g_clear_pointer(&resuming->files, g_free);
+  resuming->total = match->row->total;
+  oxo_work_start(match->matches->work, &class, resuming, match);
 }
 
 bool oxo_match_needs_trust(const OxoMatch *match)
@@ -166,7 +187,6 @@ bool oxo_match_needs_trust(const OxoMatch *match)
 bool oxo_match_resume(OxoMatch *match, char **environment, OxoMatchDoneFunc done, void *data,
                       GError **error)
 {
-  static const OxoTaskClass class = {.prepare = load, .reads_store = true, .finish = on_loaded};
   Resuming *resuming;
 
   if (!check_paused(match, error))
@@ -187,6 +207,6 @@ bool oxo_match_resume(OxoMatch *match, char **environment, OxoMatchDoneFunc done
                          .environment = g_strdupv(environment),
                          .done = done,
                          .data = data};
-  oxo_work_start(match->matches->work, &class, resuming, match);
+  begin(resuming);
   return true;
 }

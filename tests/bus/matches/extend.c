@@ -148,6 +148,27 @@ static void test_a_paused_match_stays_paused(void)
   assert_property(match, "Total", "6");
 }
 
+/* The new number comes after Resume has read the old one, while it is still hashing the engine. */
+static void test_a_match_that_is_being_resumed_takes_the_new_number(void)
+{
+  const char *gated = script_engine("gated", "until [ -e ../go ]; do sleep 0.02; done");
+  const char *match;
+  Pending *resume, *extension;
+
+  shell(0, "truncate -s 20M gated/run");
+  match =
+      new_match(text("%s | bot:random", gated), "gomoku", "'games': <3>, 'start-time': <60000>");
+  call(match, "Match.Pause", "");
+  shell(0, "touch gated/run go");
+  rig_hold();
+  resume = begin_call(match, "Match.Resume", "");
+  extension = begin_other_call(match, "Match.Extend", "6");
+  rig_release();
+  end_call(extension);
+  end_call(resume);
+  assert_field(finish_match(match), "played", "6");
+}
+
 static void test_a_merged_match_goes_on_as_the_whole_would(void)
 {
   for (int i = 1; i <= 2; i++)
@@ -242,6 +263,8 @@ int main(int argc, char **argv)
            test_a_match_that_is_starting_takes_the_new_number);
   add_test("/extend/a-running-match-plays-on", test_a_running_match_plays_on);
   add_test("/extend/a-paused-match-stays-paused", test_a_paused_match_stays_paused);
+  add_test("/extend/a-match-that-is-being-resumed-takes-the-new-number",
+           test_a_match_that_is_being_resumed_takes_the_new_number);
   add_test("/extend/a-merged-match-goes-on-as-the-whole-would",
            test_a_merged_match_goes_on_as_the_whole_would);
   add_test("/extend/an-undecided-sprt-goes-on-to-its-verdict",
