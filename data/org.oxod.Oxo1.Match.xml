@@ -97,8 +97,8 @@
       @report: As from Report, with that player's `pairs` alone.
 
       What may be given to that player's author. It has nobody else's spec, error or warning, and a
-      name with a path in it loses its options. The `feedback` filter of ListGames does the same for
-      games.
+      name with a path or an `@` key in it loses its folders, options and keys. The `feedback` filter
+      of ListGames does the same for games.
     -->
     <method name="ReportFor">
       <arg name="player" type="s" direction="in"/>

@@ -1,5 +1,7 @@
 #include "catalogue/names.h"
 
+#define MARK_DIGITS 6
+
 /* Whether `path` ends with `tail`, which starts with a slash, and is another path than `own`. */
 static bool is_rival(const char *path, const char *own, const char *tail)
 {
@@ -177,4 +179,22 @@ void oxo_names_tell_apart(OxoPlayer *players, unsigned n_players)
     g_free(players[i].name);
     players[i].name = names[i];
   }
+}
+
+char *oxo_names_make_public(const char *name)
+{
+  g_autofree char *stem = NULL, *mark = NULL;
+  const char *colon, *slash;
+  int kind_length;
+
+  if (strchr(name, '/') == NULL && strstr(name, ",@") == NULL)
+    return g_strdup(name);
+
+  stem = g_strndup(name, stem_length(name));
+  colon = strchr(stem, ':');
+  kind_length = colon != NULL ? (int) (colon + 1 - stem) : 0;
+  slash = strrchr(stem + kind_length, '/');
+  mark = g_compute_checksum_for_string(G_CHECKSUM_SHA256, name, -1);
+  return g_strdup_printf("%.*s%s#%.*s", kind_length, stem,
+                         slash != NULL ? slash + 1 : stem + kind_length, MARK_DIGITS, mark);
 }

@@ -9,3 +9,8 @@
 
 /* Each player must have a name, which may be replaced. */
 void oxo_names_tell_apart(OxoPlayer *players, unsigned n_players);
+
+/* A name as a rival may see it. One that has a path, or keys such as @env, is cut down to its kind
+ * and stem, with a mark that keeps it apart from others: "engine:ann/run" to "engine:run#1f3a9c".
+ */
+char *oxo_names_make_public(const char *name);

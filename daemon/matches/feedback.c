@@ -2,26 +2,14 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "catalogue/names.h"
 #include "matches/report.h"
 #include "matches/row.h"
 
-#define MARK_DIGITS 6
-
-/* A name has its bot's options, and one of those may be a path. Such a name loses its options, and
- * gets a mark that keeps it apart from others. */
-static char *public_name(const char *name)
-{
-  g_autofree char *mark = NULL;
-
-  if (strchr(name, '/') == NULL)
-    return g_strdup(name);
-  mark = g_compute_checksum_for_string(G_CHECKSUM_SHA256, name, -1);
-  return g_strdup_printf("%.*s#%.*s", (int) strcspn(name, ",/"), name, MARK_DIGITS, mark);
-}
-
 static OxoPlayerRow copy_player(const OxoPlayerRow *player, bool is_own)
 {
-  OxoPlayerRow copy = {.name = is_own ? g_strdup(player->name) : public_name(player->name),
+  OxoPlayerRow copy = {.name =
+                           is_own ? g_strdup(player->name) : oxo_names_make_public(player->name),
                        .spec = g_strdup(is_own ? player->spec : ""),
                        .hash = g_strdup(player->hash)};
 
@@ -96,8 +84,9 @@ void oxo_feedback_init(OxoFeedback *feedback, const OxoRecord *record, const cha
   OxoMark own = g_str_equal(record->x, player) ? OXO_MARK_X : OXO_MARK_O;
   OxoRecord *shown = &feedback->record;
 
-  *feedback = (OxoFeedback){.record = *record,
-                            .opponent = public_name(own == OXO_MARK_X ? record->o : record->x)};
+  *feedback =
+      (OxoFeedback){.record = *record,
+                    .opponent = oxo_names_make_public(own == OXO_MARK_X ? record->o : record->x)};
   if (own == OXO_MARK_X) {
     shown->o = feedback->opponent;
     shown->o_spec = "";

@@ -49,6 +49,33 @@ static void test_a_path_in_another_s_name_is_hidden(void)
   assert_absent(shell(0, "oxoctl report 1 --player random -f html"), "secret");
 }
 
+typedef struct {
+  const char *name, *players, *shown;
+} Namesakes;
+
+/* The names of two that share a stem have whatever sets them apart. */
+static const Namesakes namesakes[] = {
+    {"a-folder", "secret/run other/run", "*engine:run#*"},
+    {"a-folder-with-a-comma", "secret,,a/run other/run", "*engine:run#*"},
+    {"a-variable", "other/run,@name=t,@env=KEY=secret other/run,@name=t", "*engine:t#*"},
+    {"an-argument", "other/run,@arg=secret other/run", "*engine:run#*"},
+};
+
+static void test_what_tells_namesakes_apart_is_hidden(const void *data)
+{
+  const Namesakes *row = data;
+  const char *shown;
+
+  script_engine("secret", "");
+  script_engine("secret,a", "");
+  script_engine("other", "");
+  shell(0, text("oxoctl match random %s -r gomoku -n 1", row->players));
+  assert_like(shell(0, "oxoctl report 1"), "*secret*");
+  shown = shell(0, "oxoctl report 1 --player random; oxoctl export --match 1 --player random");
+  assert_like(shown, row->shown);
+  assert_absent(shown, "secret");
+}
+
 static void test_an_unknown_player_is_told_who_played(void)
 {
   play_class_match();
@@ -67,6 +94,9 @@ int main(int argc, char **argv)
   for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++)
     add_case("/feedback/each-has-its-own-secrets-alone", outputs[i].name,
              test_each_has_its_own_secrets_alone, &outputs[i]);
+  for (size_t i = 0; i < G_N_ELEMENTS(namesakes); i++)
+    add_case("/feedback/what-tells-namesakes-apart-is-hidden", namesakes[i].name,
+             test_what_tells_namesakes_apart_is_hidden, &namesakes[i]);
   add_test("/feedback/an-export-has-that-player-s-games-alone",
            test_an_export_has_that_player_s_games_alone);
   add_test("/feedback/a-path-in-another-s-name-is-hidden", test_a_path_in_another_s_name_is_hidden);
