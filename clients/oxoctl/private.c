@@ -6,6 +6,7 @@
 #include "oxoctl/program.h"
 #include "oxoctl/ui/print.h"
 
+#include <fcntl.h>
 #include <ftw.h>
 #include <pwd.h>
 #include <sys/prctl.h>
@@ -221,10 +222,24 @@ static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *info,
   return remove(path);
 }
 
+/* A guest may be at the other end of a pipe, and would wait for ever for this end to close. */
+static void let_go_of_pipes(void)
+{
+  int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
+
+  (void) fflush(stdout);
+  if (nowhere < 0)
+    return;
+  dup2(nowhere, STDIN_FILENO);
+  dup2(nowhere, STDOUT_FILENO);
+  close(nowhere);
+}
+
 void private_await_guests(Private *private, Ctl *ctl)
 {
   if (private->folder == NULL || private->daemon == NULL)
     return;
+  let_go_of_pipes();
   for (unsigned polls = 0; !private_folder_try_closing(private->folder); polls++) {
     if (ctl->interrupted)
       return;

@@ -59,6 +59,32 @@ static void test_commands_that_come_at_once_all_succeed(void)
   assert_text(shell(0, OXOCTL "games | grep -c ann"), "6\n");
 }
 
+static bool has_ended_its_output(GSubprocess *process)
+{
+  GInputStream *output = g_subprocess_get_stdout_pipe(process);
+  char buffer[4096];
+
+  return g_pollable_input_stream_read_nonblocking(G_POLLABLE_INPUT_STREAM(output), buffer,
+                                                  sizeof buffer, NULL, NULL) == 0;
+}
+
+/* In `export | import`, the guest stays until the host's output ends. */
+static void test_the_host_ends_its_output_before_it_waits(void)
+{
+  g_autoptr(GSubprocess) host = spawn_shell("exec " OXOCTL ENDLESS " 2> host.txt");
+  g_autoptr(GSubprocess) guest = NULL;
+
+  UNTIL(*slurp("kept/private.bus") != '\0');
+  UNTIL(strstr(shell(0, OXOCTL "matches"), "running") != NULL);
+  guest = spawn_shell("exec " OXOCTL "watch > lines 2> ready");
+  UNTIL(*slurp("ready") != '\0');
+  shell(0, OXOCTL "pause 1");
+  UNTIL(has_ended_its_output(host));
+  g_subprocess_send_signal(guest, SIGINT);
+  g_assert_cmpint(status_of_ended(guest), ==, 0);
+  g_assert_cmpint(status_of_ended(host), ==, 1);
+}
+
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
@@ -69,5 +95,7 @@ int main(int argc, char **argv)
                 test_a_killed_host_s_address_is_not_used);
   add_bare_test("/private/commands-that-come-at-once-all-succeed",
                 test_commands_that_come_at_once_all_succeed);
+  add_bare_test("/private/the-host-ends-its-output-before-it-waits",
+                test_the_host_ends_its_output_before_it_waits);
   return g_test_run();
 }
