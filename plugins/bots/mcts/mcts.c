@@ -88,6 +88,11 @@ static void blunder_at_times(const OxoTurn *turn, OxoAnswer *answer)
   answer->move = turn->legal[oxo_random_below(turn->random, turn->n_legal)];
   answer->proof = OXO_PROOF_UNKNOWN;
   answer->plies = 0;
+
+  /* What the search found was about another move. */
+  answer->has_score = false;
+  answer->depth = 0;
+  answer->n_pv = 0;
 }
 
 static bool choose(void *self, const OxoTurn *turn, OxoAnswer *answer, OxoError *error)

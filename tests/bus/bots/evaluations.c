@@ -179,6 +179,22 @@ static void test_each_bundled_searcher_gives_a_depth_and_a_line(void)
   }
 }
 
+/* At level 1, half of its moves are random. */
+static void test_a_random_move_lacks_the_search_s_score(void)
+{
+  GVariant *evaluations;
+  const char *game = new_game("bot:mcts,level=1", "bot:mcts,level=1", "9,k=5", "'seed': <1>");
+  size_t n_moves, n_scored = 0;
+
+  finish_game(game);
+  evaluations = evaluations_of(game);
+  n_moves = g_variant_n_children(evaluations);
+  for (size_t i = 0; i < n_moves; i++)
+    n_scored += value_of(item(evaluations, i), "score") != NULL;
+  g_assert_cmpuint(n_scored, >, n_moves / 4);
+  g_assert_cmpuint(n_scored, <, n_moves * 3 / 4);
+}
+
 static void test_the_solver_gives_a_mate(void)
 {
   assert_field(call(ROOT, "Manager.Analyze", "'', 'b2 b1', 'perfect', {}"), "mate", "5");
@@ -239,5 +255,7 @@ int main(int argc, char **argv)
            test_restart_gives_each_game_a_new_process);
   add_test("/evaluations/threat-gives-a-mate-that-it-has-not-proved",
            test_threat_gives_a_mate_that_it_has_not_proved);
+  add_test("/evaluations/a-random-move-lacks-the-search-s-score",
+           test_a_random_move_lacks_the_search_s_score);
   return g_test_run();
 }
