@@ -2,6 +2,7 @@
 
 #include "common/dict.h"
 #include "common/text.h"
+#include "oxoctl/bus.h"
 #include "oxoctl/fail.h"
 #include "oxoctl/flags.h"
 
@@ -44,12 +45,29 @@ bool fail_on_check_sprt(const Ctl *ctl, bool has_sprt, GError **error)
   return true;
 }
 
+bool fail_on_check_match(Ctl *ctl, const char *path, GError **error)
+{
+  g_autoptr(GVariant) options = NULL;
+
+  if (!flags_has(ctl, "fail-on"))
+    return true;
+  options = bus_call_one(ctl, path, "Match.GetOptions", NULL, error);
+  if (options == NULL)
+    return false;
+  return fail_on_check_sprt(ctl, dict_has(options, "sprt-elo0") || dict_has(options, "sprt-elo1"),
+                            error);
+}
+
 bool fail_on_judge(const Ctl *ctl, const Report *report, GError **error)
 {
+  const char *state = dict_text(report->all, "state");
   const char *verdict;
 
   if (!fail_on_check_sprt(ctl, report->sprt != NULL, error))
     return false;
+  if (flags_has(ctl, "fail-on") && !g_str_equal(state, "finished"))
+    return FAIL(error, REFUSED, "--fail-on needs a finished match, and this one's state is '%s'",
+                state);
   if (report->n_forfeits > 0 && names(ctl, "forfeit"))
     return FAIL(error, UNWANTED, "Failing on forfeit: the match has " U64, report->n_forfeits);
   if (report->sprt == NULL)

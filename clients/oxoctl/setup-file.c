@@ -80,6 +80,15 @@ static bool read_key(Ctl *ctl, SetupFile *setup, GKeyFile *file, const char *key
   return true;
 }
 
+/* Leaves out the keys that a flag on the command line has made pointless. */
+static void drop_overruled_keys(const Ctl *ctl, GKeyFile *file)
+{
+  if (flags_has(ctl, "games")) /* the earlier numbers led up to the file's own */
+    g_key_file_remove_key(file, GROUP, "extended-from", NULL);
+  if (flags_has(ctl, "detach")) /* nobody stays to judge the result */
+    g_key_file_remove_key(file, GROUP, "fail-on", NULL);
+}
+
 static bool read_text(Ctl *ctl, SetupFile *setup, char *text, GError **error)
 {
   g_autoptr(GKeyFile) file = g_key_file_new();
@@ -96,6 +105,7 @@ static bool read_text(Ctl *ctl, SetupFile *setup, char *text, GError **error)
       g_key_file_has_key(file, GROUP, "opening-list", NULL))
     return FAIL(error, REFUSED, "Give either openings, which is a file, or opening-list");
 
+  drop_overruled_keys(ctl, file);
   keys = g_key_file_get_keys(file, GROUP, NULL, NULL);
   for (char **key = keys; *key != NULL; key++)
     if (!read_key(ctl, setup, file, *key, error))

@@ -2,6 +2,7 @@
 
 #include "common/dict.h"
 #include "oxoctl/bus.h"
+#include "oxoctl/fail-on.h"
 #include "oxoctl/fail.h"
 #include "oxoctl/flags.h"
 #include "oxoctl/follower.h"
@@ -30,7 +31,9 @@ static bool run(Ctl *ctl, GError **error)
   if (!follower_check_flags(ctl, error))
     return false;
   path = manager_find_match(ctl, ctl->args[0], error);
-  if (path == NULL || !shard_write_begin(ctl, &output, error))
+  if (path == NULL || !fail_on_check_match(ctl, path, error))
+    return false;
+  if (!shard_write_begin(ctl, &output, error))
     return false;
 
   if (!bus_call_void(ctl, path, "Match.Extend", g_variant_new("(t)", games), error))

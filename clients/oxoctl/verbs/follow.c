@@ -1,5 +1,6 @@
 #include "oxoctl/verbs/verbs.h"
 
+#include "oxoctl/fail-on.h"
 #include "oxoctl/follower.h"
 #include "oxoctl/manager.h"
 #include "oxoctl/output.h"
@@ -13,7 +14,7 @@ static bool run(Ctl *ctl, GError **error)
   if (!follower_check_flags(ctl, error))
     return false;
   path = manager_find_match(ctl, ctl->args[0], error);
-  if (path == NULL)
+  if (path == NULL || !fail_on_check_match(ctl, path, error))
     return false;
   if (!shard_write_begin(ctl, &output, error))
     return false;

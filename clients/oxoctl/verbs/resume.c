@@ -1,6 +1,7 @@
 #include "oxoctl/verbs/verbs.h"
 
 #include "oxoctl/bus.h"
+#include "oxoctl/fail-on.h"
 #include "oxoctl/flags.h"
 #include "oxoctl/follower.h"
 #include "oxoctl/manager.h"
@@ -15,7 +16,7 @@ static bool run(Ctl *ctl, GError **error)
   if (!follower_check_flags(ctl, error))
     return false;
   path = manager_find_match(ctl, ctl->args[0], error);
-  if (path == NULL)
+  if (path == NULL || !fail_on_check_match(ctl, path, error))
     return false;
   if (!shard_write_begin(ctl, &output, error))
     return false;

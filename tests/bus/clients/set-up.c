@@ -27,6 +27,18 @@ static void test_flags_and_bots_that_are_given_come_first(void)
   assert_absent(property(MATCH, "Players"), "greedy");
 }
 
+static void test_an_extended_match_s_file_can_be_played_shorter(void)
+{
+  spit("m.ini", "[match]\nplayers=random;greedy;random\ngames=6\nextended-from=4\n");
+  assert_like(shell(0, "oxoctl match --file m.ini -n 2"), "Match 1: finished after 6 games*");
+}
+
+static void test_a_file_with_fail_on_can_be_detached(void)
+{
+  spit("m.ini", "[match]\nplayers=random;greedy\nfail-on=forfeit\n");
+  assert_text(shell(0, "oxoctl match --file m.ini --detach"), "1\n");
+}
+
 static void test_paths_go_from_the_file_s_folder(void)
 {
   spit("event/book.txt", "a1 b1\n");
@@ -95,6 +107,27 @@ static void test_a_failing_report_is_still_written(void)
   assert_like(slurp("report.txt"), "*Forfeit in game 1*");
 }
 
+static void test_a_report_on_an_unfinished_match_does_not_pass(void)
+{
+  call(new_match(TWO_BOTS, "", "'games': <1000000000>"), "Match.Pause", "");
+  assert_like(shell(1, "oxoctl report 1 --fail-on forfeit"),
+              "*--fail-on needs a finished match*'paused'*");
+}
+
+static void test_a_verdict_without_a_test_is_refused_before_more_games(void)
+{
+  run_match(TWO_BOTS, "", "'games': <2>");
+  assert_like(shell(2, "oxoctl extend 1 -n 4 --fail-on h0"), "oxoctl: --fail-on names a verdict*");
+  assert_property(MATCH, "Total", "2");
+}
+
+static void test_a_verdict_without_a_test_is_refused_before_a_resume(void)
+{
+  call(new_match(TWO_BOTS, "", "'games': <1000000000>"), "Match.Pause", "");
+  assert_like(shell(2, "oxoctl resume 1 --fail-on h0"), "oxoctl: --fail-on names a verdict*");
+  assert_property(MATCH, "State", "paused");
+}
+
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
@@ -110,5 +143,14 @@ int main(int argc, char **argv)
   add_test("/set-up/paths-go-from-the-file-s-folder", test_paths_go_from_the_file_s_folder);
   add_test("/set-up/a-file-from-another-system-is-read", test_a_file_from_another_system_is_read);
   add_test("/set-up/a-failing-report-is-still-written", test_a_failing_report_is_still_written);
+  add_test("/set-up/an-extended-match-s-file-can-be-played-shorter",
+           test_an_extended_match_s_file_can_be_played_shorter);
+  add_test("/set-up/a-file-with-fail-on-can-be-detached", test_a_file_with_fail_on_can_be_detached);
+  add_test("/set-up/a-report-on-an-unfinished-match-does-not-pass",
+           test_a_report_on_an_unfinished_match_does_not_pass);
+  add_test("/set-up/a-verdict-without-a-test-is-refused-before-more-games",
+           test_a_verdict_without_a_test_is_refused_before_more_games);
+  add_test("/set-up/a-verdict-without-a-test-is-refused-before-a-resume",
+           test_a_verdict_without_a_test_is_refused_before_a_resume);
   return g_test_run();
 }
