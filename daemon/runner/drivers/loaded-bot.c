@@ -11,6 +11,9 @@
 
 struct OxoLoadedBot {
   OxoTurn turn;
+  /* Copied for each move. From a constant, GCC fills an answer with stores that split `plies`, and
+   * to read that back stalls the core. */
+  OxoAnswer no_answer;
   OxoBot *bot;
   OxoDescriptor descriptor;
   OxoRules rules;
@@ -92,6 +95,7 @@ static bool set_up(OxoLoadedBot *loaded, const OxoRules *rules, GError **error)
       .scratch = scratch,
       .host_data = loaded,
   };
+  loaded->no_answer = (OxoAnswer){.size = sizeof(OxoAnswer), .move = OXO_NO_MOVE};
   return true;
 }
 
@@ -240,8 +244,7 @@ bool oxo_loaded_bot_choose(OxoLoadedBot *loaded, OxoGame *game, uint64_t seed, i
                            OxoReply *reply, const char **comment, GError **error)
 {
   const OxoTimeControl *control = &loaded->bot->control;
-  static const OxoAnswer no_answer = {.size = sizeof no_answer, .move = OXO_NO_MOVE};
-  OxoAnswer answer = no_answer;
+  OxoAnswer answer = loaded->no_answer;
   OxoTurn *turn = &loaded->turn;
 
   loaded->position = game;
