@@ -49,10 +49,12 @@ static void await_screen_at(const char *where, const char *pattern)
   check_like(where, shown, pattern);
 }
 
-/* Runs commands on a screen of 80 by 24, which stays open after them. */
+/* Runs commands on a screen of 80 by 24, which stays open after them. Without the trap, a shell
+ * such as dash would end at Ctrl-C, and take the screen with it. */
 static void open_screen(const char *commands)
 {
-  shell(0, text(TMUX "-f /dev/null new -d -x 80 -y 24 'export TERM=screen; %s; cat'", commands));
+  shell(0, text(TMUX "-f /dev/null new -d -x 80 -y 24 'export TERM=screen; trap : INT; %s; cat'",
+                commands));
 }
 
 static void close_screen(void)
