@@ -7,7 +7,7 @@
 /* Whichever command comes first is the host, so no other may come until it is there. */
 static GSubprocess *start_host(void)
 {
-  GSubprocess *host = spawn_shell("exec " OXOCTL ENDLESS " > host.txt 2>&1");
+  GSubprocess *host = spawn_shell("exec " OXOCTL ENDLESS " 2> host.txt");
 
   UNTIL(*slurp("kept/private.bus") != '\0');
   UNTIL(strstr(shell(0, OXOCTL "matches"), "running") != NULL);
@@ -71,12 +71,9 @@ static bool has_ended_its_output(GSubprocess *process)
 /* In `export | import`, the guest stays until the host's output ends. */
 static void test_the_host_ends_its_output_before_it_waits(void)
 {
-  g_autoptr(GSubprocess) host = spawn_shell("exec " OXOCTL ENDLESS " 2> host.txt");
-  g_autoptr(GSubprocess) guest = NULL;
+  g_autoptr(GSubprocess) host = start_host();
+  g_autoptr(GSubprocess) guest = spawn_shell("exec " OXOCTL "watch > lines 2> ready");
 
-  UNTIL(*slurp("kept/private.bus") != '\0');
-  UNTIL(strstr(shell(0, OXOCTL "matches"), "running") != NULL);
-  guest = spawn_shell("exec " OXOCTL "watch > lines 2> ready");
   UNTIL(*slurp("ready") != '\0');
   shell(0, OXOCTL "pause 1");
   UNTIL(has_ended_its_output(host));
