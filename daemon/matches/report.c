@@ -74,7 +74,7 @@ GVariant *oxo_match_summary(const OxoMatchRow *row)
 /* The first player's, from 0 to 1; or NaN if there are no games. */
 static double score_of(const OxoPairing *pairing)
 {
-  uint64_t games = pairing->wins + pairing->losses + pairing->draws;
+  uint64_t games = oxo_pairing_games(pairing);
 
   if (games == 0)
     return NAN;

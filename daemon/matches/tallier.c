@@ -14,13 +14,6 @@
 #define MOVE_BITS 16
 #define MOVES_IN_WORD (64 / MOVE_BITS)
 
-/* A game's score, in half points. The sum for a pair is its index in `penta`. */
-enum {
-  LOSS,
-  DRAW,
-  WIN
-};
-
 struct OxoTallier {
   const OxoMatchRow *match;
   const OxoOptions *options;
@@ -118,11 +111,11 @@ static void recall_singles(OxoTallier *tallier, const GArray *pairings)
 {
   for (unsigned i = 0; i < pairings->len; i++) {
     const OxoPairing *pairing = &g_array_index(pairings, OxoPairing, i);
-    uint64_t score = WIN * pairing->wins + DRAW * pairing->draws;
+    uint64_t score = OXO_WIN * pairing->wins + OXO_DRAW * pairing->draws;
 
     for (unsigned pair = 0; pair < OXO_N_PENTA; pair++)
       score -= pair * pairing->penta[pair];
-    *single_of(tallier, pairing) = (uint8_t) MIN(score, WIN);
+    *single_of(tallier, pairing) = (uint8_t) MIN(score, OXO_WIN);
   }
 }
 
@@ -226,7 +219,7 @@ static unsigned count_game(OxoTallier *tallier, OxoPairing *pairing, uint64_t nu
                            const OxoDigest *game)
 {
   bool first_won = (game->winner == OXO_MARK_X) == (game->x == pairing->first);
-  unsigned loser = first_won ? 1 : 0;
+  unsigned score = first_won ? OXO_WIN : OXO_LOSS;
   OxoTally *gain = &tallier->gain;
 
   oxo_sketch_add(gain->sketch, game->hash);
@@ -237,14 +230,12 @@ static unsigned count_game(OxoTallier *tallier, OxoPairing *pairing, uint64_t nu
   if (tallier->options->openings != NULL || tallier->options->random_plies > 0)
     count_opening(tallier, number, game);
 
-  if (game->winner == OXO_MARK_NONE) {
-    pairing->draws++;
-    return DRAW;
-  }
-  pairing->wins += first_won;
-  pairing->losses += !first_won;
-  pairing->forfeits[loser] += oxo_reason_is_forfeit(game->reason);
-  return first_won ? WIN : LOSS;
+  if (game->winner == OXO_MARK_NONE)
+    score = OXO_DRAW;
+  else
+    pairing->forfeits[first_won ? 1 : 0] += oxo_reason_is_forfeit(game->reason);
+  oxo_pairing_add_game(pairing, score, game->x == pairing->first);
+  return score;
 }
 
 /* The path has a point for each pair at first, and ever fewer later, so that it stays small. */

@@ -57,13 +57,54 @@ typedef struct {
 void oxo_match_row_free(OxoMatchRow *match);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoMatchRow, oxo_match_row_free)
 
+/* A game's score, in half points. The sum for a pair is its index in `penta`. */
+enum {
+  OXO_LOSS,
+  OXO_DRAW,
+  OXO_WIN
+};
+
 /* How two players have done, as seen by the first, whose place is the lower. */
 typedef struct {
   unsigned first, second;
   uint64_t wins, losses, draws;
   uint64_t forfeits[2];        /* by the first, and by the second */
   uint64_t penta[OXO_N_PENTA]; /* pairs of games in which the first scored 0, ½ … 2 */
+
+  /* How many more of those wins, losses and draws came in games that the first began, than in games
+   * that the second began. The games of schema 1 add nothing, and so count as evenly spread. */
+  struct {
+    int64_t wins, losses, draws;
+  } tilt;
 } OxoPairing;
+
+static inline uint64_t oxo_pairing_games(const OxoPairing *pairing)
+{
+  return pairing->wins + pairing->losses + pairing->draws;
+}
+
+/* Counts a game in which the first scored so many half points. */
+static inline void oxo_pairing_add_game(OxoPairing *pairing, unsigned half_points, bool first_began)
+{
+  int tilt = first_began ? 1 : -1;
+
+  if (half_points == OXO_WIN) {
+    pairing->wins++;
+    pairing->tilt.wins += tilt;
+  } else if (half_points == OXO_LOSS) {
+    pairing->losses++;
+    pairing->tilt.losses += tilt;
+  } else {
+    pairing->draws++;
+    pairing->tilt.draws += tilt;
+  }
+}
+
+/* The same results, as the second sees them. */
+OxoPairing oxo_pairing_reverse(const OxoPairing *pairing);
+
+/* Adds the results of `more`, whoever its players are. */
+void oxo_pairing_add(OxoPairing *sum, const OxoPairing *more);
 
 /* A sequential test's log-likelihood ratio, after so many games. */
 typedef struct {

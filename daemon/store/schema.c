@@ -108,7 +108,10 @@ static const char *const migrations[] = {
     "  moves, time, searches, depth, PRIMARY KEY (match, place)) WITHOUT ROWID;"
     "CREATE TABLE opening_scores (match INTEGER REFERENCES matches ON DELETE CASCADE,"
     "  number INTEGER, moves TEXT NOT NULL, x_wins, o_wins, draws,"
-    "  PRIMARY KEY (match, number)) WITHOUT ROWID;",
+    "  PRIMARY KEY (match, number)) WITHOUT ROWID;"
+    "ALTER TABLE pairings ADD COLUMN wins_tilt INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE pairings ADD COLUMN losses_tilt INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE pairings ADD COLUMN draws_tilt INTEGER NOT NULL DEFAULT 0;",
 };
 
 static bool run_script(OxoStore *store, const char *script, GError **error)

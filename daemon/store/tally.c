@@ -29,23 +29,51 @@ void oxo_tally_clear(OxoTally *tally)
   g_clear_pointer(&tally->openings, g_array_unref);
 }
 
+OxoPairing oxo_pairing_reverse(const OxoPairing *pairing)
+{
+  OxoPairing reverse = {.first = pairing->second,
+                        .second = pairing->first,
+                        .wins = pairing->losses,
+                        .losses = pairing->wins,
+                        .draws = pairing->draws,
+                        .forfeits = {pairing->forfeits[1], pairing->forfeits[0]},
+                        .tilt = {.wins = -pairing->tilt.losses,
+                                 .losses = -pairing->tilt.wins,
+                                 .draws = -pairing->tilt.draws}};
+
+  for (int score = 0; score < OXO_N_PENTA; score++)
+    reverse.penta[score] = pairing->penta[OXO_N_PENTA - 1 - score];
+  return reverse;
+}
+
+void oxo_pairing_add(OxoPairing *sum, const OxoPairing *more)
+{
+  sum->wins += more->wins;
+  sum->losses += more->losses;
+  sum->draws += more->draws;
+  sum->forfeits[0] += more->forfeits[0];
+  sum->forfeits[1] += more->forfeits[1];
+  sum->tilt.wins += more->tilt.wins;
+  sum->tilt.losses += more->tilt.losses;
+  sum->tilt.draws += more->tilt.draws;
+  for (int score = 0; score < OXO_N_PENTA; score++)
+    sum->penta[score] += more->penta[score];
+}
+
 OxoPairing oxo_tally_total(const OxoTally *tally, unsigned place)
 {
   OxoPairing total = {.first = place};
 
   for (unsigned i = 0; i < tally->pairings->len; i++) {
     const OxoPairing *pairing = &g_array_index(tally->pairings, OxoPairing, i);
-    bool second = pairing->second == place;
 
-    if (!second && pairing->first != place)
-      continue;
-    total.wins += second ? pairing->losses : pairing->wins;
-    total.losses += second ? pairing->wins : pairing->losses;
-    total.draws += pairing->draws;
-    total.forfeits[0] += pairing->forfeits[second];
-    total.forfeits[1] += pairing->forfeits[!second];
-    for (int score = 0; score < OXO_N_PENTA; score++)
-      total.penta[score] += pairing->penta[second ? OXO_N_PENTA - 1 - score : score];
+    if (pairing->first == place) {
+      oxo_pairing_add(&total, pairing);
+    } else if (pairing->second == place) {
+      OxoPairing reverse = oxo_pairing_reverse(pairing);
+
+      oxo_pairing_add(&total, &reverse);
+    }
   }
   return total;
 }
@@ -70,14 +98,16 @@ static bool add_pairings(OxoStore *store, uint64_t match, const OxoTally *gain, 
 
     if (!oxo_sql_run(
             store, error,
-            "INSERT INTO pairings VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)"
+            "INSERT INTO pairings VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13,"
+            " ?14, ?15, ?16)"
             " ON CONFLICT DO UPDATE SET wins = wins + ?4, losses = losses + ?5, draws = draws + ?6,"
             " first_forfeits = first_forfeits + ?7, second_forfeits = second_forfeits + ?8,"
             " pairs0 = pairs0 + ?9, pairs1 = pairs1 + ?10, pairs2 = pairs2 + ?11,"
-            " pairs3 = pairs3 + ?12, pairs4 = pairs4 + ?13",
-            "tiitttttttttt", match, p->first, p->second, p->wins, p->losses, p->draws,
+            " pairs3 = pairs3 + ?12, pairs4 = pairs4 + ?13, wins_tilt = wins_tilt + ?14,"
+            " losses_tilt = losses_tilt + ?15, draws_tilt = draws_tilt + ?16",
+            "tiittttttttttxxx", match, p->first, p->second, p->wins, p->losses, p->draws,
             p->forfeits[0], p->forfeits[1], p->penta[0], p->penta[1], p->penta[2], p->penta[3],
-            p->penta[4]))
+            p->penta[4], p->tilt.wins, p->tilt.losses, p->tilt.draws))
       return false;
   }
   return true;
@@ -149,8 +179,8 @@ bool oxo_store_add_batches(OxoStore *store, uint64_t match, uint64_t played, con
 }
 
 #define SELECT_PAIRINGS                                                                            \
-  "SELECT first, second, wins, losses, draws, first_forfeits, second_forfeits, pairs0, pairs1,"    \
-  " pairs2, pairs3, pairs4 FROM pairings"
+  "SELECT first, second, wins, losses, draws, first_forfeits, second_forfeits, wins_tilt,"         \
+  " losses_tilt, draws_tilt, pairs0, pairs1, pairs2, pairs3, pairs4 FROM pairings"
 
 /* Its columns. */
 enum {
@@ -161,6 +191,9 @@ enum {
   DRAWS,
   FIRST_FORFEITS,
   SECOND_FORFEITS,
+  WINS_TILT,
+  LOSSES_TILT,
+  DRAWS_TILT,
   PAIRS, /* the first of OXO_N_PENTA */
 };
 
@@ -173,6 +206,9 @@ static OxoPairing pairing_from_row(OxoSql *sql)
       .losses = oxo_sql_count(sql, LOSSES),
       .draws = oxo_sql_count(sql, DRAWS),
       .forfeits = {oxo_sql_count(sql, FIRST_FORFEITS), oxo_sql_count(sql, SECOND_FORFEITS)},
+      .tilt = {.wins = sqlite3_column_int64(sql, WINS_TILT),
+               .losses = sqlite3_column_int64(sql, LOSSES_TILT),
+               .draws = sqlite3_column_int64(sql, DRAWS_TILT)},
   };
 
   for (int score = 0; score < OXO_N_PENTA; score++)
@@ -183,12 +219,13 @@ static OxoPairing pairing_from_row(OxoSql *sql)
 bool oxo_store_load_pairings(OxoStore *store, uint64_t id, unsigned lowest, unsigned highest,
                              OxoTally *tally, GError **error)
 {
-  /* Callers use the places as indexes, so a damaged row that names no player is left out. */
+  /* Callers use the places as indexes, so a damaged row that names no player is left out, as is
+   * one with no games. */
   g_autoptr(OxoSql) sql =
       oxo_sql(store,
               SELECT_PAIRINGS " WHERE match = ?1 AND first BETWEEN ?2 AND ?3 AND first < second"
                               " AND second < (SELECT count(*) FROM entrants WHERE match = ?1)"
-                              " ORDER BY first, second",
+                              " AND wins + losses + draws > 0 ORDER BY first, second",
               "tii", id, lowest, highest);
 
   for (;;) {

@@ -13,6 +13,7 @@ foreach name, uses : {
   'schedule': [matches],
   'ledger': [matches],
   'statistics': [matches],
+  'ratings': [matches],
   'plugin-game': [player],
   'bundled-games': [player],
   'bots': [player],

@@ -38,17 +38,6 @@ static const Reference references[] = {
      6.8620},
 };
 
-/* GLib's own assertion with an epsilon does not print the values. */
-#define assert_near(value, wanted, epsilon)                                                        \
-  G_STMT_START                                                                                     \
-  {                                                                                                \
-    double found = (value);                                                                        \
-                                                                                                   \
-    g_assert_cmpfloat(found, >, (wanted) - (epsilon));                                             \
-    g_assert_cmpfloat(found, <, (wanted) + (epsilon));                                             \
-  }                                                                                                \
-  G_STMT_END
-
 static OxoSprt sprt_of(OxoSprtModel model, double elo0, double elo1)
 {
   return (OxoSprt){.elo0 = elo0, .elo1 = elo1, .alpha = 0.05, .beta = 0.05, .model = model};

@@ -38,6 +38,17 @@ static inline void add_rows(const char *path, const void *rows, size_t n_rows, s
   }                                                                                                \
   G_STMT_END
 
+/* GLib's own assertion with an epsilon does not print the values. */
+#define assert_near(value, wanted, epsilon)                                                        \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    double found = (value);                                                                        \
+                                                                                                   \
+    g_assert_cmpfloat(found, >, (wanted) - (epsilon));                                             \
+    g_assert_cmpfloat(found, <, (wanted) + (epsilon));                                             \
+  }                                                                                                \
+  G_STMT_END
+
 /* The moves of an OxoGame, as text. */
 #define assert_moves(game, wanted)                                                                 \
   G_STMT_START                                                                                     \

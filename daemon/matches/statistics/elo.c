@@ -10,8 +10,6 @@
 #include <glib.h>
 #include <math.h>
 
-#define Z95 1.959964 /* 95% of a normal distribution is within so many deviations of its mean */
-
 static double elo_of(double score)
 {
   return score > 0 && score < 1 ? 400 * log10(score / (1 - score)) : NAN;
@@ -37,7 +35,8 @@ OxoElo oxo_elo(const uint64_t *counts, unsigned n_outcomes)
   standard_error = deviation > 0 ? deviation / sqrt(total) : NAN;
   return (OxoElo){
       .elo = elo_of(mean),
-      .error = (elo_of(mean + Z95 * standard_error) - elo_of(mean - Z95 * standard_error)) / 2,
+      .error =
+          (elo_of(mean + OXO_Z95 * standard_error) - elo_of(mean - OXO_Z95 * standard_error)) / 2,
       .los = normal_tail((0.5 - mean) / standard_error),
   };
 }

@@ -3,6 +3,9 @@
 
 #include <stdint.h>
 
+#define OXO_Z95 1.959964 /* 95% of a normal distribution is within so many deviations of its mean  \
+                          */
+
 /* What is undefined is NaN. */
 typedef struct {
   double elo;
