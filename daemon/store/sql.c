@@ -178,6 +178,10 @@ bool oxo_sql_fail(OxoStore *store, GError **error)
     return false;
   if (code == SQLITE_CANTOPEN && (system_code == EMFILE || system_code == ENFILE))
     return OXO_THROW(error, FAILED, "Cannot open %s: %s", store->path, g_strerror(system_code));
+  /* The index of the log can be what finds no room, and SQLite then says only "disk I/O error". */
+  if (sqlite3_extended_errcode(store->db) == SQLITE_IOERR_SHMSIZE)
+    return OXO_THROW(error, STORAGE, "The store %s failed (%s)%s", store->path,
+                     sqlite3_errstr(SQLITE_FULL), advice_for(code));
   if (code == SQLITE_IOERR && system_code != 0)
     return OXO_THROW(error, STORAGE, "The store %s failed (%s, %s)%s", store->path,
                      sqlite3_errmsg(store->db), g_strerror(system_code), advice_for(code));
