@@ -81,6 +81,7 @@ oxoctl_sources = common_sources + files(
   'oxoctl/verbs/plugin.c',
   'oxoctl/verbs/plugins.c',
   'oxoctl/verbs/prune.c',
+  'oxoctl/verbs/ratings.c',
   'oxoctl/verbs/replay.c',
   'oxoctl/verbs/report.c',
   'oxoctl/verbs/resume.c',

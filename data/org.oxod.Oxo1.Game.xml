@@ -185,7 +185,7 @@
     <method name="GetOptions"><arg name="options" type="a{sv}" direction="out"/></method>
     <!--
       Export:
-      @format: `json`, `sgf` or `psq`.
+      @format: `json`, `sgf` or `psq`; or `pgn`, which has the players and the result alone.
       @text: The game.
 
       Fails with `Unsupported` if the format cannot hold the rules.

@@ -116,7 +116,7 @@
     <!--
       ExportGames:
       @filter: As for ListGames, but `limit` is 100,000 at most, and by default.
-      @format: `json`, `sgf` or `psq`.
+      @format: `json`, `sgf`, `psq` or `pgn`.
       @text: One page of games, each as from Game.Export. It ends soon after 1 MiB.
       @last: The last game's id, or with `after-sequence` its sequence; 0 if the page is empty.
 
@@ -139,6 +139,30 @@
     <method name="ListMatches">
       <arg name="filter" type="a{sv}" direction="in"/>
       <arg name="matches" type="aa{sv}" direction="out"/>
+    </method>
+
+    <!--
+      Rate:
+      @request: See below. What is rated must meet all that is given, and have one set of rules.
+      @list: `ratings` (aa{sv}), `first-move` (d: its worth in Elo) and `rules`.
+
+      Fits ratings to many games at once, for up to 2,000 players. A player of a match is a build:
+      its file, its data, and the options and limits that change its play. Builds of one name are
+      told apart as NAME#2 and so on. Outside matches a player is its name.
+
+      - `matches` (at): up to 10,000 ids
+      - `tag`: the matches and games that have it, imported ones too
+      - `rules`: those that have these rules. With neither of the above, only what is `rated` counts
+      - `anchor`, `anchor-rating` (d): a player's name, and the rating that it is to have (0)
+
+      Each of `ratings` has `name`, `rating`, `rating-error` (half the 95% interval), `games`,
+      `group`, and `match` if it was in one (the first). A group is the players that a chain of
+      games joins. They count from 1, the largest first, and the best of each comes first. Ratings
+      of two groups cannot be compared.
+    -->
+    <method name="Rate">
+      <arg name="request" type="a{sv}" direction="in"/>
+      <arg name="list" type="a{sv}" direction="out"/>
     </method>
 
     <!--
@@ -169,7 +193,7 @@
     <!--
       Import:
       @text: One game or many.
-      @options: `format` (`json`, `sgf` or `psq`; else guessed), and `rules` in place of the text's.
+      @options: `format` (`json`, `sgf` or `psq`; else guessed), and `rules` and `tag` in place of the text's.
       @games: The new games.
 
       Stores all the games or none. An error names the line. Imported games are over, emit no

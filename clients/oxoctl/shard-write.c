@@ -21,7 +21,7 @@ bool shard_write_begin(const Ctl *ctl, Output *output, GError **error)
 {
   const char *file = flags_get(ctl, "output");
 
-  if (g_strv_contains((const char *[]){"csv", "html", "sgf", "psq", "svg", NULL},
+  if (g_strv_contains((const char *[]){"csv", "html", "sgf", "psq", "pgn", "svg", NULL},
                       output_format_named_by(file)))
     return FAIL(error, USAGE,
                 "Here --output writes JSON lines for `oxoctl merge`: for %s, use `oxoctl report` "

@@ -73,6 +73,8 @@ static bool set_from_text(const OxoKey *key, const char *text, void *into, GErro
     return true;
   case OXO_KEY_CHOICE:
     return set_choice(key, text, into, error);
+  case OXO_KEY_IDS:
+    g_assert_not_reached();
   case OXO_KEY_TEXT:
   case OXO_KEY_LIST:
     break;
@@ -83,6 +85,32 @@ static bool set_from_text(const OxoKey *key, const char *text, void *into, GErro
     MEMBER(char *, into, key) = g_strdup(text);
   else
     MEMBER(char **, into, key) = g_strsplit(text, "\t", -1);
+  return true;
+}
+
+static bool set_ids(const OxoKey *key, GVariant *value, void *into, GError **error)
+{
+  const char *type = g_variant_get_type_string(value);
+  GArray *ids;
+
+  if (type[0] != 'a' || strchr("nqiuxt", type[1]) == NULL)
+    return OXO_THROW(error, INVALID_ARGS, "%s must be an array of ids, not of type '%s'", key->name,
+                     OXO_EXCERPT(type));
+  if (g_variant_n_children(value) > key->max)
+    return OXO_THROW(error, LIMIT_EXCEEDED, "%s may have at most %" G_GUINT64_FORMAT " ids",
+                     key->name, key->max);
+
+  ids = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+  MEMBER(GArray *, into, key) = ids;
+  for (size_t i = 0; i < g_variant_n_children(value); i++) {
+    g_autoptr(GVariant) item = g_variant_get_child_value(value, i);
+    g_autofree char *text = g_variant_print(item, FALSE);
+    uint64_t id;
+
+    if (!oxo_text_parse_count("An id", NULL, text, 0, G_MAXINT64, &id, error))
+      return false;
+    g_array_append_val(ids, id);
+  }
   return true;
 }
 
@@ -99,6 +127,8 @@ static bool set_from_variant(const OxoKey *key, GVariant *value, void *into, GEr
   char digits[G_ASCII_DTOSTR_BUF_SIZE];
   g_autofree char *text = NULL;
 
+  if (key->type == OXO_KEY_IDS)
+    return set_ids(key, value, into, error);
   if (key->type == OXO_KEY_LIST && g_str_equal(type, "as")) {
     if (g_variant_get_size(value) > key->max)
       return too_long(key, error);
@@ -162,6 +192,8 @@ void oxo_keys_clear(const OxoKey *keys, void *from)
       g_clear_pointer(&MEMBER(char *, from, key), g_free);
     else if (key->type == OXO_KEY_LIST)
       g_clear_pointer(&MEMBER(char **, from, key), g_strfreev);
+    else if (key->type == OXO_KEY_IDS)
+      g_clear_pointer(&MEMBER(GArray *, from, key), g_array_unref);
   }
 }
 
@@ -199,6 +231,8 @@ static void write_value(GString *out, const OxoKey *key, const void *from)
       g_string_append(out, item[1] != NULL ? "\t" : "");
     }
     break;
+  case OXO_KEY_IDS:
+    g_assert_not_reached();
   }
 }
 
@@ -215,6 +249,8 @@ static GVariant *describe_value(const OxoKey *key, const void *from)
     return g_variant_new_string(key->choices[MEMBER(const unsigned, from, key)]);
   case OXO_KEY_TEXT:
     return g_variant_new_string(MEMBER(const char *const, from, key));
+  case OXO_KEY_IDS:
+    g_assert_not_reached();
   case OXO_KEY_LIST:
     break;
   }

@@ -12,6 +12,7 @@ typedef enum {
   OXO_KEY_TEXT,   /* char *, of at most `max` bytes */
   OXO_KEY_CHOICE, /* an enum: the index in `choices` */
   OXO_KEY_LIST,   /* char **, of at most `max` bytes in all */
+  OXO_KEY_IDS,    /* GArray of at most `max` uint64_t; it is only parsed, and never written */
 } OxoKeyType;
 
 /* A table has at most 64 keys, and ends with one that has no name. */

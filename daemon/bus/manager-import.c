@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/keys.h"
 #include "base/spare-fds.h"
+#include "base/text.h"
 #include "bus/emit.h"
 #include "bus/object-path.h"
 #include "bus/reply.h"
@@ -60,11 +61,19 @@ static char *read_file(int fd, GError **error)
   return g_steal_pointer(&text);
 }
 
+/* Takes the tag. */
+static void give_tag(OxoCollection *collection, char *tag)
+{
+  g_ptr_array_add(collection->memory, tag);
+  for (unsigned i = 0; i < collection->records->len; i++)
+    g_array_index(collection->records, OxoRecord, i).tag = tag;
+}
+
 static OxoCollection *read_collection(const char *text, GVariant *options, GError **error)
 {
   struct Choices {
     OxoFormat format;
-    char *rules;
+    char *rules, *tag;
   } choices = {.format = OXO_FORMAT_ANY};
   static const OxoKey keys[] = {
       {.name = "format",
@@ -75,13 +84,20 @@ static OxoCollection *read_collection(const char *text, GVariant *options, GErro
        .type = OXO_KEY_TEXT,
        .offset = offsetof(struct Choices, rules),
        .max = MAX_RULES_TEXT},
+      {.name = "tag",
+       .type = OXO_KEY_TEXT,
+       .offset = offsetof(struct Choices, tag),
+       .max = 4 * OXO_MAX_NAME},
       {0},
   };
   OxoCollection *collection = NULL;
 
-  if (oxo_keys_parse(keys, 0, options, &choices, NULL, error))
+  if (oxo_keys_parse(keys, 0, options, &choices, NULL, error) &&
+      (choices.tag == NULL || oxo_text_check_name("A tag", choices.tag, error)))
     collection = oxo_collection_read(
         text, choices.format, g_strcmp0(choices.rules, "") != 0 ? choices.rules : NULL, error);
+  if (collection != NULL && choices.tag != NULL)
+    give_tag(collection, g_steal_pointer(&choices.tag));
   oxo_keys_clear(keys, &choices);
   return collection;
 }

@@ -7,6 +7,7 @@
 #include "bus/manager-lists.h"
 #include "bus/manager-new.h"
 #include "bus/manager-plugins.h"
+#include "bus/manager-rate.h"
 #include "bus/object-path.h"
 #include "config.h"
 #include "oxo-interfaces.h"
@@ -40,6 +41,7 @@ static const OxoMethod methods[] = {
      .func = oxo_manager_import_match,
      .needs_identity = oxo_call_always,
      .takes_rules = true},
+    {.name = "Rate", .func = oxo_manager_rate},
     {.name = "ListPlugins", .func = oxo_manager_plugins_list},
     {.name = "ReloadPlugins", .func = oxo_manager_plugins_reload},
     {0},

@@ -17,6 +17,7 @@ sources = files(
   'manager-lists.c',
   'manager-new.c',
   'manager-plugins.c',
+  'manager-rate.c',
   'manager.c',
   'match-live.c',
   'match-properties.c',

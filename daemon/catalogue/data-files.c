@@ -12,9 +12,9 @@ static const char *const settings_endings[] = {".toml", ".ini", ".cfg",  ".conf"
                                                ".yaml", ".yml", ".json", NULL};
 
 /* What engines, matches and builds write, and no engine reads. */
-static const char *const output_endings[] = {".log",   ".out", ".tmp",  ".sgf", ".psq",
-                                             ".jsonl", ".csv", ".html", ".svg", ".o",
-                                             ".d",     "~",    NULL};
+static const char *const output_endings[] = {".log",   ".out", ".tmp",   ".sgf", ".psq",
+                                             ".jsonl", ".csv", ".html",  ".svg", ".o",
+                                             ".d",     ".pgn", ".setup", "~",    NULL};
 
 static bool has_ending(const char *path, const char *const *endings)
 {
@@ -166,4 +166,17 @@ GPtrArray *oxo_data_files_compare(const char *before, const char *now, unsigned 
       g_ptr_array_add(changed, g_strdup(path));
   g_ptr_array_sort(changed, compare_names);
   return changed;
+}
+
+GPtrArray *oxo_data_files_list_digests(const char *note, unsigned place)
+{
+  g_autoptr(GHashTable) by_path = read_note(note, place);
+  GPtrArray *digests = g_ptr_array_new_with_free_func(g_free);
+  GHashTableIter iter;
+  void *digest;
+
+  g_hash_table_iter_init(&iter, by_path);
+  while (g_hash_table_iter_next(&iter, NULL, &digest))
+    g_ptr_array_add(digests, g_strdup(digest));
+  return digests;
 }

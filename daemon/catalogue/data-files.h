@@ -18,3 +18,6 @@ char *oxo_survey_data_files(OxoSurvey *survey, const OxoSpec *spec, unsigned pla
 /* The paths that have changed or gone between a note for all the bots and a later one for the bot
  * in `place`; and those of new files that look like settings. */
 GPtrArray *oxo_data_files_compare(const char *before, const char *now, unsigned place);
+
+/* The digests of one bot's files in a note, in no set order. */
+GPtrArray *oxo_data_files_list_digests(const char *note, unsigned place);

@@ -143,18 +143,25 @@ static char *name_in_group(const OxoPlayer *player, const GPtrArray *group)
   return g_string_free(name, FALSE);
 }
 
-/* Gives "#2", "#3"… to each name that an earlier one already has. */
+char *oxo_names_find_free(const char *name, GHashTable *taken)
+{
+  char *free_name = g_strdup(name);
+
+  for (unsigned n = 2; *name != '\0' && g_hash_table_contains(taken, free_name); n++) {
+    g_free(free_name);
+    free_name = g_strdup_printf("%s#%u", name, n);
+  }
+  return free_name;
+}
+
 static void number_repeats(char **names, size_t n_names)
 {
   g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
 
   for (size_t i = 0; i < n_names; i++) {
-    g_autofree char *plain = g_strdup(names[i]);
+    g_autofree char *plain = names[i];
 
-    for (unsigned n = 2; *plain != '\0' && g_hash_table_contains(taken, names[i]); n++) {
-      g_free(names[i]);
-      names[i] = g_strdup_printf("%s#%u", plain, n);
-    }
+    names[i] = oxo_names_find_free(plain, taken);
     g_hash_table_add(taken, names[i]);
   }
 }

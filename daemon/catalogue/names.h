@@ -10,6 +10,9 @@
 /* Each player must have a name, which may be replaced. */
 void oxo_names_tell_apart(OxoPlayer *players, unsigned n_players);
 
+/* The name; or if that is in the set `taken`, the first of NAME#2, NAME#3… that is not. */
+char *oxo_names_find_free(const char *name, GHashTable *taken);
+
 /* A name as a rival may see it. One that has a path, or keys such as @env, is cut down to its kind
  * and stem, with a mark that keeps it apart from others: "engine:ann/run" to "engine:run#1f3a9c".
  */

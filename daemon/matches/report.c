@@ -7,6 +7,7 @@
 #include "matches/row.h"
 #include "matches/schedules/schedule.h"
 #include "matches/statistics/elo.h"
+#include "matches/statistics/ratings.h"
 #include "matches/statistics/sketch.h"
 #include "matches/statistics/sprt.h"
 #include "rules/edition.h"
@@ -114,7 +115,7 @@ static void put_effort(GVariantBuilder *out, const OxoTally *tally, unsigned pla
 
 /* `total` is one player's results against all the others. */
 static GVariant *describe_standing(const OxoMatchRow *row, const OxoTally *tally,
-                                   const OxoPairing *total)
+                                   const OxoRatings *ratings, const OxoPairing *total)
 {
   const OxoPlayerRow *player = &row->players[total->first];
   OxoElo elo = oxo_elo(total->penta, OXO_N_PENTA);
@@ -122,6 +123,10 @@ static GVariant *describe_standing(const OxoMatchRow *row, const OxoTally *tally
 
   PUT(&out, "name", "s", player->name);
   put_results(&out, total, &elo);
+  if (row->n_players > 2) {
+    put_figure(&out, "rating", ratings->players[total->first].rating);
+    put_figure(&out, "rating-error", ratings->players[total->first].error);
+  }
   PUT(&out, "forfeits", "t", total->forfeits[0]);
   PUT(&out, "spec", "s", player->spec);
   PUT(&out, "hash", "s", player->hash);
@@ -132,6 +137,7 @@ static GVariant *describe_standing(const OxoMatchRow *row, const OxoTally *tally
 static GVariant *describe_standings(const OxoMatchRow *row, const OxoTally *tally)
 {
   g_autoptr(GArray) totals = g_array_new(FALSE, FALSE, sizeof(OxoPairing));
+  g_autoptr(OxoRatings) ratings = oxo_ratings_new(tally->pairings, row->n_players, NULL);
   g_auto(GVariantBuilder) standings = DICTIONARIES;
 
   for (unsigned i = 0; i < row->n_players; i++) {
@@ -143,7 +149,7 @@ static GVariant *describe_standings(const OxoMatchRow *row, const OxoTally *tall
   g_array_sort(totals, compare_standings);
   for (unsigned i = 0; i < totals->len; i++)
     g_variant_builder_add_value(
-        &standings, describe_standing(row, tally, &g_array_index(totals, OxoPairing, i)));
+        &standings, describe_standing(row, tally, ratings, &g_array_index(totals, OxoPairing, i)));
   return g_variant_builder_end(&standings);
 }
 

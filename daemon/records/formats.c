@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "host/rules-lookup.h"
 #include "records/json.h"
+#include "records/pgn.h"
 #include "records/psq.h"
 #include "records/sgf.h"
 
@@ -12,10 +13,8 @@
 #define BLANKS " \t\n"
 
 const char *const oxo_formats[] = {
-    [OXO_FORMAT_JSON] = "json",
-    [OXO_FORMAT_SGF] = "sgf",
-    [OXO_FORMAT_PSQ] = "psq",
-    [OXO_FORMAT_ANY] = NULL,
+    [OXO_FORMAT_JSON] = "json", [OXO_FORMAT_SGF] = "sgf", [OXO_FORMAT_PSQ] = "psq",
+    [OXO_FORMAT_PGN] = "pgn",   [OXO_FORMAT_ANY] = NULL,
 };
 
 static const struct {
@@ -25,6 +24,7 @@ static const struct {
     [OXO_FORMAT_JSON] = {.read = oxo_json_read, .write = oxo_json_write},
     [OXO_FORMAT_SGF] = {.read = oxo_sgf_read, .write = oxo_sgf_write},
     [OXO_FORMAT_PSQ] = {.read = oxo_psq_read, .write = oxo_psq_write},
+    [OXO_FORMAT_PGN] = {.write = oxo_pgn_write},
 };
 
 bool oxo_format_parse(const char *name, OxoFormat *format, GError **error)
@@ -32,7 +32,7 @@ bool oxo_format_parse(const char *name, OxoFormat *format, GError **error)
   for (*format = 0; *format < OXO_FORMAT_ANY; ++*format)
     if (g_ascii_strcasecmp(name, oxo_formats[*format]) == 0)
       return true;
-  return OXO_THROW(error, INVALID_ARGS, "'%s' is no format: give json, sgf or psq",
+  return OXO_THROW(error, INVALID_ARGS, "'%s' is no format: give json, sgf, psq or pgn",
                    OXO_EXCERPT(name));
 }
 
@@ -122,6 +122,9 @@ static bool read_games(OxoDraft *draft, const char *text, OxoFormat format, GErr
     format = guess_format(text);
   if (format == OXO_FORMAT_ANY)
     return OXO_THROW(error, INVALID_ARGS, "Line 1: This is not SGF, PSQ or oxod's JSON");
+  if (codecs[format].read == NULL)
+    return OXO_THROW(error, INVALID_ARGS, "%s has only results, and cannot be imported",
+                     oxo_formats[format]);
 
   if (!codecs[format].read(draft, text, &cause)) {
     if (g_error_matches(cause, OXO_ERROR, OXO_ERROR_LIMIT_EXCEEDED))

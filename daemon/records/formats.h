@@ -11,6 +11,7 @@ typedef enum {
   OXO_FORMAT_JSON,
   OXO_FORMAT_SGF,
   OXO_FORMAT_PSQ,
+  OXO_FORMAT_PGN, /* which is only written */
   OXO_FORMAT_ANY, /* for reading: whichever it looks like */
 } OxoFormat;
 

@@ -9,6 +9,7 @@ sources = files(
   'json-read.c',
   'json-write.c',
   'packed.c',
+  'pgn.c',
   'psq.c',
   'sgf-read.c',
   'sgf-tree.c',

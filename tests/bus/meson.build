@@ -33,6 +33,7 @@ bus_tests = {
   'matches/live': [],
   'matches/merge': [],
   'matches/names': ['local'],
+  'matches/ratings': ['local'],
   'matches/requests': [],
   'matches/schedule': [],
   'matches/statistics': ['local'],

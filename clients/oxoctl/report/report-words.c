@@ -104,26 +104,28 @@ char *report_words_sprt(const Report *report)
                          describe_verdict(dict_text(sprt, "verdict")));
 }
 
-static char *format_figure(double figure, bool with_sign)
+char *report_words_figure(double figure, bool with_sign)
 {
   if (isnan(figure))
     return g_strdup("-");
+  if (fabs(figure) < 0.05)
+    figure = 0; /* and not -0.0 */
   return g_strdup_printf(with_sign ? "%+.1f" : "%.1f", figure);
 }
 
 char *report_words_elo(GVariant *player)
 {
-  return format_figure(dict_figure(player, "elo"), true);
+  return report_words_figure(dict_figure(player, "elo"), true);
 }
 
 char *report_words_elo_error(GVariant *player)
 {
-  return format_figure(dict_figure(player, "elo-error"), false);
+  return report_words_figure(dict_figure(player, "elo-error"), false);
 }
 
 char *report_words_score(GVariant *player)
 {
-  return format_figure(dict_figure(player, "score") * 100, false);
+  return report_words_figure(dict_figure(player, "score") * 100, false);
 }
 
 GPtrArray *report_words_forfeit_commands(const Report *report)

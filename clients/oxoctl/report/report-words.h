@@ -9,6 +9,9 @@ char *report_words_endings(const Report *report);
 char *report_words_duel(const Report *report); /* NULL unless there is just one pair */
 char *report_words_sprt(const Report *report); /* NULL if there is no such test */
 
+/* To one decimal place; or "-" for NaN. */
+char *report_words_figure(double figure, bool with_sign);
+
 /* The figures of a player in the standings; or "-". The score is a percentage. */
 char *report_words_elo(GVariant *player);
 char *report_words_elo_error(GVariant *player);

@@ -11,7 +11,7 @@
 #include "oxoctl/view.h"
 
 /* The first is the default. oxoctl draws svg itself, and the daemon writes the others. */
-static const char *const formats[] = {"json", "sgf", "psq", "svg", NULL};
+static const char *const formats[] = {"json", "sgf", "psq", "pgn", "svg", NULL};
 
 static bool export_picture(Ctl *ctl, const char *path, FILE *out, GError **error)
 {
@@ -165,7 +165,7 @@ static const Flag flags[] = {
     {.name = "format",
      .letter = 'f',
      .value = "FORMAT",
-     .help = "json, sgf, psq or svg; by default, the file's extension or json"},
+     .help = "json, sgf, psq, pgn or svg; else the file's extension, or json"},
     {.name = "output",
      .letter = 'o',
      .value = "FILE",
@@ -176,7 +176,7 @@ static const Flag flags[] = {
 const Verb export_verb = {
     .name = "export",
     .usage = "[GAME...]",
-    .summary = "Write games as JSON, SGF, PSQ or a picture",
+    .summary = "Write games as JSON, SGF, PSQ, PGN results or a picture",
     .run = run,
     .max_args = VERB_ANY_NUMBER,
     .args = ARG_GAME,

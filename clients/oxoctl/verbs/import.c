@@ -115,6 +115,8 @@ static bool import_file(Ctl *ctl, const char *file, GVariantBuilder *records, GE
   if (text == NULL)
     return false;
   g_variant_dict_insert(&options, "rules", "s", flags_get_or(ctl, "rules", ""));
+  if (flags_has(ctl, "tag"))
+    g_variant_dict_insert(&options, "tag", "s", flags_get(ctl, "tag"));
   if (flags_has(ctl, "format"))
     g_variant_dict_insert(&options, "format", "s", flags_get(ctl, "format"));
   if (!send_text(ctl, text, g_variant_dict_end(&options), &import, &cause)) {
@@ -156,6 +158,7 @@ static const Flag flags[] = {
      .letter = 'f',
      .value = "FORMAT",
      .help = "json, sgf or psq; by default, what it looks like"},
+    {.name = "tag", .value = "TEXT", .help = "Give the games this label, to list or rate them by"},
     {0},
 };
 

@@ -55,8 +55,8 @@ static bool print_all(Ctl *ctl, const char *rules, GError **error)
   (void) fflush(stdout);
   if (g_variant_n_children(players) > 0)
     print_to(stderr,
-             "Ratings are fitted to all these games at once, around 0. A match's report gives "
-             "Elo, from that match alone.\n");
+             "These ratings are rough, and go by name. `oxoctl ratings` has error bars, and tells "
+             "versions apart.\n");
   return true;
 }
 
