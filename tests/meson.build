@@ -69,6 +69,7 @@ subdir('unit')
 subdir('bus')
 
 benchmark('all', executable('benchmarks',
-  'bench/core.c', 'bench/daemon.c', 'bench/faults.c', 'bench/large.c', 'bench/main.c',
+  'bench/core.c', 'bench/daemon.c', 'bench/events.c', 'bench/faults.c',
+  'bench/large.c', 'bench/main.c',
   'bench/watching.c',
-  dependencies: [rig, player]), depends: helpers, timeout: 0)
+  dependencies: [rig, player, matches]), depends: helpers, timeout: 0)

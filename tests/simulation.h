@@ -45,15 +45,31 @@ static inline unsigned simulate_game(Simulation *simulation, double lead)
   return roll < expected + draw / 2 ? OXO_WIN : OXO_LOSS;
 }
 
+static inline OxoPairing *simulated_pairing(const Simulation *simulation, unsigned one,
+                                            unsigned other)
+{
+  OxoPairing *pairing =
+      &simulation->table[MIN(one, other) * simulation->n_players + MAX(one, other)];
+
+  pairing->first = MIN(one, other);
+  pairing->second = MAX(one, other);
+  return pairing;
+}
+
+static inline void simulate_single(Simulation *simulation, unsigned x, unsigned o)
+{
+  double lead = simulation->strengths[x] - simulation->strengths[o] + simulation->first_move;
+  unsigned score = simulate_game(simulation, lead);
+
+  oxo_pairing_add_game(simulated_pairing(simulation, x, o), x < o ? score : OXO_WIN - score, x < o);
+}
+
 static inline void simulate_pairs(Simulation *simulation, unsigned one, unsigned other,
                                   uint64_t n_pairs)
 {
-  unsigned first = MIN(one, other), second = MAX(one, other);
-  OxoPairing *pairing = &simulation->table[first * simulation->n_players + second];
-  double lead = simulation->strengths[first] - simulation->strengths[second];
+  OxoPairing *pairing = simulated_pairing(simulation, one, other);
+  double lead = simulation->strengths[pairing->first] - simulation->strengths[pairing->second];
 
-  pairing->first = first;
-  pairing->second = second;
   for (uint64_t i = 0; i < n_pairs; i++) {
     double bias =
         g_rand_boolean(simulation->dice) ? simulation->opening_bias : -simulation->opening_bias;
@@ -71,6 +87,13 @@ static inline void simulate_round_robin(Simulation *simulation, uint64_t n_pairs
   for (unsigned first = 0; first < simulation->n_players; first++)
     for (unsigned second = first + 1; second < simulation->n_players; second++)
       simulate_pairs(simulation, first, second, n_pairs);
+}
+
+/* From the weakest up, at equal steps, around 0. */
+static inline void spread_strengths(double *strengths, unsigned n_players, double spread)
+{
+  for (unsigned i = 0; i < n_players; i++)
+    strengths[i] = spread * ((double) i / (n_players - 1) - 0.5);
 }
 
 /* Those that have played, as a tally has them. */

@@ -6,6 +6,7 @@
 #include "rules/rules.h"
 
 #define DEFAULT_GAMES 100
+#define DEFAULT_PRECISION 25
 #define DEFAULT_ERROR_RATE 0.05
 #define MAX_RANDOM_PLIES 40
 #define MAX_ELO 2000
@@ -18,7 +19,8 @@
 #define AT(member) offsetof(OxoOptions, member)
 #define PLAY (OXO_FOR_GAME | OXO_FOR_MATCH)
 
-const char *const oxo_match_formats[] = {"round-robin", "gauntlet", NULL};
+const char *const oxo_match_formats[] = {"round-robin", "gauntlet", "swiss",
+                                         "knockout",    "league",   NULL};
 const char *const oxo_sprt_models[] = {"normalized", "logistic", NULL};
 static const char *const isolations[] = {"shared", "process", "sandbox", NULL};
 
@@ -72,6 +74,8 @@ static const OxoKey keys[] = {
     {"restart", OXO_KEY_FLAG, AT(restart), .scope = OXO_FOR_MATCH},
     {"extended-from", OXO_KEY_TEXT, AT(extended_from), .max = MAX_EXTENSIONS_BYTES,
      .scope = OXO_FOR_MATCH},
+    {"rounds", OXO_KEY_COUNT, AT(rounds), .min = 1, .max = OXO_MAX_ROUNDS, .scope = OXO_FOR_MATCH},
+    {"precision", OXO_KEY_FIGURE, AT(precision), .min = 1, .max = MAX_ELO, .scope = OXO_FOR_MATCH},
     {0},
 };
 
@@ -85,6 +89,7 @@ static OxoOptions *options_new(void)
       .memory = OXO_DEFAULT_MEMORY,
       .rated = true,
       .affinity = true,
+      .precision = DEFAULT_PRECISION,
       .sprt = {.alpha = DEFAULT_ERROR_RATE, .beta = DEFAULT_ERROR_RATE},
   };
   return options;
@@ -189,11 +194,12 @@ GVariant *oxo_options_describe(const OxoOptions *options, uint64_t seed, bool ra
 
 void oxo_options_describe_defaults(const OxoOptions *options, GVariantDict *out)
 {
-  static const char *const always[] = {"games", "format", "margin", "start-time", "memory"};
+  static const char *const always[] = {"format", "margin", "start-time", "memory"};
   uint64_t wanted = 0;
 
   for (size_t i = 0; i < G_N_ELEMENTS(always); i++)
     wanted |= oxo_keys_bit(keys, always[i]);
+  wanted |= oxo_keys_bit(keys, options->format == OXO_FORMAT_LEAGUE ? "precision" : "games");
   if (options->adjudication.resign_moves != 0)
     wanted |= oxo_keys_bit(keys, "resign-moves");
   if (options->adjudication.draw_moves != 0)

@@ -8,6 +8,7 @@
 
 #define OXO_MAX_CONCURRENCY 256
 #define OXO_MAX_GAMES UINT64_C(1000000000000) /* for each pairing */
+#define OXO_MAX_ROUNDS 100
 
 /* Stored games and matches rely on the defaults, so these can never change. */
 #define OXO_DEFAULT_MOVE_TIME 1000 /* milliseconds, as are the next two */
@@ -31,6 +32,9 @@ typedef enum {
 typedef enum {
   OXO_FORMAT_ROUND_ROBIN,
   OXO_FORMAT_GAUNTLET,
+  OXO_FORMAT_SWISS,
+  OXO_FORMAT_KNOCKOUT,
+  OXO_FORMAT_LEAGUE,
 } OxoMatchFormat;
 
 typedef enum {
@@ -65,6 +69,8 @@ typedef struct {
 
   uint64_t games, concurrency, random_plies;
   OxoMatchFormat format;
+  uint64_t rounds;  /* of a Swiss; 0 for as many as suit its players */
+  double precision; /* of a league, in Elo */
   bool affinity, exclude_bad_bots, announce, restart;
   char **openings;     /* or NULL */
   char *shard;         /* or NULL */

@@ -178,12 +178,10 @@ static bool connect_lane(Lane *lane)
   return true;
 }
 
-/* The number after the last game's. The schedule may be extended at any time. */
+/* The number after the last known game's. The schedule may gain more at any time. */
 static uint64_t end_of(const OxoDispatcher *dispatcher)
 {
-  const OxoSchedule *schedule = dispatcher->schedule;
-
-  return schedule->total != 0 ? oxo_schedule_number_after(schedule, schedule->total) : G_MAXINT64;
+  return oxo_schedule_number_after(dispatcher->schedule, dispatcher->schedule->known);
 }
 
 static bool has_games_to_give(const OxoDispatcher *dispatcher)

@@ -4,6 +4,7 @@
 
 #define MIN_GAMES_TO_WARN 10
 #define MIN_PAIRS_TO_WARN 2
+#define MAX_RIFTS 3
 #define EVEN_PAIR 2 /* of the five scores that a pair can have */
 
 static const char *remedy_for_repeats(const OxoOptions *options)
@@ -29,12 +30,12 @@ static void warn_of_repeats(GVariantBuilder *warnings, const OxoMatchRow *row,
 }
 
 /* Two draws make an even pair too, but those are no sign of a one-sided opening. */
-static void warn_of_split_pairs(GVariantBuilder *warnings, const OxoTally *tally)
+static void warn_of_split_pairs(GVariantBuilder *warnings, const GArray *pairings)
 {
   uint64_t pairs = 0, even = 0, decisive = 0, draws = 0;
 
-  for (unsigned i = 0; i < tally->pairings->len; i++) {
-    const OxoPairing *pairing = &g_array_index(tally->pairings, OxoPairing, i);
+  for (unsigned i = 0; i < pairings->len; i++) {
+    const OxoPairing *pairing = &g_array_index(pairings, OxoPairing, i);
 
     for (int score = 0; score < OXO_N_PENTA; score++)
       pairs += pairing->penta[score];
@@ -82,17 +83,44 @@ static void warn_of_namesakes(GVariantBuilder *warnings, const OxoMatchRow *row,
     g_variant_builder_add(warnings, "s", warning->str);
 }
 
-GVariant *oxo_match_doubts(const OxoMatchRow *row, const OxoOptions *options, const OxoTally *tally,
-                           uint64_t distinct)
+/* A league comes to rest without measuring them. */
+static void warn_of_rifts(GVariantBuilder *warnings, const OxoMatchRow *row,
+                          const OxoRatings *ratings)
 {
+  unsigned above = OXO_NOBODY, n_rifts = 0;
+
+  for (unsigned rank = 0; rank < ratings->n_players && n_rifts < MAX_RIFTS; rank++) {
+    unsigned place = ratings->order[rank];
+    const OxoRating *player = &ratings->players[place];
+
+    if (player->tier == 0)
+      continue;
+    if (above != OXO_NOBODY && ratings->players[above].group == player->group &&
+        ratings->players[above].tier != player->tier) {
+      n_rifts++;
+      g_variant_builder_add_value(
+          warnings, g_variant_new_printf(
+                        "Games between %s and %s are so one-sided that the step between them "
+                        "cannot be measured: enter a bot that lies between, or use even openings",
+                        row->players[above].name, row->players[place].name));
+    }
+    above = place;
+  }
+}
+
+GVariant *oxo_match_doubts(const OxoHistory *history, const OxoRatings *ratings, uint64_t distinct)
+{
+  const OxoMatchRow *row = history->match;
   g_auto(GVariantBuilder) warnings = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_STRING_ARRAY);
   g_auto(GStrv) from_play = oxo_match_row_list_warnings(row);
 
   for (char **warning = from_play; *warning != NULL; warning++)
     g_variant_builder_add(&warnings, "s", *warning);
-  warn_of_repeats(&warnings, row, options, distinct);
-  warn_of_split_pairs(&warnings, tally);
-  for (unsigned i = 0; i < row->n_players; i++)
+  warn_of_repeats(&warnings, row, history->options, distinct);
+  warn_of_split_pairs(&warnings, history->pairings);
+  if (history->options->format == OXO_FORMAT_LEAGUE)
+    warn_of_rifts(&warnings, row, ratings);
+  for (unsigned i = 0; i < row->n_players && !row->amended; i++) /* else they are versions */
     warn_of_namesakes(&warnings, row, i);
   return g_variant_builder_end(&warnings);
 }

@@ -1,9 +1,8 @@
-/* The reasons to doubt a report's figures. */
+/* Reasons to doubt a match's figures. */
 #pragma once
 
-#include "config/options.h"
-#include "store/matches.h"
+#include "matches/schedules/format.h"
 
-/* A floating array of sentences. `distinct` is how many of its games differ. */
-GVariant *oxo_match_doubts(const OxoMatchRow *row, const OxoOptions *options, const OxoTally *tally,
-                           uint64_t distinct);
+/* A floating array of strings: those that arose in play, and those that its results suggest.
+ * `distinct` is how many of its games differ. */
+GVariant *oxo_match_doubts(const OxoHistory *history, const OxoRatings *ratings, uint64_t distinct);

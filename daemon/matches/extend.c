@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "host/rules-lookup.h"
 #include "matches/merge.h"
+#include "matches/schedules/format.h"
 #include "matches/statistics/sprt.h"
 
 #define MAX_TRIES 8 /* a full disk can leave a match other than it is stored, for good */
@@ -26,6 +27,7 @@ typedef struct {
   OxoMatchDoneFunc done;
   void *data;
   Plan plan;
+  unsigned revision; /* the match's, when the plan was begun */
   unsigned n_tries;
 } Extension;
 
@@ -71,6 +73,10 @@ static bool check_options(const Extension *extension, const OxoOptions *options,
     return OXO_THROW(error, WRONG_STATE,
                      "Match %" G_GUINT64_FORMAT " is a shard: merge them all, and extend that",
                      extension->id);
+  if (oxo_format_of(options)->meet == NULL)
+    return OXO_THROW(error, WRONG_STATE,
+                     "%s cannot be extended: its results so far have decided who met",
+                     oxo_format_of(options)->noun);
   if (options->games == 0)
     return OXO_THROW(error, WRONG_STATE, "Match %" G_GUINT64_FORMAT " has no limit to extend",
                      extension->id);
@@ -85,9 +91,10 @@ static bool check_options(const Extension *extension, const OxoOptions *options,
 static char *write_options(const OxoMatchRow *row, const OxoOptions *options, uint64_t games)
 {
   const char *earlier = options->extended_from != NULL ? options->extended_from : "";
+  g_autoptr(GArray) pairings = oxo_format_pairings(row, options, OXO_ACTIVE_ONLY);
   g_autofree char *stages = NULL;
 
-  if (oxo_schedule_needs_stage(row, options))
+  if (!row->amended && oxo_rota_needs_stage(pairings->len, options))
     stages = g_strdup_printf("%s%s%" G_GUINT64_FORMAT, earlier, *earlier != '\0' ? "," : "",
                              options->games);
   return oxo_options_write_extended(options, games, stages);
@@ -99,8 +106,9 @@ static bool make_plan(void *data, OxoStore *reader, GError **error)
   Plan *plan = &extension->plan;
   g_autoptr(OxoMatchRow) row = NULL;
   g_autoptr(OxoOptions) old = NULL;
-  g_autoptr(GArray) pairings = NULL;
+  g_auto(OxoTally) tally;
 
+  oxo_tally_init(&tally);
   if (!oxo_store_begin_snapshot(reader, error))
     return false;
   row = oxo_store_load_match(reader, extension->id, false, error);
@@ -114,14 +122,15 @@ static bool make_plan(void *data, OxoStore *reader, GError **error)
   if (!check_options(extension, old, error))
     return false;
 
-  pairings = oxo_schedule_pairings(row, old);
   *plan = (Plan){.old_total = row->total,
                  .ending = row->ending,
-                 .total = extension->games * pairings->len,
                  .text = write_options(row, old, extension->games)};
   plan->options = oxo_options_read(plan->text, error);
   if (plan->options == NULL)
     return false;
+  if (row->amended && !oxo_store_load_pairings(reader, row->id, 0, G_MAXINT, &tally, error))
+    return false;
+  plan->total = oxo_format_count_games(row, plan->options, tally.pairings, NULL);
   plan->files = oxo_store_match_files(reader, row->id, error);
   return plan->files != NULL;
 }
@@ -137,9 +146,12 @@ static bool check_state(const OxoMatch *match, GError **error)
   return true;
 }
 
-static bool is_out_of_date(const Plan *plan, const OxoMatchRow *row)
+static bool is_out_of_date(const Extension *extension)
 {
-  return row->total != plan->old_total || row->ending != plan->ending;
+  const OxoMatch *match = extension->match;
+
+  return match->revision != extension->revision || match->row->total != extension->plan.old_total ||
+         match->row->ending != extension->plan.ending;
 }
 
 static bool start_again(Extension *extension, OxoLineup *resolved, GError **error)
@@ -163,7 +175,7 @@ static void on_resolved(OxoLineup *lineup, void *data)
   g_autoptr(GError) error = NULL;
   Extension *extension = data;
 
-  if (is_out_of_date(&extension->plan, extension->match->row)) {
+  if (is_out_of_date(extension)) {
     oxo_lineup_free(lineup);
     begin(extension);
     return;
@@ -209,7 +221,7 @@ static void on_planned(void *data, const GError *failure)
 
   if (!check_state(extension->match, &error) || failure != NULL) {
     conclude(extension, error != NULL ? error : failure);
-  } else if (is_out_of_date(&extension->plan, row)) {
+  } else if (is_out_of_date(extension)) {
     begin(extension);
   } else if (row->state != OXO_MATCH_FINISHED) {
     lengthen_in_place(extension, &error);
@@ -227,6 +239,7 @@ static void begin(Extension *extension)
   OxoMatch *match = extension->match;
 
   clear_plan(&extension->plan);
+  extension->revision = match->revision;
   extension->n_tries++;
   if (extension->n_tries > MAX_TRIES) {
     g_autoptr(GError) error = g_error_new(OXO_ERROR, OXO_ERROR_WRONG_STATE,

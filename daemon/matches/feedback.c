@@ -11,7 +11,8 @@ static OxoPlayerRow copy_player(const OxoPlayerRow *player, bool is_own)
   OxoPlayerRow copy = {.name =
                            is_own ? g_strdup(player->name) : oxo_names_make_public(player->name),
                        .spec = g_strdup(is_own ? player->spec : ""),
-                       .hash = g_strdup(player->hash)};
+                       .hash = g_strdup(player->hash),
+                       .retired = player->retired};
 
   if (is_own || *player->excluded == '\0')
     copy.excluded = g_strdup(player->excluded);

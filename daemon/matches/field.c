@@ -118,7 +118,8 @@ static bool add_players(OxoField *field, OxoStore *store, const OxoMatchRow *mat
   if (files == NULL)
     return false;
   for (unsigned i = 0; i < match->n_players; i++) {
-    const OxoFieldPlayer model = {.name = match->players[i].name, .match = match->id};
+    const OxoFieldPlayer model = {
+        .name = match->players[i].name, .match = match->id, .retired = match->players[i].retired};
     g_autofree char *build = NULL;
     char *key;
 

@@ -250,12 +250,11 @@ size_t oxo_ledger_backlog(const OxoLedger *ledger)
 
 bool oxo_ledger_is_full(const OxoLedger *ledger)
 {
-  return ledger->schedule->total != 0 &&
-         ledger->match->played + ledger->ready->digests->len == ledger->schedule->total;
+  return ledger->match->played + ledger->ready->digests->len == ledger->schedule->known;
 }
 
 bool oxo_ledger_is_closed(const OxoLedger *ledger)
 {
   return oxo_tallier_has_verdict(ledger->tallier) ||
-         (ledger->schedule->total != 0 && ledger->match->played >= ledger->schedule->total);
+         ledger->match->played >= ledger->schedule->known;
 }

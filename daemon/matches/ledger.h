@@ -24,8 +24,8 @@ bool oxo_ledger_commit(OxoLedger *ledger, GError **error);
 /* Bytes that are not committed. */
 size_t oxo_ledger_backlog(const OxoLedger *ledger);
 
-/* Whether every game is ready or committed, so that no more will come. */
+/* Whether every game that the schedule knows is ready or committed. */
 bool oxo_ledger_is_full(const OxoLedger *ledger);
 
-/* Whether the match is over: every game is committed, or the SPRT has its verdict. */
+/* Whether every such game is committed, or the SPRT has its verdict. */
 bool oxo_ledger_is_closed(const OxoLedger *ledger);

@@ -1,6 +1,7 @@
 #include "matches/private.h"
 
 #include "base/error.h"
+#include "matches/schedules/format.h"
 
 #define MAX_UNDER_WAY 64
 #define PAIR_BYTES 400 /* in a report, besides the names */
@@ -19,6 +20,17 @@ bool oxo_match_registry_check(OxoMatchRegistry *matches, size_t n_players, GErro
   return true;
 }
 
+OxoPlayerRow oxo_player_row_of(const OxoPlayer *player)
+{
+  return (OxoPlayerRow){
+      .name = g_strdup(player->name),
+      .spec = g_strdup(player->spec_text),
+      .hash = g_strdup(player->hash != NULL ? player->hash : ""),
+      .excluded = g_strdup(player->error != NULL ? player->error->message : ""),
+      .bundled = player->bundled,
+  };
+}
+
 OxoMatchRow *oxo_match_row_new(const OxoLineup *lineup)
 {
   const OxoOptions *options = lineup->options;
@@ -32,21 +44,13 @@ OxoMatchRow *oxo_match_row_new(const OxoLineup *lineup)
                        .error = g_strdup(""),
                        .warnings = g_strdup(""),
                        .by_name = !lineup->needs_trust,
+                       .is_league = options->format == OXO_FORMAT_LEAGUE,
                        .started = g_get_real_time(),
                        .players = g_new(OxoPlayerRow, lineup->n_players),
                        .n_players = lineup->n_players};
   oxo_rules_name(&row->rules, row->rules_name);
-  for (unsigned i = 0; i < row->n_players; i++) {
-    const OxoPlayer *player = &lineup->players[i];
-
-    row->players[i] = (OxoPlayerRow){
-        .name = g_strdup(player->name),
-        .spec = g_strdup(player->spec_text),
-        .hash = g_strdup(player->hash != NULL ? player->hash : ""),
-        .excluded = g_strdup(player->error != NULL ? player->error->message : ""),
-        .bundled = player->bundled,
-    };
-  }
+  for (unsigned i = 0; i < row->n_players; i++)
+    row->players[i] = oxo_player_row_of(&lineup->players[i]);
   return row;
 }
 
@@ -60,13 +64,25 @@ static char *join_data_files(const OxoLineup *lineup)
   return g_string_free(files, FALSE);
 }
 
-static bool check_report_fits(const OxoMatchRow *row, const OxoSchedule *schedule, GError **error)
+/* The most pairs and rounds that a report could list. */
+static size_t count_report_items(const OxoMatchRow *row, const OxoOptions *options)
+{
+  size_t n = row->n_players;
+
+  if (options->format == OXO_FORMAT_GAUNTLET)
+    return n - 1;
+  if (oxo_format_of(options)->list_ties != NULL)
+    return MAX(options->rounds, g_bit_storage(n)) * n;
+  return n * (n - 1) / 2;
+}
+
+bool oxo_match_row_check_size(const OxoMatchRow *row, const OxoOptions *options, GError **error)
 {
   size_t longest = 0;
 
   for (unsigned i = 0; i < row->n_players; i++)
     longest = MAX(longest, strlen(row->players[i].name));
-  if (schedule->pairings->len * (PAIR_BYTES + 2 * longest) > MAX_REPORT_BYTES)
+  if (count_report_items(row, options) * (PAIR_BYTES + 2 * longest) > MAX_REPORT_BYTES)
     return OXO_THROW(error, LIMIT_EXCEEDED,
                      "The report of so many bots with such long names would not fit in a "
                      "message: shorten them with @name");
@@ -83,9 +99,11 @@ OxoMatch *oxo_match_registry_add(OxoMatchRegistry *matches, OxoMatchRow *new_row
 
   if (schedule == NULL)
     return NULL;
-  if (!check_report_fits(row, schedule, error))
+  if (!oxo_match_row_check_size(row, lineup->options, error))
     return NULL;
-  row->total = schedule->total;
+  row->total = oxo_schedule_is_planned(schedule)
+                   ? oxo_format_count_games(row, lineup->options, NULL, NULL)
+                   : schedule->total;
   if (!oxo_store_add_match(matches->store, row, options, files, error))
     return NULL;
   matches->observer.added(row->id, matches->observer.data);

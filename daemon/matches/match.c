@@ -6,14 +6,13 @@
  *     → failed     if before any game a bot cannot start and may not be left out, or too few can;
  *     → paused     if a bot cannot start later or through no fault of its own, or the store fails.
  *   running    Its dispatcher has runners play, and its ledger commits the games.
- *     → finished   when the last game is committed, or the SPRT has its verdict;
- *     → paused     if a commit fails, or the dispatcher gives up.
- *   paused     It has no runners. A merge begins here, and stays while its games are counted.
- *     → starting   by Resume, once its bots are found again (resume.c);
- *     → finished   when the last game that was handed in is counted (merge.c).
- *   finished   It has played all its games, or its SPRT has a verdict.
- *     → starting   by Extend, once its bots are found again (extend.c).
- *   cancelled, failed   It can only be read or deleted.
+ *     → finished   when the last game is committed and no more are planned, or at an SPRT's
+ * verdict; → paused     if a commit fails, or the dispatcher gives up. paused     It has no
+ * runners. A merge begins here, and stays while its games are counted. → starting   by Resume, once
+ * its bots are found again (resume.c); → finished   when the last game that was handed in is
+ * counted (merge.c). finished   It has played all its games, or its SPRT has a verdict. → starting
+ * by Extend, once its bots are found again (extend.c). cancelled, failed   It can only be read or
+ * deleted.
  *
  * Besides those, Pause pauses a match that is under way, as does a restart of the daemon. Cancel
  * cancels any that is not final. The transitions out of starting and running are in play.c.
@@ -70,6 +69,7 @@ void oxo_match_hold(OxoMatch *match)
 void oxo_match_stop(OxoMatch *match)
 {
   g_clear_handle_id(&match->commit_timer, g_source_remove);
+  g_clear_pointer(&match->planning, oxo_planning_abandon);
   g_clear_pointer(&match->dispatcher, oxo_dispatcher_free);
   g_clear_pointer(&match->ledger, oxo_ledger_free);
   g_clear_pointer(&match->schedule, oxo_schedule_free);
@@ -137,6 +137,7 @@ bool oxo_match_lengthen(OxoMatch *match, uint64_t total, const char *options, GE
     return false;
 
   *match->row = next;
+  match->revision++;
   act_on_new_state(match, true);
   return true;
 }

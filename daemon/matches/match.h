@@ -2,6 +2,7 @@
 #pragma once
 
 #include "matches/dispatcher.h"
+#include "matches/planning.h"
 #include "matches/preflight.h"
 
 typedef struct OxoMatchRegistry OxoMatchRegistry;
@@ -10,6 +11,7 @@ typedef struct {
   OxoMatchRegistry *matches;
   unsigned refs;
   OxoMatchRow *row;
+  unsigned revision; /* rises when its options or its players change */
   bool deleted;
   bool merging; /* games that were handed in are being counted, and nothing else may happen to it */
 
@@ -20,6 +22,7 @@ typedef struct {
   OxoSchedule *schedule;
   OxoLedger *ledger;
   OxoDispatcher *dispatcher;
+  OxoPlanning *planning; /* while it waits for its next encounters */
   guint commit_timer;
   int64_t committed; /* when games were last committed */
   bool announces;    /* each game's end is signalled on the bus */

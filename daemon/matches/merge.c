@@ -10,6 +10,7 @@
 #include "base/seed.h"
 #include "host/rules-lookup.h"
 #include "matches/private.h"
+#include "matches/schedules/format.h"
 #include "records/packed.h"
 
 static bool check_lineup(const OxoLineup *lineup, GError **error)
@@ -20,6 +21,10 @@ static bool check_lineup(const OxoLineup *lineup, GError **error)
     return OXO_THROW(
         error, INVALID_ARGS,
         "A match that is handed in needs its seed and its number of games, and no SPRT");
+  if (oxo_format_of(options)->meet == NULL)
+    return OXO_THROW(error, INVALID_ARGS,
+                     "%s cannot be handed in: who meets is decided as it is played",
+                     oxo_format_of(options)->noun);
   for (unsigned i = 0; i < lineup->n_players; i++)
     for (unsigned j = 0; j < i; j++)
       if (g_str_equal(lineup->players[i].name, lineup->players[j].name))
@@ -200,6 +205,9 @@ static bool read_games(Delivery *delivery, const OxoMatchRow *row, GError **erro
     return false;
   if (delivery->options->has_sprt)
     return OXO_THROW(error, WRONG_STATE, "A match with an SPRT plays its own games");
+  if (oxo_schedule_is_planned(delivery->schedule))
+    return OXO_THROW(error, WRONG_STATE,
+                     "A match whose games are planned as it goes plays them itself");
   delivery->had = games_in(row);
   delivery->count = records->len;
   after = delivery->had + delivery->count;
@@ -244,6 +252,8 @@ static bool accept_games(Delivery *delivery, GError **error)
     return true;
   if (delivery->had != games_in(row))
     return OXO_THROW(error, WRONG_STATE, "The match has played games of its own meanwhile");
+  if (row->amended)
+    return OXO_THROW(error, WRONG_STATE, "The match's players have changed meanwhile");
   if (!oxo_store_hold_batches(match->matches->store, row->id, delivery->had + delivery->count,
                               delivery->batches, error))
     return false;

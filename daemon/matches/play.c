@@ -2,10 +2,14 @@
  *
  * A commit is a transaction, which costs far more than a quick game. So games are committed at most
  * once in COMMIT_US, and a timer sees to those that came too soon. Any commit can end the match or
- * pause it, which frees its dispatcher and its ledger. */
+ * pause it, which frees its dispatcher and its ledger.
+ *
+ * A match whose schedule is planned stays `running` between one plan and the next, with its runners
+ * idle. */
 #include "matches/private.h"
 
 #include "base/error.h"
+#include "matches/schedules/format.h"
 
 #define COMMIT_US (10 * G_TIME_SPAN_MILLISECOND)
 #define MAX_ANNOUNCED 1000 /* a match of more games announces them only if it is told to */
@@ -27,6 +31,55 @@ static void tell_of_progress(OxoMatch *match, uint64_t sequence)
   }
 }
 
+static bool save_plan(OxoMatch *match, const OxoPlan *plan, GError **error)
+{
+  OxoMatchRow next = *match->row;
+
+  next.total = plan->total;
+  return oxo_store_plan_encounters(match->matches->store, &next,
+                                   g_array_index(plan->encounters, OxoEncounter, 0).number,
+                                   plan->encounters, error);
+}
+
+static void follow_plan(OxoMatch *match, const OxoPlan *plan)
+{
+  const OxoMatchObserver *observer = &match->matches->observer;
+
+  oxo_schedule_follow(match->schedule, plan->encounters);
+  if (!plan->is_stored && match->row->total != plan->total) {
+    match->row->total = plan->total;
+    observer->changed(match, observer->data);
+  }
+  oxo_dispatcher_feed(match->dispatcher);
+}
+
+static void on_planned(const OxoPlan *plan, const GError *failure, void *data)
+{
+  g_autoptr(OxoMatch) match = oxo_match_ref(data);
+  g_autoptr(GError) error = NULL;
+
+  match->planning = NULL;
+  if (plan == NULL) {
+    oxo_match_fall_into(match, OXO_MATCH_PAUSED, failure->message);
+  } else if (plan->encounters->len == 0) {
+    match->row->total = match->row->played;
+    oxo_match_fall_into(match, OXO_MATCH_FINISHED, "");
+  } else if (!plan->is_stored && !save_plan(match, plan, &error)) {
+    oxo_match_fall_into(match, OXO_MATCH_PAUSED, error->message);
+  } else {
+    follow_plan(match, plan);
+  }
+}
+
+/* For when every game that its schedule knows has been committed. */
+static void plan_more_or_finish(OxoMatch *match)
+{
+  if (!oxo_schedule_is_planned(match->schedule))
+    oxo_match_fall_into(match, OXO_MATCH_FINISHED, "");
+  else if (match->planning == NULL)
+    match->planning = oxo_planning_start(match->matches->work, match->row->id, on_planned, match);
+}
+
 /* Afterwards the match may have finished, or be paused. */
 static void commit(OxoMatch *match)
 {
@@ -45,7 +98,7 @@ static void commit(OxoMatch *match)
     tell_of_progress(match, sequence);
   }
   if (oxo_ledger_is_closed(match->ledger))
-    oxo_match_fall_into(match, OXO_MATCH_FINISHED, "");
+    plan_more_or_finish(match);
   else
     oxo_dispatcher_feed(match->dispatcher);
 }
@@ -106,7 +159,7 @@ static bool exclude_bad_bots(OxoMatch *match)
     const GError *error = match->lineup->players[i].error;
     bool is_bad;
 
-    if (error == NULL)
+    if (error == NULL || !oxo_match_row_is_active(row, i))
       continue;
     is_bad = error->code != OXO_ERROR_FAILED && row->played == 0;
     if (!is_bad || !match->lineup->options->exclude_bad_bots) {
@@ -144,17 +197,21 @@ static bool should_announce(const OxoMatchRow *row, const OxoOptions *options)
 static void begin_running(OxoMatch *match)
 {
   const OxoDispatcherObserver observer = {.played = on_played, .warned = on_warning, .data = match};
+  bool is_planned = oxo_schedule_is_planned(match->schedule);
 
-  match->row->total = match->schedule->total;
+  if (!is_planned)
+    match->row->total = match->schedule->total;
   match->announces = should_announce(match->row, match->lineup->options);
   match->dispatcher =
       oxo_dispatcher_new(match->lineup, match->row, match->schedule, match->ledger, &observer);
   if (match->announces)
     oxo_dispatcher_throttle(match->dispatcher, false);
-  if (oxo_ledger_is_closed(match->ledger))
-    oxo_match_fall_into(match, OXO_MATCH_FINISHED, "");
-  else
+  if (is_planned || !oxo_ledger_is_closed(match->ledger))
     oxo_match_fall_into(match, OXO_MATCH_RUNNING, "");
+  else
+    oxo_match_fall_into(match, OXO_MATCH_FINISHED, "");
+  if (is_planned && is_running(match))
+    plan_more_or_finish(match);
 }
 
 static void on_preflight_done(void *data)
@@ -170,7 +227,7 @@ static void on_preflight_done(void *data)
     oxo_match_fall_into(match, OXO_MATCH_PAUSED, error->message);
     return;
   }
-  if (match->schedule->pairings->len == 0) {
+  if (!oxo_format_has_opponents(match->row, match->lineup->options)) {
     oxo_match_fall_into(match, OXO_MATCH_FAILED,
                         "Too few of the bots can start: the report says why each was excluded");
     return;
@@ -191,7 +248,12 @@ void oxo_match_start(OxoMatch *match, OxoLineup *lineup)
 void oxo_match_play_on(OxoMatch *match, uint64_t games)
 {
   g_assert(is_running(match));
-  oxo_schedule_extend(match->schedule, games);
+  if (!oxo_schedule_is_planned(match->schedule)) {
+    oxo_schedule_extend(match->schedule, games);
+  } else if (match->planning != NULL) { /* which may have read the old number */
+    g_clear_pointer(&match->planning, oxo_planning_abandon);
+    plan_more_or_finish(match);
+  }
 
   if (!oxo_options_has(match->lineup->options, "announce"))
     match->announces = match->announces && should_announce(match->row, match->lineup->options);

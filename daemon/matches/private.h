@@ -62,6 +62,10 @@ void oxo_match_play_on(OxoMatch *match, uint64_t games);
 
 /* A row for a lineup whose players have their names, not yet stored. */
 OxoMatchRow *oxo_match_row_new(const OxoLineup *lineup);
+OxoPlayerRow oxo_player_row_of(const OxoPlayer *player);
+
+/* Fails if its report could grow too large to be sent. */
+bool oxo_match_row_check_size(const OxoMatchRow *row, const OxoOptions *options, GError **error);
 
 /* Stores a new match, and takes the row. */
 OxoMatch *oxo_match_registry_add(OxoMatchRegistry *matches, OxoMatchRow *row,

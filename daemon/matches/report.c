@@ -4,30 +4,15 @@
 #include "matches/report.h"
 
 #include "matches/doubts.h"
+#include "matches/figures.h"
 #include "matches/row.h"
-#include "matches/schedules/schedule.h"
-#include "matches/statistics/elo.h"
-#include "matches/statistics/ratings.h"
+#include "matches/standings.h"
 #include "matches/statistics/sketch.h"
 #include "matches/statistics/sprt.h"
 #include "rules/edition.h"
 
-#include <math.h>
-
 #define MOST_OPENINGS 10
 #define MAX_OPTIONS_BYTES (64 << 10) /* past this, a report does not list the openings */
-
-#define PUT_VALUE(builder, key, value) g_variant_builder_add(builder, "{sv}", key, value)
-#define PUT(builder, key, type, ...) PUT_VALUE(builder, key, g_variant_new(type, __VA_ARGS__))
-#define DICTIONARY G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT)
-#define DICTIONARIES G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aa{sv}"))
-
-/* A figure that is undefined is left out. */
-static void put_figure(GVariantBuilder *builder, const char *key, double figure)
-{
-  if (isfinite(figure))
-    PUT(builder, key, "d", figure);
-}
 
 GVariant *oxo_match_players(const OxoMatchRow *row)
 {
@@ -70,87 +55,6 @@ GVariant *oxo_match_summary(const OxoMatchRow *row)
 
   put_summary(&out, row);
   return g_variant_builder_end(&out);
-}
-
-/* The first player's, from 0 to 1; or NaN if there are no games. */
-static double score_of(const OxoPairing *pairing)
-{
-  uint64_t games = oxo_pairing_games(pairing);
-
-  if (games == 0)
-    return NAN;
-  return ((double) pairing->wins + (double) pairing->draws / 2) / (double) games;
-}
-
-/* The keys that a standing and a pair both have. */
-static void put_results(GVariantBuilder *out, const OxoPairing *pairing, const OxoElo *elo)
-{
-  PUT(out, "wins", "t", pairing->wins);
-  PUT(out, "losses", "t", pairing->losses);
-  PUT(out, "draws", "t", pairing->draws);
-  put_figure(out, "score", score_of(pairing));
-  put_figure(out, "elo", elo->elo);
-  put_figure(out, "elo-error", elo->error);
-}
-
-/* The best score comes first. fmax() turns NaN into -1, so a player with no games comes last. */
-static int compare_standings(const void *a, const void *b)
-{
-  double first = fmax(score_of(a), -1), second = fmax(score_of(b), -1);
-
-  return (first < second) - (first > second);
-}
-
-/* A mean of none is NaN, and so is left out. */
-static void put_effort(GVariantBuilder *out, const OxoTally *tally, unsigned place)
-{
-  const OxoEffort *effort;
-
-  if (place >= tally->efforts->len)
-    return;
-  effort = &g_array_index(tally->efforts, OxoEffort, place);
-  put_figure(out, "mean-time", (double) effort->time / (double) effort->moves);
-  put_figure(out, "mean-depth", (double) effort->depth / (double) effort->searches);
-}
-
-/* `total` is one player's results against all the others. */
-static GVariant *describe_standing(const OxoMatchRow *row, const OxoTally *tally,
-                                   const OxoRatings *ratings, const OxoPairing *total)
-{
-  const OxoPlayerRow *player = &row->players[total->first];
-  OxoElo elo = oxo_elo(total->penta, OXO_N_PENTA);
-  g_auto(GVariantBuilder) out = DICTIONARY;
-
-  PUT(&out, "name", "s", player->name);
-  put_results(&out, total, &elo);
-  if (row->n_players > 2) {
-    put_figure(&out, "rating", ratings->players[total->first].rating);
-    put_figure(&out, "rating-error", ratings->players[total->first].error);
-  }
-  PUT(&out, "forfeits", "t", total->forfeits[0]);
-  PUT(&out, "spec", "s", player->spec);
-  PUT(&out, "hash", "s", player->hash);
-  put_effort(&out, tally, total->first);
-  return g_variant_builder_end(&out);
-}
-
-static GVariant *describe_standings(const OxoMatchRow *row, const OxoTally *tally)
-{
-  g_autoptr(GArray) totals = g_array_new(FALSE, FALSE, sizeof(OxoPairing));
-  g_autoptr(OxoRatings) ratings = oxo_ratings_new(tally->pairings, row->n_players, NULL);
-  g_auto(GVariantBuilder) standings = DICTIONARIES;
-
-  for (unsigned i = 0; i < row->n_players; i++) {
-    OxoPairing total = oxo_tally_total(tally, i);
-
-    if (!oxo_match_row_excludes(row, i))
-      g_array_append_val(totals, total);
-  }
-  g_array_sort(totals, compare_standings);
-  for (unsigned i = 0; i < totals->len; i++)
-    g_variant_builder_add_value(
-        &standings, describe_standing(row, tally, ratings, &g_array_index(totals, OxoPairing, i)));
-  return g_variant_builder_end(&standings);
 }
 
 static GVariant *describe_excluded(const OxoMatchRow *row)
@@ -304,10 +208,28 @@ static void put_set_up(GVariantBuilder *out, const OxoMatchRow *row, const SetUp
     PUT(out, "opening-count", "t", set_up->n_openings);
 }
 
-/* The pairings that have this player in them; or for OXO_EVERY_PLAYER, all. */
-static GArray *pairings_of(const OxoMatchRow *row, const OxoOptions *options, unsigned place)
+/* Those that a report lists. Where results decide who meets, they are those that the tally has. */
+static GArray *list_pairings(const OxoMatchRow *row, const OxoOptions *options,
+                             const OxoTally *tally)
 {
-  GArray *slots = oxo_schedule_pairings(row, options);
+  GArray *slots;
+
+  if (oxo_format_of(options)->meet != NULL)
+    return oxo_format_pairings(row, options, OXO_RETIRED_TOO);
+  slots = g_array_new(FALSE, FALSE, sizeof(OxoSlot));
+  for (unsigned i = 0; i < tally->pairings->len; i++) {
+    const OxoPairing *met = &g_array_index(tally->pairings, OxoPairing, i);
+
+    g_array_append_vals(slots, &(OxoSlot){.x = (uint8_t) met->first, .o = (uint8_t) met->second},
+                        1);
+  }
+  return slots;
+}
+
+/* Those that have this player in them; or for OXO_EVERY_PLAYER, all. */
+static GArray *pairings_of(const OxoHistory *history, const OxoTally *tally, unsigned place)
+{
+  GArray *slots = list_pairings(history->match, history->options, tally);
   unsigned n_kept = 0;
 
   for (unsigned i = 0; i < slots->len; i++) {
@@ -319,15 +241,27 @@ static GArray *pairings_of(const OxoMatchRow *row, const OxoOptions *options, un
   return g_array_set_size(slots, n_kept);
 }
 
-static void put_statistics(GVariantBuilder *out, const OxoMatchRow *row, const OxoOptions *options,
-                           const OxoTally *tally)
+static void put_results_so_far(GVariantBuilder *out, const OxoHistory *history,
+                               const OxoTally *tally, unsigned pairs_of)
 {
+  const OxoMatchRow *row = history->match;
   uint64_t distinct = MIN(oxo_sketch_count(tally->sketch), row->played);
+  g_autoptr(OxoRatings) ratings = oxo_history_rate(history);
 
-  if (options->has_sprt)
-    PUT_VALUE(out, "sprt", describe_sprt(&options->sprt, tally));
+  PUT_VALUE(out, "reasons", describe_reasons(tally));
+  PUT_VALUE(out, "standings", oxo_standings_describe(history, ratings, tally->efforts));
+  PUT_VALUE(out, "excluded", describe_excluded(row));
+  if (pairs_of != OXO_NO_PLAYER) {
+    g_autoptr(GArray) slots = pairings_of(history, tally, pairs_of);
+
+    PUT_VALUE(out, "pairs", describe_pairs(row, slots, tally));
+  }
+  if (oxo_format_of(history->options)->list_ties != NULL)
+    PUT_VALUE(out, "rounds", oxo_standings_describe_rounds(history));
+  if (history->options->has_sprt)
+    PUT_VALUE(out, "sprt", describe_sprt(&history->options->sprt, tally));
   PUT(out, "distinct", "t", distinct);
-  PUT_VALUE(out, "warnings", oxo_match_doubts(row, options, tally, distinct));
+  PUT_VALUE(out, "warnings", oxo_match_doubts(history, ratings, distinct));
   put_openings(out, tally);
 }
 
@@ -336,7 +270,9 @@ GVariant *oxo_match_report(OxoStore *store, const OxoMatchRow *row, unsigned pai
 {
   g_auto(GVariantBuilder) out = DICTIONARY;
   g_autoptr(OxoOptions) options = NULL;
+  g_autoptr(GArray) encounters = NULL;
   g_auto(OxoTally) tally;
+  OxoHistory history;
   SetUp set_up;
 
   oxo_tally_init(&tally);
@@ -347,6 +283,11 @@ GVariant *oxo_match_report(OxoStore *store, const OxoMatchRow *row, unsigned pai
     return NULL;
   if (!oxo_store_load_sums(store, row->id, MOST_OPENINGS, &tally, error))
     return NULL;
+  encounters = oxo_store_load_encounters(store, row, error);
+  if (encounters == NULL)
+    return NULL;
+  history = (OxoHistory){
+      .match = row, .options = options, .pairings = tally.pairings, .encounters = encounters};
 
   put_summary(&out, row);
   PUT(&out, "format", "s", oxo_match_formats[options->format]);
@@ -354,16 +295,7 @@ GVariant *oxo_match_report(OxoStore *store, const OxoMatchRow *row, unsigned pai
     PUT(&out, "shard", "s", options->shard);
   if (oxo_rules_use_plugin(&row->rules))
     PUT(&out, "rules-hash", "s", oxo_edition_of(&row->rules)->build);
-
-  PUT_VALUE(&out, "reasons", describe_reasons(&tally));
-  PUT_VALUE(&out, "standings", describe_standings(row, &tally));
-  PUT_VALUE(&out, "excluded", describe_excluded(row));
-  if (pairs_of != OXO_NO_PLAYER) {
-    g_autoptr(GArray) slots = pairings_of(row, options, pairs_of);
-
-    PUT_VALUE(&out, "pairs", describe_pairs(row, slots, &tally));
-  }
-  put_statistics(&out, row, options, &tally);
+  put_results_so_far(&out, &history, &tally, pairs_of);
   put_set_up(&out, row, &set_up);
   return g_variant_ref_sink(g_variant_builder_end(&out));
 }
@@ -374,15 +306,20 @@ GVariant *oxo_match_pairs(OxoStore *store, const OxoMatchRow *row, uint64_t skip
   g_autoptr(OxoOptions) options = oxo_match_read_options_briefly(store, row->id, error);
   g_autoptr(GArray) slots = NULL;
   g_auto(OxoTally) tally;
+  bool is_fixed;
 
   oxo_tally_init(&tally);
   if (options == NULL)
     return NULL;
-  slots = oxo_schedule_pairings(row, options);
+  is_fixed = oxo_format_of(options)->meet != NULL;
+  if (!is_fixed && !oxo_store_load_pairings(store, row->id, 0, G_MAXINT, &tally, error))
+    return NULL;
+
+  slots = list_pairings(row, options, &tally);
   if (slots->len > 0)
     g_array_remove_range(slots, 0, (unsigned) MIN(skip, slots->len));
   g_array_set_size(slots, (unsigned) MIN(limit, slots->len));
-  if (slots->len > 0) {
+  if (is_fixed && slots->len > 0) {
     unsigned lowest = g_array_index(slots, OxoSlot, 0).x;
     unsigned highest = g_array_index(slots, OxoSlot, slots->len - 1).x;
 

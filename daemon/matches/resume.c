@@ -1,7 +1,7 @@
 /* Setting a paused match going again. It takes three steps: its options are read on another thread,
  * its bots are found again, and it starts. The match stays paused until the last, and other calls
  * may change it meanwhile, so that step checks everything again. If the match has been extended,
- * the options are out of date, and all this begins again. */
+ * or its players have changed, what was found is out of date, and all this begins again. */
 #include "matches/private.h"
 
 #include "base/error.h"
@@ -12,7 +12,7 @@
 typedef struct {
   OxoMatch *match; /* for the main thread alone */
   uint64_t id;
-  uint64_t total; /* the match's games, before its options were read */
+  unsigned revision; /* the match's, before its options were read */
   OxoRules rules;
   char **environment;
   OxoMatchDoneFunc done;
@@ -95,7 +95,7 @@ static void on_resolved(OxoLineup *lineup, void *data)
   g_autoptr(GError) error = NULL;
   Resuming *resuming = data;
 
-  if (resuming->total != resuming->match->row->total) {
+  if (resuming->revision != resuming->match->revision) {
     oxo_lineup_free(lineup);
     begin(resuming);
     return;
@@ -118,7 +118,7 @@ OxoLineup *oxo_match_same_lineup(const OxoMatchRow *row, OxoOptions *options, GE
     lineup->players[i].name = g_strdup(row->players[i].name);
     lineup->players[i].hash = g_strdup(row->players[i].hash);
     lineup->players[i].bundled = row->players[i].bundled;
-    lineup->players[i].excluded = oxo_match_row_excludes(row, i);
+    lineup->players[i].excluded = !oxo_match_row_is_active(row, i);
   }
   return lineup;
 }
@@ -165,7 +165,7 @@ static void begin(Resuming *resuming)
 
   g_clear_pointer(&resuming->options, oxo_options_unref);
   g_clear_pointer(&resuming->files, g_free);
-  resuming->total = match->row->total;
+  resuming->revision = match->revision;
   oxo_work_start(match->matches->work, &class, resuming, match);
 }
 

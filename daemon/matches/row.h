@@ -28,6 +28,12 @@ static inline bool oxo_match_row_excludes(const OxoMatchRow *row, unsigned place
   return row->players[place].excluded[0] != '\0';
 }
 
+/* Whether that player is neither excluded nor retired. */
+static inline bool oxo_match_row_is_active(const OxoMatchRow *row, unsigned place)
+{
+  return !oxo_match_row_excludes(row, place) && !row->players[place].retired;
+}
+
 /* Its stored warnings, one for each string. */
 char **oxo_match_row_list_warnings(const OxoMatchRow *row);
 

@@ -1,6 +1,7 @@
 /* The statistics count pairs: the same players and opening, with the sides swapped. So a game waits
  * for the other of its pair, which has the next number. Only the single games at the end of a
- * schedule go alone. If the match is extended, each of those makes a pair with its sequel.
+ * schedule or an encounter go alone. If the match is extended, each of those makes a pair with its
+ * sequel.
  *
  * An SPRT is tested after every pair, and no game after the deciding pair is ever counted. */
 #include "matches/tallier.h"
@@ -124,7 +125,8 @@ static bool load_tally(OxoTallier *tallier, OxoStore *store, GError **error)
 {
   const OxoOptions *options = tallier->options;
 
-  if (!options->has_sprt && options->games % 2 == 0 && options->extended_from == NULL)
+  if (!options->has_sprt && options->games % 2 == 0 && options->extended_from == NULL &&
+      !tallier->match->amended)
     return oxo_store_load_sketch(store, tallier->match->id, &tallier->gain, error);
   if (!oxo_store_load_tally(store, tallier->match->id, &tallier->gain, error))
     return false;
@@ -214,6 +216,22 @@ static void count_opening(OxoTallier *tallier, uint64_t game_number, const OxoDi
   score_opening(&g_array_index(openings, OxoOpeningScore, *index), game);
 }
 
+static void count_in_encounter(OxoTallier *tallier, uint64_t number, const OxoDigest *game)
+{
+  const OxoEncounter *encounter = oxo_schedule_encounter(tallier->schedule, number);
+  OxoMark first = game->x == encounter->first ? OXO_MARK_X : OXO_MARK_O;
+  GArray *gains = tallier->gain.encounters;
+  OxoEncounter *gain;
+
+  if (gains->len == 0 ||
+      g_array_index(gains, OxoEncounter, gains->len - 1).number != encounter->number)
+    g_array_append_vals(gains, &(OxoEncounter){.number = encounter->number}, 1);
+  gain = &g_array_index(gains, OxoEncounter, gains->len - 1);
+  gain->wins += game->winner == first;
+  gain->losses += game->winner == oxo_opponent(first);
+  gain->draws += game->winner == OXO_MARK_NONE;
+}
+
 /* Returns the score of the pairing's first player. */
 static unsigned count_game(OxoTallier *tallier, OxoPairing *pairing, uint64_t number,
                            const OxoDigest *game)
@@ -229,6 +247,8 @@ static unsigned count_game(OxoTallier *tallier, OxoPairing *pairing, uint64_t nu
   score_opening(&g_array_index(gain->openings, OxoOpeningScore, 0), game);
   if (tallier->options->openings != NULL || tallier->options->random_plies > 0)
     count_opening(tallier, number, game);
+  if (oxo_schedule_is_planned(tallier->schedule))
+    count_in_encounter(tallier, number, game);
 
   if (game->winner == OXO_MARK_NONE)
     score = OXO_DRAW;
@@ -271,6 +291,7 @@ static void empty_gain(OxoTally *gain, unsigned n_players)
 
   g_array_set_size(gain->pairings, 0);
   g_array_set_size(gain->path, 0);
+  g_array_set_size(gain->encounters, 0);
   memset(gain->reasons, 0, sizeof gain->reasons);
   g_array_set_size(gain->efforts, 0);
   g_array_set_size(gain->efforts, n_players);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "store/bounds.h"
 #include "store/builds.h"
+#include "store/encounters.h"
 #include "store/sql.h"
 
 const char *const oxo_match_states[] = {
@@ -35,14 +36,19 @@ static OxoMatchState state_named(const char *name)
   return OXO_MATCH_FAILED;
 }
 
+void oxo_player_row_clear(OxoPlayerRow *player)
+{
+  g_free(player->name);
+  g_free(player->spec);
+  g_free(player->hash);
+  g_free(player->excluded);
+  g_free(player->copy);
+}
+
 void oxo_match_row_free(OxoMatchRow *match)
 {
-  for (unsigned i = 0; i < match->n_players; i++) {
-    g_free(match->players[i].name);
-    g_free(match->players[i].spec);
-    g_free(match->players[i].hash);
-    g_free(match->players[i].excluded);
-  }
+  for (unsigned i = 0; i < match->n_players; i++)
+    oxo_player_row_clear(&match->players[i]);
   g_free(match->players);
   g_free(match->tag);
   g_free(match->error);
@@ -50,17 +56,33 @@ void oxo_match_row_free(OxoMatchRow *match)
   g_free(match);
 }
 
+static bool save_player(OxoStore *store, const OxoMatchRow *match, unsigned place, GError **error)
+{
+  const OxoPlayerRow *player = &match->players[place];
+
+  return oxo_sql_run(
+      store, error,
+      "INSERT OR REPLACE INTO entrants VALUES (?, ?, ?, ?, ?, ?, ?, ?, ifnull(?, ''))", "tisssisis",
+      match->id, place, player->name, player->spec, player->hash, player->bundled, player->excluded,
+      player->retired, player->copy);
+}
+
 static bool save_players(OxoStore *store, const OxoMatchRow *match, GError **error)
 {
-  for (unsigned place = 0; place < match->n_players; place++) {
-    const OxoPlayerRow *player = &match->players[place];
-
-    if (!oxo_sql_run(store, error, "INSERT OR REPLACE INTO entrants VALUES (?, ?, ?, ?, ?, ?, ?)",
-                     "tisssis", match->id, place, player->name, player->spec, player->hash,
-                     player->bundled, player->excluded))
+  for (unsigned place = 0; place < match->n_players; place++)
+    if (!save_player(store, match, place, error))
       return false;
-  }
   return true;
+}
+
+static bool add_files(OxoStore *store, uint64_t id, const char *files, GError **error)
+{
+  if (*files == '\0')
+    return true;
+  return oxo_sql_run(
+      store, error,
+      "INSERT INTO match_files VALUES (?1, ?2) ON CONFLICT DO UPDATE SET files = files || ?2", "ts",
+      id, files);
 }
 
 static bool insert_match(OxoStore *store, const OxoMatchRow *match, const char *options,
@@ -72,19 +94,17 @@ static bool insert_match(OxoStore *store, const OxoMatchRow *match, const char *
     return false;
   if (!oxo_sql_run(store, error,
                    "INSERT INTO matches (id, rules, seed, rated, tag, state, error, total, played,"
-                   " started, ended, atomic, by_name, build)"
-                   " VALUES (?, ?, ?, ?, ?, ?, '', ?, 0, ?, 0, ?, ?, ?)",
-                   "tstisstxiis", match->id, match->rules_name, match->seed, match->rated,
+                   " started, ended, atomic, by_name, build, league)"
+                   " VALUES (?, ?, ?, ?, ?, ?, '', ?, 0, ?, 0, ?, ?, ?, ?)",
+                   "tstisstxiisi", match->id, match->rules_name, match->seed, match->rated,
                    match->tag, oxo_match_states[match->state], match->total, match->started,
-                   match->atomic, match->by_name, build))
+                   match->atomic, match->by_name, build, match->is_league))
     return false;
   if (!oxo_sql_run(store, error, "INSERT INTO match_options VALUES (?, ?)", "ts", match->id,
                    options))
     return false;
-  if (*files != '\0') {
-    if (!oxo_sql_run(store, error, "INSERT INTO match_files VALUES (?, ?)", "ts", match->id, files))
-      return false;
-  }
+  if (!add_files(store, match->id, files, error))
+    return false;
   return save_players(store, match, error);
 }
 
@@ -168,6 +188,33 @@ bool oxo_store_extend_match(OxoStore *store, const OxoMatchRow *match, const cha
   return oxo_sql_end(store, written, error);
 }
 
+static bool write_amendment(OxoStore *store, const OxoMatchRow *match, unsigned place,
+                            const char *files, GError **error)
+{
+  if (!oxo_sql_run(store, error,
+                   "UPDATE matches SET amended = 1, atomic = 0, ending = nullif(?, 0), ended = ?,"
+                   " state = ?, total = ?, by_name = ? WHERE id = ?",
+                   "txstit", match->ending, match->ended, oxo_match_states[match->state],
+                   match->total, match->by_name, match->id))
+    return false;
+  if (!oxo_store_drop_encounters(store, match->id, 0, error))
+    return false;
+  if (!add_files(store, match->id, files, error))
+    return false;
+  return save_player(store, match, place, error);
+}
+
+bool oxo_store_amend_match(OxoStore *store, const OxoMatchRow *match, unsigned place,
+                           const char *files, GError **error)
+{
+  bool written;
+
+  if (!oxo_sql_begin(store, error))
+    return false;
+  written = write_amendment(store, match, place, files, error);
+  return oxo_sql_end(store, written, error);
+}
+
 bool oxo_store_save_warnings(OxoStore *store, const OxoMatchRow *match, GError **error)
 {
   return oxo_sql_run(store, error, "UPDATE matches SET warnings = ? WHERE id = ?", "st",
@@ -201,12 +248,15 @@ static bool load_players(OxoStore *store, OxoMatchRow *match, GError **error)
     SPEC,
     HASH,
     EXCLUDED,
-    BUNDLED
+    BUNDLED,
+    RETIRED,
+    COPY
   };
-  g_autoptr(OxoSql) sql = oxo_sql(
-      store,
-      "SELECT name, spec, hash, excluded, bundled FROM entrants WHERE match = ? ORDER BY place",
-      "t", match->id);
+  g_autoptr(OxoSql) sql =
+      oxo_sql(store,
+              "SELECT name, spec, hash, excluded, bundled, retired, copy FROM entrants"
+              " WHERE match = ? ORDER BY place",
+              "t", match->id);
 
   for (;;) {
     OxoStep step = oxo_sql_step(store, sql, error);
@@ -219,14 +269,16 @@ static bool load_players(OxoStore *store, OxoMatchRow *match, GError **error)
         .spec = g_strdup(oxo_sql_text(sql, SPEC)),
         .hash = g_strdup(oxo_sql_text(sql, HASH)),
         .excluded = g_strdup(oxo_sql_text(sql, EXCLUDED)),
+        .copy = *oxo_sql_text(sql, COPY) != '\0' ? g_strdup(oxo_sql_text(sql, COPY)) : NULL,
         .bundled = oxo_sql_flag(sql, BUNDLED),
+        .retired = oxo_sql_flag(sql, RETIRED),
     };
   }
 }
 
 #define SELECT_MATCH                                                                               \
   "SELECT ending, seed, rules, rated, tag, error, state, total, played, started, ended,"           \
-  " handed_in, atomic, by_name, warnings, build FROM matches"
+  " handed_in, atomic, by_name, warnings, build, amended, league FROM matches"
 
 /* Its columns. */
 enum {
@@ -246,6 +298,8 @@ enum {
   BY_NAME,
   WARNINGS,
   BUILD,
+  AMENDED,
+  LEAGUE,
 };
 
 /* All but its rules and its players. */
@@ -269,6 +323,8 @@ static OxoMatchRow *match_from_row(OxoSql *sql, uint64_t id)
       .atomic = oxo_sql_flag(sql, ATOMIC),
       .by_name = oxo_sql_flag(sql, BY_NAME),
       .warnings = g_strdup(oxo_sql_text(sql, WARNINGS)),
+      .amended = oxo_sql_flag(sql, AMENDED),
+      .is_league = oxo_sql_flag(sql, LEAGUE),
   };
   return match;
 }
@@ -291,7 +347,7 @@ OxoMatchRow *oxo_store_load_match(OxoStore *store, uint64_t id, bool deleted_too
   if (!load_players(store, match, error))
     return NULL;
   if (!oxo_store_read_rules(oxo_sql_text(sql, RULES), oxo_sql_text(sql, BUILD), &match->rules) ||
-      match->n_players < 2) {
+      match->n_players < 2 || match->n_players > G_MAXUINT8 + 1) {
     oxo_sql_damaged(store, "match", id, error);
     return NULL;
   }
@@ -348,7 +404,11 @@ bool oxo_store_next_ending(OxoStore *store, uint64_t ending, uint64_t last, uint
 GHashTable *oxo_store_needed_hashes(OxoStore *store, GError **error)
 {
   g_autoptr(OxoSql) sql = oxo_sql(
-      store, "SELECT hash FROM matches CROSS JOIN entrants ON match = id WHERE ending IS NULL", "");
+      store,
+      "WITH needed AS (SELECT hash, copy FROM matches CROSS JOIN entrants ON match = id"
+      " WHERE NOT retired AND (ending IS NULL OR (league AND state = 'finished' AND NOT deleted)))"
+      " SELECT hash FROM needed UNION SELECT copy FROM needed",
+      "");
   g_autoptr(GHashTable) hashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
   if (!oxo_sql_add_texts(store, sql, hashes, error) || !oxo_store_list_builds(store, hashes, error))

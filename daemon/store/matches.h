@@ -32,8 +32,12 @@ typedef struct {
   char *name, *spec;
   char *hash;     /* SHA-256 of its file */
   char *excluded; /* why the match goes on without it; else empty */
+  char *copy;     /* names a league's own copy of its files; or NULL */
   bool bundled;
+  bool retired; /* it plays no more, and its games stay */
 } OxoPlayerRow;
+
+void oxo_player_row_clear(OxoPlayerRow *player);
 
 typedef struct {
   uint64_t id;
@@ -49,6 +53,8 @@ typedef struct {
   uint64_t handed_in; /* games that AddGames has taken; those past `played` are waiting */
   bool atomic;        /* they all wait until the last has come */
   bool by_name;       /* its maker gave no path, so that any caller may resume it */
+  bool amended;       /* a player has entered late, or has retired */
+  bool is_league;
   int64_t started, ended;
   OxoPlayerRow *players;
   unsigned n_players;
@@ -134,6 +140,7 @@ typedef struct {
   GArray *sketch;                  /* uint64_t: the smallest hashes of the games */
   GArray *efforts;                 /* OxoEffort, by place; it may end early */
   GArray *openings;                /* OxoOpeningScore */
+  GArray *encounters;              /* OxoEncounter, with numbers and results; it is never loaded */
   uint64_t reasons[OXO_N_REASONS]; /* how many games ended for each */
 } OxoTally;
 
@@ -164,6 +171,12 @@ bool oxo_store_save_match(OxoStore *store, OxoMatchRow *match, GError **error);
 /* Gives it more games, and these options in place of its own. If it had ended, that is undone. */
 bool oxo_store_extend_match(OxoStore *store, const OxoMatchRow *match, const char *options,
                             GError **error);
+
+/* Saves a match in which the player at `place` is new or has changed, and drops what was planned.
+ * `files` is added to its note of data files. If it had ended and its state says otherwise, that is
+ * undone. */
+bool oxo_store_amend_match(OxoStore *store, const OxoMatchRow *match, unsigned place,
+                           const char *files, GError **error);
 
 /* Adds the games of `batches` (OxoBatch), which get their ids and sequences, and adds `gain` to the
  * tally. The gain's sketch replaces the old one. `played` must include these games. */
@@ -218,6 +231,6 @@ GArray *oxo_store_list_matches(OxoStore *store, const OxoMatchQuery *query, GErr
 bool oxo_store_next_ending(OxoStore *store, uint64_t ending, uint64_t last, uint64_t *id,
                            GError **error);
 
-/* The set of hashes of the bots in matches that have not ended, and of the game plugins that the
- * store keeps. */
+/* The set of the hashes and copies of the bots in matches that have not ended and in leagues at
+ * rest, and of the hashes of the game plugins that the store keeps. */
 GHashTable *oxo_store_needed_hashes(OxoStore *store, GError **error);

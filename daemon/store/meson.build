@@ -3,6 +3,7 @@ sources = files(
   'checkpoints.c',
   'cursor-batches.c',
   'cursor-tables.c',
+  'encounters.c',
   'files.c',
   'games.c',
   'matches.c',

@@ -111,7 +111,19 @@ static const char *const migrations[] = {
     "  PRIMARY KEY (match, number)) WITHOUT ROWID;"
     "ALTER TABLE pairings ADD COLUMN wins_tilt INTEGER NOT NULL DEFAULT 0;"
     "ALTER TABLE pairings ADD COLUMN losses_tilt INTEGER NOT NULL DEFAULT 0;"
-    "ALTER TABLE pairings ADD COLUMN draws_tilt INTEGER NOT NULL DEFAULT 0;",
+    "ALTER TABLE pairings ADD COLUMN draws_tilt INTEGER NOT NULL DEFAULT 0;"
+
+    /* As in store/encounters.h. A format without rounds keeps only those that it planned last. */
+    "CREATE TABLE encounters (match INTEGER REFERENCES matches ON DELETE CASCADE, number INTEGER,"
+    "  round, first, second, after, games, start, wins, losses, draws,"
+    "  PRIMARY KEY (match, number)) WITHOUT ROWID;"
+
+    /* A match is `amended` once a player has entered late or retired. A `league` keeps its plugins
+     * when it has finished, and `copy` is as in catalogue/entrant-copies.h. */
+    "ALTER TABLE matches ADD COLUMN amended INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE matches ADD COLUMN league INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE entrants ADD COLUMN retired INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE entrants ADD COLUMN copy TEXT NOT NULL DEFAULT '';",
 };
 
 static bool run_script(OxoStore *store, const char *script, GError **error)

@@ -2,6 +2,7 @@
  * always agree, and a report needs to read no game. */
 #include "store/matches.h"
 
+#include "store/encounters.h"
 #include "store/sql.h"
 #include "store/sums.h"
 
@@ -16,7 +17,8 @@ void oxo_tally_init(OxoTally *tally)
                       .path = g_array_new(FALSE, FALSE, sizeof(OxoLlrPoint)),
                       .sketch = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
                       .efforts = g_array_new(FALSE, TRUE, sizeof(OxoEffort)),
-                      .openings = g_array_new(FALSE, TRUE, sizeof(OxoOpeningScore))};
+                      .openings = g_array_new(FALSE, TRUE, sizeof(OxoOpeningScore)),
+                      .encounters = g_array_new(FALSE, TRUE, sizeof(OxoEncounter))};
   g_array_set_clear_func(tally->openings, clear_opening);
 }
 
@@ -27,6 +29,7 @@ void oxo_tally_clear(OxoTally *tally)
   g_clear_pointer(&tally->sketch, g_array_unref);
   g_clear_pointer(&tally->efforts, g_array_unref);
   g_clear_pointer(&tally->openings, g_array_unref);
+  g_clear_pointer(&tally->encounters, g_array_unref);
 }
 
 OxoPairing oxo_pairing_reverse(const OxoPairing *pairing)
@@ -163,6 +166,8 @@ static bool add_results(OxoStore *store, uint64_t match, uint64_t played, const 
   if (!add_path(store, match, gain, error))
     return false;
   if (!oxo_store_add_sums(store, match, gain, error))
+    return false;
+  if (!oxo_store_score_encounters(store, match, gain->encounters, error))
     return false;
   return save_progress(store, match, played, gain->sketch, error);
 }

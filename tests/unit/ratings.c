@@ -47,8 +47,7 @@ static const Tournament tournaments[] = {
 
 static Simulation simulation_of(const Tournament *row, double *strengths)
 {
-  for (unsigned i = 0; i < row->n_players; i++)
-    strengths[i] = row->spread * ((double) i / (row->n_players - 1) - 0.5);
+  spread_strengths(strengths, row->n_players, row->spread);
   return (Simulation){.n_players = row->n_players,
                       .strengths = strengths,
                       .first_move = row->first_move,

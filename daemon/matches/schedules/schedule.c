@@ -1,30 +1,10 @@
 #include "matches/schedules/schedule.h"
 
 #include "base/error.h"
-#include "base/text.h"
-#include "matches/row.h"
+#include "matches/schedules/format.h"
 
-#define LEG_ROUNDS 10
 #define MAX_SHARDS 100000
-
-/* A pairing's games where there is no limit. Times the most pairings, it still fits. */
-#define ENDLESS (UINT64_C(1) << 47)
-
-GArray *oxo_schedule_pairings(const OxoMatchRow *match, const OxoOptions *options)
-{
-  GArray *pairings = g_array_new(FALSE, FALSE, sizeof(OxoSlot));
-  unsigned firsts = options->format == OXO_FORMAT_GAUNTLET ? 1 : match->n_players;
-
-  for (unsigned x = 0; x < firsts; x++) {
-    for (unsigned o = x + 1; o < match->n_players; o++) {
-      OxoSlot pairing = {.x = (uint8_t) x, .o = (uint8_t) o};
-
-      if (!oxo_match_row_excludes(match, x) && !oxo_match_row_excludes(match, o))
-        g_array_append_val(pairings, pairing);
-    }
-  }
-  return pairings;
-}
+#define NO_END (G_MAXINT64 - 1)
 
 bool oxo_schedule_check_openings(const OxoRules *rules, const OxoOptions *options, GError **error)
 {
@@ -71,6 +51,8 @@ static bool take_shard(OxoSchedule *schedule, const OxoOptions *options, GError 
 
 static bool check_options(const OxoMatchRow *match, const OxoOptions *options, GError **error)
 {
+  if (!oxo_format_check_options(options, error))
+    return false;
   if (options->has_sprt && match->n_players != 2)
     return OXO_THROW(error, INVALID_ARGS, "An SPRT compares two bots, and there are %u",
                      match->n_players);
@@ -81,32 +63,18 @@ static bool check_options(const OxoMatchRow *match, const OxoOptions *options, G
   return true;
 }
 
-static uint64_t games_after_stage(const OxoSchedule *schedule, unsigned stage)
+static bool compute(OxoSchedule *schedule, const OxoMatchRow *match, const OxoOptions *options,
+                    GError **error)
 {
-  return g_array_index(schedule->stages, uint64_t, stage);
-}
+  g_autoptr(GArray) pairings = oxo_format_pairings(match, options, OXO_ACTIVE_ONLY);
 
-void oxo_schedule_extend(OxoSchedule *schedule, uint64_t games)
-{
-  uint64_t end = games != 0 ? games : ENDLESS;
-
-  g_array_append_val(schedule->stages, end);
-  schedule->total = games * schedule->pairings->len;
-}
-
-static bool add_earlier_stages(OxoSchedule *schedule, const OxoOptions *options, GError **error)
-{
-  g_auto(GStrv) numbers = g_strsplit(options->extended_from, ",", -1);
-  uint64_t most = options->games != 0 ? options->games - 1 : OXO_MAX_GAMES;
-  guint64 games = 0;
-
-  for (char **number = numbers; *number != NULL; number++) {
-    if (games == most || !g_ascii_string_to_unsigned(*number, 10, games + 1, most, &games, NULL))
-      return OXO_THROW(error, INVALID_ARGS,
-                       "extended-from must be rising numbers below games, such as 30,60, not '%s'",
-                       OXO_EXCERPT(options->extended_from));
-    oxo_schedule_extend(schedule, games);
-  }
+  schedule->rota = oxo_rota_new(pairings, options, error);
+  if (schedule->rota == NULL)
+    return false;
+  schedule->total = oxo_rota_total(schedule->rota);
+  if (options->shard != NULL && !take_shard(schedule, options, error))
+    return false;
+  schedule->known = schedule->total != 0 ? schedule->total : NO_END;
   return true;
 }
 
@@ -118,109 +86,91 @@ OxoSchedule *oxo_schedule_new(const OxoMatchRow *match, const OxoOptions *option
     return NULL;
 
   schedule = g_new(OxoSchedule, 1);
-  *schedule = (OxoSchedule){.pairings = oxo_schedule_pairings(match, options),
-                            .stages = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
-                            .openings = oxo_openings_new(&match->rules, options, match->seed)};
-  if (options->extended_from != NULL && !add_earlier_stages(schedule, options, error))
+  *schedule = (OxoSchedule){.openings = oxo_openings_new(&match->rules, options, match->seed)};
+  if (oxo_format_is_planned(match, options))
+    schedule->known = match->played;
+  else if (!compute(schedule, match, options, error))
     return NULL;
-  oxo_schedule_extend(schedule, options->games);
-  if (options->shard != NULL) {
-    if (!take_shard(schedule, options, error))
-      return NULL;
-  }
   return g_steal_pointer(&schedule);
 }
 
 void oxo_schedule_free(OxoSchedule *schedule)
 {
-  g_array_unref(schedule->pairings);
-  g_array_unref(schedule->stages);
+  g_clear_pointer(&schedule->rota, oxo_rota_free);
+  g_clear_pointer(&schedule->encounters, g_array_unref);
   oxo_openings_free(schedule->openings);
   g_free(schedule);
 }
 
-static OxoSlot slot_of_pairing(const OxoSchedule *schedule, uint64_t pairing, uint64_t round)
+void oxo_schedule_extend(OxoSchedule *schedule, uint64_t games)
 {
-  OxoSlot slot = g_array_index(schedule->pairings, OxoSlot, pairing);
-
-  slot.round = round;
-  return slot;
+  g_assert(!oxo_schedule_is_planned(schedule) && schedule->skipped == 0);
+  oxo_rota_extend(schedule->rota, games);
+  schedule->total = oxo_rota_total(schedule->rota);
+  schedule->known = schedule->total != 0 ? schedule->total : NO_END;
 }
 
-static OxoSlot swap_sides(OxoSlot slot)
+void oxo_schedule_follow(OxoSchedule *schedule, GArray *encounters)
 {
-  return (OxoSlot){.x = slot.o, .o = slot.x, .round = slot.round};
+  const OxoEncounter *last;
+
+  g_assert(oxo_schedule_is_planned(schedule) && encounters->len > 0);
+  last = &g_array_index(encounters, OxoEncounter, encounters->len - 1);
+  g_clear_pointer(&schedule->encounters, g_array_unref);
+  schedule->encounters = g_array_ref(encounters);
+  schedule->known = last->after + last->games;
 }
 
-/* The pairs of one stage. Its sequels come before them, and its single games after. */
-typedef struct {
-  uint64_t first_round, end_round; /* the end is not one of them */
-  uint64_t after, up_to;           /* the numbers of their games */
-} Stage;
-
-/* The first game of a pair. A stage's pairs are counted from 0. */
-static OxoSlot slot_of_pair(const OxoSchedule *schedule, const Stage *stage, uint64_t pair)
+/* The first encounter that does not end before that game. */
+const OxoEncounter *oxo_schedule_encounter(const OxoSchedule *schedule, uint64_t number)
 {
-  uint64_t leg_pairs = LEG_ROUNDS * (uint64_t) schedule->pairings->len;
-  uint64_t first_round, within_leg, n_rounds;
+  const OxoEncounter *encounters = &g_array_index(schedule->encounters, OxoEncounter, 0);
+  unsigned low = 0, high = schedule->encounters->len - 1;
 
-  if (schedule->pairings->len == 1) /* spares the divisions */
-    return slot_of_pairing(schedule, 0, stage->first_round + pair);
+  while (low < high) {
+    unsigned middle = (low + high) / 2;
 
-  first_round = stage->first_round + pair / leg_pairs * LEG_ROUNDS;
-  within_leg = pair % leg_pairs;
-  n_rounds = MIN(LEG_ROUNDS, stage->end_round - first_round); /* the last leg may be short */
-  return slot_of_pairing(schedule, within_leg / n_rounds, first_round + within_leg % n_rounds);
+    if (encounters[middle].after + encounters[middle].games < number)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  g_assert(number > encounters[low].after && number <= schedule->known);
+  return &encounters[low];
 }
 
-static Stage stage_of(const OxoSchedule *schedule, uint64_t number)
+static uint64_t place_in_series(const OxoEncounter *encounter, uint64_t number)
 {
-  uint64_t n_pairings = schedule->pairings->len;
-  unsigned index = schedule->stages->len - 1;
-  Stage stage;
-
-  while (index > 0 && number <= games_after_stage(schedule, index - 1) * n_pairings)
-    index--;
-  stage.first_round = index > 0 ? (games_after_stage(schedule, index - 1) + 1) / 2 : 0;
-  stage.end_round = games_after_stage(schedule, index) / 2;
-  stage.after = 2 * stage.first_round * n_pairings;
-  stage.up_to = 2 * stage.end_round * n_pairings;
-  return stage;
-}
-
-OxoPart oxo_schedule_part(const OxoSchedule *schedule, uint64_t number)
-{
-  Stage stage = stage_of(schedule, number);
-
-  if (number <= stage.after)
-    return OXO_PART_SEQUEL;
-  return number > stage.up_to ? OXO_PART_SINGLE : OXO_PART_IN_PAIR;
+  return encounter->start + (number - encounter->after - 1);
 }
 
 OxoSlot oxo_schedule_slot(const OxoSchedule *schedule, uint64_t number)
 {
-  Stage stage = stage_of(schedule, number);
-  OxoSlot first;
+  const OxoEncounter *encounter;
+  uint64_t place;
+  OxoSlot slot;
 
-  if (number <= stage.after)
-    return swap_sides(slot_of_pairing(schedule, number + schedule->pairings->len - stage.after - 1,
-                                      stage.first_round - 1));
-  if (number > stage.up_to)
-    return slot_of_pairing(schedule, number - stage.up_to - 1, stage.end_round);
+  if (!oxo_schedule_is_planned(schedule))
+    return oxo_rota_slot(schedule->rota, number);
 
-  first = slot_of_pair(schedule, &stage, (number - stage.after - 1) / 2);
-  return number % 2 != 0 ? first : swap_sides(first);
+  encounter = oxo_schedule_encounter(schedule, number);
+  place = place_in_series(encounter, number);
+  slot = (OxoSlot){
+      .x = (uint8_t) encounter->first, .o = (uint8_t) encounter->second, .round = place / 2};
+  return place % 2 == 0 ? slot : oxo_slot_swap_sides(slot);
 }
 
-bool oxo_schedule_needs_stage(const OxoMatchRow *match, const OxoOptions *options)
+OxoPart oxo_schedule_part(const OxoSchedule *schedule, uint64_t number)
 {
-  g_autoptr(GArray) pairings = oxo_schedule_pairings(match, options);
+  const OxoEncounter *encounter;
 
-  if (options->games % 2 != 0)
-    return true;
-  if (pairings->len == 1)
-    return false;
-  return options->extended_from != NULL || options->games % (2 * LEG_ROUNDS) != 0;
+  if (!oxo_schedule_is_planned(schedule))
+    return oxo_rota_part(schedule->rota, number);
+
+  encounter = oxo_schedule_encounter(schedule, number);
+  if (place_in_series(encounter, number) % 2 != 0)
+    return number == encounter->after + 1 ? OXO_PART_SEQUEL : OXO_PART_IN_PAIR;
+  return number == encounter->after + encounter->games ? OXO_PART_SINGLE : OXO_PART_IN_PAIR;
 }
 
 const OxoGame *oxo_schedule_opening(OxoSchedule *schedule, uint64_t round)
