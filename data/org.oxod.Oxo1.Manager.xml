@@ -67,8 +67,10 @@
       Starts a match. A missing bot or a bad option is an error here. A bot that cannot start
       fails the match.
 
-      - `games`: for each pairing, sides alternating (100; with an SPRT, no limit)
-      - `format`: `round-robin`, or `gauntlet` for the first against the rest
+      - `games`: for each pairing or encounter, sides alternating (100; with an SPRT, no limit; a league chooses)
+      - `format`: `round-robin`; `gauntlet`, for the first against the rest; `swiss`, `knockout` or `league`
+      - `rounds`: of a Swiss, up to 100 (as many as a knockout would have)
+      - `precision` (d): a league rests once each active player's `rating-error` is at most this (25)
       - `concurrency`: games at once (the usable cores)
       - `affinity` (b): keep each game on its own cores (true)
       - `openings` (as): each is played from both sides; cells, or offsets from the centre
@@ -78,7 +80,7 @@
       - `sprt-model`: `normalized` (the default) or `logistic`
       - `exclude-bad-bots` (b): go on without a bot that cannot start (false)
       - `announce` (b): emit GameOver for each game (true if there are 1 to 1,000)
-      - `shard`: `I/N`, to play only that share of the games; it needs a `seed`
+      - `shard`: `I/N`, to play only that share of the games; it needs a `seed`, and a round robin or a gauntlet
       - `resign-score` (d), `resign-moves`: a loss once, for that many moves each (3), one side scores itself at or below minus this and the other at or above it
       - `draw-score` (d), `draw-moves`, `draw-after`: a draw once both stay within this of 0 for that many moves each (8), counting from that ply (1)
       - `max-moves`: a draw at this many plies. These three ways end a game as `adjudicated`

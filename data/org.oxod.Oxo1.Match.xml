@@ -27,10 +27,30 @@
       @games: The new number for each pairing, which must be larger; or 0 for no limit.
 
       A finished match goes on as if it were resumed, and sends MatchOver again. Any other stays in
-      its state. It fails for a shard, for a match that is cancelled or has failed, and once an SPRT
-      has its verdict.
+      its state. It is for a round robin or a gauntlet. It fails for a shard, for a match that is
+      cancelled or has failed, and once an SPRT has its verdict.
     -->
     <method name="Extend"><arg name="games" type="t" direction="in"/></method>
+    <!--
+      AddPlayer:
+      @player: A bot, as for NewMatch.
+
+      Enters a newcomer into a round robin, a gauntlet or a league, unless that has an SPRT or is a
+      shard. It is started once first, and if it cannot be, nothing changes. It is last in Players.
+      A finished match goes on, and sends MatchOver again. A paused one stays paused.
+
+      The very build of a player that has retired comes back in its old place, with its games. That
+      of an active player is refused, unless it has another `@name`.
+    -->
+    <method name="AddPlayer"><arg name="player" type="s" direction="in"/></method>
+    <!--
+      RetirePlayer:
+      @name: One of Players.
+
+      Gives it no more games, in such a match. Those that it has played still count. After this or
+      AddPlayer, the games that were under way are dropped.
+    -->
+    <method name="RetirePlayer"><arg name="name" type="s" direction="in"/></method>
     <!--
       Cancel:
 
@@ -61,6 +81,8 @@
       - `rules-hash`: the SHA-256 of the game plugin's file, if the rules are one's
       - `reasons` (a{st}): how many games ended in each way
       - `standings` (aa{sv}), best first: `name`, `wins`, `losses`, `draws`, `forfeits`, `score` (0 to 1), `elo` (against its opponents), `elo-error` (half the 95% interval), `spec`, `hash` (SHA-256 of its file), `mean-time` (d: milliseconds a move), `mean-depth` (d: of the moves that have one)
+      - in the standings of a league, or of three or more: `rating` and `rating-error`, as from Manager.Rate, and `group` while there are several. In a Swiss: `points` (d) and `buchholz` (d). `retired` (b) if it has
+      - `rounds` (aa{sv}), in a Swiss or a knockout, as far as they are paired: `round` (from 1), `first`, `second` (empty for a bye), the first's `wins`, `losses` and `draws`, and in a knockout `winner` once there is one. A knockout's are in the order of its bracket
       - `pairs` (aa{sv}): `first`, `second`, and for the first `wins`, `losses`, `draws`, `score`, `penta` (at: pairs that scored 0 to 2), `elo`, `elo-error`, `los` (0 to 1)
       - `sprt` (a{sv}), if there is one: `llr`, `lower`, `upper`, `verdict` (`h0`, `h1` or empty), `elo0`, `elo1`, `model`, `path` (a(td): games played and LLR)
       - `excluded` (aa{sv}): `name` and `error` for each bot that was left out
@@ -170,11 +192,11 @@
 
     <!-- Id: The number at the end of its path. -->
     <property name="Id" type="t" access="read"/>
-    <!-- Total: The games to play; 0 for no limit. -->
+    <!-- Total: The games to play; 0 for no limit, as in a league that is not at rest. Tie-breaks raise it. -->
     <property name="Total" type="t" access="read"/>
     <!-- Played: The games that are stored. It is announced at most ten times a second. -->
     <property name="Played" type="t" access="read"/>
-    <!-- Players: Their names, in the order given. -->
+    <!-- Players: Their names, in the order of entry. -->
     <property name="Players" type="as" access="read"/>
     <!-- Rules: As a game's. -->
     <property name="Rules" type="s" access="read"/>

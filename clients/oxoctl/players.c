@@ -9,7 +9,7 @@
 #include "oxoctl/path.h"
 #include "oxoctl/typed-bot.h"
 
-static const char *const path_options[] = {"@dir", "@transcript", NULL};
+static const char *const path_options[] = {"@dir", "@data", "@transcript", NULL};
 static const char *const time_options[] = {"@move-time", "@game-time", "@increment", NULL};
 
 static bool is_file(const char *path)

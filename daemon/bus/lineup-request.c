@@ -1,6 +1,7 @@
 #include "bus/lineup-request.h"
 
 #include "bus/call-rules.h"
+#include "matches/schedules/schedule.h"
 
 OxoLineup *oxo_lineup_request_parse(GDBusMethodInvocation *invocation, const char *const *specs,
                                     GVariant *options, OxoPurpose purpose, GError **error)
@@ -37,16 +38,19 @@ bool oxo_lineup_request_names_a_program(const OxoCall *call)
   return holds_program(call->arguments);
 }
 
+bool oxo_lineup_request_check_trust(const OxoIdentity *identity, GError **error)
+{
+  return oxo_identity_check_trust(
+      identity,
+      "give a path, or a program's arguments or variables: name an installed bot or engine", error);
+}
+
 bool oxo_lineup_request_admit(const OxoBus *bus, const OxoIdentity *identity, OxoLineup *lineup,
                               GError **error)
 {
   if (oxo_lineup_has_bots(lineup) && !oxo_catalogue_has_room(bus->parts.catalogue, error))
     return false;
-  if (lineup->needs_trust &&
-      !oxo_identity_check_trust(
-          identity,
-          "give a path, or a program's arguments or variables: name an installed bot or engine",
-          error))
+  if (lineup->needs_trust && !oxo_lineup_request_check_trust(identity, error))
     return false;
   if (identity != NULL)
     lineup->environment = g_strdupv(identity->environment);

@@ -14,3 +14,6 @@ OxoLineup *oxo_lineup_request_parse(GDBusMethodInvocation *invocation, const cha
  * be NULL if the call names no program. */
 bool oxo_lineup_request_admit(const OxoBus *bus, const OxoIdentity *identity, OxoLineup *lineup,
                               GError **error);
+
+/* Fails unless the caller may give a spec that needs trust. */
+bool oxo_lineup_request_check_trust(const OxoIdentity *identity, GError **error);

@@ -49,8 +49,8 @@ static void on_progressed(OxoMatch *match, void *data)
     bus->progress_timer = g_timeout_add(PROGRESS_MS, emit_progress, bus);
 }
 
-/* A match that has ended, until its MatchOver is sent. Its row does not change meanwhile: Extend
- * waits in the same queue. */
+/* A match that has ended, until its MatchOver is sent. Its row does not change meanwhile: Extend,
+ * AddPlayer and RetirePlayer wait in the same queue. */
 typedef struct {
   OxoBus *bus;
   OxoMatch *match;
@@ -111,6 +111,11 @@ static void on_changed(OxoMatch *match, void *data)
   oxo_match_live_update(bus);
   if (oxo_match_state_is_final(match->row->state))
     conclude(bus, match);
+}
+
+static void on_amended(OxoMatch *match, void *bus)
+{
+  oxo_emit_match_properties(bus, match, (const char *[]){"Players", NULL});
 }
 
 static void on_warned(OxoMatch *match, void *bus)
@@ -185,6 +190,7 @@ void oxo_match_signals_start(OxoBus *bus)
                                      .removed = on_removed,
                                      .changed = on_changed,
                                      .progressed = on_progressed,
+                                     .amended = on_amended,
                                      .warned = on_warned,
                                      .announce = on_announce,
                                      .data = bus};

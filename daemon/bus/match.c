@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/keys.h"
+#include "bus/lineup-request.h"
 #include "bus/match-live.h"
 #include "bus/match-properties.h"
 #include "bus/match-signals.h"
@@ -59,6 +60,35 @@ static bool extend(OxoCall *call, GError **error)
   oxo_order_hold(call->bus->order, call->invocation);
   oxo_match_extend(call->match, games, call->identity->environment, oxo_reply_when_done,
                    call->invocation);
+  return true;
+}
+
+static bool add_player(OxoCall *call, GError **error)
+{
+  g_autoptr(OxoSpec) spec = NULL;
+  const char *text;
+
+  g_variant_get(call->arguments, "(&s)", &text);
+  spec = oxo_spec_parse(text, error);
+  if (spec == NULL || !check_may_start(call, "add a player to", error))
+    return false;
+  if (oxo_spec_needs_trust(spec) && !oxo_lineup_request_check_trust(call->identity, error))
+    return false;
+  oxo_order_hold(call->bus->order, call->invocation);
+  oxo_match_add_player(call->match, text, call->identity->environment, oxo_reply_when_done,
+                       call->invocation);
+  return true;
+}
+
+static bool retire_player(OxoCall *call, GError **error)
+{
+  const char *name;
+
+  g_variant_get(call->arguments, "(&s)", &name);
+  if (!oxo_work_has_room(call->bus->parts.work, error))
+    return false;
+  oxo_order_hold(call->bus->order, call->invocation);
+  oxo_match_retire_player(call->match, name, oxo_reply_when_done, call->invocation);
   return true;
 }
 
@@ -272,6 +302,8 @@ static const OxoMethod methods[] = {
     {.name = "Pause", .func = pause_match},
     {.name = "Resume", .func = resume, .needs_identity = oxo_call_always},
     {.name = "Extend", .func = extend, .needs_identity = oxo_call_always},
+    {.name = "AddPlayer", .func = add_player, .needs_identity = oxo_call_always},
+    {.name = "RetirePlayer", .func = retire_player},
     {.name = "Cancel", .func = cancel},
     {.name = "Delete", .func = delete_match},
     {.name = "Wait", .func = oxo_match_signals_wait},

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/spare-fds.h"
+#include "catalogue/entrant-copies.h"
 #include "catalogue/game-files.h"
 #include "host/rules-lookup.h"
 
@@ -131,11 +132,22 @@ void oxo_catalogue_forget(OxoCatalogue *catalogue)
   oxo_game_files_pardon(catalogue);
 }
 
+static void remove_discarded(void *catalogue)
+{
+  oxo_entrant_copies_remove_discarded(((const OxoCatalogue *) catalogue)->state);
+}
+
+static void do_nothing(G_GNUC_UNUSED void *data)
+{
+}
+
 void oxo_catalogue_tidy(OxoCatalogue *catalogue, GHashTable *needed)
 {
   g_autoptr(GDir) dir = g_dir_open(catalogue->copies, 0, NULL);
   const char *name;
 
+  if (oxo_entrant_copies_discard(catalogue->state, needed))
+    oxo_workers_run(catalogue->workers, remove_discarded, do_nothing, catalogue);
   if (dir == NULL)
     return;
   while ((name = g_dir_read_name(dir)) != NULL) {

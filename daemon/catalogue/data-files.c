@@ -44,11 +44,18 @@ static const char *digest_of(OxoSurvey *survey, const char *path)
   return digest;
 }
 
+static bool is_its_own_to_write(const OxoSpec *spec, const char *path)
+{
+  g_autofree char *folder = spec->data != NULL ? g_canonicalize_filename(spec->data, NULL) : NULL;
+
+  return folder != NULL && g_str_has_prefix(path, folder) && path[strlen(folder)] == '/';
+}
+
 static void add_file(GPtrArray *paths, const OxoSpec *spec, const char *folder, const char *name)
 {
   g_autofree char *path = g_canonicalize_filename(name, folder);
-  bool is_data = g_strcmp0(path, spec->target) != 0 && g_strcmp0(path, spec->transcript) != 0 &&
-                 !has_ending(path, output_endings);
+  bool is_data = !is_its_own_to_write(spec, path) && g_strcmp0(path, spec->target) != 0 &&
+                 g_strcmp0(path, spec->transcript) != 0 && !has_ending(path, output_endings);
   bool fits_a_note = g_utf8_validate(path, -1, NULL) && strpbrk(path, "\t\n") == NULL;
 
   if (is_data && fits_a_note && paths->len < MAX_FILES &&

@@ -6,6 +6,7 @@
 #include "base/spare-fds.h"
 #include "catalogue/best.h"
 #include "catalogue/data-files.h"
+#include "catalogue/entrant-copies.h"
 #include "catalogue/names.h"
 #include "catalogue/resolver.h"
 #include "config/descriptor.h"
@@ -20,7 +21,7 @@
 typedef struct {
   OxoLineup *lineup;
   OxoCatalogue *catalogue;
-  bool has_names; /* they were set beforehand, and must stay */
+  unsigned n_named; /* the first so many names were set beforehand, and must stay */
   OxoLineupFunc done;
   void *data;
 } Job;
@@ -86,7 +87,8 @@ static bool use_plugin(const OxoResolver *resolver, OxoPlayer *player, const Oxo
 
   if (player->name == NULL)
     player->name = oxo_spec_name(spec, stem, changed);
-  player->spec_text = oxo_spec_format(spec, by_path ? spec->target : plugin->name);
+  if (player->spec_text == NULL)
+    player->spec_text = oxo_spec_format(spec, by_path ? spec->target : plugin->name);
   player->hash = g_strdup(plugin->hash);
   player->bundled = plugin->bundled;
   if (!made)
@@ -112,8 +114,10 @@ static bool resolve_plugin(const OxoResolver *resolver, OxoPlayer *player, GErro
   g_autofree char *wanted_hash = g_steal_pointer(&player->hash);
   g_autoptr(OxoPlugin) plugin = NULL;
 
-  if (wanted_hash != NULL && use_kept_copy(resolver, player, wanted_hash))
+  if (wanted_hash != NULL && use_kept_copy(resolver, player, wanted_hash)) {
+    player->hash = g_steal_pointer(&wanted_hash);
     return true;
+  }
   plugin = find_plugin(resolver, player, error);
   if (plugin == NULL)
     return false;
@@ -253,19 +257,36 @@ static void name_after_spec(OxoPlayer *player)
     player->spec_text = oxo_spec_format(spec, spec->target);
 }
 
-/* Only a match insists that an engine's file stays as it was. */
-static void give_bot_its_name(const OxoLineup *lineup, OxoPlayer *player)
+/* The player keeps the spec that it was given, and only its bot has the paths of the copy. */
+static void resolve_from_copy(const OxoResolver *resolver, OxoPlayer *player)
 {
-  g_autoptr(OxoBot) unnamed = g_steal_pointer(&player->bot);
-  OxoBot model;
+  OxoSpec *given = player->spec;
+  g_autoptr(OxoSpec) redirected =
+      oxo_entrant_copy_redirect(resolver->catalogue->state, player->copy, given, &player->error);
 
-  if (unnamed == NULL || player->error != NULL)
+  if (redirected == NULL) {
+    g_prefix_error(&player->error, "%s: ", player->name);
     return;
-  model = *unnamed;
-  model.name = player->name;
-  if (lineup->purpose != OXO_FOR_MATCH)
-    model.stamp = NULL;
-  player->bot = oxo_bot_new(&model, NULL);
+  }
+  /* An interpreter is not in the copy, and a league must outlast its upgrades. */
+  if (given->kind == OXO_PLAYER_ENGINE && (g_str_equal(redirected->target, given->target) ||
+                                           g_file_test(redirected->target, G_FILE_TEST_IS_SYMLINK)))
+    g_clear_pointer(&player->hash, g_free);
+  player->spec = redirected;
+  resolve_player(resolver, player);
+  player->spec = given;
+}
+
+/* For a new entrant of a league, which has been resolved where it is. */
+static void keep_copy(const OxoResolver *resolver, OxoPlayer *player)
+{
+  player->copy = oxo_entrant_copy_make(resolver->catalogue->state, player->spec, &player->error);
+  if (player->copy == NULL) {
+    g_prefix_error(&player->error, "%s: ", player->name);
+  } else if (player->copy[0] != '\0') {
+    g_clear_pointer(&player->bot, oxo_bot_unref);
+    resolve_from_copy(resolver, player);
+  }
 }
 
 static void name_players(const Job *job)
@@ -274,10 +295,12 @@ static void name_players(const Job *job)
 
   for (unsigned i = 0; i < lineup->n_players; i++)
     name_after_spec(&lineup->players[i]);
-  if (!job->has_names)
+  if (job->n_named == 0)
     oxo_names_tell_apart(lineup->players, lineup->n_players);
+  else if (job->n_named < lineup->n_players)
+    oxo_names_tell_last_apart(lineup->players, lineup->n_players);
   for (unsigned i = 0; i < lineup->n_players; i++)
-    give_bot_its_name(lineup, &lineup->players[i]);
+    oxo_lineup_name_bot(lineup, &lineup->players[i]);
 }
 
 static void resolve_on_thread(void *data)
@@ -297,10 +320,15 @@ static void resolve_on_thread(void *data)
       oxo_error_set(&player->error, OXO_ERROR_FAILED, "%s", no_game->message);
       continue;
     }
-    if (!resolve_player(&resolver, player))
+    if (player->copy != NULL && player->copy[0] != '\0') {
+      resolve_from_copy(&resolver, player);
       continue;
-    if (job->lineup->purpose == OXO_FOR_MATCH)
-      player->files = oxo_survey_data_files(survey, player->spec, place);
+    }
+    if (!resolve_player(&resolver, player) || job->lineup->purpose != OXO_FOR_MATCH)
+      continue;
+    player->files = oxo_survey_data_files(survey, player->spec, place);
+    if (job->lineup->options->format == OXO_FORMAT_LEAGUE && player->copy == NULL)
+      keep_copy(&resolver, player);
   }
   name_players(job);
 }
@@ -317,11 +345,9 @@ void oxo_lineup_resolve(OxoLineup *lineup, OxoCatalogue *catalogue, OxoLineupFun
   Job *job = g_new(Job, 1);
 
   g_assert(lineup->n_players > 0);
-  *job = (Job){.lineup = lineup,
-               .catalogue = catalogue,
-               .has_names = lineup->players[0].name != NULL,
-               .done = done,
-               .data = data};
+  *job = (Job){.lineup = lineup, .catalogue = catalogue, .done = done, .data = data};
+  while (job->n_named < lineup->n_players && lineup->players[job->n_named].name != NULL)
+    job->n_named++;
   if (oxo_lineup_has_bots(lineup)) {
     oxo_workers_run(catalogue->workers, resolve_on_thread, finish, job);
   } else {

@@ -34,6 +34,7 @@ static void player_clear(OxoPlayer *player)
   oxo_spec_free(player->spec);
   g_free(player->name);
   g_free(player->hash);
+  g_free(player->copy);
   g_free(player->spec_text);
   g_free(player->files);
   g_clear_pointer(&player->bot, oxo_bot_unref);
@@ -49,6 +50,35 @@ void oxo_lineup_free(OxoLineup *lineup)
   g_clear_object(&lineup->abandoned);
   oxo_options_unref(lineup->options);
   g_free(lineup);
+}
+
+void oxo_lineup_move_last(OxoLineup *lineup, unsigned place)
+{
+  OxoPlayer *player = &lineup->players[place];
+  char *name = g_steal_pointer(&player->name);
+
+  lineup->n_players--;
+  g_assert(place < lineup->n_players);
+  player_clear(player);
+  *player = lineup->players[lineup->n_players];
+  g_free(player->name);
+  player->name = name;
+  oxo_lineup_name_bot(lineup, player);
+}
+
+/* Only a match insists that an engine's file stays as it was. */
+void oxo_lineup_name_bot(const OxoLineup *lineup, OxoPlayer *player)
+{
+  g_autoptr(OxoBot) unnamed = g_steal_pointer(&player->bot);
+  OxoBot model;
+
+  if (unnamed == NULL || player->error != NULL)
+    return;
+  model = *unnamed;
+  model.name = player->name;
+  if (lineup->purpose != OXO_FOR_MATCH)
+    model.stamp = NULL;
+  player->bot = oxo_bot_new(&model, NULL);
 }
 
 bool oxo_lineup_check(const OxoLineup *lineup, GError **error)

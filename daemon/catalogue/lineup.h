@@ -33,5 +33,11 @@ bool oxo_lineup_has_bots(const OxoLineup *lineup);
 typedef void (*OxoLineupFunc)(OxoLineup *lineup, void *data);
 void oxo_lineup_resolve(OxoLineup *lineup, OxoCatalogue *catalogue, OxoLineupFunc done, void *data);
 
+/* Gives a player's bot the player's name. If the player has an error, it drops the bot. */
+void oxo_lineup_name_bot(const OxoLineup *lineup, OxoPlayer *player);
+
+/* Puts the last player in the place of another, whose name it takes. */
+void oxo_lineup_move_last(OxoLineup *lineup, unsigned place);
+
 /* Fails with the first player's error, if there is one. */
 bool oxo_lineup_check(const OxoLineup *lineup, GError **error);

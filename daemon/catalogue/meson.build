@@ -2,6 +2,8 @@ sources = files(
   'best.c',
   'catalogue.c',
   'data-files.c',
+  'entrant-copies.c',
+  'entrant-files.c',
   'game-files.c',
   'inspections.c',
   'lineup-resolve.c',

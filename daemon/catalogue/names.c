@@ -188,6 +188,35 @@ void oxo_names_tell_apart(OxoPlayer *players, unsigned n_players)
   }
 }
 
+/* Whether two players would have had one name, before they were told apart. */
+static bool are_namesakes(const OxoPlayer *earlier, const OxoPlayer *newcomer)
+{
+  size_t length = strlen(newcomer->name);
+
+  if (strncmp(earlier->name, newcomer->name, length) != 0)
+    return false;
+  return earlier->name[length] == '\0' || earlier->name[length] == '#' ||
+         g_str_has_prefix(earlier->name + length, ",@");
+}
+
+void oxo_names_tell_last_apart(OxoPlayer *players, unsigned n_players)
+{
+  g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GPtrArray) group = g_ptr_array_new();
+  OxoPlayer *last = &players[n_players - 1];
+  g_autofree char *name = NULL;
+
+  g_ptr_array_add(group, last->spec);
+  for (const OxoPlayer *earlier = players; earlier < last; earlier++) {
+    g_hash_table_add(taken, earlier->name);
+    if (are_namesakes(earlier, last))
+      g_ptr_array_add(group, earlier->spec);
+  }
+  name = name_in_group(last, group);
+  g_free(last->name);
+  last->name = oxo_names_find_free(name, taken);
+}
+
 char *oxo_names_make_public(const char *name)
 {
   g_autofree char *stem = NULL, *mark = NULL;

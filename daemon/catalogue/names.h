@@ -10,6 +10,9 @@
 /* Each player must have a name, which may be replaced. */
 void oxo_names_tell_apart(OxoPlayer *players, unsigned n_players);
 
+/* The same for the last alone. The others have entered earlier, and keep their names. */
+void oxo_names_tell_last_apart(OxoPlayer *players, unsigned n_players);
+
 /* The name; or if that is in the set `taken`, the first of NAME#2, NAME#3… that is not. */
 char *oxo_names_find_free(const char *name, GHashTable *taken);
 

@@ -9,10 +9,11 @@ typedef struct {
   /* To have the players of a stored game or match again, set these before resolving. */
   char *name;
   char *hash; /* of its file; with `bundled`, it asks for the very same bot */
+  char *copy; /* in a league: the name of its copy (entrant-copies.h), or "" */
   bool bundled;
   bool excluded; /* the match goes on without it, so it is not looked for */
 
-  /* Resolving sets these, and also `name`, `hash` and `bundled`. */
+  /* Resolving sets these, and also `name`, `hash`, `copy` and `bundled`. */
   char *spec_text; /* what gives this bot again; NULL for a person */
   OxoBot *bot;     /* NULL for a person, or with `error` */
   char *files;     /* for a match: its data files, as in data-files.h; or NULL */

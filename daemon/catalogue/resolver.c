@@ -7,7 +7,8 @@
 /* An engine is a program, and a folder and variables are a whole process's. */
 static bool needs_own_process(const OxoSpec *spec)
 {
-  return spec->kind == OXO_PLAYER_ENGINE || spec->dir != NULL || spec->variables->len > 0;
+  return spec->kind == OXO_PLAYER_ENGINE || spec->dir != NULL || spec->data != NULL ||
+         spec->variables->len > 0;
 }
 
 static OxoIsolation choose_isolation(const OxoOptions *options, const OxoSpec *spec, bool bundled)
@@ -16,6 +17,8 @@ static OxoIsolation choose_isolation(const OxoOptions *options, const OxoSpec *s
 
   if (oxo_options_has(options, "isolation"))
     isolation = options->isolation;
+  if (spec->has_isolation)
+    isolation = spec->isolation;
   return needs_own_process(spec) || options->restart ? MAX(isolation, OXO_ISOLATION_PROCESS)
                                                      : isolation;
 }

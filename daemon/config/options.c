@@ -22,7 +22,6 @@
 const char *const oxo_match_formats[] = {"round-robin", "gauntlet", "swiss",
                                          "knockout",    "league",   NULL};
 const char *const oxo_sprt_models[] = {"normalized", "logistic", NULL};
-static const char *const isolations[] = {"shared", "process", "sandbox", NULL};
 
 /* A row has the name, the type and the member, and then any bounds, and where it applies. */
 static const OxoKey keys[] = {
@@ -33,7 +32,7 @@ static const OxoKey keys[] = {
      .scope = PLAY},
     {"margin", OXO_KEY_COUNT, AT(control.margin), .max = OXO_MAX_TIME, .unit = "ms"},
     {"start-time", OXO_KEY_COUNT, AT(start_time), .max = OXO_MAX_TIME, .unit = "ms"},
-    {"isolation", OXO_KEY_CHOICE, AT(isolation), .choices = isolations},
+    {"isolation", OXO_KEY_CHOICE, AT(isolation), .choices = oxo_isolations},
     {"memory", OXO_KEY_COUNT, AT(memory), .max = OXO_MAX_MEMORY, .unit = "MiB"},
     {"seed", OXO_KEY_COUNT, AT(seed), .max = G_MAXUINT64},
     {"rated", OXO_KEY_FLAG, AT(rated), .scope = PLAY},

@@ -16,13 +16,6 @@
 #define OXO_DEFAULT_START_TIME 10000
 #define OXO_DEFAULT_MEMORY 1024 /* MiB */
 
-/* How far a bot is kept from its runner. Each is stricter than the one before. */
-typedef enum {
-  OXO_ISOLATION_SHARED,
-  OXO_ISOLATION_PROCESS,
-  OXO_ISOLATION_SANDBOX,
-} OxoIsolation;
-
 typedef enum {
   OXO_FOR_GAME = 1 << 0,
   OXO_FOR_MATCH = 1 << 1,

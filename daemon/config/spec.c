@@ -5,6 +5,8 @@
 
 #define MAX_SPEC 8192
 
+const char *const oxo_isolations[] = {"shared", "process", "sandbox", NULL};
+
 static const char *const prefixes[] = {[OXO_PLAYER_BOT] = "bot:", [OXO_PLAYER_ENGINE] = "engine:"};
 
 static const struct {
@@ -65,6 +67,16 @@ static bool set_protocol(OxoSpec *spec, const char *value, GError **error)
   return true;
 }
 
+static bool set_isolation(OxoSpec *spec, const char *value, GError **error)
+{
+  spec->has_isolation = true;
+  for (spec->isolation = 0; oxo_isolations[spec->isolation] != NULL; spec->isolation++)
+    if (g_ascii_strcasecmp(value, oxo_isolations[spec->isolation]) == 0)
+      return true;
+  return OXO_THROW(error, INVALID_ARGS, "@isolation must be shared, process or sandbox, not '%s'",
+                   OXO_EXCERPT(value));
+}
+
 static bool add_variable(OxoSpec *spec, const char *value, GError **error)
 {
   size_t length = strspn(value, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
@@ -95,6 +107,10 @@ static bool set_host_key(OxoSpec *spec, const char *key, const char *value, GErr
     return add_variable(spec, value, error);
   if (g_str_equal(key, "@dir"))
     return set_path(key, value, &spec->dir, error);
+  if (g_str_equal(key, "@data"))
+    return set_path(key, value, &spec->data, error);
+  if (g_str_equal(key, "@isolation"))
+    return set_isolation(spec, value, error);
   if (engine && g_str_equal(key, "@transcript"))
     return set_path(key, value, &spec->transcript, error);
   if (engine && g_str_equal(key, "@oxo"))
@@ -104,8 +120,8 @@ static bool set_host_key(OxoSpec *spec, const char *key, const char *value, GErr
   return OXO_THROW(
       error, INVALID_ARGS,
       "Unknown key '%s': the host's keys are @name, @move-time, @game-time, @increment, "
-      "@memory, @nodes, @threads, @dir and @env, and for an engine @arg, @oxo, @protocol and "
-      "@transcript",
+      "@memory, @nodes, @threads, @isolation, @dir, @data and @env, and for an engine @arg, @oxo, "
+      "@protocol and @transcript",
       OXO_EXCERPT(key));
 }
 
@@ -253,6 +269,6 @@ bool oxo_spec_needs_trust(const OxoSpec *spec)
   for (unsigned i = 0; spec->kind == OXO_PLAYER_ENGINE && i < spec->options->len; i++)
     if (g_ascii_strncasecmp(spec->options->pdata[i], "folder=", strlen("folder=")) == 0)
       return true;
-  return oxo_spec_has_path(spec) || spec->dir != NULL || spec->transcript != NULL ||
-         spec->args->len > 0 || spec->variables->len > 0;
+  return oxo_spec_has_path(spec) || spec->dir != NULL || spec->data != NULL ||
+         spec->transcript != NULL || spec->args->len > 0 || spec->variables->len > 0;
 }

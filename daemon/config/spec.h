@@ -28,6 +28,15 @@ typedef enum {
   OXO_PROTOCOL_CODINGAME,
 } OxoProtocol;
 
+/* How far a bot is kept from its runner. Each is stricter than the one before. */
+typedef enum {
+  OXO_ISOLATION_SHARED,
+  OXO_ISOLATION_PROCESS,
+  OXO_ISOLATION_SANDBOX,
+} OxoIsolation;
+
+extern const char *const oxo_isolations[]; /* their names; NULL follows the last */
+
 /* The numeric keys that start with '@'. */
 typedef enum {
   OXO_LIMIT_MOVE_TIME,
@@ -50,12 +59,14 @@ typedef struct {
 
   uint64_t limits[OXO_N_LIMITS]; /* or OXO_UNSET */
   const char *alias;             /* @name; these are NULL if not given */
-  const char *dir;
+  const char *dir, *data;
   const char *transcript;
   GPtrArray *args;
   GPtrArray *variables; /* @env, each as "NAME=VALUE" */
   OxoProtocol protocol;
   bool oxo;
+  bool has_isolation;
+  OxoIsolation isolation;
 } OxoSpec;
 
 OxoSpec *oxo_spec_parse(const char *text, GError **error);

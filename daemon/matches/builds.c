@@ -1,17 +1,18 @@
 #include "matches/builds.h"
 
 #include "catalogue/data-files.h"
+#include "catalogue/entrant-files.h"
 
 #define ADD_FACT(facts, ...) g_ptr_array_add(facts, g_strdup_printf(__VA_ARGS__))
 
 /* A file that is named by its path is known by its digest, among the data files. */
 static char *without_folders(const char *word)
 {
-  const char *first = strchr(word, '/'), *last = strrchr(word, '/');
+  const char *path = oxo_entrant_files_path_in(word);
 
-  if (first == NULL || (first != word && first[-1] != '='))
+  if (path == NULL)
     return g_strdup(word);
-  return g_strdup_printf("%.*s%s", (int) (first - word), word, last);
+  return g_strdup_printf("%.*s%s", (int) (path - word), word, strrchr(path, '/'));
 }
 
 static void add_words(GPtrArray *facts, const char *kind, const GPtrArray *words, bool in_order)

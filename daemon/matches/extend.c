@@ -187,7 +187,7 @@ static void on_resolved(OxoLineup *lineup, void *data)
 static bool find_bots(Extension *extension, GError **error)
 {
   OxoMatch *match = extension->match;
-  OxoLineup *lineup = oxo_match_same_lineup(match->row, extension->plan.options, error);
+  OxoLineup *lineup = oxo_match_same_lineup(match->row, extension->plan.options, NULL, error);
 
   if (lineup == NULL)
     return false;

@@ -27,6 +27,7 @@ OxoPlayerRow oxo_player_row_of(const OxoPlayer *player)
       .spec = g_strdup(player->spec_text),
       .hash = g_strdup(player->hash != NULL ? player->hash : ""),
       .excluded = g_strdup(player->error != NULL ? player->error->message : ""),
+      .copy = g_strdup(player->copy),
       .bundled = player->bundled,
   };
 }

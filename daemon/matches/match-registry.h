@@ -9,6 +9,7 @@ typedef struct {
   void (*removed)(uint64_t id, void *data);
   void (*changed)(OxoMatch *match, void *data);    /* its state */
   void (*progressed)(OxoMatch *match, void *data); /* games are committed */
+  void (*amended)(OxoMatch *match, void *data);    /* a player has entered or retired */
   void (*warned)(OxoMatch *match, void *data);     /* its warnings have grown */
   /* The results after `sequence`, up to the store's last, are this match's and are to be
    * announced. No more games start until oxo_match_announced(). */

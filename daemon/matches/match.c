@@ -6,13 +6,15 @@
  *     → failed     if before any game a bot cannot start and may not be left out, or too few can;
  *     → paused     if a bot cannot start later or through no fault of its own, or the store fails.
  *   running    Its dispatcher has runners play, and its ledger commits the games.
- *     → finished   when the last game is committed and no more are planned, or at an SPRT's
- * verdict; → paused     if a commit fails, or the dispatcher gives up. paused     It has no
- * runners. A merge begins here, and stays while its games are counted. → starting   by Resume, once
- * its bots are found again (resume.c); → finished   when the last game that was handed in is
- * counted (merge.c). finished   It has played all its games, or its SPRT has a verdict. → starting
- * by Extend, once its bots are found again (extend.c). cancelled, failed   It can only be read or
- * deleted.
+ *     → finished   when no game is left to play, or the SPRT has its verdict;
+ *     → starting   when a player enters or retires (amend.c);
+ *     → paused     if a commit fails, or the dispatcher gives up.
+ *   paused     It has no runners. A merge begins here, and stays while its games are counted.
+ *     → starting   by Resume, once its bots are found again (resume.c);
+ *     → finished   when the last game that was handed in is counted (merge.c).
+ *   finished   It has played all its games, or its SPRT has a verdict.
+ *     → starting   by Extend or AddPlayer, once its bots are found again (extend.c, amend.c).
+ *   cancelled, failed   It can only be read or deleted.
  *
  * Besides those, Pause pauses a match that is under way, as does a restart of the daemon. Cancel
  * cancels any that is not final. The transitions out of starting and running are in play.c.
@@ -139,6 +141,46 @@ bool oxo_match_lengthen(OxoMatch *match, uint64_t total, const char *options, GE
   *match->row = next;
   match->revision++;
   act_on_new_state(match, true);
+  return true;
+}
+
+static void put_player(OxoMatchRow *row, unsigned place, OxoPlayerRow player)
+{
+  if (place < row->n_players) {
+    oxo_player_row_clear(&row->players[place]);
+  } else {
+    row->n_players++;
+    row->players = g_renew(OxoPlayerRow, row->players, row->n_players);
+  }
+  row->players[place] = player;
+}
+
+bool oxo_match_amend(OxoMatch *match, const OxoMatchRow *next, unsigned place, const char *files,
+                     GError **error)
+{
+  const OxoMatchObserver *observer = &match->matches->observer;
+  OxoMatchRow *row = match->row;
+  OxoLineup *lineup;
+
+  if (!oxo_store_amend_match(match->matches->store, next, place, files, error))
+    return false;
+
+  lineup = g_steal_pointer(&match->lineup);
+  oxo_match_stop(match);
+  match->lineup = lineup;
+  match->revision++;
+  put_player(row, place, next->players[place]);
+  row->state = next->state;
+  row->total = next->total;
+  row->ending = next->ending;
+  row->ended = next->ended;
+  row->by_name = next->by_name;
+  row->amended = true;
+  row->atomic = false;
+
+  observer->amended(match, observer->data);
+  if (row->state != OXO_MATCH_FINISHED) /* whose end has been told already */
+    act_on_new_state(match, true);
   return true;
 }
 

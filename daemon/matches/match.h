@@ -52,5 +52,10 @@ bool oxo_match_resume(OxoMatch *match, char **environment, OxoMatchDoneFunc done
 void oxo_match_extend(OxoMatch *match, uint64_t games, char **environment, OxoMatchDoneFunc done,
                       void *data);
 
+/* A match that has finished starts again for a newcomer, and one that is paused stays so. */
+void oxo_match_add_player(OxoMatch *match, const char *spec, char **environment,
+                          OxoMatchDoneFunc done, void *data);
+void oxo_match_retire_player(OxoMatch *match, const char *name, OxoMatchDoneFunc done, void *data);
+
 /* Lets it go on after its observer has announced some games. */
 void oxo_match_announced(OxoMatch *match);

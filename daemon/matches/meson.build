@@ -1,4 +1,5 @@
 sources = files(
+  'amend.c',
   'builds.c',
   'core-shares.c',
   'dispatcher.c',

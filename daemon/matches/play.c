@@ -241,7 +241,7 @@ void oxo_match_start(OxoMatch *match, OxoLineup *lineup)
   g_assert(match->lineup == NULL);
   g_assert(lineup->n_players == match->row->n_players);
   match->lineup = lineup;
-  match->preflight = oxo_preflight_new(lineup, on_preflight_done, match);
+  match->preflight = oxo_preflight_new(lineup, 0, on_preflight_done, match);
   oxo_match_hold(match);
 }
 

@@ -62,7 +62,7 @@ static void start_probe(OxoPreflight *preflight, unsigned place)
   Probe *probe = &preflight->probes[place];
   char rules[OXO_RULES_NAME_SIZE];
 
-  if (player->bot == NULL) /* it is excluded, or has its error already */
+  if (player->bot == NULL || player->error != NULL) /* it is left out, or has failed already */
     return;
   *probe = (Probe){.preflight = preflight, .player = player};
   probe->link = oxo_link_open(on_frame, probe, &player->error);
@@ -89,12 +89,16 @@ static gboolean on_pump(void *data)
   return G_SOURCE_REMOVE;
 }
 
-OxoPreflight *oxo_preflight_new(OxoLineup *lineup, OxoPreflightFunc done, void *data)
+OxoPreflight *oxo_preflight_new(OxoLineup *lineup, unsigned first, OxoPreflightFunc done,
+                                void *data)
 {
   OxoPreflight *preflight = g_new(OxoPreflight, 1);
 
-  *preflight = (OxoPreflight){
-      .lineup = lineup, .done = done, .data = data, .probes = g_new0(Probe, lineup->n_players)};
+  *preflight = (OxoPreflight){.lineup = lineup,
+                              .done = done,
+                              .data = data,
+                              .next = first,
+                              .probes = g_new0(Probe, lineup->n_players)};
   schedule_pump(preflight);
   return preflight;
 }

@@ -9,6 +9,7 @@ typedef struct OxoPreflight OxoPreflight;
  * It comes from the main loop, and may free the preflight. */
 typedef void (*OxoPreflightFunc)(void *data);
 
-/* It borrows the lineup. */
-OxoPreflight *oxo_preflight_new(OxoLineup *lineup, OxoPreflightFunc done, void *data);
+/* It borrows the lineup, and tries its players from the place `first` on. */
+OxoPreflight *oxo_preflight_new(OxoLineup *lineup, unsigned first, OxoPreflightFunc done,
+                                void *data);
 void oxo_preflight_free(OxoPreflight *preflight);

@@ -1,5 +1,5 @@
 /* What the files that change a match share. Each calls only those before it in this list:
- * match.c, play.c, match-registry.c, merge.c, resume.c, extend.c. */
+ * match.c, play.c, match-registry.c, merge.c, resume.c, extend.c, amend.c. */
 #pragma once
 
 #include "matches/match-registry.h"
@@ -34,6 +34,12 @@ bool oxo_match_enter(OxoMatch *match, OxoMatchState state, const char *cause, GE
 /* Saves a larger total and the options that give it, and tells the observer; or fails, and changes
  * nothing. A match that has finished is then `starting`. */
 bool oxo_match_lengthen(OxoMatch *match, uint64_t total, const char *options, GError **error);
+
+/* Saves `next`, in which the player at `place` is new or has changed, and takes that player; or
+ * fails, and changes nothing. `files` is that player's note of data files. If `next` is `starting`,
+ * the match is left with its lineup, if any, and nothing else, and must be started. */
+bool oxo_match_amend(OxoMatch *match, const OxoMatchRow *next, unsigned place, const char *files,
+                     GError **error);
 
 /* Changes state because of what happened, not because of a call. If that cannot be saved, the match
  * is paused. */
@@ -73,8 +79,10 @@ OxoMatch *oxo_match_registry_add(OxoMatchRegistry *matches, OxoMatchRow *row,
 
 /* resume.c */
 
-/* A lineup that resolves to the very bots that the match had. */
-OxoLineup *oxo_match_same_lineup(const OxoMatchRow *row, OxoOptions *options, GError **error);
+/* A lineup that resolves to the very bots that the match had, and then to `newcomer` unless that is
+ * NULL. */
+OxoLineup *oxo_match_same_lineup(const OxoMatchRow *row, OxoOptions *options, const char *newcomer,
+                                 GError **error);
 
 /* `before` is its bots' data files, as they were when it was made. */
 void oxo_match_warn_of_changed_files(OxoMatch *match, const OxoLineup *lineup, const char *before);

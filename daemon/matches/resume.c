@@ -104,19 +104,22 @@ static void on_resolved(OxoLineup *lineup, void *data)
   conclude(resuming, error);
 }
 
-OxoLineup *oxo_match_same_lineup(const OxoMatchRow *row, OxoOptions *options, GError **error)
+OxoLineup *oxo_match_same_lineup(const OxoMatchRow *row, OxoOptions *options, const char *newcomer,
+                                 GError **error)
 {
-  g_autofree const char **specs = g_new0(const char *, row->n_players + 1);
+  g_autofree const char **specs = g_new0(const char *, row->n_players + 2);
   OxoLineup *lineup;
 
   for (unsigned i = 0; i < row->n_players; i++)
     specs[i] = row->players[i].spec;
+  specs[row->n_players] = newcomer;
   lineup = oxo_lineup_new(specs, &row->rules, options, OXO_FOR_MATCH, error);
   if (lineup == NULL)
     return NULL;
   for (unsigned i = 0; i < row->n_players; i++) {
     lineup->players[i].name = g_strdup(row->players[i].name);
     lineup->players[i].hash = g_strdup(row->players[i].hash);
+    lineup->players[i].copy = g_strdup(row->players[i].copy != NULL ? row->players[i].copy : "");
     lineup->players[i].bundled = row->players[i].bundled;
     lineup->players[i].excluded = !oxo_match_row_is_active(row, i);
   }
@@ -149,7 +152,7 @@ static void on_loaded(void *data, const GError *failure)
     conclude(resuming, failure);
     return;
   }
-  lineup = oxo_match_same_lineup(match->row, resuming->options, &error);
+  lineup = oxo_match_same_lineup(match->row, resuming->options, NULL, &error);
   if (lineup == NULL) {
     conclude(resuming, error);
     return;

@@ -37,6 +37,7 @@ static const Field fields[] = {
     FIELD(stamp, TEXT),
     FIELD(game, TEXT),
     FIELD(dir, TEXT),
+    FIELD(data, TEXT),
     FIELD(transcript, TEXT),
     FIELD(options, TEXTS),
     FIELD(args, TEXTS),
@@ -123,6 +124,7 @@ static void lay_spec_over(OxoBot *bot, const OxoSpec *spec)
   bot->nodes = oxo_spec_limit(spec, OXO_LIMIT_NODES, bot->nodes);
   bot->threads = (uint32_t) oxo_spec_limit(spec, OXO_LIMIT_THREADS, bot->threads);
   bot->dir = spec->dir;
+  bot->data = spec->data;
   bot->transcript = spec->transcript;
   bot->protocol = spec->protocol;
   bot->oxo = spec->oxo;

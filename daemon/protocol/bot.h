@@ -9,6 +9,8 @@
 
 #include "config/options.h"
 
+#define OXO_DATA_VARIABLE "OXO_DATA" /* tells a bot where its @data folder is */
+
 typedef struct {
   OxoPlayerKind kind;
   OxoIsolation isolation;
@@ -16,7 +18,7 @@ typedef struct {
   const char *path;
   const char *stamp; /* an engine's file must still have this oxo_file_stamp(), if any */
   const char *game;  /* the file of the game plugin whose rules it is to play, if any */
-  const char *dir, *transcript;
+  const char *dir, *data, *transcript;
   const char **options; /* "key=value" */
   const char **args;
   const char **variables;   /* @env */

@@ -114,6 +114,16 @@ static const OxoMatchRow *find_match(BatchCursor *self, uint64_t id, GError **er
   return match;
 }
 
+/* For when a player has entered the match in hand since it was read. */
+static bool read_match_again(BatchCursor *self, GError **error)
+{
+  uint64_t id = self->match->id;
+
+  g_hash_table_remove(self->matches, &id);
+  self->match = find_match(self, id, error);
+  return self->match != NULL;
+}
+
 static void copy_batch(BatchCursor *self, OxoSql *sql)
 {
   const void *games = sqlite3_column_blob(sql, GAMES);
@@ -192,7 +202,7 @@ static bool unpack_wanted(BatchCursor *self, OxoPacked *game)
   for (; self->unpacked <= self->wanted; self->unpacked++)
     if (!oxo_unpacker_next(&self->unpacker, game))
       return false;
-  return is_sound(game, self->match);
+  return true;
 }
 
 static void fill_row(BatchCursor *self, const OxoPacked *game)
@@ -235,6 +245,7 @@ static OxoStep next(OxoCursor *cursor, GError **error)
 {
   BatchCursor *self = (BatchCursor *) cursor;
   OxoPacked game = {0};
+  bool is_read;
 
   while (self->wanted < 0 || self->wanted >= self->count) {
     OxoStep step = next_batch(self, error);
@@ -242,7 +253,10 @@ static OxoStep next(OxoCursor *cursor, GError **error)
     if (step != OXO_STEP_ROW)
       return step;
   }
-  if (!unpack_wanted(self, &game)) {
+  is_read = unpack_wanted(self, &game);
+  if (is_read && MAX(game.x, game.o) >= self->match->n_players && !read_match_again(self, error))
+    return OXO_STEP_FAILED;
+  if (!is_read || !is_sound(&game, self->match)) {
     oxo_sql_damaged(self->store, "game", self->id + (uint64_t) self->wanted, error);
     return OXO_STEP_FAILED;
   }

@@ -36,6 +36,18 @@ static OxoMatchState state_named(const char *name)
   return OXO_MATCH_FAILED;
 }
 
+OxoPlayerRow oxo_player_row_copy(const OxoPlayerRow *player)
+{
+  OxoPlayerRow copy = *player;
+
+  copy.name = g_strdup(player->name);
+  copy.spec = g_strdup(player->spec);
+  copy.hash = g_strdup(player->hash);
+  copy.excluded = g_strdup(player->excluded);
+  copy.copy = g_strdup(player->copy);
+  return copy;
+}
+
 void oxo_player_row_clear(OxoPlayerRow *player)
 {
   g_free(player->name);

@@ -37,6 +37,7 @@ typedef struct {
   bool retired; /* it plays no more, and its games stay */
 } OxoPlayerRow;
 
+OxoPlayerRow oxo_player_row_copy(const OxoPlayerRow *player);
 void oxo_player_row_clear(OxoPlayerRow *player);
 
 typedef struct {

@@ -15,9 +15,9 @@
 
 #define N_INTRODUCTIONS 3
 #define REACH 12             /* how many ranks apart two players may be, to be considered */
-#define MIN_ENCOUNTERS 32    /* that a plan has room for; it also has one for each player */
+#define MIN_ENCOUNTERS 96    /* that a plan has room for; it also has one for each player */
 #define MIN_ALLOWANCE 16     /* games that a plan may give to any player */
-#define PAIR_FOR_EVERY 64    /* games that the less known of two players has had */
+#define PAIR_FOR_EVERY 192   /* games that the less known of two players has had */
 #define MAX_PAIRS 50         /* in an encounter whose length the league chooses */
 #define WORTHWHILE_SHARE 0.5 /* of the gain that the best encounter would have had */
 

@@ -195,7 +195,9 @@ void oxo_gomocup_info(GString *out, const OxoBot *bot, const OxoRules *rules)
   add_info(out, "thread_num", bot->threads);
   if (bot->nodes != 0)
     add_info(out, "max_node", bot->nodes);
-  if (bot->isolation == OXO_ISOLATION_SANDBOX)
+  if (bot->data[0] != '\0')
+    g_string_append_printf(out, "INFO folder %s\r\n", bot->data);
+  else if (bot->isolation == OXO_ISOLATION_SANDBOX)
     g_string_append(out, "INFO folder " OXO_SANDBOX_SCRATCH "\r\n");
   for (const char **option = bot->options; *option != NULL; option++) {
     int length = (int) strcspn(*option, "=");

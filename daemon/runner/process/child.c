@@ -58,6 +58,8 @@ OxoChild *oxo_child_spawn(const OxoBot *bot, GError **error)
   OxoLaunched launched;
   OxoChild *child;
 
+  if (!oxo_launch_make_data_folder(bot, error))
+    return NULL;
   if (!oxo_launch(bot, &launched, &cause)) {
     g_propagate_error(error, oxo_blame_spawn(cause));
     return NULL;

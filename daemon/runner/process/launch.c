@@ -1,5 +1,6 @@
 #include "runner/process/launch.h"
 
+#include "base/error.h"
 #include "base/process-tree.h"
 #include "protocol/frame.h"
 #include "runner/now.h"
@@ -42,6 +43,21 @@ bool oxo_launch_may_share(const char *path)
                                                     strlen(symbol)) == NULL);
 }
 
+bool oxo_launch_make_data_folder(const OxoBot *bot, GError **error)
+{
+  if (bot->data[0] == '\0')
+    return true;
+  if (g_mkdir_with_parents(bot->data, 0700) != 0 || access(bot->data, W_OK) != 0)
+    return OXO_THROW(error, FAILED, "its @data, %s, cannot be written: %s", bot->data,
+                     g_strerror(errno));
+  if (bot->isolation == OXO_ISOLATION_SANDBOX && oxo_sandbox_is_common_ground(bot->data))
+    return OXO_THROW(error, INVALID_ARGS,
+                     "its @data, %s, holds far more than one bot's files, and the sandbox would "
+                     "let it write there: give it a folder of its own",
+                     bot->data);
+  return true;
+}
+
 static char **add_variables(char **environment, const char *const *variables)
 {
   for (; *variables != NULL; variables++) {
@@ -62,6 +78,8 @@ static char **make_environment(const OxoBot *bot, const char *preload)
     return g_get_environ();
   environment =
       bot->environment[0] != NULL ? g_strdupv((char **) bot->environment) : g_get_environ();
+  if (bot->data[0] != '\0')
+    environment = g_environ_setenv(environment, OXO_DATA_VARIABLE, bot->data, TRUE);
   environment = add_variables(environment, bot->variables);
   environment = add_variables(environment, (const char *[]){mark, NULL});
   if (preload == NULL)

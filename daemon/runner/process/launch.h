@@ -11,6 +11,9 @@ char *oxo_launch_preload(const char *path);
 /* Whether a plugin can be loaded into a process that has others. */
 bool oxo_launch_may_share(const char *path);
 
+/* Makes the bot's @data folder, if it has one that is not there. */
+bool oxo_launch_make_data_folder(const OxoBot *bot, GError **error);
+
 /* A new process, and this one's ends of its pipes, none of which blocks. */
 typedef struct {
   pid_t pid;

@@ -69,8 +69,7 @@ static void add_system(GStrvBuilder *command, bool copy_runner)
     ADD(command, "--ro-bind", runner, OXO_SANDBOX_RUNNER);
 }
 
-/* A folder that holds far more than one engine is not that engine's own. */
-static bool is_common_ground(const char *folder)
+bool oxo_sandbox_is_common_ground(const char *folder)
 {
   g_autofree char *real = realpath(folder, NULL);
   g_autofree char *home = realpath(g_get_home_dir(), NULL);
@@ -84,18 +83,18 @@ static void add_engine(GStrvBuilder *command, const OxoBot *bot)
   g_autofree char *folder = g_path_get_dirname(bot->path);
   g_autofree char *real = realpath(bot->path, NULL);
   const char *dir = bot->dir[0] != '\0' ? bot->dir : folder;
-  bool own_folder = !is_common_ground(folder);
+  bool own_folder = !oxo_sandbox_is_common_ground(folder);
 
   if (own_folder)
     ADD(command, "--ro-bind", folder, folder);
-  if (dir != folder && !is_common_ground(dir))
+  if (dir != folder && !oxo_sandbox_is_common_ground(dir))
     ADD(command, "--ro-bind", dir, dir);
   /* A link in its folder may lead out of it. */
   if (real != NULL && !g_str_has_prefix(real, "/usr/") && own_folder)
     ADD(command, "--ro-bind", real, real);
   else if (!own_folder && !g_str_has_prefix(bot->path, "/bin/"))
     ADD(command, "--ro-bind", bot->path, bot->path);
-  ADD(command, "--chdir", is_common_ground(dir) ? OXO_SANDBOX_SCRATCH : dir);
+  ADD(command, "--chdir", oxo_sandbox_is_common_ground(dir) ? OXO_SANDBOX_SCRATCH : dir);
 }
 
 void oxo_sandbox_wrap(GStrvBuilder *command, const OxoBot *bot, const char *preload,
@@ -110,6 +109,8 @@ void oxo_sandbox_wrap(GStrvBuilder *command, const OxoBot *bot, const char *prel
     ADD(command, "--ro-bind", bot->path, OXO_SANDBOX_PLUGIN, "--chdir", OXO_SANDBOX_SCRATCH);
   if (bot->kind != OXO_PLAYER_ENGINE && bot->game[0] != '\0')
     ADD(command, "--ro-bind", bot->game, bot->game);
+  if (bot->data[0] != '\0')
+    ADD(command, "--bind", bot->data, bot->data, "--setenv", OXO_DATA_VARIABLE, bot->data);
   if (preload != NULL)
     ADD(command, "--setenv", "LD_PRELOAD", preload, "--setenv", "ASAN_OPTIONS",
         "detect_leaks=0:print_legend=0");

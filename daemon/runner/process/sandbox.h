@@ -22,6 +22,9 @@
 bool oxo_sandbox_runner_is_gone(void);
 int oxo_sandbox_open_runner(void);
 
+/* Whether a folder holds far more than one bot, as a home does, and so is not that bot's own. */
+bool oxo_sandbox_is_common_ground(const char *folder);
+
 /* Adds the words that go before a command to run it in this bot's sandbox. */
 void oxo_sandbox_wrap(GStrvBuilder *command, const OxoBot *bot, const char *preload,
                       bool copy_runner);

@@ -125,6 +125,10 @@ static OxoDriver *start(const OxoTool *tool, const OxoRules *rules, GError **err
   bot = make_bot(tool, game, wrapper);
   if (bot->dir[0] != '\0' && chdir(bot->dir) != 0)
     return OXO_THROW_NULL(error, BAD_BOT, "its @dir, %s: %s", bot->dir, g_strerror(errno));
+  if (!oxo_launch_make_data_folder(bot, error))
+    return NULL;
+  if (bot->data[0] != '\0')
+    g_setenv(OXO_DATA_VARIABLE, bot->data, TRUE);
   return oxo_shared_driver_new(bot, rules, error);
 }
 

@@ -99,6 +99,8 @@ static bool parse(OxoTool *tool, int argc, char **argv, GError **error)
   for (int i = 2; i < argc; i++)
     if (!parse_word(tool, argv[i], error))
       return false;
+  if (tool->spec->has_isolation && tool->spec->isolation == OXO_ISOLATION_SANDBOX)
+    tool->isolation = OXO_ISOLATION_SANDBOX;
   if (!oxo_spec_has_path(tool->spec))
     return OXO_THROW(error, INVALID_ARGS, NOT_BY_HAND);
   return true;
