@@ -173,6 +173,20 @@ bool follower_check_flags(const Ctl *ctl, GError **error)
   return fail_on_check_list(ctl, error);
 }
 
+char *follower_prepare(Ctl *ctl, Output *output, GError **error)
+{
+  g_autofree char *path = NULL;
+
+  if (!follower_check_flags(ctl, error))
+    return NULL;
+  path = manager_find_match(ctl, ctl->args[0], error);
+  if (path == NULL || !fail_on_check_match(ctl, path, error))
+    return NULL;
+  if (!shard_write_begin(ctl, output, error))
+    return NULL;
+  return g_steal_pointer(&path);
+}
+
 static Report *print_report(Ctl *ctl, const char *path, GError **error)
 {
   g_autoptr(Report) report = report_fetch(ctl, path, NULL, error);
@@ -216,4 +230,18 @@ bool follower_run(Ctl *ctl, const char *path, FollowerInterrupt interrupt, Outpu
   if (flags_has(ctl, "fail-on"))
     return FAIL(error, REFUSED, "Interrupted before the match had a result");
   return true;
+}
+
+bool follower_play_on(Ctl *ctl, const char *path, Output *output, GError **error)
+{
+  g_autoptr(GVariant) match = bus_get_properties(ctl, path, "Match", error);
+
+  if (match == NULL)
+    return false;
+  if (g_str_equal(dict_text(match, "State"), "paused") &&
+      !bus_call_void(ctl, path, "Match.Resume", NULL, error))
+    return false;
+  if (flags_has(ctl, "detach"))
+    return true;
+  return follower_run(ctl, path, FOLLOWER_PAUSES_MATCH, output, error);
 }

@@ -12,6 +12,13 @@ typedef enum {
 /* Checks --fail-on, and refuses --detach where oxoctl must stay. */
 bool follower_check_flags(const Ctl *ctl, GError **error);
 
+/* For a verb whose first argument is a match that it will follow: does that, checks --fail-on
+ * against the match, and begins `output`. Returns the match's path. */
+char *follower_prepare(Ctl *ctl, Output *output, GError **error);
+
+/* Resumes the match if it is paused. Then it follows it, unless --detach was given. */
+bool follower_play_on(Ctl *ctl, const char *path, Output *output, GError **error);
+
 /* Shows progress until the match stops, and then its report. Fails if it has stopped without
  * finishing. Else it writes any shard that `output` was begun for, and acts on --fail-on. `output`
  * may be NULL. */

@@ -173,23 +173,31 @@ bool manager_for_each(Ctl *ctl, const char *method, GVariant *filter, ManagerIte
   }
 }
 
+char **manager_list_entrants(Ctl *ctl, const char *path, GError **error)
+{
+  g_autoptr(GVariant) match = bus_get_properties(ctl, path, "Match", error);
+  char **players = NULL;
+
+  if (match != NULL)
+    g_variant_lookup(match, "Players", "^as", &players);
+  return players;
+}
+
 char *manager_find_entrant(Ctl *ctl, const char *path, const char *text, GError **error)
 {
   static const char *const prefixes[] = {"", BOT_PLUGIN_PREFIX, BOT_ENGINE_PREFIX};
-  g_autoptr(GVariant) match = bus_get_properties(ctl, path, "Match", error);
-  g_autofree const char **players = NULL;
+  g_auto(GStrv) players = manager_list_entrants(ctl, path, error);
   g_autofree char *all = NULL;
 
-  if (match == NULL)
+  if (players == NULL)
     return NULL;
-  g_variant_lookup(match, "Players", "^a&s", &players);
   for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++) {
     g_autofree char *name = g_strconcat(prefixes[i], text, NULL);
 
-    if (g_strv_contains(players, name))
+    if (g_strv_contains((const char *const *) players, name))
       return g_steal_pointer(&name);
   }
-  all = g_strjoinv("\n  ", (char **) players);
+  all = g_strjoinv("\n  ", players);
   return FAIL_NULL(error, REFUSED, "Match " U64 " has no player '%s'. It has:\n  %s",
                    object_path_id(path), text, all);
 }

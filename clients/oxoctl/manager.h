@@ -23,6 +23,9 @@ typedef bool (*ManagerItemFunc)(Ctl *ctl, GVariant *item, void *data, GError **e
 bool manager_for_each(Ctl *ctl, const char *method, GVariant *filter, ManagerItemFunc func,
                       void *data, GError **error);
 
+/* The names of a match's players. */
+char **manager_list_entrants(Ctl *ctl, const char *path, GError **error);
+
 /* The name that a match gives the player who was typed, perhaps without a prefix. */
 char *manager_find_entrant(Ctl *ctl, const char *path, const char *text, GError **error);
 

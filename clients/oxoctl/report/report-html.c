@@ -2,8 +2,10 @@
 
 #include "common/dict.h"
 #include "common/text.h"
+#include "oxoctl/report/report-bracket.h"
 #include "oxoctl/report/report-games.h"
 #include "oxoctl/report/report-plot.h"
+#include "oxoctl/report/report-rounds.h"
 #include "oxoctl/report/report-words.h"
 #include "oxoctl/resource.h"
 #include "oxoctl/ui/describe.h"
@@ -34,19 +36,25 @@ static void print_mean(FILE *out, GVariant *player, const char *key)
 
 static void print_standings(const Report *report, FILE *out)
 {
-  print_to(out, "<h2>Standings</h2>\n<div class='wide'><table>\n<tr><th>#<th "
-                "class='name'>Bot<th>Elo<th>±<th>Score %%"
-                "<th>Wins<th>Losses<th>Draws<th>Forfeits<th>ms a move<th>Depth\n");
+  bool is_swiss = report_has_format(report, "swiss");
+
+  print_to(out,
+           "<h2>Standings</h2>\n<div class='wide'><table>\n<tr><th>#<th class='name'>Bot%s<th>%s"
+           "<th>±<th>Score %%<th>Wins<th>Losses<th>Draws<th>Forfeits<th>ms a move<th>Depth\n",
+           is_swiss ? "<th>Points<th>Buchholz" : "", report_words_elo_heading(report->standings));
   EACH (player, report->standings) {
+    g_autofree char *name = report_words_name(player);
     g_autofree char *elo = report_words_elo(player);
     g_autofree char *bar = report_words_elo_error(player);
     g_autofree char *score = report_words_score(player);
 
-    print_markup(
-        out,
-        "<tr><td>%zu<td class='name'>%s<td>%s<td>%s<td>%s<td>" U64 "<td>" U64 "<td>" U64 "<td>" U64,
-        player_index + 1, dict_text(player, "name"), elo, bar, score, dict_count(player, "wins"),
-        dict_count(player, "losses"), dict_count(player, "draws"), dict_count(player, "forfeits"));
+    print_markup(out, "<tr><td>%zu<td class='name'>%s", player_index + 1, name);
+    if (is_swiss)
+      print_to(out, "<td>%.1f<td>%.1f", dict_figure(player, "points"),
+               dict_figure(player, "buchholz"));
+    print_markup(out, "<td>%s<td>%s<td>%s<td>" U64 "<td>" U64 "<td>" U64 "<td>" U64, elo, bar,
+                 score, dict_count(player, "wins"), dict_count(player, "losses"),
+                 dict_count(player, "draws"), dict_count(player, "forfeits"));
     print_mean(out, player, "mean-time");
     print_mean(out, player, "mean-depth");
     print_to(out, "\n");
@@ -210,10 +218,16 @@ static void print_results(const Report *report, FILE *out)
 
   print_standings(report, out);
   print_paragraph(out, report_words_legend(report));
+  if (report->rounds != NULL)
+    print_paragraph(out, report_words_outcome(report));
   print_paragraph(out, report_words_duel(report));
   print_paragraph(out, report_words_sprt(report));
   print_paragraph(out, report_words_endings(report));
   print_paragraph(out, report_words_first_mover(report));
+  if (report_has_format(report, "knockout"))
+    report_bracket_print_svg(report, out);
+  if (report->rounds != NULL)
+    report_rounds_print_html(report, out);
   report_plot_elo(report, out);
   if (report->sprt != NULL)
     report_plot_llr(report, out);

@@ -1,6 +1,7 @@
 #include "oxoctl/report/report-plot.h"
 
 #include "common/dict.h"
+#include "oxoctl/report/report-words.h"
 #include "oxoctl/ui/print.h"
 
 #include <math.h>
@@ -95,8 +96,7 @@ static void draw_ticks(FILE *out, const Axis *axis, bool is_horizontal, double s
 
 static void draw_elo(FILE *out, const Axis *axis, GVariant *player, double y)
 {
-  double elo = dict_figure(player, "elo");
-  double bar = dict_figure(player, "elo-error");
+  double bar, elo = report_words_strength(player, &bar);
   const char *name = dict_text(player, "name");
   g_autofree char *label = g_utf8_substring(name, 0, MIN(g_utf8_strlen(name, -1), MAX_NAME));
 
@@ -111,29 +111,72 @@ static void draw_elo(FILE *out, const Axis *axis, GVariant *player, double y)
              ELO_LEFT + LABEL_GAP, y + BASELINE);
 }
 
+/* The standings, in the order in which their players entered. */
+static GVariant *order_by_entry(const Report *report)
+{
+  g_autoptr(GVariant) names = g_variant_lookup_value(report->all, "players", NULL);
+  g_auto(GVariantBuilder) players = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aa{sv}"));
+
+  EACH (name, names) {
+    g_autoptr(GVariant) player =
+        dict_find_named(report->standings, g_variant_get_string(name, NULL));
+
+    if (player != NULL)
+      g_variant_builder_add_value(&players, player);
+  }
+  return g_variant_ref_sink(g_variant_builder_end(&players));
+}
+
+static double middle_of_row(size_t row)
+{
+  return ELO_ROW * ((double) row + 0.5);
+}
+
+static void draw_course(FILE *out, const Axis *axis, GVariant *players)
+{
+  print_to(out, "<polyline class='bound' points='");
+  EACH (player, players)
+    if (dict_has(player, "rating"))
+      print_to(out, " %.1f,%.1f", place(axis, dict_figure(player, "rating")),
+               middle_of_row(player_index));
+  print_to(out, "'/>\n");
+}
+
+static const char *title_elo(const Report *report)
+{
+  if (report_has_format(report, "league"))
+    return "Ratings in the order of entry";
+  return report_words_are_ratings(report->standings) ? "Ratings" : "Elo against its opponents";
+}
+
 void report_plot_elo(const Report *report, FILE *out)
 {
+  bool is_league = report_has_format(report, "league");
+  g_autoptr(GVariant) players =
+      is_league ? order_by_entry(report) : g_variant_ref(report->standings);
   double bottom = ELO_ROW * report->n_players;
   double low = 0, high = 0;
   Axis axis;
 
   /* fmin() and fmax() ignore the NaN of a figure that is missing. */
-  EACH (player, report->standings) {
-    double bar = fmax(dict_figure(player, "elo-error"), 0);
+  EACH (player, players) {
+    double bar, elo = report_words_strength(player, &bar);
 
-    low = fmin(low, dict_figure(player, "elo") - bar);
-    high = fmax(high, dict_figure(player, "elo") + bar);
+    low = fmin(low, elo - fmax(bar, 0));
+    high = fmax(high, elo + fmax(bar, 0));
   }
   axis = axis_new(low, high, ELO_LEFT, ELO_RIGHT);
 
   print_to(out,
-           "<h2>Elo against its opponents, with 95%% bars</h2>\n"
-           "<svg viewBox='0 0 %.0f %.0f' role='img' aria-label='Elo of each bot'>\n",
-           WIDTH, bottom + ELO_FOOT);
+           "<h2>%s, with 95%% bars</h2>\n<div class='wide'>"
+           "<svg class='plot' viewBox='0 0 %.0f %.0f' role='img' aria-label='Elo of each bot'>\n",
+           title_elo(report), WIDTH, bottom + ELO_FOOT);
   draw_ticks(out, &axis, true, 0, bottom);
-  EACH (player, report->standings)
-    draw_elo(out, &axis, player, ELO_ROW * ((double) player_index + 0.5));
-  print_to(out, "</svg>\n");
+  if (is_league)
+    draw_course(out, &axis, players);
+  EACH (player, players)
+    draw_elo(out, &axis, player, middle_of_row(player_index));
+  print_to(out, "</svg></div>\n");
 }
 
 static void draw_bound(FILE *out, const char *hypothesis, double y)

@@ -3,7 +3,7 @@
 
 #include "oxoctl/report/report.h"
 
-/* Each bot's Elo, with its error bar. */
+/* Each bot's rating or Elo, with its error bar. A league's are in the order of entry. */
 void report_plot_elo(const Report *report, FILE *out);
 
 /* How the log-likelihood ratio moved between its bounds. The report must have an SPRT. */

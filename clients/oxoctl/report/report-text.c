@@ -2,12 +2,15 @@
 
 #include "common/dict.h"
 #include "common/text.h"
+#include "oxoctl/report/report-bracket.h"
+#include "oxoctl/report/report-rounds.h"
 #include "oxoctl/report/report-words.h"
 #include "oxoctl/ui/print.h"
 #include "oxoctl/ui/table.h"
 
 #define MAX_GROUPS_OF_A_KIND 3
 #define LINE_WIDTH 100
+#define MAX_BRACKET 32
 #define MAX_CROSS 16 /* players; a wider table is no use in a terminal */
 
 /* Of the cross table. */
@@ -21,16 +24,24 @@ static const char *const count_keys[] = {"wins", "losses", "draws", "forfeits"};
 
 static void print_standings(const Report *report, FILE *out)
 {
-  g_autoptr(Table) table = table_new("rlrrrrrrr");
+  bool is_swiss = report_has_format(report, "swiss");
+  g_autoptr(Table) table = table_new(is_swiss ? "rlrrrrrrrrr" : "rlrrrrrrr");
 
-  table_heading(table, "#|Bot|Elo|±|Score|Wins|Losses|Draws|Forfeits");
+  table_heading(table, is_swiss ? "#|Bot|Points|Buchholz" : "#|Bot");
+  table_heading(table, report_words_elo_heading(report->standings));
+  table_heading(table, "±|Score|Wins|Losses|Draws|Forfeits");
   EACH (player, report->standings) {
+    g_autofree char *name = report_words_name(player);
     g_autofree char *elo = report_words_elo(player);
     g_autofree char *bar = report_words_elo_error(player);
     g_autofree char *score = report_words_score(player);
 
     table_cell(table, "%zu", player_index + 1);
-    table_cell(table, "%s", dict_text(player, "name"));
+    table_cell(table, "%s", name);
+    if (is_swiss) {
+      table_cell(table, "%.1f", dict_figure(player, "points"));
+      table_cell(table, "%.1f", dict_figure(player, "buchholz"));
+    }
     table_cell(table, "%s", elo);
     table_cell(table, "%s", bar);
     table_cell(table, "%s%s", score, dict_has(player, "score") ? "%" : "");
@@ -191,12 +202,17 @@ void report_text_print(const Report *report, FILE *out)
   print_standings(report, out);
   print_line(out, report_words_legend(report));
   print_to(out, "\n");
-  if (report->n_players <= MAX_CROSS)
+  if (report_has_format(report, "knockout") && report->n_players <= MAX_BRACKET)
+    report_bracket_print_text(report, out);
+  else if (report->rounds != NULL)
+    report_rounds_print_text(report, out);
+  else if (report->n_players <= MAX_CROSS)
     print_cross(report, out);
   else if (report->command != NULL)
     print_to(out, "For the cross table: %s report " U64 " --format html\n", report->command,
              dict_count(report->all, "id"));
   print_to(out, "\n");
+  print_line(out, report_words_outcome(report));
   print_line(out, report_words_duel(report));
   print_line(out, report_words_sprt(report));
   print_line(out, report_words_endings(report));

@@ -20,7 +20,37 @@ char *report_words_headline(const Report *report)
                          dict_count(all, "seed"));
 }
 
-char *report_words_legend(const Report *report)
+bool report_words_are_ratings(GVariant *standings)
+{
+  EACH (player, standings)
+    if (dict_has(player, "rating"))
+      return true;
+  return false;
+}
+
+const char *report_words_elo_heading(GVariant *standings)
+{
+  return report_words_are_ratings(standings) ? "Rating" : "Elo";
+}
+
+static char *explain_ratings(const Report *report)
+{
+  GString *text = g_string_new("Ratings are in Elo, around 0, and ± is 95% sure.");
+  bool has_groups = false;
+
+  EACH (player, report->standings)
+    has_groups = has_groups || dict_has(player, "group");
+  if (has_groups)
+    g_string_append(text,
+                    "\nNo games join some bots to others yet, so their ratings are not on one "
+                    "scale: `oxoctl ratings` shows the groups.");
+  if (report_has_format(report, "swiss"))
+    g_string_append(text, "\nA bye scores as if each game were won. Buchholz, the sum of the "
+                          "opponents' points, breaks ties.");
+  return g_string_free(text, FALSE);
+}
+
+static char *explain_elo(const Report *report)
 {
   GString *text = g_string_new(
       "Elo is each bot's lead over its opponents here, not its rating in `oxoctl scores`.");
@@ -41,6 +71,27 @@ char *report_words_legend(const Report *report)
         text,
         "\nThere is no ± where every pair scored the same, or too few were played to bound it.");
   return g_string_free(text, FALSE);
+}
+
+char *report_words_legend(const Report *report)
+{
+  return report_words_are_ratings(report->standings) ? explain_ratings(report)
+                                                     : explain_elo(report);
+}
+
+char *report_words_outcome(const Report *report)
+{
+  g_autoptr(GVariant) leader = NULL;
+
+  if (!g_str_equal(dict_text(report->all, "state"), "finished") || report->n_players == 0)
+    return NULL;
+  leader = g_variant_get_child_value(report->standings, 0);
+  if (report->rounds != NULL)
+    return g_strdup_printf("The winner is %s.", dict_text(leader, "name"));
+  if (report_has_format(report, "league") && report->command != NULL)
+    return g_strdup_printf("The league is at rest. To add a bot: %s enter " U64 " BOT",
+                           report->command, dict_count(report->all, "id"));
+  return NULL;
 }
 
 char *report_words_endings(const Report *report)
@@ -66,7 +117,7 @@ char *report_words_duel(const Report *report)
   g_autofree char *counts = NULL;
   GString *text;
 
-  if (g_variant_n_children(report->pairs) != 1)
+  if (g_variant_n_children(report->pairs) != 1 || (report->rounds != NULL && report->n_players > 2))
     return NULL;
   pair = g_variant_get_child_value(report->pairs, 0);
   penta = g_variant_lookup_value(pair, "penta", NULL);
@@ -113,14 +164,33 @@ char *report_words_figure(double figure, bool with_sign)
   return g_strdup_printf(with_sign ? "%+.1f" : "%.1f", figure);
 }
 
+double report_words_strength(GVariant *player, double *error)
+{
+  bool is_rated = dict_has(player, "rating");
+
+  *error = dict_figure(player, is_rated ? "rating-error" : "elo-error");
+  return dict_figure(player, is_rated ? "rating" : "elo");
+}
+
+char *report_words_name(GVariant *player)
+{
+  return g_strconcat(dict_text(player, "name"),
+                     dict_boolean(player, "retired", false) ? " (retired)" : "", NULL);
+}
+
 char *report_words_elo(GVariant *player)
 {
-  return report_words_figure(dict_figure(player, "elo"), true);
+  double error;
+
+  return report_words_figure(report_words_strength(player, &error), true);
 }
 
 char *report_words_elo_error(GVariant *player)
 {
-  return report_words_figure(dict_figure(player, "elo-error"), false);
+  double error;
+
+  report_words_strength(player, &error);
+  return report_words_figure(error, false);
 }
 
 char *report_words_score(GVariant *player)

@@ -6,13 +6,23 @@
 char *report_words_headline(const Report *report);
 char *report_words_legend(const Report *report);
 char *report_words_endings(const Report *report);
-char *report_words_duel(const Report *report); /* NULL unless there is just one pair */
-char *report_words_sprt(const Report *report); /* NULL if there is no such test */
+char *report_words_duel(const Report *report);    /* NULL unless there is just one pair */
+char *report_words_outcome(const Report *report); /* NULL unless it is an event that has ended */
+char *report_words_sprt(const Report *report);    /* NULL if there is no such test */
 
 /* To one decimal place; or "-" for NaN. */
 char *report_words_figure(double figure, bool with_sign);
 
-/* The figures of a player in the standings; or "-". The score is a percentage. */
+/* Whether standings have ratings, which are then shown in the place of Elo; and that heading. */
+bool report_words_are_ratings(GVariant *standings);
+const char *report_words_elo_heading(GVariant *standings);
+
+/* A player's rating or Elo, and its error; or NaN. */
+double report_words_strength(GVariant *player, double *error);
+
+/* For a player in the standings: its name, with a word if it has retired; and its figures, or "-".
+ * The score is a percentage. */
+char *report_words_name(GVariant *player);
 char *report_words_elo(GVariant *player);
 char *report_words_elo_error(GVariant *player);
 char *report_words_score(GVariant *player);

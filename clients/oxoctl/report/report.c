@@ -112,12 +112,18 @@ Report *report_fetch(Ctl *ctl, const char *path, const char *player, GError **er
   report->options = g_variant_lookup_value(all, "options", NULL);
   report->openings = g_variant_lookup_value(all, "openings", NULL);
   report->sprt = g_variant_lookup_value(all, "sprt", NULL);
+  report->rounds = g_variant_lookup_value(all, "rounds", NULL);
   report->n_players = (unsigned) g_variant_n_children(report->standings);
   report->player = g_strdup(player);
   report->command = player == NULL ? ctl_command_for_later(ctl) : NULL;
   report->n_forfeits = count_forfeits(report);
   index_pairs(report);
   return report;
+}
+
+bool report_has_format(const Report *report, const char *format)
+{
+  return g_str_equal(dict_text(report->all, "format"), format);
 }
 
 MatchGames report_match_games(const Report *report)
@@ -127,9 +133,9 @@ MatchGames report_match_games(const Report *report)
 
 void report_free(Report *report)
 {
-  GVariant *parts[] = {report->all,     report->standings, report->pairs,
-                       report->reasons, report->excluded,  report->warnings,
-                       report->options, report->openings,  report->sprt};
+  GVariant *parts[] = {report->all,      report->standings, report->pairs,   report->reasons,
+                       report->excluded, report->warnings,  report->options, report->openings,
+                       report->sprt,     report->rounds};
 
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
     g_clear_pointer(&parts[i], g_variant_unref);

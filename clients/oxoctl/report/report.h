@@ -6,7 +6,7 @@
 typedef struct {
   GVariant *all; /* as from Match.Report */
   GVariant *standings, *pairs, *reasons, *excluded, *warnings, *options, *openings; /* its parts */
-  GVariant *sprt;                                                                   /* or NULL */
+  GVariant *sprt, *rounds;                                                          /* or NULL */
   unsigned n_players;
   GVariant **cross;    /* for report_cross() */
   char *player;        /* whose feedback it is; or NULL */
@@ -29,6 +29,8 @@ extern const char *const report_forfeit_reasons[];
 Report *report_fetch(Ctl *ctl, const char *path, const char *player, GError **error);
 void report_free(Report *report);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
+
+bool report_has_format(const Report *report, const char *format);
 
 /* The games that it is about. */
 MatchGames report_match_games(const Report *report);

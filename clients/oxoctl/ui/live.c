@@ -108,7 +108,7 @@ static Panel draw_standings(GVariant *summary, int most_width, unsigned height)
   name_width = MIN(name_width, CLAMP(most_width - FIGURES_WIDTH, MIN_NAME_WIDTH, MAX_NAME_WIDTH));
   panel = panel_new(name_width + FIGURES_WIDTH);
 
-  add_standing(&panel, "Bot", "Elo", "±", "Score %");
+  add_standing(&panel, "Bot", report_words_elo_heading(standings), "±", "Score %");
   EACH (player, standings) {
     g_autofree char *elo = report_words_elo(player);
     g_autofree char *bar = report_words_elo_error(player);

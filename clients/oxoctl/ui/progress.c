@@ -2,6 +2,7 @@
 
 #include "common/dict.h"
 #include "common/text.h"
+#include "oxoctl/report/report-words.h"
 #include "oxoctl/ui/print.h"
 #include "oxoctl/ui/style.h"
 
@@ -85,10 +86,26 @@ static void append_counts(GString *line, const Progress *progress, uint64_t tota
 
 static void append_elo(GString *line, GVariant *player)
 {
-  if (dict_has(player, "elo"))
-    g_string_append_printf(line, "  Elo %+ld", lround(dict_figure(player, "elo")));
-  if (dict_has(player, "elo-error"))
-    g_string_append_printf(line, " ±%.0f", dict_figure(player, "elo-error"));
+  double error, elo = report_words_strength(player, &error);
+
+  if (!isnan(elo))
+    g_string_append_printf(line, "  Elo %+ld", lround(elo));
+  if (!isnan(error))
+    g_string_append_printf(line, " ±%.0f", error);
+}
+
+/* A league has no total, so this says how far it has to go. */
+static void append_precision(GString *line, GVariant *summary, GVariant *standings)
+{
+  g_autoptr(GVariant) options = g_variant_lookup_value(summary, "options", NULL);
+  double widest = NAN;
+
+  EACH (player, standings)
+    if (!dict_boolean(player, "retired", false))
+      widest = fmax(widest, dict_figure(player, "rating-error"));
+  if (dict_has(options, "precision") && !isnan(widest))
+    g_string_append_printf(line, "  widest ±%.0f of ±%g", widest,
+                           dict_figure(options, "precision"));
 }
 
 /* Of two bots it gives the first's results, and of more the leader's. */
@@ -109,6 +126,7 @@ static void append_results(GString *line, GVariant *summary)
   if (player == NULL)
     return;
 
+  append_precision(line, summary, standings);
   if (is_duel)
     g_string_append_printf(line, "  +" U64 " -" U64 " =" U64, dict_count(player, "wins"),
                            dict_count(player, "losses"), dict_count(player, "draws"));

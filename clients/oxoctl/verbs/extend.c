@@ -1,24 +1,10 @@
 #include "oxoctl/verbs/verbs.h"
 
-#include "common/dict.h"
 #include "oxoctl/bus.h"
-#include "oxoctl/fail-on.h"
 #include "oxoctl/fail.h"
 #include "oxoctl/flags.h"
 #include "oxoctl/follower.h"
-#include "oxoctl/manager.h"
 #include "oxoctl/shard-write.h"
-
-static bool resume_if_paused(Ctl *ctl, const char *path, GError **error)
-{
-  g_autoptr(GVariant) match = bus_get_properties(ctl, path, "Match", error);
-
-  if (match == NULL)
-    return false;
-  if (!g_str_equal(dict_text(match, "State"), "paused"))
-    return true;
-  return bus_call_void(ctl, path, "Match.Resume", NULL, error);
-}
 
 static bool run(Ctl *ctl, GError **error)
 {
@@ -28,21 +14,13 @@ static bool run(Ctl *ctl, GError **error)
 
   if (!g_ascii_string_to_unsigned(flags_get_or(ctl, "games", ""), 10, 0, G_MAXUINT64, &games, NULL))
     return FAIL(error, USAGE, "Give --games N: the new number in all, for each pairing");
-  if (!follower_check_flags(ctl, error))
-    return false;
-  path = manager_find_match(ctl, ctl->args[0], error);
-  if (path == NULL || !fail_on_check_match(ctl, path, error))
-    return false;
-  if (!shard_write_begin(ctl, &output, error))
+  path = follower_prepare(ctl, &output, error);
+  if (path == NULL)
     return false;
 
   if (!bus_call_void(ctl, path, "Match.Extend", g_variant_new("(t)", games), error))
     return false;
-  if (!resume_if_paused(ctl, path, error))
-    return false;
-  if (flags_has(ctl, "detach"))
-    return true;
-  return follower_run(ctl, path, FOLLOWER_PAUSES_MATCH, &output, error);
+  return follower_play_on(ctl, path, &output, error);
 }
 
 static const Flag flags[] = {

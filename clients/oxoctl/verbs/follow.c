@@ -1,8 +1,6 @@
 #include "oxoctl/verbs/verbs.h"
 
-#include "oxoctl/fail-on.h"
 #include "oxoctl/follower.h"
-#include "oxoctl/manager.h"
 #include "oxoctl/output.h"
 #include "oxoctl/shard-write.h"
 
@@ -11,12 +9,8 @@ static bool run(Ctl *ctl, GError **error)
   g_autofree char *path = NULL;
   g_auto(Output) output = {0};
 
-  if (!follower_check_flags(ctl, error))
-    return false;
-  path = manager_find_match(ctl, ctl->args[0], error);
-  if (path == NULL || !fail_on_check_match(ctl, path, error))
-    return false;
-  if (!shard_write_begin(ctl, &output, error))
+  path = follower_prepare(ctl, &output, error);
+  if (path == NULL)
     return false;
   return follower_run(ctl, path, FOLLOWER_LEAVES, &output, error);
 }

@@ -10,6 +10,7 @@
 #include "oxoctl/flags.h"
 #include "oxoctl/manager.h"
 #include "oxoctl/players.h"
+#include "oxoctl/plugin-check.h"
 #include "oxoctl/program.h"
 #include "oxoctl/resource.h"
 #include "oxoctl/ui/print.h"
@@ -17,15 +18,6 @@
 #include <glib/gstdio.h>
 
 #define MAX_NAME 64
-
-/* What `oxod-runner check` prints for each check: "ok", "note" or "FAIL", a name, a colon and text.
- * More lines of the text are indented. */
-#define VERDICT_PATTERN "^(ok|note|FAIL) +([^:\n]+): (.*(?:\n {6}.*)*)"
-enum {
-  GROUP_VERDICT = 1,
-  GROUP_NAME,
-  GROUP_TEXT
-};
 
 static bool check_name(const char *name, GError **error)
 {
@@ -102,50 +94,6 @@ static bool make_new(Ctl *ctl, const char *name, GError **error)
            name);
   if (game)
     print_to(stdout, "  oxoctl play --rules %s\n", name);
-  return true;
-}
-
-static void print_verdicts_as_json(const char *output)
-{
-  g_auto(GVariantBuilder) all = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aa{sv}"));
-  g_autofree char *valid = g_utf8_make_valid(output, -1);
-  g_autoptr(GRegex) verdict = g_regex_new(VERDICT_PATTERN, G_REGEX_MULTILINE, 0, NULL);
-  g_autoptr(GMatchInfo) match = NULL;
-
-  g_regex_match(verdict, valid, 0, &match);
-  while (g_match_info_matches(match)) {
-    g_auto(GStrv) groups = g_match_info_fetch_all(match);
-
-    g_variant_builder_add_parsed(&all, "{'check': <%s>, 'passed': <%b>, 'text': <%s>}",
-                                 groups[GROUP_NAME], !g_str_equal(groups[GROUP_VERDICT], "FAIL"),
-                                 groups[GROUP_TEXT]);
-    g_match_info_next(match, NULL);
-  }
-  print_json(stdout, g_variant_builder_end(&all));
-}
-
-static bool check(Ctl *ctl, const char *file, GError **error)
-{
-  g_autofree char *spec = players_trial_spec(ctl, file, error);
-  g_autofree char *runner = program_path("oxod-runner");
-  g_autofree char *rules =
-      flags_has(ctl, "rules") ? g_strconcat("rules=", flags_get(ctl, "rules"), NULL) : g_strdup("");
-  g_autofree char *seed = g_strconcat("seed=", flags_get_or(ctl, "seed", "1"), NULL);
-  const char *sandbox = flags_has(ctl, "sandbox") ? "sandbox" : NULL;
-  const char *argv[] = {runner, "check", spec, rules, seed, sandbox, NULL};
-  g_autofree char *output = NULL;
-  int status;
-
-  if (spec == NULL)
-    return false;
-  if (!program_run(argv, ctl->json ? &output : NULL, &status, error))
-    return false;
-  if (ctl->json)
-    print_verdicts_as_json(output);
-  if (status == EXIT_USAGE)
-    return FAIL_QUIETLY(error, USAGE);
-  if (status != 0)
-    return FAIL(error, REFUSED, "%s has not passed", file);
   return true;
 }
 
@@ -317,13 +265,14 @@ static bool run(Ctl *ctl, GError **error)
     bool (*run)(Ctl *ctl, const char *argument, GError **error);
   } actions[] = {
       {.name = "new", .run = make_new},
-      {.name = "check", .run = check},
       {.name = "install", .run = install},
       {.name = "remove", .run = remove_plugin},
   };
 
+  if (g_str_equal(ctl->args[0], "check"))
+    return plugin_check(ctl, ctl->args + 1, error);
   for (size_t i = 0; i < G_N_ELEMENTS(actions); i++)
-    if (g_str_equal(ctl->args[0], actions[i].name))
+    if (g_str_equal(ctl->args[0], actions[i].name) && ctl->n_args == 2)
       return actions[i].run(ctl, ctl->args[1], error);
   return FAIL(error, USAGE, "Usage: oxoctl plugin %s", ctl->verb->usage);
 }
@@ -338,11 +287,11 @@ static const Flag flags[] = {
 
 const Verb plugin_verb = {
     .name = "plugin",
-    .usage = "new NAME | check FILE | install FILE | remove NAME",
+    .usage = "new NAME | check FILE... | install FILE | remove NAME",
     .summary = "Write, check, install or remove a plugin",
     .run = run,
     .min_args = 2,
-    .max_args = 2,
+    .max_args = VERB_ANY_NUMBER,
     .args = ARG_FILE,
     .takes = TAKES_JSON | TAKES_RULES,
     .flags = flags,
