@@ -169,7 +169,8 @@
       - `match`, `number`: its match, and its place there from 1
       - `marks`: `X` or `O` for each move, as in `XOOXX`, unless the sides simply alternated
       - `turn`: as the property, while the game is in progress
-      - `opening`: how many moves were given, not chosen
+      - `opening`: how many moves were given, not chosen; or were set under an opening rule
+      - `opener`, `choices`: under such a rule, the name of who set the first stones; and `take-x` or `take-o`, perhaps after `add-two`. `x` and `o` are the sides that were taken. If a forfeit came before that, the opener is `x`
       - `tag`, `undos`, `hints`
       - `detail`: why a bot lost, with the tail of its stderr; or how a game plugin failed
       - `times` (au): each move's milliseconds, unless all were under 1

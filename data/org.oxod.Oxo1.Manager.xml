@@ -75,6 +75,7 @@
       - `affinity` (b): keep each game on its own cores (true)
       - `openings` (as): each is played from both sides; cells, or offsets from the centre
       - `random-plies`: up to 40 random moves near the centre after the opening, the same for both sides
+      - `opening-rule`: `swap2` or `swap1`, in place of those two. Each bot of a pair opens once
       - `sprt-elo0`, `sprt-elo1`: stop a match of two once one of these is the likelier
       - `sprt-alpha`, `sprt-beta`: that test's error rates (0.05)
       - `sprt-model`: `normalized` (the default) or `logistic`

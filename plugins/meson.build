@@ -23,7 +23,7 @@ plugin_parts = {
     [],
   ],
   'mcts': [files('bots/mcts/mcts.c', 'bots/mcts/playout.c', 'bots/mcts/tree.c'), [libm]],
-  'threat': [threat_core + files('bots/threat/threat.c'), [threads]],
+  'threat': [threat_core + files('bots/threat/swap.c', 'bots/threat/threat.c'), [libm, threads]],
   'scoreboard': [
     files(
       'listeners/scoreboard/book.c',

@@ -171,6 +171,7 @@ static bool check_engine_file(const OxoLineup *lineup, OxoPlayer *player, GError
 static bool has_opening(const OxoOptions *options)
 {
   return (options->openings != NULL && options->openings[0] != NULL) || options->random_plies > 0 ||
+         options->opening_rule != OXO_OPENING_NONE ||
          (options->moves != NULL && options->moves[0] != '\0');
 }
 

@@ -21,6 +21,7 @@
 
 const char *const oxo_match_formats[] = {"round-robin", "gauntlet", "swiss",
                                          "knockout",    "league",   NULL};
+const char *const oxo_opening_rules[] = {"none", "swap2", "swap1", NULL};
 const char *const oxo_sprt_models[] = {"normalized", "logistic", NULL};
 
 /* A row has the name, the type and the member, and then any bounds, and where it applies. */
@@ -75,6 +76,8 @@ static const OxoKey keys[] = {
      .scope = OXO_FOR_MATCH},
     {"rounds", OXO_KEY_COUNT, AT(rounds), .min = 1, .max = OXO_MAX_ROUNDS, .scope = OXO_FOR_MATCH},
     {"precision", OXO_KEY_FIGURE, AT(precision), .min = 1, .max = MAX_ELO, .scope = OXO_FOR_MATCH},
+    {"opening-rule", OXO_KEY_CHOICE, AT(opening_rule), .choices = oxo_opening_rules,
+     .scope = OXO_FOR_MATCH},
     {0},
 };
 

@@ -31,11 +31,18 @@ typedef enum {
 } OxoMatchFormat;
 
 typedef enum {
+  OXO_OPENING_NONE,
+  OXO_OPENING_SWAP2,
+  OXO_OPENING_SWAP1,
+} OxoOpeningRule;
+
+typedef enum {
   OXO_SPRT_NORMALIZED,
   OXO_SPRT_LOGISTIC,
 } OxoSprtModel;
 
 extern const char *const oxo_match_formats[];
+extern const char *const oxo_opening_rules[];
 extern const char *const oxo_sprt_models[];
 
 typedef struct {
@@ -64,6 +71,7 @@ typedef struct {
   OxoMatchFormat format;
   uint64_t rounds;  /* of a Swiss; 0 for as many as suit its players */
   double precision; /* of a league, in Elo */
+  OxoOpeningRule opening_rule;
   bool affinity, exclude_bad_bots, announce, restart;
   char **openings;     /* or NULL */
   char *shard;         /* or NULL */

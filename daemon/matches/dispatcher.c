@@ -131,6 +131,7 @@ static void send_job(Lane *lane, const Job *job, bool careful)
   OxoJob head = {.careful = careful,
                  .polite = g_get_monotonic_time() < dispatcher->polite_until,
                  .restart = options->restart,
+                 .opening_rule = options->opening_rule,
                  .match = dispatcher->match->id,
                  .first = job->next,
                  .adjudication = options->adjudication};

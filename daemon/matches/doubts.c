@@ -11,6 +11,8 @@ static const char *remedy_for_repeats(const OxoOptions *options)
 {
   bool has_openings = options->openings != NULL && options->openings[0] != NULL;
 
+  if (options->opening_rule != OXO_OPENING_NONE)
+    return "these bots set the same stones again and again, so give openings in place of the rule";
   if (options->random_plies > 0)
     return has_openings ? "give more openings, or more random-plies"
                         : "give more random-plies, or openings too";

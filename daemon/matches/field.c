@@ -174,7 +174,9 @@ static void count_lone_game(OxoField *field, unsigned x, unsigned o, const OxoRe
   OxoPairing *pairing = &g_array_index(field->pairings, OxoPairing, index);
   LoneGame *before = &g_array_index(field->lone_games, LoneGame, index);
   OxoMark first = x < o ? OXO_MARK_X : OXO_MARK_O;
-  LoneGame game = {.is_waiting = true, .first_began = first == OXO_MARK_X, .score = OXO_DRAW};
+  LoneGame game = {.is_waiting = true,
+                   .first_began = (first == OXO_MARK_O) == (record->opener == OXO_MARK_O),
+                   .score = OXO_DRAW};
 
   if (record->status == OXO_STATUS_WON)
     game.score = record->winner == first ? OXO_WIN : OXO_LOSS;

@@ -101,12 +101,19 @@ void oxo_ledger_free(OxoLedger *ledger)
   g_free(ledger);
 }
 
-static bool is_scheduled(OxoSchedule *schedule, uint64_t number, const OxoPacked *game)
+static bool is_scheduled(const OxoLedger *ledger, uint64_t number, const OxoPacked *game)
 {
+  OxoOpeningRule rule = ledger->options->opening_rule;
+  OxoSchedule *schedule = ledger->schedule;
   OxoSlot slot = oxo_schedule_slot(schedule, number);
 
-  return slot.x == game->x && slot.o == game->o &&
-         oxo_game_n_moves(oxo_schedule_opening(schedule, slot.round)) == game->opening &&
+  if (oxo_course_swaps_sides(game->course))
+    slot = oxo_slot_swap_sides(slot);
+  if (slot.x != game->x || slot.o != game->o)
+    return false;
+  if (rule != OXO_OPENING_NONE || game->course != OXO_COURSE_NONE)
+    return oxo_course_fits(game->course, rule, game->opening, game->n_moves);
+  return oxo_game_n_moves(oxo_schedule_opening(schedule, slot.round)) == game->opening &&
          oxo_schedule_opens_with(schedule, slot.round, game->moves, game->n_moves);
 }
 
@@ -126,7 +133,7 @@ static bool read_games(OxoLedger *ledger, Run *run, const uint8_t *data, size_t 
       return false;
     if (!oxo_unpacker_next(unpacker, &game))
       return false;
-    if (!is_scheduled(ledger->schedule, run_end(run), &game))
+    if (!is_scheduled(ledger, run_end(run), &game))
       return false;
     if (!oxo_packed_verify(&game, &ledger->options->adjudication, ledger->game))
       return false;

@@ -15,6 +15,8 @@ OxoLiveGame *oxo_live_game_new(const OxoMatch *match, unsigned lane)
   if (glimpse == NULL)
     return NULL;
   slot = oxo_schedule_slot(match->schedule, glimpse->number);
+  if (glimpse->is_swapped)
+    slot = oxo_slot_swap_sides(slot);
   live = g_new(OxoLiveGame, 1);
   *live = (OxoLiveGame){.glimpse = glimpse, .rules = match->row->rules};
   for (int side = 0; side < 2; side++) {

@@ -93,10 +93,18 @@ static bool check_takes_games(const OxoMatchRow *row, GError **error)
   return true;
 }
 
+/* Its players, by the sides that they ended up with. */
+static OxoSlot slot_of(const OxoSchedule *schedule, uint64_t number, const OxoRecord *record)
+{
+  OxoSlot slot = oxo_schedule_slot(schedule, number);
+
+  return record->opener == OXO_MARK_O ? oxo_slot_swap_sides(slot) : slot;
+}
+
 static bool is_scheduled(OxoSchedule *schedule, const OxoMatchRow *row, uint64_t number,
                          const OxoRecord *record)
 {
-  OxoSlot slot = oxo_schedule_slot(schedule, number);
+  OxoSlot slot = slot_of(schedule, number, record);
 
   /* By name, since a game plugin may have been built again. The replay is with the match's own. */
   return g_str_equal(record->rules_name, row->rules_name) &&
@@ -110,12 +118,16 @@ static bool pack(Delivery *delivery, const OxoMatchRow *row, uint64_t number,
                  const OxoRecord *record, OxoGame *scratch, GError **error)
 {
   OxoSchedule *schedule = delivery->schedule;
-  OxoSlot slot = oxo_schedule_slot(schedule, number);
+  OxoOpeningRule rule = delivery->options->opening_rule;
+  OxoSlot slot = slot_of(schedule, number, record);
   const OxoPacked game = {
       .x = slot.x,
       .o = slot.o,
       .outcome = {.status = record->status, .winner = record->winner, .reason = record->reason},
-      .opening = oxo_game_n_moves(oxo_schedule_opening(schedule, slot.round)),
+      .opening = rule != OXO_OPENING_NONE
+                     ? record->opening
+                     : oxo_game_n_moves(oxo_schedule_opening(schedule, slot.round)),
+      .course = oxo_record_course(record),
       .started = record->started,
       .ended = record->ended,
       .moves = record->moves,
@@ -126,7 +138,8 @@ static bool pack(Delivery *delivery, const OxoMatchRow *row, uint64_t number,
       .n_moves = record->n_moves,
       .detail = record->detail[0] != '\0' ? record->detail : NULL};
 
-  if (!is_scheduled(schedule, row, number, record))
+  if (!is_scheduled(schedule, row, number, record) ||
+      !oxo_course_fits(game.course, rule, game.opening, game.n_moves))
     return OXO_THROW(error, INVALID_ARGS,
                      "Game %" G_GUINT64_FORMAT
                      " of the match comes next, and this one has other rules, "

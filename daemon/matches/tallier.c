@@ -84,6 +84,7 @@ OxoDigest oxo_digest_of(const OxoPacked *game, size_t size)
                       .size = (uint32_t) size,
                       .x = game->x,
                       .o = game->o,
+                      .opener = oxo_course_swaps_sides(game->course) ? game->o : game->x,
                       .winner = (uint8_t) game->outcome.winner,
                       .reason = (uint8_t) game->outcome.reason};
 
@@ -254,7 +255,7 @@ static unsigned count_game(OxoTallier *tallier, OxoPairing *pairing, uint64_t nu
     score = OXO_DRAW;
   else
     pairing->forfeits[first_won ? 1 : 0] += oxo_reason_is_forfeit(game->reason);
-  oxo_pairing_add_game(pairing, score, game->x == pairing->first);
+  oxo_pairing_add_game(pairing, score, game->opener == pairing->first);
   return score;
 }
 

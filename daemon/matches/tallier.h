@@ -12,6 +12,7 @@ typedef struct {
   uint16_t moves[2], searches[2];
   uint32_t size; /* of its packed form */
   uint8_t x, o, winner, reason;
+  uint8_t opener; /* the place of whoever began it */
 } OxoDigest;
 
 /* The game must have been verified. */

@@ -25,6 +25,7 @@ typedef enum {
   OXO_FRAME_PROBE,    /* to either: try a bot; answered with PROFILE */
   OXO_FRAME_NEW_GAME, /* to a plugin's process: no body; answered in kind */
   OXO_FRAME_TURN,     /* to a plugin's process: one move; answered with REPLY */
+  OXO_FRAME_SWAP,     /* to a plugin's process: a TURN under an opening rule; answered in kind */
 
   /* Answers. */
   OXO_FRAME_RECORDS, /* packed games, in the job's order */

@@ -15,6 +15,7 @@ typedef struct {
   uint64_t careful;                 /* no bot may share the runner's process */
   uint64_t polite;       /* someone is playing on the bus, and waits for the same cores */
   uint64_t restart;      /* each game gets new processes */
+  uint64_t opening_rule; /* an OxoOpeningRule */
   uint64_t match, first; /* the match's id, and the number of the job's first game */
   OxoAdjudication adjudication;
 } OxoJob;

@@ -112,6 +112,17 @@ void oxo_message_add_turn(GByteArray *out, const OxoTurnMessage *turn, const Oxo
                 (oxo_game_n_moves(game) - turn->seen) * sizeof(OxoMove));
 }
 
+void oxo_message_add_swap(GByteArray *out, const OxoSwap *swap, const OxoTurnMessage *turn,
+                          const OxoGame *game)
+{
+  uint8_t head[sizeof *swap + sizeof *turn];
+
+  g_assert(turn->seen == 0);
+  memcpy(mempcpy(head, swap, sizeof *swap), turn, sizeof *turn);
+  oxo_frame_add(out, OXO_FRAME_SWAP, head, sizeof head, oxo_game_moves(game),
+                oxo_game_n_moves(game) * sizeof(OxoMove));
+}
+
 bool oxo_message_read_turn(const OxoFrame *frame, OxoTurnMessage *turn, OxoGame *game,
                            GError **error)
 {

@@ -63,6 +63,10 @@ void oxo_message_add_turn(GByteArray *out, const OxoTurnMessage *turn, const Oxo
 bool oxo_message_read_turn(const OxoFrame *frame, OxoTurnMessage *turn, OxoGame *game,
                            GError **error);
 
+/* SWAP: an OxoSwap as it is, and then the body of a TURN. Its answer is the OxoSwap alone. */
+void oxo_message_add_swap(GByteArray *out, const OxoSwap *swap, const OxoTurnMessage *turn,
+                          const OxoGame *game);
+
 /* REPLY: a move, or the loss of the game. It travels as it is, so its members have fixed sizes. */
 typedef struct {
   int64_t used;   /* microseconds */

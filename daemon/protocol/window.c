@@ -53,7 +53,7 @@ void oxo_window_free(OxoWindow *window)
   munmap(window, sizeof *window);
 }
 
-void oxo_window_begin(OxoWindow *window, uint64_t number, const OxoGame *game,
+void oxo_window_begin(OxoWindow *window, uint64_t number, bool is_swapped, const OxoGame *game,
                       const int64_t left[2], int64_t now)
 {
   oxo_window_end(window);
@@ -61,6 +61,7 @@ void oxo_window_begin(OxoWindow *window, uint64_t number, const OxoGame *game,
 
   memcpy(window->moves, oxo_game_moves(game), oxo_game_n_moves(game) * sizeof(OxoMove));
   atomic_store_explicit(&window->n_moves, oxo_game_n_moves(game), memory_order_relaxed);
+  atomic_store_explicit(&window->is_swapped, is_swapped, memory_order_relaxed);
   atomic_store_explicit(&window->left[0], left[0], memory_order_relaxed);
   atomic_store_explicit(&window->left[1], left[1], memory_order_relaxed);
   atomic_store_explicit(&window->turn_began, now, memory_order_relaxed);
@@ -105,6 +106,7 @@ static OxoGlimpse *try_to_look(const OxoWindow *window)
     return NULL;
   glimpse = g_malloc0(sizeof *glimpse + n_moves * sizeof(OxoMove));
   glimpse->number = number;
+  glimpse->is_swapped = atomic_load_explicit(&window->is_swapped, memory_order_relaxed) != 0;
   glimpse->thinking = now - CLAMP(turn_began, 0, now);
   glimpse->n_moves = n_moves;
   memcpy(glimpse->moves, window->moves, n_moves * sizeof(OxoMove));

@@ -16,7 +16,8 @@
 
 /* Its arrays of two are by side. */
 typedef struct {
-  _Atomic uint64_t number; /* of the game in its match; 0 while there is none */
+  _Atomic uint64_t number;     /* of the game in its match; 0 while there is none */
+  _Atomic uint32_t is_swapped; /* the bot that opened it has become O */
   _Atomic uint32_t n_moves;
   _Atomic uint32_t changes;   /* to the evaluations */
   _Atomic int64_t turn_began; /* on the monotonic clock */
@@ -34,8 +35,8 @@ OxoWindow *oxo_window_inherit(void);
 
 void oxo_window_free(OxoWindow *window);
 
-/* The game has its opening. */
-void oxo_window_begin(OxoWindow *window, uint64_t number, const OxoGame *game,
+/* The game has its opening. Under an opening rule, this comes again once the sides are chosen. */
+void oxo_window_begin(OxoWindow *window, uint64_t number, bool is_swapped, const OxoGame *game,
                       const int64_t left[2], int64_t now);
 
 /* Adds the move at `index`, after which its side has `left`. */
@@ -60,6 +61,7 @@ static inline void oxo_window_end(OxoWindow *window)
 /* What was in a window at one moment. */
 typedef struct {
   uint64_t number;
+  bool is_swapped;
   int64_t thinking; /* microseconds since the turn began */
   int64_t left[2];
   OxoEvaluation evaluations[2]; /* each side's latest, of one of `moves` and tidy; or empty */

@@ -2,6 +2,7 @@
  * evaluations. */
 #include "records/formats.h"
 
+#include "records/swap.h"
 #include "rules/notation.h"
 #include "rules/rules.h"
 
@@ -49,6 +50,10 @@ GVariant *oxo_record_variant_with_turn(const OxoRecord *record, OxoMark turn)
   put(&out, "seed", g_variant_new_uint64(record->seed));
   put_text(&out, "tag", record->tag);
   put_count(&out, "opening", record->opening);
+  if (record->opener != OXO_MARK_NONE) {
+    put(&out, "opener", g_variant_new_string(oxo_record_opener(record)));
+    put(&out, "choices", g_variant_new_string(record->choices));
+  }
   put_count(&out, "undos", record->undos);
   put_count(&out, "hints", record->hints);
   put_text(&out, "detail", record->detail);

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "records/evaluation-words.h"
+#include "records/swap.h"
 #include "rules/notation.h"
 
 #include <json-glib/json-glib.h>
@@ -193,6 +194,7 @@ static bool check_fact_types(JsonObject *object, GError **error)
       {.key = "tag", .type = G_TYPE_STRING},    {.key = "started", .type = G_TYPE_INT64},
       {.key = "ended", .type = G_TYPE_INT64},   {.key = "opening", .type = G_TYPE_INT64},
       {.key = "undos", .type = G_TYPE_INT64},   {.key = "hints", .type = G_TYPE_INT64},
+      {.key = "opener", .type = G_TYPE_STRING}, {.key = "choices", .type = G_TYPE_STRING},
   };
 
   for (size_t i = 0; i < G_N_ELEMENTS(facts); i++)
@@ -239,6 +241,24 @@ static bool read_seed(OxoRecord *record, JsonObject *object, GError **error)
   return oxo_text_parse_count("seed", NULL, seed, 0, G_MAXUINT64, &record->seed, error);
 }
 
+/* The choices say who opened, so `opener` is only a claim. */
+static bool read_choices(OxoRecord *record, JsonObject *object, GError **error)
+{
+  const char *opener = get_text(object, "opener");
+  OxoCourse course;
+
+  if (get(object, "choices") == NULL)
+    return true;
+  if (!oxo_course_parse(get_text(object, "choices"), &course, error))
+    return false;
+  oxo_record_set_course(record, course);
+  if (*opener != '\0' &&
+      !g_str_equal(opener, get_text(object, record->opener == OXO_MARK_X ? "x" : "o")))
+    return OXO_THROW(error, INVALID_ARGS, "After those 'choices' the 'opener' is %s, and not '%s'",
+                     oxo_mark_name(record->opener), OXO_EXCERPT(opener));
+  return true;
+}
+
 static bool read_facts(OxoDraft *draft, JsonObject *object, GError **error)
 {
   OxoRecord *record = &draft->record;
@@ -252,6 +272,8 @@ static bool read_facts(OxoDraft *draft, JsonObject *object, GError **error)
   if (!read_result(record, object, error))
     return false;
   if (!read_seed(record, object, error))
+    return false;
+  if (!read_choices(record, object, error))
     return false;
 
   record->rated = rated != NULL && json_node_get_boolean(rated);

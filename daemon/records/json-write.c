@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "records/evaluations.h"
+#include "records/swap.h"
 #include "rules/notation.h"
 
 static void add_string(GString *out, const char *text)
@@ -145,6 +146,10 @@ bool oxo_json_write(GString *out, const OxoRecord *record, G_GNUC_UNUSED GError 
 
   add_optional_text(out, "tag", record->tag);
   add_optional_count(out, "opening", record->opening);
+  if (record->opener != OXO_MARK_NONE) {
+    add_text(out, "opener", oxo_record_opener(record));
+    add_text(out, "choices", record->choices);
+  }
   add_optional_count(out, "undos", record->undos);
   add_optional_count(out, "hints", record->hints);
   add_optional_text(out, "detail", record->detail);

@@ -14,5 +14,6 @@ sources = files(
   'sgf-read.c',
   'sgf-tree.c',
   'sgf-write.c',
+  'swap.c',
   'variants.c',
 )

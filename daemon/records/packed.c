@@ -20,12 +20,13 @@ enum {
 
 #define ENTRY_MARKS 1
 #define ENTRY_EVALUATIONS 2
+#define ENTRY_COURSE 3
 
 #define MAX_NARROW_CELLS 256 /* on a larger board a move takes two bytes */
 
 /* The most bytes that these can take. */
 #define MAX_FIXED                                                                                  \
-  (HEAD_SIZE + 10 * OXO_MAX_VARINT) /* all but the moves, the times and the text                   \
+  (HEAD_SIZE + 11 * OXO_MAX_VARINT) /* all but the moves, the times and the text                   \
                                      */
 #define MAX_MOVE (2 + 5 + 1)        /* a wide move, 32 bits of time as a varint, and its mark */
 
@@ -78,11 +79,16 @@ static uint8_t *put_marks(uint8_t *p, const OxoPacked *game)
 static uint8_t *put_extension(uint8_t *p, const OxoPacked *game)
 {
   size_t marks = game->marks != NULL ? marks_size(game->n_moves) : 0;
+  size_t course = game->course != OXO_COURSE_NONE ? 1 : 0;
 
-  p = oxo_varint_put(p, entry_size(ENTRY_MARKS, marks) +
+  p = oxo_varint_put(p, entry_size(ENTRY_MARKS, marks) + entry_size(ENTRY_COURSE, course) +
                             entry_size(ENTRY_EVALUATIONS, game->evaluations_size));
   if (marks > 0)
     p = put_marks(p, game);
+  if (course > 0) {
+    p = oxo_varint_put(oxo_varint_put(p, ENTRY_COURSE), course);
+    *p++ = (uint8_t) game->course;
+  }
   if (game->evaluations_size > 0) {
     p = oxo_varint_put(oxo_varint_put(p, ENTRY_EVALUATIONS), game->evaluations_size);
     p = mempcpy(p, game->evaluations, game->evaluations_size);
@@ -94,7 +100,8 @@ void oxo_packed_append(GByteArray *bytes, const OxoRules *rules, const OxoPacked
 {
   size_t detail_size = game->detail != NULL ? strlen(game->detail) + 1 : 0;
   bool wide = oxo_rules_cells(rules) > MAX_NARROW_CELLS;
-  bool is_extended = game->marks != NULL || game->evaluations_size > 0;
+  bool is_extended =
+      game->marks != NULL || game->evaluations_size > 0 || game->course != OXO_COURSE_NONE;
   unsigned start = bytes->len;
   uint8_t *p;
 
@@ -186,6 +193,10 @@ static bool get_entry(OxoUnpacker *unpacker, OxoPacked *game)
     game->evaluations = bytes;
     game->evaluations_size = (uint32_t) size;
     return size <= OXO_EVALUATIONS_LIMIT;
+  }
+  if (kind == ENTRY_COURSE) {
+    game->course = size == 1 ? bytes[0] : OXO_N_COURSES;
+    return game->course < OXO_N_COURSES;
   }
   if (kind != ENTRY_MARKS)
     return true;

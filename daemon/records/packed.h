@@ -10,18 +10,21 @@
  * An entry is a varint for its kind, a varint length, and that many bytes. A reader skips kinds
  * that it does not know. Kind 1 says who made each move, where the sides did not simply alternate:
  * a bit for each, lowest first, which is set for O. Kind 2 is its evaluations, as in evaluations.h.
+ * Kind 3 is one byte, the OxoCourse of a game under an opening rule.
  *
  * A game does not give its own length, so a run of them can only be read from the start. Stores
  * hold these bytes, so their meaning cannot change. */
 #pragma once
 
 #include "records/adjudication.h"
+#include "records/swap.h"
 #include "records/varint.h"
 
 typedef struct {
   uint8_t x, o;
   OxoOutcome outcome;
   uint32_t opening;
+  OxoCourse course;
   int64_t started, ended; /* Unix microseconds */
   const OxoMove *moves;
   const uint32_t *times; /* or NULL */

@@ -7,6 +7,7 @@ sources = files(
   'notation-moves.c',
   'notation.c',
   'plugin-game.c',
+  'random-moves.c',
   'renju.c',
   'rules.c',
 )

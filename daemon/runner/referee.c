@@ -16,6 +16,7 @@
 #include "records/evaluations.h"
 #include "records/packed.h"
 #include "runner/now.h"
+#include "runner/swap-phase.h"
 #include "runner/watchdog.h"
 
 #include <sched.h>
@@ -46,6 +47,7 @@ struct OxoReferee {
   uint32_t *times;
   OxoEvaluations evaluations;
   OxoAdjudicator adjudicator;
+  OxoSwapPhase swapping; /* nobody is `asked` there except while the sides are being chosen */
 };
 
 OxoReferee *oxo_referee_new(OxoDriverCache *cache, OxoWindow *window, const OxoFrame *roster,
@@ -130,7 +132,8 @@ static void keep_forfeit(OxoReferee *referee, OxoMark loser, const GError *fault
 static void on_overrun(void *data)
 {
   OxoReferee *referee = data;
-  OxoMark mark = oxo_game_turn(referee->game);
+  OxoMark mark = referee->swapping.asked != OXO_MARK_NONE ? referee->swapping.asked
+                                                          : oxo_game_turn(referee->game);
   g_autoptr(GError) fault = oxo_driver_overrun(
       referee->drivers[oxo_side(mark)], referee->request.left, oxo_now() - referee->request.asked);
 
@@ -158,6 +161,19 @@ static bool end_by_error(OxoReferee *referee, OxoMark mark, GError *cause, GErro
     g_propagate_prefixed_error(error, cause, "%s: ", bot_of(referee, mark)->name);
   }
   drop_driver(referee, mark);
+  return is_forfeit;
+}
+
+/* The same, for a turn of this side's that has not been answered. */
+static bool end_by_failed_turn(OxoReferee *referee, OxoMark mark, OxoMoveResult result,
+                               GError *cause, GError **error)
+{
+  bool is_forfeit;
+
+  if (result == OXO_MOVE_FAILED)
+    return end_by_error(referee, mark, cause, error);
+  is_forfeit = end_by_error(referee, oxo_opponent(mark), cause, error);
+  drop_driver(referee, mark); /* it was broken off in the middle of its move */
   return is_forfeit;
 }
 
@@ -222,14 +238,8 @@ __attribute__((flatten)) static bool play_moves(OxoReferee *referee, GError **er
     request->opponent = referee->drivers[!side];
     result = oxo_driver_move(referee->drivers[side], request, &reply, &cause);
 
-    if (result == OXO_MOVE_FAILED)
-      return end_by_error(referee, mark, cause, error);
-    if (result == OXO_MOVE_OPPONENT_FAILED) {
-      bool is_forfeit = end_by_error(referee, oxo_opponent(mark), cause, error);
-
-      drop_driver(referee, mark); /* it was broken off in the middle of its move */
-      return is_forfeit;
-    }
+    if (result != OXO_MOVE_ANSWERED)
+      return end_by_failed_turn(referee, mark, result, cause, error);
     if (reply.reason == OXO_REASON_RESIGNED) {
       keep_record(referee, oxo_outcome_loss(mark, OXO_REASON_RESIGNED), NULL);
       return true;
@@ -242,6 +252,61 @@ __attribute__((flatten)) static bool play_moves(OxoReferee *referee, GError **er
     return false;
   keep_record(referee, oxo_game_outcome(game), NULL);
   return true;
+}
+
+static void show_game(OxoReferee *referee)
+{
+  oxo_window_begin(referee->window, referee->request.number,
+                   oxo_course_swaps_sides(referee->record.course), referee->game, referee->left,
+                   referee->request.asked + referee->skew);
+}
+
+/* A clock stays with its bot. */
+static void swap_sides(OxoReferee *referee)
+{
+  OxoDriver *driver = referee->drivers[0];
+  int64_t left = referee->left[0];
+  uint8_t place = referee->record.x;
+
+  referee->drivers[0] = referee->drivers[1];
+  referee->left[0] = referee->left[1];
+  referee->record.x = referee->record.o;
+  referee->drivers[1] = driver;
+  referee->left[1] = left;
+  referee->record.o = place;
+}
+
+/* Has the bots choose their sides, and then plays the game. */
+static bool play_by_opening_rule(OxoReferee *referee, GError **error)
+{
+  OxoSwapPhase *phase = &referee->swapping;
+  GError *cause = NULL;
+  OxoMoveResult result;
+  OxoMark asked;
+
+  *phase = (OxoSwapPhase){.rule = (OxoOpeningRule) referee->job.opening_rule,
+                          .request = &referee->request,
+                          .drivers = referee->drivers,
+                          .left = referee->left,
+                          .record = &referee->record,
+                          .times = referee->times};
+  result = oxo_swap_phase_play(phase, &cause);
+  asked = phase->asked;
+  phase->asked = OXO_MARK_NONE;
+  if (result != OXO_MOVE_ANSWERED)
+    return end_by_failed_turn(referee, asked, result, cause, error);
+
+  if (oxo_course_swaps_sides(referee->record.course))
+    swap_sides(referee);
+  show_game(referee);
+  if (phase->has_moved)
+    oxo_adjudicator_note(&referee->adjudicator, oxo_game_n_moves(referee->game), OXO_MARK_O,
+                         note_move(referee, oxo_side(OXO_MARK_O), &phase->reply));
+  for (OxoMark mark = OXO_MARK_X; mark <= OXO_MARK_O; mark++)
+    if (!oxo_driver_prepare(referee->drivers[oxo_side(mark)], referee->game, false, &cause))
+      return end_by_error(referee, mark, cause, error);
+  referee->request.asked = oxo_now();
+  return play_moves(referee, error);
 }
 
 static bool ready_side(OxoReferee *referee, OxoMark mark, GError **error)
@@ -263,11 +328,13 @@ static bool play_game(OxoReferee *referee, const OxoFixture *fixture, uint64_t n
                       GError **error)
 {
   const OxoDriverCache *cache = referee->cache;
+  bool has_rule = referee->job.opening_rule != OXO_OPENING_NONE;
 
   memset(referee->times, 0, fixture->n_opening * sizeof *referee->times);
   referee->record = (OxoPacked){.x = (uint8_t) fixture->x,
                                 .o = (uint8_t) fixture->o,
                                 .opening = fixture->n_opening,
+                                .course = has_rule ? OXO_COURSE_BEGUN : OXO_COURSE_NONE,
                                 .started = g_get_real_time()};
   oxo_evaluations_clear(&referee->evaluations);
   referee->adjudicator = (OxoAdjudicator){.rules = &referee->job.adjudication};
@@ -289,9 +356,8 @@ static bool play_game(OxoReferee *referee, const OxoFixture *fixture, uint64_t n
                                   .match = referee->job.match,
                                   .number = number,
                                   .asked = oxo_now()};
-  oxo_window_begin(referee->window, number, referee->game, referee->left,
-                   referee->request.asked + referee->skew);
-  return play_moves(referee, error);
+  show_game(referee);
+  return has_rule ? play_by_opening_rule(referee, error) : play_moves(referee, error);
 }
 
 /* A bot gets its cores and its isolation when it starts, so a change in those starts them all

@@ -239,6 +239,7 @@ static void fill_row(BatchCursor *self, const OxoPacked *game)
       .detail = game->detail != NULL ? game->detail : "",
       .rated = match->rated,
   };
+  oxo_record_set_course(&self->cursor.row.record, game->course);
 }
 
 static OxoStep next(OxoCursor *cursor, GError **error)

@@ -5,6 +5,7 @@
  * conditions that it has, so that SQLite can use the index for one of them. */
 #include "store/cursor.h"
 
+#include "records/swap.h"
 #include "rules/notation.h"
 #include "store/builds.h"
 
@@ -13,7 +14,7 @@
 #define SELECT_GAMES                                                                               \
   "SELECT id, sequence, x, o, x_spec, o_spec, x_secret, o_secret, rules, options, seed, rated,"    \
   " tag, status, winner, reason, detail, started, ended, opening, undos, hints, x_left, o_left,"   \
-  " moves, times, active, build, marks, turn, evaluations FROM games"
+  " moves, times, active, build, marks, turn, evaluations, course FROM games"
 
 /* Its columns. */
 enum {
@@ -48,6 +49,7 @@ enum {
   MARKS,
   TURN,
   EVALUATIONS,
+  COURSE,
 };
 
 typedef struct {
@@ -165,6 +167,7 @@ static bool read_row(TableCursor *self, OxoSql *sql)
   row->secrets[1] = keep_unless_null(self, sql, O_SECRET);
 
   read_evaluations(self, sql, &row->record);
+  oxo_record_set_course(&row->record, oxo_sql_count(sql, COURSE) % OXO_N_COURSES);
 
   if (!oxo_store_read_rules(row->record.rules_name, oxo_sql_text(sql, BUILD), &self->rules))
     return false;

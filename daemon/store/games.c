@@ -1,5 +1,6 @@
 #include "store/games.h"
 
+#include "records/swap.h"
 #include "store/builds.h"
 #include "store/sql.h"
 
@@ -48,13 +49,14 @@ static bool insert(OxoStore *store, const OxoRow *row, GError **error)
       store, error,
       "INSERT INTO games (id, x, o, x_spec, o_spec, rules, options, seed, rated, tag, status,"
       " winner, reason, detail, started, ended, opening, undos, hints, x_left, o_left, moves,"
-      " times, active, build, marks, turn, evaluations)"
-      " VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
-      "tsssssstisiiisxxiiixxbbisbib", r->id, r->x, r->o, r->x_spec, r->o_spec, r->rules_name,
+      " times, active, build, marks, turn, evaluations, course)"
+      " VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+      "tsssssstisiiisxxiiixxbbisbibi", r->id, r->x, r->o, r->x_spec, r->o_spec, r->rules_name,
       row->options, r->seed, r->rated, r->tag, r->status, r->winner, r->reason, r->detail,
       r->started, r->ended, r->opening, r->undos, r->hints, row->left[0], row->left[1], blobs.moves,
       blobs.moves_size, blobs.times, blobs.times_size, row->active, build, r->marks,
-      blobs.marks_size, row->turn, r->evaluations, (size_t) r->evaluations_size);
+      blobs.marks_size, row->turn, r->evaluations, (size_t) r->evaluations_size,
+      oxo_record_course(r));
 }
 
 bool oxo_store_add_game(OxoStore *store, OxoRow *row, GError **error)

@@ -103,6 +103,9 @@ static const char *const migrations[] = {
     /* As in records/evaluations.h. */
     "ALTER TABLE games ADD COLUMN evaluations BLOB NOT NULL DEFAULT x'';"
 
+    /* An OxoCourse of records/swap.h, for a game that was imported with one. */
+    "ALTER TABLE games ADD COLUMN course INTEGER NOT NULL DEFAULT 0;"
+
     /* Sums over a match's games, as in store/matches.h. They lack the games of version 1. */
     "CREATE TABLE efforts (match INTEGER REFERENCES matches ON DELETE CASCADE, place INTEGER,"
     "  moves, time, searches, depth, PRIMARY KEY (match, place)) WITHOUT ROWID;"

@@ -37,6 +37,8 @@ typedef struct {
   uint64_t id, match, number, seed;
   int64_t started;
   bool rated;
+  OxoMark opener;      /* these two as in its record, if it is from a match or was imported */
+  const char *choices; /* static */
   char *tag, *detail;
   char rules_name[OXO_RULES_NAME_SIZE];
   OxoOptions *options;

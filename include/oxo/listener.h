@@ -46,6 +46,11 @@ typedef struct OxoRecord {
    * Hosts before 1.1 lack these. */
   const uint8_t *evaluations;
   uint32_t evaluations_size; /* 0 if they said nothing */
+
+  /* Under swap2 or swap1, the side with which the bot that set the first stones ended up; else
+   * OXO_MARK_NONE. Read `choices` only if there is one. Hosts before 1.1 lack these. */
+  OxoMark opener;
+  const char *choices; /* as in "add-two take-o"; empty if a forfeit came before any */
 } OxoRecord;
 
 #define OXO_COMMENT_SIZE 208

@@ -86,6 +86,25 @@ typedef struct OxoAnswer {
   int32_t mate;      /* plies to a win that it sees and has not proved; if negative, to a loss */
 } OxoAnswer;
 
+typedef enum OxoChoice {
+  OXO_CHOICE_NONE,
+  OXO_CHOICE_TAKE_X,
+  OXO_CHOICE_TAKE_O, /* and move to stones[0] */
+  OXO_CHOICE_ADD_TWO /* stones, O's and then X's, and leave the choice to the opponent */
+} OxoChoice;
+
+/* One request under the opening rule swap2 or swap1.
+ *
+ * On the empty board, set `n_stones` stones: X's, or X's, O's and X's. The opponent will then take
+ * the side that it likes. On any other board O is to move, and the `choice` is yours. Two may be
+ * added only if `n_stones` is 2. If all is left as it was, the host decides. */
+typedef struct OxoSwap {
+  uint32_t size;
+  uint32_t n_stones;
+  OxoChoice choice;
+  OxoMove stones[3];
+} OxoSwap;
+
 /* The ends of the scale of suits(). `bot:best` is the bot that gives the highest answer. */
 #define OXO_SUITS_NOT 0       /* refuses these rules */
 #define OXO_SUITS_LEGAL 1     /* plays legal moves, and claims no more */
@@ -121,6 +140,10 @@ typedef struct OxoStrategy {
   void (*close)(void *self);
 
   uint64_t flags; /* OXO_STRATEGY_* */
+
+  /* Comes after new_game(), in a match with an opening rule. It is a turn on the bot's clock, and
+   * an illegal stone loses the game. Hosts before 1.1 never call it. */
+  bool (*swap)(void *self, const OxoTurn *turn, OxoSwap *swap, OxoError *error);
 } OxoStrategy;
 
 /* OXO_STRATEGY(.name = "mine", .choose = choose); C++ needs the members in order. */

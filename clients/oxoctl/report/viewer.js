@@ -283,7 +283,8 @@ function showGame(game) {
   game.moves = game.moves || movesOf(record);
   byId('title').textContent = `Game ${record.id}: ${record.x} (X) against ${record.o} (O)`;
   byId('result').textContent =
-    `${resultText(record)} after ${game.moves.length} moves. It is number ${record.number} of the match.`;
+    `${resultText(record)} after ${game.moves.length} moves. It is number ${record.number} of the match.` +
+    (record.choices ? ` ${record.opener} set the first stones, and the choices were: ${record.choices}.` : '');
   byId('detail').textContent = record.detail || '';
   byId('detail').hidden = !record.detail;
   byId('slider').max = game.moves.length;

@@ -135,6 +135,10 @@ void picture_print_game(const View *view, bool json)
            player_name(view, "x"), player_name(view, "o"), dict_text(view->record, "rules"));
   picture_draw_board(view, view->board, view->moves->len);
   print_status(view);
+  if (dict_has(view->record, "opener"))
+    print_to(stdout, "%s set the first stones%s%s\n", dict_text(view->record, "opener"),
+             *dict_text(view->record, "choices") != '\0' ? ", and the choices were: " : "",
+             dict_text(view->record, "choices"));
   if (dict_has(view->record, "detail"))
     print_to(stdout, "%s\n", dict_text(view->record, "detail"));
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "matches/schedules/format.h"
+#include "records/swap.h"
 
 #define MAX_SHARDS 100000
 #define NO_END (G_MAXINT64 - 1)
@@ -52,6 +53,8 @@ static bool take_shard(OxoSchedule *schedule, const OxoOptions *options, GError 
 static bool check_options(const OxoMatchRow *match, const OxoOptions *options, GError **error)
 {
   if (!oxo_format_check_options(options, error))
+    return false;
+  if (!oxo_swap_check_options(options, &match->rules, error))
     return false;
   if (options->has_sprt && match->n_players != 2)
     return OXO_THROW(error, INVALID_ARGS, "An SPRT compares two bots, and there are %u",

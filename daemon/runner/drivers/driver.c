@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "records/swap.h"
 #include "rules/notation.h"
 #include "runner/now.h"
 #include "runner/process/sandbox.h"
@@ -188,8 +189,8 @@ static bool check_opponent(void *data, GError **error)
 /* A bot that computed out of turn would eat its opponent's time, on their one core. Stopping it
  * takes two signals, so for a mover that has been quick that is put off until the wait turns out
  * long. */
-static bool choose_alone(OxoDriver *driver, const OxoRequest *request, int64_t deadline,
-                         OxoReply *reply, GError **opponent_fault, GError **error)
+static bool ask_alone(OxoDriver *driver, OxoAskFunc func, const OxoRequest *request,
+                      int64_t deadline, OxoReply *reply, GError **opponent_fault, GError **error)
 {
   Watch watch = {.opponent = request->opponent->child};
   bool answered;
@@ -198,7 +199,7 @@ static bool choose_alone(OxoDriver *driver, const OxoRequest *request, int64_t d
     oxo_child_stop(watch.opponent);
   if (driver->child != NULL)
     oxo_child_while_waiting(driver->child, check_opponent, &watch);
-  answered = driver->class->choose(driver, request, deadline, reply, error);
+  answered = func(driver, request, deadline, reply, error);
   if (driver->child != NULL)
     oxo_child_while_waiting(driver->child, NULL, NULL);
 
@@ -210,13 +211,9 @@ static bool choose_alone(OxoDriver *driver, const OxoRequest *request, int64_t d
 }
 
 /* Plays the move, unless the bot has resigned. */
-static bool judge_answer(const OxoDriver *driver, OxoRequest *request, int64_t allowance,
-                         OxoReply *reply, GError **error)
+static bool judge_move(const OxoDriver *driver, OxoRequest *request, OxoReply *reply,
+                       GError **error)
 {
-  if (allowance != 0 && reply->used > allowance) {
-    g_propagate_error(error, oxo_driver_overrun(driver, request->left, reply->used));
-    return false;
-  }
   if (reply->reason == OXO_REASON_RESIGNED)
     return true;
   if (!oxo_game_play(request->game, reply->move))
@@ -229,8 +226,9 @@ static bool judge_answer(const OxoDriver *driver, OxoRequest *request, int64_t a
   return true;
 }
 
-OxoMoveResult oxo_driver_move(OxoDriver *driver, OxoRequest *request, OxoReply *reply,
-                              GError **error)
+/* One turn on the bot's clock. It fails if the answer is late, and does not look at what it is. */
+static inline OxoMoveResult ask(OxoDriver *driver, OxoAskFunc func, OxoRequest *request,
+                                OxoReply *reply, GError **error)
 {
   int64_t allowance = oxo_clock_allowance(&driver->bot->control, request->left);
   int64_t start = request->asked + driver->head_start;
@@ -239,9 +237,9 @@ OxoMoveResult oxo_driver_move(OxoDriver *driver, OxoRequest *request, OxoReply *
   bool answered;
 
   if (request->opponent != NULL && request->opponent->child != NULL)
-    answered = choose_alone(driver, request, deadline, reply, &opponent_fault, &cause);
+    answered = ask_alone(driver, func, request, deadline, reply, &opponent_fault, &cause);
   else
-    answered = driver->class->choose(driver, request, deadline, reply, &cause);
+    answered = func(driver, request, deadline, reply, &cause);
   request->asked = oxo_now();
   reply->used = MAX(request->asked - start, 0);
   driver->quick = reply->used < QUICK_US && driver->head_start == 0;
@@ -256,12 +254,93 @@ OxoMoveResult oxo_driver_move(OxoDriver *driver, OxoRequest *request, OxoReply *
     /* An engine's threads take a moment to come to rest, which is on nobody's clock. */
     if (driver->bot->kind == OXO_PLAYER_ENGINE && oxo_child_settle(driver->child))
       request->asked = oxo_now();
-    if (judge_answer(driver, request, allowance, reply, &cause))
+    if (allowance == 0 || reply->used <= allowance)
       return OXO_MOVE_ANSWERED;
+    cause = oxo_driver_overrun(driver, request->left, reply->used);
   } else if (g_error_matches(cause, OXO_FAULT, OXO_FAULT_TIME)) {
     g_error_free(cause);
     cause = oxo_driver_overrun(driver, request->left, reply->used);
   }
   fail(driver, cause, error);
+  return OXO_MOVE_FAILED;
+}
+
+OxoMoveResult oxo_driver_move(OxoDriver *driver, OxoRequest *request, OxoReply *reply,
+                              GError **error)
+{
+  OxoMoveResult result = ask(driver, driver->class->choose, request, reply, error);
+  GError *fault = NULL;
+
+  if (result != OXO_MOVE_ANSWERED || judge_move(driver, request, reply, &fault))
+    return result;
+  fail(driver, fault, error);
+  return OXO_MOVE_FAILED;
+}
+
+OxoSwapCall oxo_swap_call_for(unsigned n_stones)
+{
+  OxoSwapCall call;
+
+  memset(&call, 0, sizeof call); /* its padding too, since it may be sent */
+  call.swap.size = sizeof call.swap;
+  call.swap.n_stones = n_stones;
+  for (size_t i = 0; i < G_N_ELEMENTS(call.swap.stones); i++)
+    call.swap.stones[i] = OXO_NO_MOVE;
+  return call;
+}
+
+bool oxo_swap_call_is_answered(const OxoSwapCall *call)
+{
+  return call->swap.choice != OXO_CHOICE_NONE || call->swap.stones[0] != OXO_NO_MOVE;
+}
+
+static bool set_stones(OxoGame *game, const OxoMove *stones, unsigned n_stones, GError **error)
+{
+  for (unsigned n_set = 0; n_set < n_stones; n_set++) {
+    if (oxo_game_play(game, stones[n_set]))
+      continue;
+    blame_move(game, stones[n_set], error);
+    while (n_set-- > 0)
+      oxo_game_undo(game);
+    return false;
+  }
+  return true;
+}
+
+/* `n_stones` is as it was asked, since the bot may have written over that. */
+static bool judge_swap(const OxoDriver *driver, OxoRequest *request, const OxoSwap *swap,
+                       unsigned n_stones, OxoReply *reply, GError **error)
+{
+  if (oxo_game_n_moves(request->game) == 0)
+    return set_stones(request->game, swap->stones, n_stones, error);
+  if (swap->choice == OXO_CHOICE_TAKE_X)
+    return true;
+  if (swap->choice == OXO_CHOICE_ADD_TWO && n_stones == OXO_SWAP_ADDED_STONES)
+    return set_stones(request->game, swap->stones, n_stones, error);
+  if (swap->choice != OXO_CHOICE_TAKE_O)
+    return OXO_BLAME(error, ILLEGAL_MOVE, "it had to take X or O%s, and did not",
+                     n_stones > 0 ? " or to add two stones" : "");
+  reply->move = swap->stones[0];
+  return judge_move(driver, request, reply, error);
+}
+
+OxoMoveResult oxo_driver_swap(OxoDriver *driver, OxoRequest *request, OxoSwapCall *call,
+                              OxoReply *reply, GError **error)
+{
+  unsigned n_stones = call->swap.n_stones;
+  GError *fault = NULL;
+  OxoMoveResult result;
+
+  memset(reply, 0, OXO_REPLY_HEAD_SIZE);
+  if (driver->class->swap == NULL)
+    return OXO_MOVE_ANSWERED;
+  request->swap = call;
+  result = ask(driver, driver->class->swap, request, reply, error);
+  request->swap = NULL;
+
+  if (result != OXO_MOVE_ANSWERED || !oxo_swap_call_is_answered(call) ||
+      judge_swap(driver, request, &call->swap, n_stones, reply, &fault))
+    return result;
+  fail(driver, fault, error);
   return OXO_MOVE_FAILED;
 }

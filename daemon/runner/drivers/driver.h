@@ -2,9 +2,9 @@
  * know whether one is a plugin in this process (shared.c), a plugin in its own (process.c) or an
  * engine (engine.c, or codingame.c). start.h makes one.
  *
- * Every move goes through oxo_driver_move(), which is where a bot is found to be too slow or to
- * have broken the rules. A call that fails with an OXO_FAULT forfeits the game. With any other
- * error, nobody has lost. After either, the driver can only be freed. */
+ * Every move goes through oxo_driver_move() or oxo_driver_swap(), which find a bot to be too slow
+ * or to have broken the rules. A call that fails with an OXO_FAULT forfeits the game. With any
+ * other error, nobody has lost. After either, the driver can only be freed. */
 #pragma once
 
 #include "protocol/fault.h"
@@ -12,6 +12,17 @@
 #include "runner/process/child.h"
 
 typedef struct OxoDriver OxoDriver;
+
+/* A request under an opening rule, and its answer. */
+typedef struct {
+  OxoSwap swap;
+  bool must_repeat; /* the bot did not understand, and is to be prepared and asked again */
+} OxoSwapCall;
+
+OxoSwapCall oxo_swap_call_for(unsigned n_stones);
+
+/* False if the bot has left it to the host. */
+bool oxo_swap_call_is_answered(const OxoSwapCall *call);
 
 /* A request for one move. */
 typedef struct {
@@ -22,13 +33,18 @@ typedef struct {
   int64_t left;        /* microseconds on the bot's clock */
   int64_t asked;       /* oxo_now(); afterwards, when the next bot's turn begins */
   OxoDriver *opponent; /* to be kept from thinking meanwhile, and held to its limits; or NULL */
+  OxoSwapCall *swap;   /* only within oxo_driver_swap() */
 } OxoRequest;
+
+typedef bool (*OxoAskFunc)(OxoDriver *driver, const OxoRequest *request, int64_t deadline,
+                           OxoReply *reply, GError **error);
 
 typedef struct {
   /* Off the clock, before a position that may not follow from the last. */
   bool (*prepare)(OxoDriver *driver, const OxoGame *game, bool new_game, GError **error);
-  bool (*choose)(OxoDriver *driver, const OxoRequest *request, int64_t deadline, OxoReply *reply,
-                 GError **error);
+  OxoAskFunc choose;
+  OxoAskFunc
+      swap; /* fills in the request's call, and any evaluation in the reply; it may be NULL */
   void (*close)(OxoDriver *driver);
 } OxoDriverClass;
 
@@ -69,6 +85,11 @@ typedef enum {
 
 OxoMoveResult oxo_driver_move(OxoDriver *driver, OxoRequest *request, OxoReply *reply,
                               GError **error);
+
+/* The same under an opening rule. The stones of the answer are played, all or none. If that is a
+ * move, `reply` is as for any other. */
+OxoMoveResult oxo_driver_swap(OxoDriver *driver, OxoRequest *request, OxoSwapCall *call,
+                              OxoReply *reply, GError **error);
 
 /* The fault of a bot that is still thinking after `used` microseconds. */
 GError *oxo_driver_overrun(const OxoDriver *driver, int64_t left, int64_t used);

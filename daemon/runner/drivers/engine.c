@@ -10,8 +10,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "runner/drivers/engine-file.h"
-#include "runner/drivers/gomocup.h"
-#include "runner/drivers/transcript.h"
+#include "runner/drivers/engine-private.h"
 #include "runner/now.h"
 
 #define MAX_WARNINGS 3
@@ -21,33 +20,7 @@
 #define QUIET_US (20 * G_TIME_SPAN_MILLISECOND) /* some sleep a moment after each command */
 #define SECOND_THOUGHT_US (200 * G_TIME_SPAN_MILLISECOND)
 
-typedef struct {
-  OxoDriver driver;
-  OxoTranscript transcript;
-  GString *out;             /* commands that are not sent yet */
-  GString *mended;          /* room for a line that it has written */
-  OxoEvaluation evaluation; /* what it has said since it was asked for a move */
-  GArray *known;            /* the moves that it has on its board */
-  char *stamp;              /* of its file, when it was last started */
-
-  /* What has been learnt about it. */
-  bool heard;       /* it has written a line */
-  bool asked_about; /* it has been sent ABOUT */
-  bool oxo;         /* it takes oxo_rules */
-  bool no_restart;  /* it does not know RESTART */
-  bool no_set_up;   /* waiting after INFO gains nothing: it is ready at once, or never rests */
-
-  /* After SUGGEST it is sent PLAY, and may then repeat that move. */
-  bool may_echo;
-  OxoMove suggested;
-
-  /* Its first few ERRORs and UNKNOWNs; but not while `probing` for what it knows, as with ABOUT. */
-  GPtrArray *complaints;
-  unsigned n_told;
-  bool probing;
-} EngineDriver;
-
-static bool flush(EngineDriver *self, int64_t deadline, GError **error)
+bool oxo_engine_flush(OxoEngineDriver *self, int64_t deadline, GError **error)
 {
   bool sent;
 
@@ -57,7 +30,7 @@ static bool flush(EngineDriver *self, int64_t deadline, GError **error)
   return sent;
 }
 
-static void note_complaint(EngineDriver *self, const char *text)
+static void note_complaint(OxoEngineDriver *self, const char *text)
 {
   g_autofree char *line = NULL;
 
@@ -69,7 +42,7 @@ static void note_complaint(EngineDriver *self, const char *text)
 }
 
 /* It has moved, so these will not be told as the reason for a forfeit. */
-static void tell_complaints(EngineDriver *self)
+static void tell_complaints(OxoEngineDriver *self)
 {
   const OxoDriverObserver *observer = &self->driver.observer;
 
@@ -84,7 +57,7 @@ static void tell_complaints(EngineDriver *self)
   }
 }
 
-static OxoLine hear(EngineDriver *self, const char *text)
+static OxoLine hear(OxoEngineDriver *self, const char *text)
 {
   OxoLine line = oxo_gomocup_parse(text, &self->driver.rules);
 
@@ -102,7 +75,7 @@ static OxoLine hear(EngineDriver *self, const char *text)
 }
 
 /* Takes the next line that may be an answer, from those that have come. */
-static bool take_line(EngineDriver *self, OxoLine *line)
+static bool take_line(OxoEngineDriver *self, OxoLine *line)
 {
   for (;;) {
     const char *text = oxo_gomocup_take_line(oxo_child_inbox(self->driver.child), self->mended);
@@ -119,12 +92,12 @@ static bool take_line(EngineDriver *self, OxoLine *line)
       oxo_gomocup_evaluate(line, &self->driver.rules, &self->evaluation);
     else if (line->kind == OXO_LINE_MOVE && self->may_echo && line->move == self->suggested)
       self->may_echo = false;
-    else if (line->kind != OXO_LINE_OTHER)
+    else if (line->kind != OXO_LINE_OTHER || self->wants_every_line)
       return true;
   }
 }
 
-static bool read_line(EngineDriver *self, int64_t deadline, OxoLine *line, GError **error)
+bool oxo_engine_read_line(OxoEngineDriver *self, int64_t deadline, OxoLine *line, GError **error)
 {
   while (!take_line(self, line))
     if (!oxo_child_receive(self->driver.child, deadline, error))
@@ -132,23 +105,25 @@ static bool read_line(EngineDriver *self, int64_t deadline, OxoLine *line, GErro
   return true;
 }
 
-static void end_process(EngineDriver *self, bool tidily)
+static void end_process(OxoEngineDriver *self, bool tidily)
 {
   if (self->driver.child == NULL)
     return;
   g_string_truncate(self->out, 0);
   if (tidily) {
     g_string_append(self->out, "END\r\n");
-    flush(self, oxo_now() + END_US, NULL);
+    oxo_engine_flush(self, oxo_now() + END_US, NULL);
   }
   oxo_child_end(g_steal_pointer(&self->driver.child), tidily ? END_US : 0);
 }
 
-static bool spawn(EngineDriver *self, GError **error)
+static bool spawn(OxoEngineDriver *self, GError **error)
 {
   end_process(self, false);
   g_array_set_size(self->known, 0);
   self->may_echo = false;
+  self->must_clear = false;
+  self->must_respawn = false;
   self->driver.child = oxo_engine_file_spawn(self->driver.bot, &self->stamp, error);
   return self->driver.child != NULL;
 }
@@ -162,14 +137,14 @@ typedef enum {
 
 /* An ERROR may be about ABOUT or INFO, in which case the OK for START is still to come. So it
  * counts as a refusal only if no OK follows soon. */
-static Greeting await_greeting(EngineDriver *self, bool sent_about, int64_t deadline,
+static Greeting await_greeting(OxoEngineDriver *self, bool sent_about, int64_t deadline,
                                GError **error)
 {
   bool refused = false, is_first_line = true;
   GError *cause = NULL;
   OxoLine line;
 
-  while (read_line(self, deadline, &line, &cause)) {
+  while (oxo_engine_read_line(self, deadline, &line, &cause)) {
     if (line.kind == OXO_LINE_OK)
       return GREETING_OK;
     if (line.kind == OXO_LINE_OXO && sent_about)
@@ -191,14 +166,14 @@ static Greeting await_greeting(EngineDriver *self, bool sent_about, int64_t dead
   return GREETING_FAILED;
 }
 
-static bool knows_the_rules(const EngineDriver *self)
+static bool knows_the_rules(const OxoEngineDriver *self)
 {
   return self->oxo || oxo_bot_can_be_told(self->driver.bot, &self->driver.rules);
 }
 
 /* Starts the process. Some engines never answer ABOUT, so START goes right after it, and that
  * answer ends the wait. If the rules cannot be said yet, any board will do for that. */
-static Greeting greet(EngineDriver *self, GError **error)
+static Greeting greet(OxoEngineDriver *self, GError **error)
 {
   static const OxoRules any_board = {.columns = 15, .rows = 15};
   const OxoRules *rules = &self->driver.rules;
@@ -217,20 +192,20 @@ static Greeting greet(EngineDriver *self, GError **error)
   oxo_gomocup_start(self->out, knows_the_rules(self) ? rules : &any_board);
 
   deadline = oxo_bot_start_deadline(self->driver.bot);
-  if (!flush(self, deadline, error))
+  if (!oxo_engine_flush(self, deadline, error))
     return GREETING_FAILED;
   return await_greeting(self, send_about, deadline, error);
 }
 
 /* INFO has no answer, and may take seconds: an engine fills its table when it hears max_memory.
  * That belongs to starting up, and not to the first move. */
-static bool send_info(EngineDriver *self, GError **error)
+static bool send_info(OxoEngineDriver *self, GError **error)
 {
   int64_t sent = oxo_now(), deadline = oxo_bot_start_deadline(self->driver.bot);
   g_autoptr(GError) fault = NULL;
 
   oxo_gomocup_info(self->out, self->driver.bot, &self->driver.rules);
-  if (!flush(self, deadline, error))
+  if (!oxo_engine_flush(self, deadline, error))
     return false;
   if (self->no_set_up)
     return true;
@@ -248,7 +223,7 @@ static bool send_info(EngineDriver *self, GError **error)
   return false;
 }
 
-static bool start_process(EngineDriver *self, GError **error)
+static bool start_process(OxoEngineDriver *self, GError **error)
 {
   const OxoRules *rules = &self->driver.rules;
   Greeting greeting = greet(self, error);
@@ -275,7 +250,7 @@ static bool start_process(EngineDriver *self, GError **error)
   return send_info(self, error);
 }
 
-static bool start(EngineDriver *self, GError **error)
+static bool start(OxoEngineDriver *self, GError **error)
 {
   GError *cause = NULL;
 
@@ -286,17 +261,17 @@ static bool start(EngineDriver *self, GError **error)
 }
 
 /* Whether it has cleared its board. */
-static bool try_restart(EngineDriver *self)
+static bool try_restart(OxoEngineDriver *self)
 {
   int64_t deadline = oxo_now() + RESTART_US;
   OxoLine line;
 
   self->probing = true;
   g_string_append(self->out, "RESTART\r\n");
-  if (!flush(self, deadline, NULL))
+  if (!oxo_engine_flush(self, deadline, NULL))
     return false;
   do {
-    if (!read_line(self, deadline, &line, NULL))
+    if (!oxo_engine_read_line(self, deadline, &line, NULL))
       return false;
     if (line.kind == OXO_LINE_ERROR || line.kind == OXO_LINE_UNKNOWN)
       return false;
@@ -304,6 +279,7 @@ static bool try_restart(EngineDriver *self)
 
   self->probing = false;
   self->may_echo = false;
+  self->must_clear = false;
   g_array_set_size(self->known, 0);
   return true;
 }
@@ -316,9 +292,12 @@ static bool is_one_move_on(const GArray *known, const OxoGame *game)
 
 static bool prepare(OxoDriver *driver, const OxoGame *game, bool new_game, GError **error)
 {
-  EngineDriver *self = (EngineDriver *) driver;
+  OxoEngineDriver *self = (OxoEngineDriver *) driver;
+  bool can_go_on = self->known->len == 0 || (!new_game && is_one_move_on(self->known, game));
 
-  if (self->known->len == 0 || (!new_game && is_one_move_on(self->known, game)))
+  if (self->must_respawn)
+    return start(self, error);
+  if (can_go_on && !self->must_clear)
     return true;
   if (!self->no_restart && try_restart(self))
     return true;
@@ -328,7 +307,7 @@ static bool prepare(OxoDriver *driver, const OxoGame *game, bool new_game, GErro
 }
 
 /* Reads up to a move or a SUGGEST. */
-static bool await_move(EngineDriver *self, int64_t deadline, OxoLine *line, GError **error)
+static bool await_move(OxoEngineDriver *self, int64_t deadline, OxoLine *line, GError **error)
 {
   const OxoRules *rules = &self->driver.rules;
   bool complained = false;
@@ -337,7 +316,7 @@ static bool await_move(EngineDriver *self, int64_t deadline, OxoLine *line, GErr
     /* With no clock, an ERROR that is never followed by a move must still end the wait. */
     int64_t until = complained && deadline == 0 ? oxo_now() + G_TIME_SPAN_MINUTE : deadline;
 
-    if (!read_line(self, until, line, error))
+    if (!oxo_engine_read_line(self, until, line, error))
       return false;
     if (line->kind == OXO_LINE_MOVE || line->kind == OXO_LINE_SUGGEST)
       return true;
@@ -349,24 +328,30 @@ static bool await_move(EngineDriver *self, int64_t deadline, OxoLine *line, GErr
   }
 }
 
+void oxo_engine_begin_turn(OxoEngineDriver *self, const OxoRequest *request)
+{
+  OxoLine line;
+
+  while (take_line(self, &line))
+    continue;
+  self->evaluation = (OxoEvaluation) OXO_EVALUATION_INIT;
+  oxo_transcript_begin_turn(&self->transcript, request);
+  oxo_gomocup_time_left(self->out, &self->driver.bot->control, request->left);
+}
+
 static bool choose(OxoDriver *driver, const OxoRequest *request, int64_t deadline, OxoReply *reply,
                    GError **error)
 {
-  EngineDriver *self = (EngineDriver *) driver;
+  OxoEngineDriver *self = (OxoEngineDriver *) driver;
   OxoGame *game = request->game;
   OxoLine line;
 
   g_assert(self->known->len <= oxo_game_n_moves(game));
-  while (take_line(self, &line))
-    continue; /* what it said out of turn is no answer */
-  self->evaluation = (OxoEvaluation) OXO_EVALUATION_INIT;
-  oxo_transcript_begin_turn(&self->transcript, request);
-
-  oxo_gomocup_time_left(self->out, &driver->bot->control, request->left);
+  oxo_engine_begin_turn(self, request);
   if (oxo_rules_use_plugin(&driver->rules))
     oxo_gomocup_legal_moves(self->out, game);
   oxo_gomocup_position(self->out, game, self->known->len);
-  if (!flush(self, deadline, error))
+  if (!oxo_engine_flush(self, deadline, error))
     return false;
   if (!await_move(self, deadline, &line, error))
     return false;
@@ -381,14 +366,14 @@ static bool choose(OxoDriver *driver, const OxoRequest *request, int64_t deadlin
     self->may_echo = true;
     self->suggested = line.move;
     oxo_gomocup_cell(self->out, "PLAY ", oxo_game_rules(game), line.move);
-    flush(self, deadline, NULL); /* the move stands; a death shows at its next turn */
+    oxo_engine_flush(self, deadline, NULL); /* the move stands; a death shows at its next turn */
   }
   return true;
 }
 
 static void close_driver(OxoDriver *driver)
 {
-  EngineDriver *self = (EngineDriver *) driver;
+  OxoEngineDriver *self = (OxoEngineDriver *) driver;
 
   end_process(self, !driver->broken);
   oxo_transcript_close(&self->transcript);
@@ -401,8 +386,9 @@ static void close_driver(OxoDriver *driver)
 
 OxoDriver *oxo_engine_driver_new(OxoBot *bot, const OxoRules *rules, GError **error)
 {
-  static const OxoDriverClass class = {.prepare = prepare, .choose = choose, .close = close_driver};
-  EngineDriver *self = g_new0(EngineDriver, 1);
+  static const OxoDriverClass class = {
+      .prepare = prepare, .choose = choose, .swap = oxo_engine_swap, .close = close_driver};
+  OxoEngineDriver *self = g_new0(OxoEngineDriver, 1);
   g_autofree char *advice = NULL;
   GError *cause = NULL;
 

@@ -76,27 +76,29 @@ static bool read_coordinate(const char **cursor, unsigned limit, unsigned *value
   return p != start && *value < limit;
 }
 
-/* "X,Y", both from 0, and nothing else. */
-static bool read_cell(const char *text, const OxoRules *rules, OxoMove *move)
+/* Steps past "X,Y", both from 0. */
+static bool read_cell(const char **cursor, const OxoRules *rules, OxoMove *move)
 {
   unsigned x, y;
 
-  if (!read_coordinate(&text, rules->columns, &x) || *text != ',')
+  if (!read_coordinate(cursor, rules->columns, &x) || **cursor != ',')
     return false;
-  text++;
-  if (!read_coordinate(&text, rules->rows, &y) || *text != '\0')
+  ++*cursor;
+  if (!read_coordinate(cursor, rules->rows, &y))
     return false;
   *move = (OxoMove) (y * rules->columns + x);
   return true;
 }
 
-/* Whether it has one comma, and otherwise only what numbers are made of. */
+/* Whether it has a comma, and otherwise only what numbers are made of. */
+static bool looks_like_cells(const char *text)
+{
+  return strchr(text, ',') != NULL && text[strspn(text, G_CSET_DIGITS BLANKS "+-,")] == '\0';
+}
+
 static bool looks_like_a_move(const char *text)
 {
-  const char *comma = strchr(text, ',');
-
-  return comma != NULL && comma == strrchr(text, ',') &&
-         text[strspn(text, G_CSET_DIGITS BLANKS "+-,")] == '\0';
+  return looks_like_cells(text) && strchr(text, ',') == strrchr(text, ',');
 }
 
 static OxoLine line_without_move(OxoLineKind kind, const char *text)
@@ -106,9 +108,10 @@ static OxoLine line_without_move(OxoLineKind kind, const char *text)
 
 static OxoLine parse_move(const char *text, OxoLineKind kind, const OxoRules *rules)
 {
+  const char *rest = text;
   OxoMove move;
 
-  if (read_cell(text, rules, &move))
+  if (read_cell(&rest, rules, &move) && *rest == '\0')
     return (OxoLine){.kind = kind, .text = text, .move = move};
   return line_without_move(looks_like_a_move(text) ? OXO_LINE_BAD_MOVE : OXO_LINE_OTHER, text);
 }
@@ -141,6 +144,27 @@ OxoLine oxo_gomocup_parse(const char *line, const OxoRules *rules)
     if (after_word(line, words[i].word) != NULL)
       return line_without_move(words[i].kind, line);
   return line_without_move(strstr(line, "oxo=\"1\"") != NULL ? OXO_LINE_OXO : OXO_LINE_OTHER, line);
+}
+
+bool oxo_gomocup_parse_swap(const char *line, const OxoRules *rules, OxoSwapLine *answer)
+{
+  const char *after_swap = after_word(line, "SWAP");
+
+  *answer = (OxoSwapLine){.is_on_board = true};
+  if (after_swap != NULL)
+    return *after_swap == '\0';
+  if (!looks_like_cells(line))
+    return false;
+
+  while (*line != '\0' && answer->is_on_board) {
+    OxoMove cell = OXO_NO_MOVE;
+
+    answer->is_on_board = read_cell(&line, rules, &cell);
+    if (answer->n_cells < G_N_ELEMENTS(answer->cells))
+      answer->cells[answer->n_cells] = cell;
+    answer->n_cells++;
+  }
+  return true;
 }
 
 void oxo_gomocup_evaluate(const OxoLine *line, const OxoRules *rules, OxoEvaluation *evaluation)
@@ -242,6 +266,25 @@ void oxo_gomocup_legal_moves(GString *out, OxoGame *game)
   g_string_append(out, "\r\n");
 }
 
+/* In the order played: some engines take the first stone to be Black's. As an owner, 1 is the side
+ * to move, which is the engine's, and 2 its opponent. */
+static void add_stones(GString *out, const char *command, const OxoGame *game, bool with_owners)
+{
+  g_string_append(out, command);
+  for (unsigned i = 0; i < oxo_game_n_moves(game); i++) {
+    add_cell(out, oxo_game_rules(game), oxo_game_moves(game)[i]);
+    if (with_owners)
+      g_string_append(out, oxo_game_mark_of(game, i) == oxo_game_turn(game) ? ",1" : ",2");
+    g_string_append(out, "\r\n");
+  }
+  g_string_append(out, "DONE\r\n");
+}
+
+void oxo_gomocup_swap2(GString *out, const OxoGame *game, bool with_owners)
+{
+  add_stones(out, "SWAP2BOARD\r\n", game, with_owners);
+}
+
 void oxo_gomocup_position(GString *out, const OxoGame *game, unsigned known)
 {
   const OxoRules *rules = oxo_game_rules(game);
@@ -254,13 +297,6 @@ void oxo_gomocup_position(GString *out, const OxoGame *game, unsigned known)
   } else if (n_moves == known + 1 && oxo_game_mark_of(game, known) != own) {
     oxo_gomocup_cell(out, "TURN ", rules, moves[known]);
   } else {
-    /* In the order played: some engines take the first stone to be Black's. 1 marks the engine's
-     * own stones, and 2 its opponent's. */
-    g_string_append(out, "BOARD\r\n");
-    for (unsigned i = 0; i < n_moves; i++) {
-      add_cell(out, rules, moves[i]);
-      g_string_append(out, oxo_game_mark_of(game, i) == own ? ",1\r\n" : ",2\r\n");
-    }
-    g_string_append(out, "DONE\r\n");
+    add_stones(out, "BOARD\r\n", game, true);
   }
 }

@@ -31,6 +31,16 @@ const char *oxo_gomocup_take_line(OxoInbox *inbox, GString *mended);
 
 OxoLine oxo_gomocup_parse(const char *line, const OxoRules *rules);
 
+/* An answer to SWAP2BOARD. With no cells, it is SWAP. */
+typedef struct {
+  bool is_on_board; /* else the rest is not set */
+  unsigned n_cells; /* which may be more than are kept */
+  OxoMove cells[3];
+} OxoSwapLine;
+
+/* False if the line is not meant as one. */
+bool oxo_gomocup_parse_swap(const char *line, const OxoRules *rules, OxoSwapLine *answer);
+
 /* Adds what a MESSAGE or a DEBUG says of the move that the engine is thinking about. */
 void oxo_gomocup_evaluate(const OxoLine *line, const OxoRules *rules, OxoEvaluation *evaluation);
 
@@ -45,3 +55,6 @@ void oxo_gomocup_legal_moves(GString *out, OxoGame *game);
 /* Asks for a move, from an engine that has the first `known` moves. In a line game that is none, or
  * all but the last. */
 void oxo_gomocup_position(GString *out, const OxoGame *game, unsigned known);
+
+/* SWAP2BOARD with the game's stones. `with_owners` lists them as BOARD does. */
+void oxo_gomocup_swap2(GString *out, const OxoGame *game, bool with_owners);

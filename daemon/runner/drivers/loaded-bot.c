@@ -240,11 +240,10 @@ static void fill_reply(OxoReply *reply, const OxoAnswer *answer)
     fill_evaluation(&reply->evaluation, answer);
 }
 
-bool oxo_loaded_bot_choose(OxoLoadedBot *loaded, OxoGame *game, uint64_t seed, int64_t left,
-                           OxoReply *reply, const char **comment, GError **error)
+static inline const OxoTurn *show_turn(OxoLoadedBot *loaded, OxoGame *game, uint64_t seed,
+                                       int64_t left)
 {
   const OxoTimeControl *control = &loaded->bot->control;
-  OxoAnswer answer = loaded->no_answer;
   OxoTurn *turn = &loaded->turn;
 
   loaded->position = game;
@@ -264,6 +263,25 @@ bool oxo_loaded_bot_choose(OxoLoadedBot *loaded, OxoGame *game, uint64_t seed, i
     turn->time_budget = oxo_clock_budget(control, left, (plies_left + 1) / 2) / 1000;
     turn->time_left = control->game_time != 0 ? MAX(left / 1000, 1) : 0;
   }
+  return turn;
+}
+
+bool oxo_loaded_bot_swap(OxoLoadedBot *loaded, OxoGame *game, uint64_t seed, int64_t left,
+                         OxoSwap *swap, GError **error)
+{
+  const OxoStrategy *strategy = &loaded->descriptor.strategy;
+  const OxoTurn *turn = show_turn(loaded, game, seed, left);
+
+  if (strategy->swap != NULL && !strategy->swap(loaded->self, turn, swap, &loaded->complaint))
+    return complain(loaded, "swap", error);
+  return true;
+}
+
+bool oxo_loaded_bot_choose(OxoLoadedBot *loaded, OxoGame *game, uint64_t seed, int64_t left,
+                           OxoReply *reply, const char **comment, GError **error)
+{
+  OxoAnswer answer = loaded->no_answer;
+  const OxoTurn *turn = show_turn(loaded, game, seed, left);
 
   if (!loaded->descriptor.strategy.choose(loaded->self, turn, &answer, &loaded->complaint))
     return complain(loaded, "choose", error);

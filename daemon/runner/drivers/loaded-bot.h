@@ -23,3 +23,7 @@ bool oxo_loaded_bot_new_game(OxoLoadedBot *loaded, GError **error);
 /* `seed` is the game's. `*comment` is as the bot gave it, and lives until its next callback. */
 bool oxo_loaded_bot_choose(OxoLoadedBot *loaded, OxoGame *game, uint64_t seed, int64_t left,
                            OxoReply *reply, const char **comment, GError **error);
+
+/* A bot that has no such callback leaves `swap` as it is. */
+bool oxo_loaded_bot_swap(OxoLoadedBot *loaded, OxoGame *game, uint64_t seed, int64_t left,
+                         OxoSwap *swap, GError **error);

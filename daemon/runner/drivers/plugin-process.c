@@ -1,6 +1,7 @@
 #include "runner/drivers/plugin-process.h"
 
 #include "base/call-guard.h"
+#include "base/error.h"
 #include "runner/drivers/loaded-bot.h"
 
 #include <fcntl.h>
@@ -60,12 +61,29 @@ static bool serve_turn(Process *self, const OxoFrame *frame, GError **error)
   return true;
 }
 
+static bool serve_swap(Process *self, OxoFrame rest, GError **error)
+{
+  OxoTurnMessage turn;
+  OxoSwap swap;
+
+  if (!oxo_frame_take(&rest, &swap, sizeof swap))
+    return OXO_THROW(error, FAILED, "A turn is cut short");
+  if (!oxo_message_read_turn(&rest, &turn, self->game, error))
+    return false;
+  if (!oxo_loaded_bot_swap(self->loaded, self->game, turn.seed, turn.left, &swap, error))
+    return false;
+  oxo_frame_add(self->out, OXO_FRAME_SWAP, &swap, sizeof swap, NULL, 0);
+  return true;
+}
+
 static bool serve_frame(Process *self, const OxoFrame *frame, GError **error)
 {
   if (self->loaded == NULL)
     return serve_probe(self, frame, error);
   if (frame->type == OXO_FRAME_TURN)
     return serve_turn(self, frame, error);
+  if (frame->type == OXO_FRAME_SWAP)
+    return serve_swap(self, *frame, error);
   return serve_new_game(self, error);
 }
 

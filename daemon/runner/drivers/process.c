@@ -78,6 +78,25 @@ static bool choose(OxoDriver *driver, const OxoRequest *request, int64_t deadlin
   return true;
 }
 
+static bool swap(OxoDriver *driver, const OxoRequest *request, int64_t deadline,
+                 G_GNUC_UNUSED OxoReply *reply, GError **error)
+{
+  ProcessDriver *self = (ProcessDriver *) driver;
+  const OxoTurnMessage turn = {.seed = request->seed, .left = request->left};
+  OxoSwap *answer = &request->swap->swap;
+  OxoFrame frame;
+
+  oxo_message_add_swap(self->out, answer, &turn, request->game);
+  self->seen = 0;
+  if (!exchange(self, deadline, &frame, error))
+    return false;
+  if (!check_frame(&frame, OXO_FRAME_SWAP, error))
+    return false;
+  if (!oxo_frame_take(&frame, answer, sizeof *answer))
+    return OXO_BLAME(error, CRASH, "it wrote nonsense to its channel");
+  return true;
+}
+
 static void close_driver(OxoDriver *driver)
 {
   if (driver->child != NULL)
@@ -107,7 +126,8 @@ static OxoProfile *spawn_and_probe(ProcessDriver *self, OxoDepth depth, GError *
 static OxoDriver *start(OxoBot *bot, const OxoRules *rules, OxoDepth depth, OxoProfile **profile,
                         GError **error)
 {
-  static const OxoDriverClass class = {.prepare = prepare, .choose = choose, .close = close_driver};
+  static const OxoDriverClass class = {
+      .prepare = prepare, .choose = choose, .swap = swap, .close = close_driver};
   ProcessDriver *self = g_new0(ProcessDriver, 1);
   GError *cause = NULL;
 

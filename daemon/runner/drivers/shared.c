@@ -41,6 +41,18 @@ __attribute__((flatten)) static bool choose(OxoDriver *driver, const OxoRequest 
   return answered;
 }
 
+static bool swap(OxoDriver *driver, const OxoRequest *request, int64_t deadline,
+                 G_GNUC_UNUSED OxoReply *reply, GError **error)
+{
+  bool answered;
+
+  oxo_watchdog_arm(deadline, true);
+  answered = oxo_loaded_bot_swap(((SharedDriver *) driver)->loaded, request->game, request->seed,
+                                 request->left, &request->swap->swap, error);
+  oxo_watchdog_disarm();
+  return answered;
+}
+
 static void close_driver(OxoDriver *driver)
 {
   oxo_watchdog_arm(oxo_now() + CLOSE_US, false);
@@ -50,7 +62,8 @@ static void close_driver(OxoDriver *driver)
 
 OxoDriver *oxo_shared_driver_new(OxoBot *bot, const OxoRules *rules, GError **error)
 {
-  static const OxoDriverClass class = {.prepare = prepare, .choose = choose, .close = close_driver};
+  static const OxoDriverClass class = {
+      .prepare = prepare, .choose = choose, .swap = swap, .close = close_driver};
   SharedDriver *self = g_new0(SharedDriver, 1);
   GError *cause = NULL;
 

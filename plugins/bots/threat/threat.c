@@ -1,14 +1,15 @@
 /* A bot for five in a row, and for four or six. This file sets up the searches, picks the moves
  * that they choose from, and weakens the bot for its lower levels. With several threads, each
  * searches the same position, and they help each other only through the shared table. */
+#include "choose.h"
 #include "search.h"
+#include "swap.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define MAX_THREADS 64
-#define UNTIMED_NODES 1000000
 #define NODES_PER_MS 2000 /* to size the table for a time */
 #define MIN_INDEX_BITS 14
 #define MAX_INDEX_BITS 24
@@ -302,11 +303,10 @@ static void think(Player *player, const OxoTurn *turn, int64_t began, int depth,
 }
 
 /* Its search leaves moves out, so it claims no proof but a line that it makes at once. */
-static bool choose(void *self, const OxoTurn *turn, OxoAnswer *answer, OxoError *error)
+void choose_move(void *self, const OxoTurn *turn, OxoGame *game, OxoAnswer *answer)
 {
   int64_t began = turn->host->now();
   int level = (int) turn->setup->options[OPTION_LEVEL].integer;
-  OxoGame *game = turn->scratch(turn);
   Player *player = self;
   Search *first = player->searches;
 
@@ -314,11 +314,11 @@ static bool choose(void *self, const OxoTurn *turn, OxoAnswer *answer, OxoError 
   if (answer->move != OXO_NO_MOVE) {
     answer->proof = OXO_PROOF_WIN;
     answer->plies = 1;
-    return true;
+    return;
   }
   answer->move = find_line(turn, game, oxo_opponent(turn->mark));
   if (answer->move != OXO_NO_MOVE)
-    return true;
+    return;
 
   set_position(first->board, turn);
   list_root(&first->root, first->board, turn, game, level);
@@ -328,9 +328,14 @@ static bool choose(void *self, const OxoTurn *turn, OxoAnswer *answer, OxoError 
     answer->move = board_move(first->board, first->root.spots[0]);
   else
     think(player, turn, began, levels[level].depth, answer);
+}
+
+static bool choose(void *self, const OxoTurn *turn, OxoAnswer *answer, OxoError *error)
+{
+  choose_move(self, turn, turn->scratch(turn), answer);
   return true;
 }
 
 OXO_STRATEGY(.name = "threat", .summary = "Plays five in a row by searching threats",
              .options = options, .suits = suits, .open = open_player, .new_game = new_game,
-             .choose = choose, .close = close_player);
+             .choose = choose, .close = close_player, .swap = swap_choose);

@@ -201,6 +201,11 @@ static char *put_evaluations(const LineWriter *writer, char *p, const OxoRecord 
   return PUT(p, "]");
 }
 
+static const char *opener_of(const OxoRecord *record)
+{
+  return record->opener == OXO_MARK_X ? record->x : record->o;
+}
+
 static char *put_record(const LineWriter *writer, char *p, const OxoRecord *record)
 {
   const OxoHost *host = writer->host;
@@ -232,6 +237,10 @@ static char *put_record(const LineWriter *writer, char *p, const OxoRecord *reco
   p = PUT(p, "\"");
   p = PUT_OPTIONAL_TEXT(p, "tag", record->tag);
   p = PUT_COUNT(p, "opening", record->opening);
+  if (record->opener != OXO_MARK_NONE) {
+    p = PUT_TEXT(p, "opener", opener_of(record));
+    p = PUT_TEXT(p, "choices", record->choices);
+  }
   p = PUT_COUNT(p, "undos", record->undos);
   p = PUT_COUNT(p, "hints", record->hints);
   p = PUT_OPTIONAL_TEXT(p, "detail", record->detail);
@@ -248,6 +257,8 @@ static size_t room_for(const OxoRecord *record)
   size_t texts = strlen(record->x) + strlen(record->o) + strlen(record->tag) +
                  strlen(record->detail) + strlen(record->x_spec) + strlen(record->o_spec);
 
+  if (record->opener != OXO_MARK_NONE)
+    texts += strlen("opener choices") + strlen(opener_of(record)) + strlen(record->choices);
   return FIXED_ROOM + ESCAPED_BYTE * texts + ROOM_PER_MOVE * record->n_moves +
          (size_t) EVALUATION_BYTE * record->evaluations_size;
 }
