@@ -45,6 +45,7 @@ foreach name, recipe : {
   'odd-second-build': ['plugins/odd.c', abi, ['-DSECOND_BUILD']],
   'odd-wrong-undo': ['plugins/odd.c', abi, ['-DWRONG_UNDO']],
   'thinker': ['plugins/thinker.c', abi, []],
+  'swapper': ['plugins/swapper.c', abi, []],
   'replayer': ['plugins/replayer.c', abi, []],
   'slow-listener': ['plugins/slow-listener.c', abi, []],
   'steady': ['plugins/steady.c', frozen, []],

@@ -191,7 +191,8 @@ static bool retire(Amendment *amendment, GError **error)
 }
 
 /* The place of a player that is the same build as the newcomer, with the same @name or none; or
- * else the next place. */
+ * else the next place. A league's copy takes in more files than a build does, and must agree too.
+ */
 static unsigned find_place(const Amendment *amendment, const OxoPlayer *newcomer,
                            const OxoPlayerRow *as_stored)
 {
@@ -200,10 +201,14 @@ static unsigned find_place(const Amendment *amendment, const OxoPlayer *newcomer
   g_autofree char *build = oxo_build_of(
       as_stored, attempt->options, newcomer->files != NULL ? newcomer->files : "", row->n_players);
 
-  for (unsigned place = 0; place < row->n_players; place++)
+  for (unsigned place = 0; place < row->n_players; place++) {
+    const OxoPlayer *earlier = &attempt->lineup->players[place];
+
     if (g_str_equal(attempt->builds->pdata[place], build) && !oxo_match_row_excludes(row, place) &&
-        g_strcmp0(attempt->lineup->players[place].spec->alias, newcomer->spec->alias) == 0)
+        g_str_equal(earlier->copy, newcomer->copy != NULL ? newcomer->copy : "") &&
+        g_strcmp0(earlier->spec->alias, newcomer->spec->alias) == 0)
       return place;
+  }
   return row->n_players;
 }
 

@@ -17,7 +17,10 @@
  *   fork         starts 200 processes
  *   needs-file   exits with status 1 unless the file `weights` is in its working folder
  *   comma, far   answers "," or "99,99"
- *   plus32       adds 32 to the column of each answer */
+ *   plus32       adds 32 to the column of each answer
+ *   owners       wants the stones of SWAP2BOARD as those of BOARD, as Rapfi does
+ *
+ * It knows SWAP2BOARD if $SWAP0, $SWAP3 or $SWAP5 is set, which is its answer to so many stones. */
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -232,6 +235,42 @@ static void read_board(void)
     move();
 }
 
+/* Like Rapfi, it goes on without the stones that it has refused. */
+static void read_swap_board(void)
+{
+  bool has_old_stones = n_stones > 0;
+  char line[64], name[32];
+  const char *reply;
+  int count = 0;
+
+  while (fgets(line, sizeof line, stdin) != NULL && !starts(line, "DONE")) {
+    bool has_owner = strchr(line, ',') != strrchr(line, ',');
+
+    if (has_owner != is("owners") || (has_owner && strrchr(line, ',')[1] != '2' - count % 2)) {
+      say("ERROR bad stone");
+      continue;
+    }
+    place(line);
+    count++;
+  }
+  (void) snprintf(name, sizeof name, "SWAP%d", count);
+  reply = getenv(name);
+  n_stones++; /* those of its answer */
+  if (is("chatty"))
+    chatter();
+  if (has_old_stones)
+    say("-1,-1");
+  else if (reply != NULL && strcmp(reply, "exit") == 0)
+    exit(EXIT_FAILURE);
+  else if (reply != NULL)
+    say(reply);
+}
+
+static bool knows_swap2(void)
+{
+  return getenv("SWAP0") != NULL || getenv("SWAP3") != NULL || getenv("SWAP5") != NULL;
+}
+
 static const char *about(void)
 {
   if (is("nameless"))
@@ -264,6 +303,8 @@ static void obey(const char *line)
     say(rest + 1);
   } else if (starts(line, "BOARD")) {
     read_board();
+  } else if (starts(line, "SWAP2BOARD") && knows_swap2()) {
+    read_swap_board();
   } else if (starts(line, "START") || starts(line, "RECTSTART")) {
     start_with_size(rest);
   } else if (refuses(line)) {

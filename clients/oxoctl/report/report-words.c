@@ -253,7 +253,9 @@ char *report_words_first_mover(const Report *report)
 {
   if (!dict_has(report->all, "first-mover"))
     return NULL;
-  return g_strdup_printf("The first mover scored %.1f%%.",
+  return g_strdup_printf("%s scored %.1f%%.",
+                         dict_has(report->options, "opening-rule") ? "Whoever ended up as X"
+                                                                   : "The first mover",
                          100 * dict_figure(report->all, "first-mover"));
 }
 

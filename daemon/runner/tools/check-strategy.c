@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "host/rules-lookup.h"
+#include "records/swap.h"
 #include "rules/notation.h"
 #include "runner/drivers/start.h"
 #include "runner/now.h"
@@ -102,6 +103,37 @@ static void set_up(Bench *bench, unsigned plies)
   wander(bench, plies);
 }
 
+static bool ask_to_swap(Bench *bench, unsigned n_stones, GError **error)
+{
+  OxoRequest request = {.game = bench->game, .seed = bench->tool->seed};
+  OxoSwapCall call = oxo_swap_call_for(n_stones);
+
+  if (!oxo_driver_prepare(bench->driver, bench->game, true, error))
+    return false;
+  request.asked = oxo_now();
+  return oxo_driver_swap(bench->driver, &request, &call, &bench->reply, error) == OXO_MOVE_ANSWERED;
+}
+
+/* An engine that does not know SWAP2BOARD may not answer it at all, so only plugins are asked. */
+static bool check_swaps(Bench *bench, GError **error)
+{
+  /* The stones that are on the board, and those that may be set. */
+  static const unsigned requests[][2] = {{0, 3}, {3, 2}, {5, 0}, {0, 1}, {1, 0}};
+  const OxoOptions options = {.opening_rule = OXO_OPENING_SWAP2};
+
+  if (bench->tool->spec->kind == OXO_PLAYER_ENGINE ||
+      !oxo_swap_check_options(&options, oxo_game_rules(bench->game), NULL))
+    return true;
+  for (size_t i = 0; i < G_N_ELEMENTS(requests); i++) {
+    set_up(bench, requests[i][0]);
+    if (!ask_to_swap(bench, requests[i][1], error)) {
+      g_prefix_error(error, "in swap(), ");
+      return false;
+    }
+  }
+  return true;
+}
+
 static bool check_games(Bench *bench, GError **error)
 {
   OxoGame *game = bench->game;
@@ -118,7 +150,7 @@ static bool check_games(Bench *bench, GError **error)
         wander(bench, 1);
     }
   }
-  return true;
+  return check_swaps(bench, error);
 }
 
 static bool check_full(Bench *bench, GError **error)

@@ -41,6 +41,32 @@ static void test_may_not_resume_bots_given_by_path(void)
               DENIED("resume a match whose bots were given by path"));
 }
 
+static void test_may_not_enter_a_bot_by_its_path(void)
+{
+  const char *match = paused_match("bot:random | bot:greedy");
+
+  assert_like(shell(1, confined_call(match, text("Match.AddPlayer %s", engine("cr")))),
+              DENIED("give a path, *"));
+}
+
+static void test_may_not_give_a_bot_a_folder_to_write(void)
+{
+  const char *match = paused_match("bot:random | bot:greedy");
+
+  assert_like(
+      shell(1, confined_call(match, text("Match.AddPlayer bot:mcts,@data=%s/d", rig.folder))),
+      DENIED("give a path, *"));
+}
+
+static void test_may_not_resume_once_a_bot_has_entered_by_its_path(void)
+{
+  const char *match = paused_match("bot:random | bot:greedy");
+
+  call(match, "Match.AddPlayer", text("'%s'", engine("cr")));
+  assert_like(shell(1, confined_call(match, "Match.Resume")),
+              DENIED("resume a match whose bots were given by path"));
+}
+
 static void test_may_resume_a_named_engine(void)
 {
   const char *match;
@@ -109,5 +135,10 @@ int main(int argc, char **argv)
   add_test("/untrusted/may-not-set-variables", test_may_not_set_variables);
   add_test("/untrusted/a-name-cannot-turn-a-table-around", test_a_name_cannot_turn_a_table_around);
   add_test("/untrusted/a-name-cannot-spoil-an-svg", test_a_name_cannot_spoil_an_svg);
+  add_test("/untrusted/may-not-enter-a-bot-by-its-path", test_may_not_enter_a_bot_by_its_path);
+  add_test("/untrusted/may-not-give-a-bot-a-folder-to-write",
+           test_may_not_give_a_bot_a_folder_to_write);
+  add_test("/untrusted/may-not-resume-once-a-bot-has-entered-by-its-path",
+           test_may_not_resume_once_a_bot_has_entered_by_its_path);
   return g_test_run();
 }

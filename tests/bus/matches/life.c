@@ -3,11 +3,6 @@
 
 #define LOG "state/oxod/logger/games.jsonl"
 
-static uint64_t played(const char *match)
-{
-  return g_ascii_strtoull(property(match, "Played"), NULL, 10);
-}
-
 /* Returns once it has stored some games. */
 static const char *start_endless_match(const char *players, const char *rules)
 {

@@ -9,16 +9,6 @@ static GVariant *rate(const char *request)
   return entry(call(ROOT, "Manager.Rate", text("{%s}", request)), "ratings");
 }
 
-/* One key of each player in turn. */
-static const char *column(GVariant *players, const char *key)
-{
-  const char *all = field(item(players, 0), key);
-
-  for (size_t i = 1; i < g_variant_n_children(players); i++)
-    all = text("%s %s", all, field(item(players, i), key));
-  return all;
-}
-
 static void import_results(const char *tag, const char *x, const char *o, unsigned x_wins)
 {
   g_autoptr(GString) games = g_string_new(NULL);
