@@ -40,7 +40,7 @@
       A finished match goes on, and sends MatchOver again. A paused one stays paused.
 
       The very build of a player that has retired comes back in its old place, with its games. That
-      of an active player is refused, unless it has another `@name`.
+      of an active player is refused, unless it has another path or `@name`.
     -->
     <method name="AddPlayer"><arg name="player" type="s" direction="in"/></method>
     <!--

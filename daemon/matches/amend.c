@@ -190,9 +190,17 @@ static bool retire(Amendment *amendment, GError **error)
   return true;
 }
 
-/* The place of a player that is the same build as the newcomer, with the same @name or none; or
- * else the next place. A league's copy takes in more files than a build does, and must agree too.
- */
+/* Two entrants may well hand in the same program, and one may want it twice under two names. A
+ * league's copy takes in more files than a build does, so that must agree too. */
+static bool is_same_entry(const OxoPlayer *earlier, const OxoPlayer *newcomer)
+{
+  return g_str_equal(earlier->spec->target, newcomer->spec->target) &&
+         g_strcmp0(earlier->spec->alias, newcomer->spec->alias) == 0 &&
+         g_strcmp0(earlier->spec->data, newcomer->spec->data) == 0 &&
+         g_str_equal(earlier->copy, newcomer->copy != NULL ? newcomer->copy : "");
+}
+
+/* The place of a player that is the same entry and the same build; or else the next place. */
 static unsigned find_place(const Amendment *amendment, const OxoPlayer *newcomer,
                            const OxoPlayerRow *as_stored)
 {
@@ -201,14 +209,10 @@ static unsigned find_place(const Amendment *amendment, const OxoPlayer *newcomer
   g_autofree char *build = oxo_build_of(
       as_stored, attempt->options, newcomer->files != NULL ? newcomer->files : "", row->n_players);
 
-  for (unsigned place = 0; place < row->n_players; place++) {
-    const OxoPlayer *earlier = &attempt->lineup->players[place];
-
+  for (unsigned place = 0; place < row->n_players; place++)
     if (g_str_equal(attempt->builds->pdata[place], build) && !oxo_match_row_excludes(row, place) &&
-        g_str_equal(earlier->copy, newcomer->copy != NULL ? newcomer->copy : "") &&
-        g_strcmp0(earlier->spec->alias, newcomer->spec->alias) == 0)
+        is_same_entry(&attempt->lineup->players[place], newcomer))
       return place;
-  }
   return row->n_players;
 }
 

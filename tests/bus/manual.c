@@ -202,6 +202,8 @@ int main(int argc, char **argv)
   static const char *const pages[] = {"README.md",
                                       "docs/playing.md",
                                       "docs/matches.md",
+                                      "docs/events.md",
+                                      "docs/ratings.md",
                                       "docs/reports.md",
                                       "docs/servers.md",
                                       "docs/bots.md",

@@ -286,15 +286,10 @@ double oxo_fit_first_move(const OxoFit *fit)
   return ELO * fit->unknowns[fit->n_players];
 }
 
-double oxo_fit_error(const OxoFit *fit, const double *weights)
+/* `sway` is how far some figure would move, for each unit of slope in each unknown. */
+static double error_of(const OxoFit *fit, const double *sway)
 {
-  /* How far the sum would move, for each unit of slope in each unknown. */
-  g_autofree double *sway = g_new0(double, fit->n_unknowns);
   double variance = 0;
-
-  for (size_t i = 0; i < fit->n_players; i++)
-    for (size_t j = 0; weights[i] != 0 && j < fit->n_unknowns; j++)
-      sway[j] += weights[i] * fit->covariance[i * fit->n_unknowns + j];
 
   for (const Meeting *m = fit->meetings; m < fit->meetings + fit->n_meetings; m++) {
     double one = lead_of(fit, m, FIRST_BEGINS, sway), other = lead_of(fit, m, SECOND_BEGINS, sway);
@@ -304,6 +299,28 @@ double oxo_fit_error(const OxoFit *fit, const double *weights)
                 2 * one * other * m->strayed_together;
   }
   return OXO_Z95 * ELO * sqrt(MAX(variance, 0));
+}
+
+static const double *covariances_of(const OxoFit *fit, const GArray *players, unsigned index)
+{
+  return fit->covariance + (size_t) g_array_index(players, unsigned, index) * fit->n_unknowns;
+}
+
+double *oxo_fit_errors(const OxoFit *fit, const GArray *players, const GArray *zero)
+{
+  g_autofree double *of_zero = g_new0(double, fit->n_unknowns);
+  g_autofree double *sway = g_new(double, fit->n_unknowns);
+  double *errors = g_new(double, players->len);
+
+  for (unsigned i = 0; i < zero->len; i++)
+    for (unsigned j = 0; j < fit->n_unknowns; j++)
+      of_zero[j] += covariances_of(fit, zero, i)[j] / zero->len;
+  for (unsigned i = 0; i < players->len; i++) {
+    for (unsigned j = 0; j < fit->n_unknowns; j++)
+      sway[j] = covariances_of(fit, players, i)[j] - of_zero[j];
+    errors[i] = error_of(fit, sway);
+  }
+  return errors;
 }
 
 double oxo_fit_covariance(const OxoFit *fit, unsigned one, unsigned other)

@@ -21,9 +21,9 @@ double oxo_fit_strength(const OxoFit *fit, unsigned player);
 /* What it is worth to begin a game. */
 double oxo_fit_first_move(const OxoFit *fit);
 
-/* Half of the 95% interval of a sum of strengths, each times its weight. The weights of each group
- * must add up to 0. */
-double oxo_fit_error(const OxoFit *fit, const double *weights);
+/* For each of `players`, half of the 95% interval of its lead over the mean of those in `zero`.
+ * Both are arrays of unsigned, and all are of one group. The result is to be freed. */
+double *oxo_fit_errors(const OxoFit *fit, const GArray *players, const GArray *zero);
 
 /* For looking ahead, these two take each game to be decisive and independent of all others. */
 

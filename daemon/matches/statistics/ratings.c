@@ -7,12 +7,6 @@
 #define RIFT_GAMES 100
 #define RIFT_INFORMATION (OXO_FIT_MOST_INFORMATION / 8)
 
-/* Players that follow one another in `order`. */
-typedef struct {
-  const unsigned *players;
-  unsigned length;
-} Span;
-
 typedef struct {
   const OxoRatings *ratings;
   unsigned *sizes; /* of the fit's groups */
@@ -101,87 +95,73 @@ static void find_tiers(OxoRatings *ratings, const GArray *pairings, const bool *
   }
 }
 
-static Span span_of_group(const OxoRatings *ratings, unsigned group)
+static OxoRating *rating_at(const OxoRatings *ratings, const GArray *players, unsigned index)
 {
-  Span span = {.players = ratings->order};
-
-  for (unsigned rank = 0; rank < ratings->n_players; rank++) {
-    if (ratings->players[ratings->order[rank]].group < group &&
-        ratings->players[ratings->order[rank]].group != 0)
-      span.players++;
-    else if (ratings->players[ratings->order[rank]].group == group)
-      span.length++;
-  }
-  return span;
+  return &ratings->players[g_array_index(players, unsigned, index)];
 }
 
-/* Those of the group whose tier is from `lowest` to `highest`. */
-static GArray *pick_tiers(const OxoRatings *ratings, Span group, unsigned lowest, unsigned highest)
+/* Those of a group whose tier is from `lowest` to `highest`, the best first. */
+static GArray *pick_players(const OxoRatings *ratings, unsigned group, unsigned lowest,
+                            unsigned highest)
 {
   GArray *picked = g_array_new(FALSE, FALSE, sizeof(unsigned));
 
-  for (unsigned i = 0; i < group.length; i++) {
-    unsigned tier = ratings->players[group.players[i]].tier;
+  for (unsigned rank = 0; rank < ratings->n_players; rank++) {
+    const OxoRating *player = &ratings->players[ratings->order[rank]];
 
-    if (tier >= lowest && tier <= highest)
-      g_array_append_val(picked, group.players[i]);
+    if (player->group == group && player->tier >= lowest && player->tier <= highest)
+      g_array_append_val(picked, ratings->order[rank]);
   }
   return picked;
 }
 
 /* The players whose mean is the group's zero. A tier that has most of them has the middle one. */
-static GArray *pick_zero(const OxoRatings *ratings, Span group)
+static GArray *pick_zero(const OxoRatings *ratings, unsigned group)
 {
-  g_autoptr(GArray) active = pick_tiers(ratings, group, 1, G_MAXUINT);
+  g_autoptr(GArray) active = pick_players(ratings, group, 1, G_MAXUINT);
   g_autoptr(GArray) middle = NULL;
   unsigned tier;
 
   if (active->len == 0)
-    return pick_tiers(ratings, group, 0, 0);
-  tier = ratings->players[g_array_index(active, unsigned, active->len / 2)].tier;
-  middle = pick_tiers(ratings, group, tier, tier);
+    return pick_players(ratings, group, 0, 0);
+  tier = rating_at(ratings, active, active->len / 2)->tier;
+  middle = pick_players(ratings, group, tier, tier);
   return g_array_ref(2 * middle->len > active->len ? middle : active);
 }
 
-static double error_from(const OxoRatings *ratings, unsigned player, const GArray *zero)
-{
-  g_autofree double *weights = g_new0(double, ratings->n_players);
-
-  for (unsigned i = 0; i < zero->len; i++)
-    weights[g_array_index(zero, unsigned, i)] = -1.0 / zero->len;
-  weights[player] += 1;
-  return oxo_fit_error(ratings->fit, weights);
-}
-
 /* Rates a group, so that the mean of the players in `zero` has the rating `level`. */
-static void measure_from(OxoRatings *ratings, Span group, const GArray *zero, double level)
+static void measure_from(OxoRatings *ratings, unsigned group, const GArray *zero, double level)
 {
+  g_autoptr(GArray) players = pick_players(ratings, group, 0, G_MAXUINT);
+  g_autofree double *errors = oxo_fit_errors(ratings->fit, players, zero);
   double mean = 0;
 
   for (unsigned i = 0; i < zero->len; i++)
     mean += oxo_fit_strength(ratings->fit, g_array_index(zero, unsigned, i)) / zero->len;
-  for (unsigned i = 0; i < group.length; i++) {
-    OxoRating *player = &ratings->players[group.players[i]];
+  for (unsigned i = 0; i < players->len; i++) {
+    double strength = oxo_fit_strength(ratings->fit, g_array_index(players, unsigned, i));
 
-    player->rating = level + (oxo_fit_strength(ratings->fit, group.players[i]) - mean);
-    player->error = error_from(ratings, group.players[i], zero);
+    rating_at(ratings, players, i)->rating = level + (strength - mean);
+    rating_at(ratings, players, i)->error = errors[i];
   }
 }
 
-static void rate_group(OxoRatings *ratings, Span group)
+static void measure_tiers(OxoRatings *ratings)
 {
-  g_autoptr(GArray) zero = pick_zero(ratings, group);
+  unsigned done = 0;
 
-  measure_from(ratings, group, zero, 0);
-  for (unsigned i = 0; i < group.length; i++) {
-    OxoRating *player = &ratings->players[group.players[i]];
+  for (unsigned rank = 0; rank < ratings->n_players; rank++) {
+    const OxoRating *top = &ratings->players[ratings->order[rank]];
     g_autoptr(GArray) tier = NULL;
+    g_autofree double *errors = NULL;
 
-    if (player->tier == 0)
+    if (top->tier <= done)
       continue;
-    tier = pick_tiers(ratings, group, player->tier, player->tier);
-    player->tier_error =
-        tier->len == zero->len ? player->error : error_from(ratings, group.players[i], tier);
+    done = top->tier;
+    tier = pick_players(ratings, top->group, top->tier, top->tier);
+    errors = oxo_fit_errors(ratings->fit, tier, tier);
+    for (unsigned i = 0; i < tier->len; i++)
+      rating_at(ratings, tier, i)->tier_error = errors[i];
   }
 }
 
@@ -204,8 +184,12 @@ OxoRatings *oxo_ratings_new(const GArray *pairings, unsigned n_players, const bo
 
   sort_players(ratings);
   find_tiers(ratings, pairings, retired);
-  for (unsigned group = 1; group <= ratings->n_groups; group++)
-    rate_group(ratings, span_of_group(ratings, group));
+  for (unsigned group = 1; group <= ratings->n_groups; group++) {
+    g_autoptr(GArray) zero = pick_zero(ratings, group);
+
+    measure_from(ratings, group, zero, 0);
+  }
+  measure_tiers(ratings);
   return ratings;
 }
 
@@ -223,5 +207,5 @@ void oxo_ratings_anchor(OxoRatings *ratings, unsigned anchor, double rating)
 
   g_assert(ratings->players[anchor].games > 0);
   g_array_append_val(zero, anchor);
-  measure_from(ratings, span_of_group(ratings, ratings->players[anchor].group), zero, rating);
+  measure_from(ratings, ratings->players[anchor].group, zero, rating);
 }

@@ -160,6 +160,13 @@ static void test_a_namesake_is_named_by_what_differs(void)
   assert_like(property(MATCH, "Players"), "*=20', 'bot:threat,@nodes=30']");
 }
 
+static void test_the_same_program_in_another_folder_is_another_player(void)
+{
+  run_match(text("bot:random | %s", script_engine("ann", ":")), "gomoku", text(OPTIONS, 2));
+  add_player(script_engine("bo", ":"));
+  assert_property(MATCH, "Players", "['bot:random', 'engine:run', 'engine:bo/run']");
+}
+
 static void test_a_retired_player_keeps_its_games_and_gets_no_more(void)
 {
   GVariant *report;
@@ -254,5 +261,7 @@ int main(int argc, char **argv)
   add_test("/entrants/a-full-match-takes-nobody", test_a_full_match_takes_nobody);
   for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++)
     add_case("/entrants/refuses", refusals[i].name, test_refusal, &refusals[i]);
+  add_test("/entrants/the-same-program-in-another-folder-is-another-player",
+           test_the_same_program_in_another_folder_is_another_player);
   return g_test_run();
 }
