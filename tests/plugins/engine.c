@@ -18,6 +18,7 @@
  *   needs-file   exits with status 1 unless the file `weights` is in its working folder
  *   comma, far   answers "," or "99,99"
  *   plus32       adds 32 to the column of each answer
+ *   no-clock     answers INFO time_left with ERROR, and plays on
  *   owners       wants the stones of SWAP2BOARD as those of BOARD, as Rapfi does
  *
  * It knows SWAP2BOARD if $SWAP0, $SWAP3 or $SWAP5 is set, which is its answer to so many stones. */
@@ -282,6 +283,8 @@ static const char *about(void)
 
 static bool refuses(const char *line)
 {
+  if (is("no-clock"))
+    return starts(line, "INFO time_left");
   return is("fussy") &&
          (starts(line, "ABOUT") || starts(line, "INFO thread") || starts(line, "RESTART"));
 }

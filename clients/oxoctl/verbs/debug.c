@@ -28,6 +28,11 @@ static const char *loser_key(GVariant *record, GError **error)
                      "No bot forfeited or resigned game " U64
                      ": for any position, use --bot, --rules and --moves",
                      dict_count(record, "id"));
+  if (dict_has(record, "opener") && strstr(dict_text(record, "choices"), "take") == NULL)
+    return FAIL_NULL(error, REFUSED,
+                     "Game " U64 " was lost while the sides were being chosen, which debug cannot "
+                     "repeat: try `oxoctl plugin check`, or give an engine an @transcript",
+                     dict_count(record, "id"));
   return key;
 }
 

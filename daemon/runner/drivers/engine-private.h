@@ -40,6 +40,7 @@ typedef struct {
   /* For swap2. */
   OxoSwapForm swap_form; /* the one to try */
   bool knows_swap_form;
+  bool has_time_left;    /* it has been told that, ahead of a request in a form that is not known */
   bool wants_every_line; /* even those that are no ordinary answer */
   bool must_clear;       /* it has stones that `known` does not */
   bool must_respawn;
@@ -51,7 +52,7 @@ bool oxo_engine_flush(OxoEngineDriver *self, int64_t deadline, GError **error);
 /* Waits for the next line that may be an answer. */
 bool oxo_engine_read_line(OxoEngineDriver *self, int64_t deadline, OxoLine *line, GError **error);
 
-/* Drops what it has said out of turn, and adds its clock to `out`. */
+/* Drops what it has said out of turn. */
 void oxo_engine_begin_turn(OxoEngineDriver *self, const OxoRequest *request);
 
 /* An OxoAskFunc. */

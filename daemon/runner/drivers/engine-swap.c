@@ -8,6 +8,10 @@
 
 #include "base/text.h"
 #include "records/swap.h"
+#include "runner/now.h"
+
+#define QUIET_US (20 * G_TIME_SPAN_MILLISECOND)
+#define PATIENCE_US (200 * G_TIME_SPAN_MILLISECOND)
 
 static void give_up_form(OxoEngineDriver *self, OxoSwapCall *call)
 {
@@ -23,6 +27,32 @@ static void give_up_form(OxoEngineDriver *self, OxoSwapCall *call)
 
     observer->warned(warning, observer->data);
   }
+}
+
+static void skip_lines_until(OxoEngineDriver *self, int64_t deadline)
+{
+  OxoLine line;
+
+  while (oxo_engine_read_line(self, deadline, &line, NULL))
+    continue;
+}
+
+/* Some engines answer an INFO with ERROR, and play on. That must not be taken for a refusal of the
+ * form, so all such lines are let come first, in a turn that is not counted. */
+static bool tell_time_left_alone(OxoEngineDriver *self, const OxoRequest *request, int64_t deadline,
+                                 GError **error)
+{
+  int64_t patience = deadline != 0 ? MIN((deadline - oxo_now()) / 2, PATIENCE_US) : PATIENCE_US;
+
+  oxo_gomocup_time_left(self->out, &self->driver.bot->control, request->left);
+  if (!oxo_engine_flush(self, deadline, error))
+    return false;
+  /* One that has died meanwhile is found out by the request. */
+  oxo_child_await_rest(self->driver.child, QUIET_US, oxo_now() + patience, NULL);
+  skip_lines_until(self, oxo_now() + QUIET_US);
+  self->has_time_left = true;
+  request->swap->must_repeat = true;
+  return true;
 }
 
 /* What may be answered with so many stones to set. */
@@ -82,7 +112,13 @@ bool oxo_engine_swap(OxoDriver *driver, const OxoRequest *request, int64_t deadl
   if (is_swap1 || self->swap_form == OXO_SWAP_FORM_NONE)
     return true;
 
+  if (!self->knows_swap_form && !self->has_time_left)
+    return tell_time_left_alone(self, request, deadline, error);
+
   oxo_engine_begin_turn(self, request);
+  if (!self->has_time_left)
+    oxo_gomocup_time_left(self->out, &driver->bot->control, request->left);
+  self->has_time_left = false;
   oxo_gomocup_swap2(self->out, request->game, self->swap_form == OXO_SWAP_FORM_WITH_OWNERS);
   if (!oxo_engine_flush(self, deadline, error))
     return false;

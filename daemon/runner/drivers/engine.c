@@ -336,7 +336,6 @@ void oxo_engine_begin_turn(OxoEngineDriver *self, const OxoRequest *request)
     continue;
   self->evaluation = (OxoEvaluation) OXO_EVALUATION_INIT;
   oxo_transcript_begin_turn(&self->transcript, request);
-  oxo_gomocup_time_left(self->out, &self->driver.bot->control, request->left);
 }
 
 static bool choose(OxoDriver *driver, const OxoRequest *request, int64_t deadline, OxoReply *reply,
@@ -348,6 +347,7 @@ static bool choose(OxoDriver *driver, const OxoRequest *request, int64_t deadlin
 
   g_assert(self->known->len <= oxo_game_n_moves(game));
   oxo_engine_begin_turn(self, request);
+  oxo_gomocup_time_left(self->out, &driver->bot->control, request->left);
   if (oxo_rules_use_plugin(&driver->rules))
     oxo_gomocup_legal_moves(self->out, game);
   oxo_gomocup_position(self->out, game, self->known->len);

@@ -215,6 +215,27 @@ static void test_an_engine_that_lacks_the_command_is_chosen_for_with_a_warning(v
   assert_like(property(MATCH, "Warnings"), "*engine:a answered * to SWAP2BOARD, so oxod sets its*");
 }
 
+static void test_an_error_about_info_is_no_refusal_of_the_form(void)
+{
+  assert_branch(play_engines("no-clock", THREE_CELLS, ADDED, "2,1"), &branches[3], "engine:");
+}
+
+static void test_the_example_engine_knows_swap2(void)
+{
+  const char *example = text("engine:%s", source("clients/examples/engine.py"));
+  GVariant *game = play_one(example, example, SWAP2 "'move-time': <9000>,");
+
+  assert_field(game, "choices", "take-x");
+  assert_field(game, "reason", "line");
+}
+
+static void test_debug_says_that_it_cannot_repeat_a_choice(void)
+{
+  play_one("bot:random", swapper("b", "three=f"), SWAP2);
+  assert_like(shell(1, "oxoctl debug 1"),
+              "oxoctl: Game 1 was lost while the sides were being chosen*");
+}
+
 static void test_an_engine_that_cannot_restart_is_started_again(void)
 {
   assert_branch(play_engines("no-restart", THREE_CELLS, ADDED, "2,1"), &branches[3], "engine:");
@@ -379,5 +400,10 @@ int main(int argc, char **argv)
   add_test("/swap/the-logger-and-an-import-keep-the-choices",
            test_the_logger_and_an_import_keep_the_choices);
   add_test("/swap/plugin-check-tries-the-choices", test_plugin_check_tries_the_choices);
+  add_test("/swap/an-error-about-info-is-no-refusal-of-the-form",
+           test_an_error_about_info_is_no_refusal_of_the_form);
+  add_test("/swap/the-example-engine-knows-swap2", test_the_example_engine_knows_swap2);
+  add_test("/swap/debug-says-that-it-cannot-repeat-a-choice",
+           test_debug_says_that_it_cannot_repeat_a_choice);
   return g_test_run();
 }
