@@ -1,11 +1,13 @@
 #include "catalogue/data-files.h"
 
 #include "base/file.h"
+#include "catalogue/entrant-files.h"
 
 #include <sys/stat.h>
 
 #define MAX_FILES 64         /* of one bot */
-#define MAX_LISTED 10000     /* names that are read from one folder */
+#define MAX_LISTED 10000     /* names that are read from one folder and those under it */
+#define MAX_DEPTH 3          /* of the folders under an engine's */
 #define MAX_HASHED (1 << 20) /* a larger file is known by its size and its time */
 
 static const char *const settings_endings[] = {".toml", ".ini", ".cfg",  ".conf",
@@ -15,6 +17,13 @@ static const char *const settings_endings[] = {".toml", ".ini", ".cfg",  ".conf"
 static const char *const output_endings[] = {".log",   ".out", ".tmp",   ".sgf", ".psq",
                                              ".jsonl", ".csv", ".html",  ".svg", ".o",
                                              ".d",     ".pgn", ".setup", "~",    NULL};
+
+/* What counts in the folders under an engine's. Those may well hold sources, builds and results, so
+ * it is only what an engine is known to load; and for a script, code too. */
+static const char *const weights_endings[] = {".bin", ".nnue", ".lz4", ".onnx",        ".pt",
+                                              ".pth", ".npy",  ".npz", ".safetensors", NULL};
+static const char *const code_endings[] = {".py", ".js",  ".mjs",   ".rb", ".lua",
+                                           ".pl", ".jar", ".class", ".so", NULL};
 
 static bool has_ending(const char *path, const char *const *endings)
 {
@@ -29,7 +38,7 @@ OxoSurvey *oxo_survey_new(void)
   return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 }
 
-static const char *digest_of(OxoSurvey *survey, const char *path)
+const char *oxo_survey_digest(OxoSurvey *survey, const char *path)
 {
   char *digest = g_hash_table_lookup(survey, path);
   struct stat info;
@@ -86,23 +95,73 @@ static int compare_names(const void *a, const void *b)
   return order != 0 ? order : strcmp(first, second);
 }
 
-static void add_folder(GPtrArray *paths, const OxoSpec *spec, const char *folder)
+/* Sorted, and without those that are hidden. `*room` is how many may still be read. */
+static GPtrArray *list_folder(const char *folder, unsigned *room)
 {
-  g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+  GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
   bool is_system_folder = g_str_has_prefix(folder, "/usr/") && g_str_has_suffix(folder, "/bin");
   g_autoptr(GDir) dir = is_system_folder ? NULL : g_dir_open(folder, 0, NULL);
   const char *name;
 
-  while (dir != NULL && names->len < MAX_LISTED && (name = g_dir_read_name(dir)) != NULL)
+  for (; dir != NULL && *room > 0 && (name = g_dir_read_name(dir)) != NULL; --*room)
     if (name[0] != '.')
       g_ptr_array_add(names, g_strdup(name));
   g_ptr_array_sort(names, compare_names);
-  for (unsigned i = 0; i < names->len && paths->len < MAX_FILES; i++) {
-    g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
+  return names;
+}
 
-    /* Another program there is another engine, or a tool. */
-    if (has_ending(path, settings_endings) || !g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
-      add_file(paths, spec, folder, path);
+/* Another program there is another engine, or a tool; unless this is a script, which may run it. */
+static bool is_data_beside(const char *path, bool for_script)
+{
+  if (has_ending(path, settings_endings) || !g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
+    return true;
+  return for_script && !oxo_entrant_files_is_script(path);
+}
+
+/* Links are not followed, and a store's folder has copies of other bots. */
+static bool is_worth_entering(const char *path)
+{
+  g_autofree char *store = g_build_filename(path, "oxod.db", NULL);
+
+  return g_file_test(path, G_FILE_TEST_IS_DIR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK) &&
+         !g_file_test(store, G_FILE_TEST_EXISTS);
+}
+
+/* Adds the files of some folders that are equally deep, and returns the folders in those. */
+static GPtrArray *add_level(GPtrArray *paths, const OxoSpec *spec, const GPtrArray *folders,
+                            bool is_top, unsigned *room)
+{
+  bool is_script =
+      oxo_entrant_files_is_script(spec->target) || oxo_entrant_files_is_interpreter(spec);
+  GPtrArray *below = g_ptr_array_new_with_free_func(g_free);
+
+  for (unsigned i = 0; i < folders->len; i++) {
+    g_autoptr(GPtrArray) names = list_folder(folders->pdata[i], room);
+
+    for (unsigned j = 0; j < names->len && paths->len < MAX_FILES; j++) {
+      g_autofree char *path = g_build_filename(folders->pdata[i], names->pdata[j], NULL);
+      bool is_loaded =
+          has_ending(path, weights_endings) || (is_script && has_ending(path, code_endings));
+
+      if (is_worth_entering(path))
+        g_ptr_array_add(below, g_steal_pointer(&path));
+      else if (is_top ? is_data_beside(path, is_script) : is_loaded)
+        add_file(paths, spec, NULL, path);
+    }
+  }
+  return below;
+}
+
+static void add_folder(GPtrArray *paths, const OxoSpec *spec, const char *folder)
+{
+  g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
+  unsigned room = MAX_LISTED;
+
+  g_ptr_array_add(folders, g_strdup(folder));
+  for (unsigned depth = 0; depth <= MAX_DEPTH; depth++) {
+    g_autoptr(GPtrArray) above = folders;
+
+    folders = add_level(paths, spec, above, depth == 0, &room);
   }
 }
 
@@ -122,7 +181,7 @@ char *oxo_survey_data_files(OxoSurvey *survey, const OxoSpec *spec, unsigned pla
     add_folder(paths, spec, beside);
 
   for (unsigned i = 0; i < paths->len; i++) {
-    const char *digest = digest_of(survey, paths->pdata[i]);
+    const char *digest = oxo_survey_digest(survey, paths->pdata[i]);
 
     if (digest != NULL)
       g_string_append_printf(note, "%u\t%s\t%s\n", place, digest, (const char *) paths->pdata[i]);

@@ -1,5 +1,6 @@
 /* The files that a bot may read besides its own: those that its options and arguments name, and
- * those beside an engine. They are noted when a match is made and looked at again when it resumes.
+ * those beside an engine or under its folder. They are noted when a match is made, as part of what
+ * the bot is, and looked at again when it resumes.
  *
  * A note is a line for each file, of its bot's place in the match, a digest and its path, parted by
  * tabs. It is stored, so it may not change. */
@@ -11,6 +12,9 @@
 typedef GHashTable OxoSurvey;
 OxoSurvey *oxo_survey_new(void);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoSurvey, g_hash_table_unref)
+
+/* What tells a file's contents from others; or NULL. The survey owns it. */
+const char *oxo_survey_digest(OxoSurvey *survey, const char *path);
 
 /* The note for one bot. It reads the disk, so it does not belong on the main thread. */
 char *oxo_survey_data_files(OxoSurvey *survey, const OxoSpec *spec, unsigned place);

@@ -1,7 +1,6 @@
 #include "catalogue/entrant-copies.h"
 
 #include "base/error.h"
-#include "base/file.h"
 #include "catalogue/entrant-files.h"
 
 #include <fcntl.h>
@@ -10,22 +9,30 @@
 #include <glib/gstdio.h>
 
 #define COPIES "entrants.d"
+#define TOPS ".oxod-tops" /* in a copy: the paths of what was taken whole, one a line */
 #define DISCARDED "discarded"
 #define OPEN_FOLDERS 16 /* while a tree is removed */
 
-/* It changes whenever a file does. */
-static char *name_copy(const GArray *files)
+static bool may_be_run(const OxoEntrantFile *file)
 {
-  g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+  return (file->info.st_mode & 0111) != 0;
+}
 
-  for (unsigned i = 0; i < files->len; i++) {
-    const OxoEntrantFile *file = &g_array_index(files, OxoEntrantFile, i);
-    g_autofree char *stamp = S_ISREG(file->info.st_mode) ? oxo_file_stamp(file->path) : NULL;
-    g_autofree char *line = g_strconcat(file->path, "\t", stamp, NULL);
+/* It changes whenever a file's contents do. */
+static char *name_copy(const OxoEntrantFiles *list, const char *tops, OxoSurvey *survey)
+{
+  g_autoptr(GString) text = g_string_new(tops);
 
-    g_checksum_update(checksum, (const guchar *) line, (gssize) strlen(line) + 1);
+  for (unsigned i = 0; i < list->files->len; i++) {
+    const OxoEntrantFile *file = &g_array_index(list->files, OxoEntrantFile, i);
+    const char *contents = file->link;
+
+    if (contents == NULL && S_ISREG(file->info.st_mode))
+      contents = oxo_survey_digest(survey, file->path);
+    g_string_append_printf(text, "\n%s\t%d\t%s", file->path, may_be_run(file),
+                           contents != NULL ? contents : "");
   }
-  return g_strdup(g_checksum_get_string(checksum));
+  return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, (gssize) text->len);
 }
 
 static bool fail_by_errno(GError **error)
@@ -33,28 +40,39 @@ static bool fail_by_errno(GError **error)
   return OXO_THROW(error, FAILED, "%s", g_strerror(errno));
 }
 
+/* One that leads into the copy is relative, so that it holds wherever the copy is. */
+static char *write_link(const OxoEntrantFile *file)
+{
+  GString *link = g_string_new(file->link_is_inside ? "." : "");
+
+  for (const char *p = file->path + 1; file->link_is_inside && *p != '\0'; p++)
+    if (*p == '/')
+      g_string_append(link, "/..");
+  g_string_append(link, file->link);
+  return g_string_free(link, FALSE);
+}
+
 static bool copy_file(const OxoEntrantFile *file, const char *root, GError **error)
 {
   g_autofree char *path = g_build_filename(root, file->path, NULL);
   bool is_folder = S_ISDIR(file->info.st_mode) && file->link == NULL;
   g_autofree char *folder = is_folder ? g_strdup(path) : g_path_get_dirname(path);
-  g_autofree char *real_folder = NULL, *real_root = realpath(root, NULL);
   g_autoptr(GFile) from = g_file_new_for_path(file->path);
   g_autoptr(GFile) to = g_file_new_for_path(path);
 
   if (g_mkdir_with_parents(folder, 0700) != 0)
     return fail_by_errno(error);
-  /* Past a link to a folder, this would be the original itself. */
-  real_folder = realpath(folder, NULL);
-  if (is_folder || real_folder == NULL || real_root == NULL ||
-      !g_str_has_prefix(real_folder, real_root))
+  if (is_folder)
     return true;
 
-  if (file->link != NULL)
-    return g_file_make_symbolic_link(to, file->link, NULL, error);
+  if (file->link != NULL) {
+    g_autofree char *link = write_link(file);
+
+    return g_file_make_symbolic_link(to, link, NULL, error);
+  }
   if (!g_file_copy(from, to, G_FILE_COPY_TARGET_DEFAULT_PERMS, NULL, NULL, NULL, error))
     return false;
-  if (g_chmod(path, (file->info.st_mode & 0111) != 0 ? 0700 : 0600) != 0)
+  if (g_chmod(path, may_be_run(file) ? 0700 : 0600) != 0)
     return fail_by_errno(error);
   return true;
 }
@@ -71,14 +89,34 @@ static void remove_tree(const char *path)
   (void) nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }
 
-/* The store will soon say that the copy is there, so it must outlast a loss of power. */
-static bool fill(const char *root, const GArray *files, GError **error)
+/* A spec may name a file by way of a link to a folder. The link, which has been made by now, leads
+ * to that file already; and if it leads out of the copy, nothing may be written there. */
+static bool is_past_a_link(const OxoEntrantFile *file, const char *root)
 {
+  g_autofree char *path = g_build_filename(root, file->path, NULL);
+
+  while (strlen(path) > strlen(root)) {
+    if (g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+      return true;
+    *strrchr(path, '/') = '\0';
+  }
+  return false;
+}
+
+/* The store will soon say that the copy is there, so it must outlast a loss of power. */
+static bool fill(const char *root, const GArray *files, const char *tops, GError **error)
+{
+  g_autofree char *tops_path = g_build_filename(root, TOPS, NULL);
   int fd;
 
-  for (unsigned i = 0; i < files->len; i++)
-    if (!copy_file(&g_array_index(files, OxoEntrantFile, i), root, error))
+  for (unsigned i = 0; i < files->len; i++) {
+    const OxoEntrantFile *file = &g_array_index(files, OxoEntrantFile, i);
+
+    if (!is_past_a_link(file, root) && !copy_file(file, root, error))
       return false;
+  }
+  if (!g_file_set_contents_full(tops_path, tops, -1, G_FILE_SET_CONTENTS_NONE, 0600, error))
+    return false;
   fd = open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (fd < 0)
     return fail_by_errno(error);
@@ -88,7 +126,7 @@ static bool fill(const char *root, const GArray *files, GError **error)
 }
 
 /* It is made under another name, so that it is there whole or not at all. */
-static bool write_copy(const char *root, const GArray *files, GError **error)
+static bool write_copy(const char *root, const GArray *files, const char *tops, GError **error)
 {
   g_autofree char *copies = g_path_get_dirname(root);
   g_autofree char *draft = g_strconcat(root, "-XXXXXX", NULL);
@@ -96,7 +134,7 @@ static bool write_copy(const char *root, const GArray *files, GError **error)
 
   if (g_mkdir_with_parents(copies, 0700) != 0 || g_mkdtemp(draft) == NULL)
     return fail_by_errno(error);
-  written = fill(draft, files, error);
+  written = fill(draft, files, tops, error);
   /* If another thread has just made the same copy, that will do. */
   if (written && g_rename(draft, root) != 0 && errno != ENOTEMPTY && errno != EEXIST)
     written = fail_by_errno(error);
@@ -104,59 +142,66 @@ static bool write_copy(const char *root, const GArray *files, GError **error)
   return written;
 }
 
-char *oxo_entrant_copy_make(const char *state, const OxoSpec *spec, GError **error)
+char *oxo_entrant_copy_make(const char *state, const OxoSpec *spec, OxoSurvey *survey,
+                            GError **error)
 {
-  g_autoptr(GArray) files = oxo_entrant_files_list(spec, state, error);
-  g_autofree char *name = NULL, *root = NULL;
+  g_autofree char *name = NULL, *root = NULL, *tops = NULL;
+  g_auto(OxoEntrantFiles) list = {0};
   g_autoptr(GError) cause = NULL;
 
-  if (files == NULL)
+  if (!oxo_entrant_files_list(&list, spec, state, error))
     return NULL;
-  if (files->len == 0)
+  if (list.files->len == 0)
     return g_strdup("");
-  name = name_copy(files);
+  tops = g_strjoinv("\n", (char **) list.tops->pdata);
+  name = name_copy(&list, tops, survey);
   root = g_build_filename(state, COPIES, name, NULL);
-  if (!g_file_test(root, G_FILE_TEST_IS_DIR) && !write_copy(root, files, &cause))
+  if (!g_file_test(root, G_FILE_TEST_IS_DIR) && !write_copy(root, list.files, tops, &cause))
     return OXO_THROW_NULL(error, FAILED, "its files cannot be copied into %s/" COPIES ": %s", state,
                           cause->message);
   return g_steal_pointer(&name);
 }
 
-/* An argument's folder is in the copy whenever some file under it is, so it is left alone unless
- * `folders_too`. */
-static void append_redirected(GString *text, const char *word, const char *root, bool folders_too)
+/* Adds a part of a spec, with its path led into the copy if that has it. The folders above what was
+ * taken whole are there too, but empty. */
+static void append_redirected(GString *text, const char *part, const char *root, char **tops)
 {
-  const char *path = oxo_entrant_files_path_in(word);
-  g_autofree char *plain = path != NULL ? g_canonicalize_filename(path, NULL) : NULL;
-  g_autofree char *kept = path != NULL ? g_build_filename(root, plain, NULL) : NULL;
+  const char *path = oxo_entrant_files_path_in(part);
+  g_autofree char *plain = g_canonicalize_filename(path != NULL ? path : "/", NULL);
+  g_autofree char *kept = g_build_filename(root, plain, NULL);
   g_autofree char *redirected = NULL;
 
-  if (kept != NULL && g_file_test(kept, folders_too ? G_FILE_TEST_EXISTS : G_FILE_TEST_IS_REGULAR))
-    redirected = g_strdup_printf("%.*s%s", (int) (path - word), word, kept);
-  oxo_spec_append_part(text, redirected != NULL ? redirected : word);
+  for (char **top = tops; path != NULL && *top != NULL && redirected == NULL; top++)
+    if (oxo_entrant_files_below(plain, *top) != NULL && g_file_test(kept, G_FILE_TEST_EXISTS))
+      redirected = g_strdup_printf("%.*s%s", (int) (path - part), part, kept);
+  oxo_spec_append_part(text, redirected != NULL ? redirected : part);
 }
 
 OxoSpec *oxo_entrant_copy_redirect(const char *state, const char *name, const OxoSpec *spec,
                                    GError **error)
 {
   g_autofree char *root = g_build_filename(state, COPIES, name, NULL);
+  g_autofree char *tops_path = g_build_filename(root, TOPS, NULL);
   g_autoptr(GString) text = g_string_new(spec->kind == OXO_PLAYER_ENGINE ? "engine:" : "bot:");
+  g_autofree char *lines = NULL;
+  g_auto(GStrv) tops = NULL;
 
-  if (!g_file_test(root, G_FILE_TEST_IS_DIR))
+  if (!g_file_get_contents(tops_path, &lines, NULL, NULL))
     return OXO_THROW_NULL(
         error, BAD_BOT,
-        "the league's copy of it, %s, has been deleted: retire it, or enter it again", root);
-  append_redirected(text, spec->target, root, false);
-  for (unsigned i = 0; i < spec->options->len; i++) {
-    g_string_append_c(text, ',');
-    append_redirected(text, spec->options->pdata[i], root, false);
-  }
+        "the league's copy of it, %s, has been deleted: retire it, and then enter it again", root);
+  tops = g_strsplit(lines, "\n", -1);
+
+  append_redirected(text, spec->target, root, tops);
+  for (unsigned i = 0; i < spec->options->len; i++)
+    append_redirected(g_string_append_c(text, ','), spec->options->pdata[i], root, tops);
   for (unsigned i = 0; i < spec->keys->len; i++) {
     const char *key = spec->keys->pdata[i];
 
     g_string_append_c(text, ',');
-    if (g_str_has_prefix(key, "@arg=") || g_str_has_prefix(key, "@dir="))
-      append_redirected(text, key, root, g_str_has_prefix(key, "@dir="));
+    if (g_str_has_prefix(key, "@arg=") || g_str_has_prefix(key, "@dir=") ||
+        g_str_has_prefix(key, "@env="))
+      append_redirected(text, key, root, tops);
     else
       oxo_spec_append_part(text, key);
   }

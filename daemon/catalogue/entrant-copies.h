@@ -6,11 +6,12 @@
  * copy whenever the bot is started. Entrants with the very same files share one copy. */
 #pragma once
 
-#include "config/spec.h"
+#include "catalogue/data-files.h"
 
 /* Copies an engine's folder, any @dir, and the files that the spec names. `state` is oxod's folder.
  * Returns the copy's name, which is "" if there is nothing to copy. */
-char *oxo_entrant_copy_make(const char *state, const OxoSpec *spec, GError **error);
+char *oxo_entrant_copy_make(const char *state, const OxoSpec *spec, OxoSurvey *survey,
+                            GError **error);
 
 /* The spec, with those of its paths that the copy has led into it. */
 OxoSpec *oxo_entrant_copy_redirect(const char *state, const char *name, const OxoSpec *spec,

@@ -7,6 +7,7 @@
 #include "catalogue/best.h"
 #include "catalogue/data-files.h"
 #include "catalogue/entrant-copies.h"
+#include "catalogue/entrant-files.h"
 #include "catalogue/names.h"
 #include "catalogue/resolver.h"
 #include "config/descriptor.h"
@@ -16,7 +17,8 @@
 
 #include <unistd.h>
 
-#define HAS_CHANGED "has changed since the match began: put the old one back, or start a new match"
+#define HAS_CHANGED                                                                                \
+  "has changed since the match began: put the old one back, retire it, or start a new match"
 
 typedef struct {
   OxoLineup *lineup;
@@ -270,8 +272,7 @@ static void resolve_from_copy(const OxoResolver *resolver, OxoPlayer *player)
     return;
   }
   /* An interpreter is not in the copy, and a league must outlast its upgrades. */
-  if (given->kind == OXO_PLAYER_ENGINE && (g_str_equal(redirected->target, given->target) ||
-                                           g_file_test(redirected->target, G_FILE_TEST_IS_SYMLINK)))
+  if (oxo_entrant_files_is_interpreter(given))
     g_clear_pointer(&player->hash, g_free);
   player->spec = redirected;
   resolve_player(resolver, player);
@@ -279,9 +280,10 @@ static void resolve_from_copy(const OxoResolver *resolver, OxoPlayer *player)
 }
 
 /* For a new entrant of a league, which has been resolved where it is. */
-static void keep_copy(const OxoResolver *resolver, OxoPlayer *player)
+static void keep_copy(const OxoResolver *resolver, OxoPlayer *player, OxoSurvey *survey)
 {
-  player->copy = oxo_entrant_copy_make(resolver->catalogue->state, player->spec, &player->error);
+  player->copy =
+      oxo_entrant_copy_make(resolver->catalogue->state, player->spec, survey, &player->error);
   if (player->copy == NULL) {
     g_prefix_error(&player->error, "%s: ", player->name);
   } else if (player->copy[0] != '\0') {
@@ -329,7 +331,7 @@ static void resolve_on_thread(void *data)
       continue;
     player->files = oxo_survey_data_files(survey, player->spec, place);
     if (job->lineup->options->format == OXO_FORMAT_LEAGUE && player->copy == NULL)
-      keep_copy(&resolver, player);
+      keep_copy(&resolver, player, survey);
   }
   name_players(job);
 }

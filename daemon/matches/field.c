@@ -164,8 +164,13 @@ bool oxo_field_add_match(OxoField *field, OxoStore *store, const OxoMatchRow *ma
 static bool find_named(OxoField *field, const char *name, unsigned *place, GError **error)
 {
   g_autofree char *key = g_strconcat("name ", name, NULL); /* no build looks like this */
+  g_autofree char *shown = NULL;
 
-  return find_player(field, key, &(OxoFieldPlayer){.name = (char *) name}, place, error);
+  /* A number would make it look like another version. */
+  if (g_hash_table_contains(field->names, name) && !g_hash_table_contains(field->places, key))
+    shown = g_strconcat(name, " (outside matches)", NULL);
+  return find_player(field, key, &(OxoFieldPlayer){.name = shown != NULL ? shown : (char *) name},
+                     place, error);
 }
 
 static void count_lone_game(OxoField *field, unsigned x, unsigned o, const OxoRecord *record)

@@ -97,7 +97,50 @@ static void test_an_engine_that_has_not_changed_is_not_a_new_version(void)
   const char *spec = build_engine(1);
 
   start_league(spec);
+  build_engine(1);
+  shell(0, "oxoctl report 1 -o e/league.html");
   assert_refused(MATCH, "Match.AddPlayer", text("'%s'", spec), "WrongState: That very build *");
+}
+
+typedef struct {
+  const char *name;
+  const char *set_up; /* commands that move the engine e/run and its weights about */
+  const char *spec;   /* in which @@ is the rig's folder */
+} Layout;
+
+static const Layout layouts[] = {
+    {"a-link-to-its-own-folder", "ln -s nets e/now", "@@/e/run,@arg=now/net"},
+    {"an-absolute-link-to-its-own-folder", "ln -s \"$PWD/e/nets\" e/now", "@@/e/run,@arg=now/net"},
+    {"a-file-named-by-way-of-a-link", "ln -s nets e/now", "@@/e/run,@arg=@@/e/now/net"},
+    {"a-link-to-a-file-elsewhere", "mv e/nets .; mkdir e/nets; ln -s ../../nets/net e/nets",
+     "@@/e/run,@arg=nets/net"},
+    {"a-variable-that-names-its-folder", ":", "@@/e/run,@env=NETS=@@/e/nets"},
+    {"a-link-to-the-program", "mkdir links; ln -s ../e/run links", "@@/links/run"},
+    {"a-program-in-a-bin-folder", "mkdir b; mv e b/bin; mv b/bin/nets .",
+     "@@/b/bin/run,@arg=@@/nets/net"},
+};
+
+/* It notes the first line of its weights. They are where its argument or $NETS says, or else beside
+ * its real file. */
+#define NOTE_WEIGHTS                                                                               \
+  "#!/bin/sh\nhere=$(dirname \"$(realpath \"$0\")\")\n"                                            \
+  "head -n 1 \"${1:-${NETS:-$here/nets}/net}\" >> %s/starts\nexec \"$here/engine\"\n"
+
+static void test_an_old_version_keeps_its_weights(const void *data)
+{
+  const Layout *row = data;
+  g_autoptr(GString) spec = g_string_new(row->spec);
+
+  build_engine(1);
+  spit("e/run", text(NOTE_WEIGHTS, rig.folder));
+  shell(0, row->set_up);
+  g_string_replace(spec, "@@", rig.folder, 0);
+  start_league(text("engine:%s", spec->str));
+  shell(0,
+        "rm starts; find . -path ./state -prune -o -type f \\( -name net -o -name run \\) -print | "
+        "xargs sed -i '1i exit 1'");
+  enter("bot:mcts,playouts=2");
+  assert_text(versions_started(), "net1\n");
 }
 
 static void test_a_rebuilt_plugin_enters_beside_the_old_after_a_restart(void)
@@ -196,5 +239,8 @@ int main(int argc, char **argv)
            test_entrants_with_the_same_files_share_a_copy);
   add_test("/league/copies-go-after-their-league", test_copies_go_after_their_league);
   add_test("/league/a-lost-copy-is-named", test_a_lost_copy_is_named);
+  for (size_t i = 0; i < G_N_ELEMENTS(layouts); i++)
+    add_case("/league/an-old-version-keeps-its-weights-with", layouts[i].name,
+             test_an_old_version_keeps_its_weights, &layouts[i]);
   return g_test_run();
 }

@@ -57,6 +57,34 @@ static void test_other_data_makes_another_player(void)
   assert_length(rate(""), 3);
 }
 
+static void test_other_weights_in_a_subfolder_make_another_player(void)
+{
+  const char *players = text("bot:threat,level=2 | %s", script_engine("e", ":"));
+
+  for (int version = 1; version <= 2; version++) {
+    shell(0, text("mkdir -p e/nets; echo %d >e/nets/big.nnue", version));
+    run_match(players, "gomoku", "'games': <2>");
+  }
+  assert_length(rate(""), 3);
+}
+
+static void test_a_program_behind_a_script_is_part_of_the_build(void)
+{
+  const char *players = text("bot:threat,level=2 | %s", script_engine("e", ":"));
+
+  run_match(players, "gomoku", "'games': <2>");
+  shell(0, "cp e/engine new && echo >> new && mv new e/engine");
+  run_match(players, "gomoku", "'games': <2>");
+  assert_length(rate(""), 3);
+}
+
+static void test_a_bot_s_games_outside_matches_are_marked(void)
+{
+  run_match(TWO_BOTS, "", "");
+  finish_game(new_game("bot:random", "bot:perfect", "", ""));
+  assert_like(column(rate(""), "name"), "bot:greedy bot:random *bot:random (outside matches)*");
+}
+
 static void test_other_clocks_make_other_players(void)
 {
   run_match(TWO_BOTS, "", "'move-time': <100>");
@@ -190,5 +218,11 @@ int main(int argc, char **argv)
     add_case("/ratings/refuses", refusals[i].name, test_refusal, &refusals[i]);
   for (size_t i = 0; i < G_N_ELEMENTS(anchors); i++)
     add_case("/ratings/oxoctl-takes", anchors[i].name, test_oxoctl_takes_an_anchor, &anchors[i]);
+  add_test("/ratings/other-weights-in-a-subfolder-make-another-player",
+           test_other_weights_in_a_subfolder_make_another_player);
+  add_test("/ratings/a-program-behind-a-script-is-part-of-the-build",
+           test_a_program_behind_a_script_is_part_of_the_build);
+  add_test("/ratings/a-bot-s-games-outside-matches-are-marked",
+           test_a_bot_s_games_outside_matches_are_marked);
   return g_test_run();
 }
