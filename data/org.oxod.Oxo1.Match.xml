@@ -78,6 +78,7 @@
       left out, and is never NaN or infinite. So is `elo-error` when every pair scored the same.
 
       - `format`, and `shard` if it is one
+      - `amended` (b), if a player has entered late or retired
       - `rules-hash`: the SHA-256 of the game plugin's file, if the rules are one's
       - `reasons` (a{st}): how many games ended in each way
       - `standings` (aa{sv}), best first: `name`, `wins`, `losses`, `draws`, `forfeits`, `score` (0 to 1), `elo` (against its opponents), `elo-error` (half the 95% interval), `spec`, `hash` (SHA-256 of its file), `mean-time` (d: milliseconds a move), `mean-depth` (d: of the moves that have one)
@@ -156,7 +157,7 @@
       GetOptions:
       @options: Those that NewMatch was given, and always `seed` and `rated`.
 
-      With these, NewMatch makes the same match again.
+      With these, NewMatch makes the same match again, unless it has been `amended`.
     -->
     <method name="GetOptions"><arg name="options" type="a{sv}" direction="out"/></method>
     <!--

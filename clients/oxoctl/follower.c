@@ -182,7 +182,7 @@ char *follower_prepare(Ctl *ctl, Output *output, GError **error)
   path = manager_find_match(ctl, ctl->args[0], error);
   if (path == NULL || !fail_on_check_match(ctl, path, error))
     return NULL;
-  if (!shard_write_begin(ctl, output, error))
+  if (!shard_write_begin(ctl, path, output, error))
     return NULL;
   return g_steal_pointer(&path);
 }

@@ -17,10 +17,32 @@
 static const char *const local_options[] = {"shard",    "concurrency", "affinity", "isolation",
                                             "announce", "start-time",  NULL};
 
-bool shard_write_begin(const Ctl *ctl, Output *output, GError **error)
+/* Only a match whose order of play follows from its options can be put together again. */
+static bool check_mergeable(Ctl *ctl, const char *path, GError **error)
+{
+  static const char *const formats[] = {"swiss", "knockout", "league", NULL};
+  g_autofree char *format = g_ascii_strdown(flags_get_or(ctl, "format", ""), -1);
+  g_autoptr(GVariant) match = NULL;
+
+  if (path != NULL) {
+    match = bus_call_one(ctl, path, "Match.Summarize", NULL, error);
+    if (match == NULL)
+      return false;
+  }
+  if (g_strv_contains(formats, match != NULL ? dict_text(match, "format") : format) ||
+      (match != NULL && dict_has(match, "amended")))
+    return FAIL(error, USAGE,
+                "Here --output writes a file for `oxoctl merge`, which takes only a round robin or "
+                "a gauntlet whose players have not changed: use `oxoctl export` afterwards");
+  return true;
+}
+
+bool shard_write_begin(Ctl *ctl, const char *path, Output *output, GError **error)
 {
   const char *file = flags_get(ctl, "output");
 
+  if (file != NULL && !flags_has(ctl, "shard") && !check_mergeable(ctl, path, error))
+    return false;
   if (g_strv_contains((const char *[]){"csv", "html", "sgf", "psq", "pgn", "svg", NULL},
                       output_format_named_by(file)))
     return FAIL(error, USAGE,

@@ -11,6 +11,6 @@
     .help = "Also write its games to a file, for `oxoctl merge`"                                   \
   }
 
-/* Neither does anything without --output. `path` is the match's. */
-bool shard_write_begin(const Ctl *ctl, Output *output, GError **error);
+/* Neither does anything without --output. `path` is the match's, or NULL before it is made. */
+bool shard_write_begin(Ctl *ctl, const char *path, Output *output, GError **error);
 bool shard_write_finish(Ctl *ctl, const char *path, Output *output, GError **error);

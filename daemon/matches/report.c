@@ -293,6 +293,8 @@ GVariant *oxo_match_report(OxoStore *store, const OxoMatchRow *row, unsigned pai
   PUT(&out, "format", "s", oxo_match_formats[options->format]);
   if (options->shard != NULL)
     PUT(&out, "shard", "s", options->shard);
+  if (row->amended)
+    PUT(&out, "amended", "b", TRUE);
   if (oxo_rules_use_plugin(&row->rules))
     PUT(&out, "rules-hash", "s", oxo_edition_of(&row->rules)->build);
   put_results_so_far(&out, &history, &tally, pairs_of);

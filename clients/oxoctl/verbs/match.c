@@ -100,7 +100,7 @@ static bool run(Ctl *ctl, GError **error)
     return false;
   if (!add_openings(&options, &openings, flags_get(ctl, "openings"), &setup, error))
     return false;
-  if (!shard_write_begin(ctl, &output, error))
+  if (!shard_write_begin(ctl, NULL, &output, error))
     return false;
 
   path = start(ctl, &options, &openings, &setup, error);

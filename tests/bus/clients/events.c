@@ -82,6 +82,18 @@ static void test_a_set_up_file_plays_the_same_swiss_again(void)
               first);
 }
 
+static void test_a_swiss_is_not_written_for_merge(void)
+{
+  assert_like(shell(2, "oxoctl match random greedy --format swiss -o all.jsonl"),
+              "oxoctl: Here --output writes a file for `oxoctl merge`, which takes only *");
+}
+
+static void test_an_amended_match_is_not_written_for_merge(void)
+{
+  shell(0, "oxoctl match random greedy -n 2 && oxoctl enter 1 perfect");
+  assert_like(shell(2, "oxoctl follow 1 -o all.jsonl"), "*whose players have not changed: *");
+}
+
 #define ENTRIES "cp \"$BUILD\"/tests/{swapper,wrong-abi}.so . && oxoctl plugin check -r 3x3 "
 
 static void test_plugin_check_sums_up_many_files(void)
@@ -120,5 +132,8 @@ int main(int argc, char **argv)
   add_test("/events/plugin-check-sums-up-many-files", test_plugin_check_sums_up_many_files);
   add_test("/events/plugin-check-of-many-files-gives-json",
            test_plugin_check_of_many_files_gives_json);
+  add_test("/events/a-swiss-is-not-written-for-merge", test_a_swiss_is_not_written_for_merge);
+  add_test("/events/an-amended-match-is-not-written-for-merge",
+           test_an_amended_match_is_not_written_for_merge);
   return g_test_run();
 }
