@@ -419,7 +419,7 @@ GHashTable *oxo_store_needed_hashes(OxoStore *store, GError **error)
       store,
       "WITH needed AS (SELECT hash, copy FROM matches CROSS JOIN entrants ON match = id"
       " WHERE NOT retired AND (ending IS NULL OR (league AND state = 'finished' AND NOT deleted)))"
-      " SELECT hash FROM needed UNION SELECT copy FROM needed",
+      " SELECT hash FROM needed UNION SELECT copy FROM needed WHERE copy != ''",
       "");
   g_autoptr(GHashTable) hashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 

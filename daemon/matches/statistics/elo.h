@@ -3,8 +3,8 @@
 
 #include <stdint.h>
 
-#define OXO_Z95 1.959964 /* 95% of a normal distribution is within so many deviations of its mean  \
-                          */
+/* 95% of a normal distribution is within so many deviations of its mean. */
+#define OXO_Z95 1.959964
 
 /* What is undefined is NaN. */
 typedef struct {

@@ -127,7 +127,8 @@ static void test_elo_and_ratings_are_told_apart(void)
 {
   assert_like(shell(0, "oxoctl match random greedy"),
               "*Elo is each bot's lead over its opponents here, not its rating*");
-  assert_like(shell(0, "oxoctl scores"), "*Ratings are fitted to all these games*");
+  assert_like(shell(0, "oxoctl scores"),
+              "*These ratings are rough*`oxoctl ratings` has error bars*");
 }
 
 int main(int argc, char **argv)
