@@ -216,10 +216,12 @@ void report_bracket_print_svg(const Report *report, FILE *out)
   bracket = bracket_new(report);
   width = bracket->n_columns * COLUMN_WIDTH;
   height = 2 * bracket->n_lines * ROW_HEIGHT;
+  /* It shrinks to fit the page while it can still be read, and then it scrolls. */
   print_to(out,
-           "<h2>Bracket</h2>\n<div class='wide'><svg id='bracket' width='%u' height='%u' "
-           "role='img' aria-label='The bracket, whose ties are listed below'>\n",
-           width, height);
+           "<h2>Bracket</h2>\n<div class='wide'><svg id='bracket' viewBox='0 0 %u %u' "
+           "style='max-width: %upx; min-width: %upx' role='img' "
+           "aria-label='The bracket, whose ties are listed below'>\n",
+           width, height, width, width * 7 / 10);
   for (unsigned column = 0; column < bracket->n_columns; column++)
     for (unsigned i = 0; i < bracket->n_lines >> column; i++)
       draw_line(bracket, column, i, out);

@@ -53,7 +53,7 @@ static char *explain_ratings(const Report *report)
 static char *explain_elo(const Report *report)
 {
   GString *text = g_string_new(
-      "Elo is each bot's lead over its opponents here, not its rating in `oxoctl scores`.");
+      "Elo is each bot's lead over its opponents here, not its rating in `oxoctl ratings`.");
   bool lacks_elo = false, lacks_bar = false;
 
   EACH (player, report->standings) {
