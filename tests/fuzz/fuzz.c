@@ -93,9 +93,13 @@ static void fuzz_engine(const char *text, size_t size)
 
   for (const char *words; (words = oxo_gomocup_take_line(&inbox, mended)) != NULL;) {
     OxoLine line = oxo_gomocup_parse(words, &gomoku);
+    OxoSwapLine swap;
 
     g_assert_true(line.move == OXO_NO_MOVE || line.move < oxo_rules_cells(&gomoku));
     oxo_gomocup_evaluate(&line, &gomoku, &evaluation);
+    if (oxo_gomocup_parse_swap(words, &gomoku, &swap) && swap.is_on_board)
+      for (unsigned i = 0; i < MIN(swap.n_cells, G_N_ELEMENTS(swap.cells)); i++)
+        g_assert_cmpuint(swap.cells[i], <, oxo_rules_cells(&gomoku));
   }
   assert_can_be_kept(&evaluation);
 }
