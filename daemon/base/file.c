@@ -3,10 +3,12 @@
 #include "base/error.h"
 #include "base/text.h"
 
+#include <ftw.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
 #define MAX_SIZE (512 << 20)
+#define MAX_OPEN_FOLDERS 16
 
 char *oxo_file_stamp(const char *path)
 {
@@ -59,4 +61,16 @@ char *oxo_file_hash(const char *path, GError **error)
   } while (got == sizeof block);
   (void) fclose(file);
   return g_strdup(g_checksum_get_string(sum));
+}
+
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *info,
+                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *where)
+{
+  (void) remove(path);
+  return 0;
+}
+
+void oxo_file_remove_tree(const char *path)
+{
+  (void) nftw(path, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }

@@ -1,4 +1,4 @@
-/* What tells one file from another, and one version of it from the next. */
+/* Whole files: what tells one from another, and one version from the next; and removing them. */
 #pragma once
 
 #include <glib.h>
@@ -15,3 +15,7 @@ bool oxo_file_check(const char *path, GError **error);
 
 /* The SHA-256 of such a file, in hexadecimal. */
 char *oxo_file_hash(const char *path, GError **error);
+
+/* Removes what it can of a folder and all that is under it. It follows no link, and stays on one
+ * file system. */
+void oxo_file_remove_tree(const char *path);

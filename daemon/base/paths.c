@@ -1,5 +1,6 @@
 #include "base/paths.h"
 
+#include "base/text.h"
 #include "config.h"
 
 static char *built_or_installed(const char *built, const char *installed)
@@ -47,11 +48,6 @@ char **oxo_path_plugin_folders(void)
   return g_strv_builder_end(folders);
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-  return strcmp(*(char *const *) a, *(char *const *) b);
-}
-
 static void scan_folder(const char *folder, GPtrArray *paths)
 {
   g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
@@ -67,7 +63,7 @@ static void scan_folder(const char *folder, GPtrArray *paths)
       g_ptr_array_add(paths, g_steal_pointer(&path));
   }
   if (paths->len > first)
-    qsort(paths->pdata + first, paths->len - first, sizeof(char *), compare_paths);
+    qsort(paths->pdata + first, paths->len - first, sizeof(char *), oxo_text_compare);
 }
 
 GPtrArray *oxo_path_plugin_files(void)

@@ -57,3 +57,8 @@ void oxo_text_append_count(GString *out, uint64_t count)
   } while (count > 0);
   g_string_append_len(out, first, end - first);
 }
+
+int oxo_text_compare(const void *a, const void *b)
+{
+  return strcmp(*(char *const *) a, *(char *const *) b);
+}

@@ -32,5 +32,8 @@ bool oxo_text_parse_count(const char *what, const char *unit, const char *text, 
 bool oxo_text_parse_number(const char *text, double *number);
 bool oxo_text_parse_boolean(const char *text, bool *value);
 
+/* For sorting an array of strings by their bytes. */
+int oxo_text_compare(const void *a, const void *b);
+
 /* For where there are millions: g_string_append_printf() allocates each time. */
 void oxo_text_append_count(GString *out, uint64_t count);

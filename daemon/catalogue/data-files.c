@@ -57,7 +57,7 @@ static bool is_its_own_to_write(const OxoSpec *spec, const char *path)
 {
   g_autofree char *folder = spec->data != NULL ? g_canonicalize_filename(spec->data, NULL) : NULL;
 
-  return folder != NULL && g_str_has_prefix(path, folder) && path[strlen(folder)] == '/';
+  return folder != NULL && oxo_entrant_files_below(path, folder) != NULL;
 }
 
 static void add_file(GPtrArray *paths, const OxoSpec *spec, const char *folder, const char *name)

@@ -1,17 +1,16 @@
 #include "catalogue/entrant-copies.h"
 
 #include "base/error.h"
+#include "base/file.h"
 #include "catalogue/entrant-files.h"
 
 #include <fcntl.h>
-#include <ftw.h>
 #include <gio/gio.h>
 #include <glib/gstdio.h>
 
 #define COPIES "entrants.d"
 #define TOPS ".oxod-tops" /* in a copy: the paths of what was taken whole, one a line */
 #define DISCARDED "discarded"
-#define OPEN_FOLDERS 16 /* while a tree is removed */
 
 static bool may_be_run(const OxoEntrantFile *file)
 {
@@ -77,18 +76,6 @@ static bool copy_file(const OxoEntrantFile *file, const char *root, GError **err
   return true;
 }
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *info,
-                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *where)
-{
-  (void) g_remove(path);
-  return 0;
-}
-
-static void remove_tree(const char *path)
-{
-  (void) nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
-}
-
 /* A spec may name a file by way of a link to a folder. The link, which has been made by now, leads
  * to that file already; and if it leads out of the copy, nothing may be written there. */
 static bool is_past_a_link(const OxoEntrantFile *file, const char *root)
@@ -138,7 +125,7 @@ static bool write_copy(const char *root, const GArray *files, const char *tops, 
   /* If another thread has just made the same copy, that will do. */
   if (written && g_rename(draft, root) != 0 && errno != ENOTEMPTY && errno != EEXIST)
     written = fail_by_errno(error);
-  remove_tree(draft);
+  oxo_file_remove_tree(draft);
   return written;
 }
 
@@ -231,5 +218,5 @@ void oxo_entrant_copies_remove_discarded(const char *state)
 {
   g_autofree char *discarded = g_build_filename(state, COPIES, DISCARDED, NULL);
 
-  remove_tree(discarded);
+  oxo_file_remove_tree(discarded);
 }

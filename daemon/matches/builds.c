@@ -1,5 +1,6 @@
 #include "matches/builds.h"
 
+#include "base/text.h"
 #include "catalogue/data-files.h"
 #include "catalogue/entrant-files.h"
 
@@ -41,11 +42,6 @@ static void add_spec(GPtrArray *facts, const OxoSpec *spec, const OxoOptions *op
   add_words(facts, "argument", spec->args, true);
 }
 
-static int compare_facts(const void *a, const void *b)
-{
-  return strcmp(*(char *const *) a, *(char *const *) b);
-}
-
 char *oxo_build_of(const OxoPlayerRow *player, const OxoOptions *options, const char *files,
                    unsigned place)
 {
@@ -60,7 +56,7 @@ char *oxo_build_of(const OxoPlayerRow *player, const OxoOptions *options, const 
     ADD_FACT(facts, "name %s", player->name);
   ADD_FACT(facts, "file %s", player->hash);
 
-  g_ptr_array_sort(facts, compare_facts);
+  g_ptr_array_sort(facts, oxo_text_compare);
   g_ptr_array_add(facts, NULL);
   text = g_strjoinv("\n", (char **) facts->pdata);
   return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);

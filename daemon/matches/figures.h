@@ -1,4 +1,4 @@
-/* What the files that write a report's dictionaries share. */
+/* What the files that write the dictionaries of reports and rating lists share. */
 #pragma once
 
 #include "matches/statistics/elo.h"

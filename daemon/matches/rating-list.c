@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "host/rules-lookup.h"
 #include "matches/field.h"
+#include "matches/figures.h"
 #include "matches/statistics/ratings.h"
 #include "store/games.h"
 
@@ -159,21 +160,21 @@ static bool set_anchor(OxoRatings *ratings, const OxoField *field, const Request
 
 static GVariant *describe_player(const OxoFieldPlayer *player, const OxoRating *rating)
 {
-  g_auto(GVariantBuilder) out = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_VARDICT);
+  g_auto(GVariantBuilder) out = DICTIONARY;
 
-  g_variant_builder_add(&out, "{sv}", "name", g_variant_new_string(player->name));
-  g_variant_builder_add(&out, "{sv}", "rating", g_variant_new_double(rating->rating));
-  g_variant_builder_add(&out, "{sv}", "rating-error", g_variant_new_double(rating->error));
-  g_variant_builder_add(&out, "{sv}", "games", g_variant_new_uint64(rating->games));
-  g_variant_builder_add(&out, "{sv}", "group", g_variant_new_uint64(rating->group));
+  PUT(&out, "name", "s", player->name);
+  PUT(&out, "rating", "d", rating->rating);
+  PUT(&out, "rating-error", "d", rating->error);
+  PUT(&out, "games", "t", rating->games);
+  PUT(&out, "group", "t", (uint64_t) rating->group);
   if (player->match != 0)
-    g_variant_builder_add(&out, "{sv}", "match", g_variant_new_uint64(player->match));
+    PUT(&out, "match", "t", player->match);
   return g_variant_builder_end(&out);
 }
 
 static GVariant *describe(const OxoField *field, const OxoRatings *ratings)
 {
-  g_auto(GVariantBuilder) list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aa{sv}"));
+  g_auto(GVariantBuilder) list = DICTIONARIES;
   const char *rules = oxo_field_rules(field);
 
   for (unsigned rank = 0; rank < ratings->n_players; rank++) {

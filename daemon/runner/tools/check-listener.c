@@ -1,5 +1,6 @@
 #include "runner/tools/check-listener.h"
 
+#include "base/file.h"
 #include "base/process-tree.h"
 #include "config/plugin-options.h"
 #include "host/load.h"
@@ -7,14 +8,12 @@
 #include "records/evaluations.h"
 #include "rules/game.h"
 
-#include <ftw.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #define STAGE_S 10
 #define ALL_REPORTED SIZE_MAX /* in place of a stage: the child has ended of its own accord */
-#define MAX_OPEN_FOLDERS 16
 #define BATCH 500
 #define GROWTH_BATCHES 40
 #define GROWTH_BYTES (1 << 20)
@@ -247,12 +246,6 @@ static bool try_listener(const OxoTool *tool, const char *folder, size_t *stage)
   return true;
 }
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *info,
-                        G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *walk)
-{
-  return remove(path);
-}
-
 static bool fail_to_begin(const char *cause)
 {
   oxo_tool_report("FAIL", checks[0].name, "%s", cause);
@@ -311,6 +304,6 @@ int oxo_check_listener(const OxoTool *tool)
     return EXIT_FAILURE;
   }
   passed = try_in_child(tool, folder);
-  nftw(folder, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+  oxo_file_remove_tree(folder);
   return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }
