@@ -64,6 +64,7 @@ static double variance_of(const OxoForecast *forecast, size_t player)
 
 OxoForecast *oxo_forecast_new(const OxoRatings *ratings, double precision)
 {
+  g_autofree double *errors = oxo_ratings_tier_errors(ratings);
   OxoForecast *forecast = g_new0(OxoForecast, 1);
 
   g_assert(ratings->n_players <= OXO_MAX_PLAYERS);
@@ -72,12 +73,9 @@ OxoForecast *oxo_forecast_new(const OxoRatings *ratings, double precision)
   forecast->aim = precision * precision;
   forecast->covariance = g_new(double, (forecast->n * forecast->n));
   fill_covariance(forecast);
-  for (size_t i = 0; i < forecast->n; i++) {
-    double error = ratings->players[i].tier_error;
-
-    if (error > precision)
-      forecast->scales[i] = error * error / variance_of(forecast, i);
-  }
+  for (size_t i = 0; i < forecast->n; i++)
+    if (errors[i] > precision)
+      forecast->scales[i] = errors[i] * errors[i] / variance_of(forecast, i);
   return forecast;
 }
 

@@ -146,8 +146,9 @@ static void measure_from(OxoRatings *ratings, unsigned group, const GArray *zero
   }
 }
 
-static void measure_tiers(OxoRatings *ratings)
+double *oxo_ratings_tier_errors(const OxoRatings *ratings)
 {
+  double *of_players = g_new0(double, ratings->n_players);
   unsigned done = 0;
 
   for (unsigned rank = 0; rank < ratings->n_players; rank++) {
@@ -161,8 +162,9 @@ static void measure_tiers(OxoRatings *ratings)
     tier = pick_players(ratings, top->group, top->tier, top->tier);
     errors = oxo_fit_errors(ratings->fit, tier, tier);
     for (unsigned i = 0; i < tier->len; i++)
-      rating_at(ratings, tier, i)->tier_error = errors[i];
+      of_players[g_array_index(tier, unsigned, i)] = errors[i];
   }
+  return of_players;
 }
 
 OxoRatings *oxo_ratings_new(const GArray *pairings, unsigned n_players, const bool *retired)
@@ -189,7 +191,6 @@ OxoRatings *oxo_ratings_new(const GArray *pairings, unsigned n_players, const bo
 
     measure_from(ratings, group, zero, 0);
   }
-  measure_tiers(ratings);
   return ratings;
 }
 

@@ -14,10 +14,7 @@ typedef struct {
   double rating, error; /* the error is half of the 95% interval */
   uint64_t games;
   unsigned group; /* from 1, the largest first */
-
-  /* These are 0 unless it is active. */
-  unsigned tier;     /* from 1; no two groups have the same */
-  double tier_error; /* as measured from the mean of its tier */
+  unsigned tier;  /* from 1, and no two groups have the same; 0 unless it is active */
 } OxoRating;
 
 typedef struct {
@@ -34,3 +31,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoRatings, oxo_ratings_free)
 
 /* Gives a player this rating, with no error, and measures the rest of its group from it. */
 void oxo_ratings_anchor(OxoRatings *ratings, unsigned anchor, double rating);
+
+/* Each player's error as measured from the mean of its tier, or 0 if it has none; to be freed. */
+double *oxo_ratings_tier_errors(const OxoRatings *ratings);
