@@ -36,9 +36,7 @@ static bool save_plan(OxoMatch *match, const OxoPlan *plan, GError **error)
   OxoMatchRow next = *match->row;
 
   next.total = plan->total;
-  return oxo_store_plan_encounters(match->matches->store, &next,
-                                   g_array_index(plan->encounters, OxoEncounter, 0).number,
-                                   plan->encounters, error);
+  return oxo_store_plan_encounters(match->matches->store, &next, plan->encounters, error);
 }
 
 static void follow_plan(OxoMatch *match, const OxoPlan *plan)

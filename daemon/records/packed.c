@@ -25,10 +25,8 @@ enum {
 #define MAX_NARROW_CELLS 256 /* on a larger board a move takes two bytes */
 
 /* The most bytes that these can take. */
-#define MAX_FIXED                                                                                  \
-  (HEAD_SIZE + 11 * OXO_MAX_VARINT) /* all but the moves, the times and the text                   \
-                                     */
-#define MAX_MOVE (2 + 5 + 1)        /* a wide move, 32 bits of time as a varint, and its mark */
+#define MAX_FIXED (HEAD_SIZE + 11 * OXO_MAX_VARINT) /* all but moves, times and text */
+#define MAX_MOVE (2 + 5 + 1) /* a wide move, 32 bits of time as a varint, and its mark */
 
 /* Each put_ function returns the end of what it wrote. */
 

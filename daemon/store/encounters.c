@@ -8,9 +8,11 @@ bool oxo_store_drop_encounters(OxoStore *store, uint64_t match, unsigned kept, G
                      match, kept);
 }
 
-static bool write_plan(OxoStore *store, const OxoMatchRow *match, unsigned kept,
-                       const GArray *encounters, GError **error)
+static bool write_plan(OxoStore *store, const OxoMatchRow *match, const GArray *encounters,
+                       GError **error)
 {
+  unsigned kept = g_array_index(encounters, OxoEncounter, 0).number;
+
   if (!oxo_store_drop_encounters(store, match->id, kept, error))
     return false;
   for (unsigned i = 0; i < encounters->len; i++) {
@@ -26,14 +28,14 @@ static bool write_plan(OxoStore *store, const OxoMatchRow *match, unsigned kept,
                      match->id);
 }
 
-bool oxo_store_plan_encounters(OxoStore *store, const OxoMatchRow *match, unsigned kept,
-                               const GArray *encounters, GError **error)
+bool oxo_store_plan_encounters(OxoStore *store, const OxoMatchRow *match, const GArray *encounters,
+                               GError **error)
 {
   bool written;
 
   if (!oxo_sql_begin(store, error))
     return false;
-  written = write_plan(store, match, kept, encounters, error);
+  written = write_plan(store, match, encounters, error);
   return oxo_sql_end(store, written, error);
 }
 

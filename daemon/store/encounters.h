@@ -21,9 +21,9 @@ static inline bool oxo_encounter_is_bye(const OxoEncounter *encounter)
   return encounter->first == encounter->second;
 }
 
-/* Stores them, and the match's total. They replace those whose numbers are `kept` or more. */
-bool oxo_store_plan_encounters(OxoStore *store, const OxoMatchRow *match, unsigned kept,
-                               const GArray *encounters, GError **error);
+/* Stores one or more, and the match's total. They replace all from the first one's number on. */
+bool oxo_store_plan_encounters(OxoStore *store, const OxoMatchRow *match, const GArray *encounters,
+                               GError **error);
 
 /* All that the match has, in order. */
 GArray *oxo_store_load_encounters(OxoStore *store, const OxoMatchRow *match, GError **error);

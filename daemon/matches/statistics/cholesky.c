@@ -60,7 +60,7 @@ static double *invert_factor(const double *factor, size_t n)
 double *oxo_cholesky_invert(const double *factor, unsigned n)
 {
   g_autofree double *columns = invert_factor(factor, n);
-  double *inverse = g_new(double, (size_t) n *n);
+  double *inverse = g_new(double, ((size_t) n * n));
 
   for (size_t i = 0; i < n; i++) {
     for (size_t j = 0; j <= i; j++) {

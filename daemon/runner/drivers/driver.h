@@ -43,8 +43,8 @@ typedef struct {
   /* Off the clock, before a position that may not follow from the last. */
   bool (*prepare)(OxoDriver *driver, const OxoGame *game, bool new_game, GError **error);
   OxoAskFunc choose;
-  OxoAskFunc
-      swap; /* fills in the request's call, and any evaluation in the reply; it may be NULL */
+  /* Fills in the request's call, and any evaluation in the reply. It may be NULL. */
+  OxoAskFunc swap;
   void (*close)(OxoDriver *driver);
 } OxoDriverClass;
 
