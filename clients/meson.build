@@ -35,6 +35,7 @@ oxoctl_sources = common_sources + files(
   'oxoctl/private.c',
   'oxoctl/program.c',
   'oxoctl/resource.c',
+  'oxoctl/samples.c',
   'oxoctl/setup-file.c',
   'oxoctl/shard-lines.c',
   'oxoctl/shard-write.c',

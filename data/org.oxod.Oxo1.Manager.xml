@@ -133,6 +133,25 @@
     </method>
 
     <!--
+      ExportSamples:
+      @filter: As for ExportGames.
+      @format: `csv`, without its line of headings; or for five in a row, `bin` or `binpack`.
+      @samples: Those of one page of games. A game that a forfeit ended has none.
+      @last: As for ExportGames. Only 0 is the end, since a page of games may have no samples.
+
+      Gives positions, moves, scores and results, to train a bot on. Fails with `Unsupported` if
+      the format cannot hold a game.
+    -->
+    <method name="ExportSamples">
+      <arg name="filter" type="a{sv}" direction="in"/>
+      <arg name="format" type="s" direction="in"/>
+      <arg name="samples" type="ay" direction="out">
+        <annotation name="org.gtk.GDBus.C.ForceGVariant" value="true"/>
+      </arg>
+      <arg name="last" type="t" direction="out"/>
+    </method>
+
+    <!--
       ListMatches:
       @filter: `after`, `before`, `limit`, `newest-first`, `player` and `tag` as for ListGames, and `state`.
       @matches: Each has `id`, `players` (as), `rules`, `state`, `total`, `played`, `seed`, `rated` (b) and `started`, and may have `ended`, `tag` and `error`.

@@ -80,10 +80,22 @@ const char *output_format_named_by(const char *path)
   return g_intern_string(extension);
 }
 
+/* A file that ends in .csv is for "samples-csv", where that is known and "csv" is not. */
+static const char *format_ending_in(const char *const *formats, const char *extension)
+{
+  for (size_t i = 0; formats[i] != NULL && !g_strv_contains(formats, extension); i++) {
+    const char *dash = strrchr(formats[i], '-');
+
+    if (dash != NULL && g_str_equal(dash + 1, extension))
+      return formats[i];
+  }
+  return extension;
+}
+
 const char *output_choose_format(const Ctl *ctl, const char *const *formats, GError **error)
 {
   const char *implied = ctl->json ? "json" : output_format_named_by(flags_get(ctl, "output"));
-  const char *format = flags_get_or(ctl, "format", implied);
+  const char *format = flags_get_or(ctl, "format", format_ending_in(formats, implied));
   g_autofree char *known = g_strjoinv(", ", (char **) formats);
 
   if (*format == '\0')

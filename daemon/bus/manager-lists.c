@@ -7,6 +7,7 @@
 #include "matches/feedback.h"
 #include "matches/report.h"
 #include "records/formats.h"
+#include "records/samples.h"
 
 #define DEFAULT_PAGE 100
 #define MAX_PAGE 1000
@@ -15,7 +16,7 @@
 #define MAX_TEXT 8192
 
 #define FILTER_ARGUMENT 0
-#define FORMAT_ARGUMENT 1 /* of ExportGames */
+#define FORMAT_ARGUMENT 1 /* of ExportGames and ExportSamples */
 
 /* The methods that a key of the filter applies to. */
 enum {
@@ -194,47 +195,70 @@ bool oxo_manager_lists_games(OxoCall *call, GError **error)
   return oxo_query_start(call, list_games, error);
 }
 
+/* A page of games as text, or of their samples. */
 typedef struct {
-  GString *text;
+  GString *bytes;
+  bool of_samples;
   OxoFormat format;
+  OxoSampleFormat sample_format;
   bool by_sequence;
   uint64_t room, last;
   GError *error;
-} TextPage;
+} ExportPage;
 
 static bool write_game(const OxoRow *row, void *data)
 {
-  TextPage *page = data;
+  ExportPage *page = data;
+  bool written;
 
-  if (!oxo_record_append(page->text, &row->record, page->format, &page->error))
+  if (page->of_samples)
+    written = oxo_samples_append(page->bytes, &row->record, page->sample_format, &page->error);
+  else
+    written = oxo_record_append(page->bytes, &row->record, page->format, &page->error);
+  if (!written)
     return false;
   page->last = page->by_sequence ? row->record.sequence : row->record.id;
   page->room--;
-  return page->room > 0 && page->text->len < MAX_PAGE_BYTES;
+  return page->room > 0 && page->bytes->len < MAX_PAGE_BYTES;
+}
+
+static bool fill_export_page(OxoStore *reader, GVariant *arguments, ExportPage *page,
+                             GError **error)
+{
+  g_auto(Filter) filter = {.limit = MAX_EXPORT_PAGE};
+  const char *format;
+  bool is_known;
+
+  if (!parse_filter(arguments, EXPORT, &filter, error))
+    return false;
+  g_variant_get_child(arguments, FORMAT_ARGUMENT, "&s", &format);
+  if (page->of_samples)
+    is_known = oxo_sample_format_parse(format, &page->sample_format, error);
+  else
+    is_known = oxo_format_parse(format, &page->format, error);
+  if (!is_known)
+    return false;
+
+  page->by_sequence = has(&filter, "after-sequence");
+  page->room = filter.limit;
+  if (!visit_games(reader, &filter, write_game, page, error))
+    return false;
+  if (page->error != NULL) {
+    g_propagate_error(error, page->error);
+    return false;
+  }
+  return true;
 }
 
 static GVariant *export_games(OxoStore *reader, GVariant *arguments,
                               G_GNUC_UNUSED const OxoMatchRow *match, GError **error)
 {
-  g_auto(Filter) filter = {.limit = MAX_EXPORT_PAGE};
   g_autoptr(GString) text = g_string_new(NULL);
-  TextPage page = {.text = text};
-  const char *format;
+  ExportPage page = {.bytes = text};
   char *written;
 
-  g_variant_get_child(arguments, FORMAT_ARGUMENT, "&s", &format);
-  if (!parse_filter(arguments, EXPORT, &filter, error))
+  if (!fill_export_page(reader, arguments, &page, error))
     return NULL;
-  if (!oxo_format_parse(format, &page.format, error))
-    return NULL;
-  page.by_sequence = has(&filter, "after-sequence");
-  page.room = filter.limit;
-  if (!visit_games(reader, &filter, write_game, &page, error))
-    return NULL;
-  if (page.error != NULL) {
-    g_propagate_error(error, page.error);
-    return NULL;
-  }
   written = g_string_free(g_steal_pointer(&text), FALSE);
   return g_variant_new("(@st)", g_variant_new_take_string(written), page.last);
 }
@@ -242,6 +266,24 @@ static GVariant *export_games(OxoStore *reader, GVariant *arguments,
 bool oxo_manager_lists_export(OxoCall *call, GError **error)
 {
   return oxo_query_start(call, export_games, error);
+}
+
+static GVariant *export_samples(OxoStore *reader, GVariant *arguments,
+                                G_GNUC_UNUSED const OxoMatchRow *match, GError **error)
+{
+  g_autoptr(GString) bytes = g_string_new(NULL);
+  ExportPage page = {.bytes = bytes, .of_samples = true};
+
+  if (!fill_export_page(reader, arguments, &page, error))
+    return NULL;
+  return g_variant_new("(@ayt)",
+                       g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, bytes->str, bytes->len, 1),
+                       page.last);
+}
+
+bool oxo_manager_lists_samples(OxoCall *call, GError **error)
+{
+  return oxo_query_start(call, export_samples, error);
 }
 
 /* The ids are found on a thread. The matches are then described on the main thread, which knows

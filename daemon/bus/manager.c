@@ -35,6 +35,7 @@ static const OxoMethod methods[] = {
      .needs_identity = oxo_lineup_request_names_a_program,
      .takes_rules = true},
     {.name = "ExportGames", .func = oxo_manager_lists_export},
+    {.name = "ExportSamples", .func = oxo_manager_lists_samples},
     {.name = "Import", .func = oxo_manager_import_text},
     {.name = "ImportFile", .func = oxo_manager_import_file},
     {.name = "ImportMatch",

@@ -11,6 +11,7 @@ sources = files(
   'packed.c',
   'pgn.c',
   'psq.c',
+  'samples.c',
   'sgf-read.c',
   'sgf-tree.c',
   'sgf-write.c',

@@ -5,6 +5,7 @@ foreach name, uses : {
   'formats': [records],
   'packed': [records],
   'evaluations': [records],
+  'samples': [records],
   'protocol': [protocol],
   'store': [store],
   'queries': [store],

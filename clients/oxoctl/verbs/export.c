@@ -7,11 +7,22 @@
 #include "oxoctl/flags.h"
 #include "oxoctl/manager.h"
 #include "oxoctl/output.h"
+#include "oxoctl/samples.h"
 #include "oxoctl/ui/svg.h"
 #include "oxoctl/view.h"
 
+#define SAMPLES_PREFIX "samples-"
+
 /* The first is the default. oxoctl draws svg itself, and the daemon writes the others. */
-static const char *const formats[] = {"json", "sgf", "psq", "pgn", "svg", NULL};
+static const char *const formats[] = {"json",
+                                      "sgf",
+                                      "psq",
+                                      "pgn",
+                                      "svg",
+                                      SAMPLES_PREFIX "csv",
+                                      SAMPLES_PREFIX "bin",
+                                      SAMPLES_PREFIX "binpack",
+                                      NULL};
 
 static bool export_picture(Ctl *ctl, const char *path, FILE *out, GError **error)
 {
@@ -44,6 +55,12 @@ static bool export_to_one_file(Ctl *ctl, const MatchGames *games, const char *fo
 
   if (!output_open(&output, flags_get(ctl, "output"), error))
     return false;
+  if (g_str_has_prefix(format, SAMPLES_PREFIX)) {
+    if (!samples_write(ctl, games, format + strlen(SAMPLES_PREFIX), output.file, error))
+      return false;
+    return output_close(&output, error);
+  }
+
   for (unsigned i = 0; i < ctl->n_args; i++) {
     g_autofree char *path = manager_find_game(ctl, ctl->args[i], error);
 
@@ -118,6 +135,8 @@ static bool check_usage(const Ctl *ctl, const char *format, GError **error)
                 "Give either games or --match; and for svg, one game or --output FOLDER/");
   if (flags_has(ctl, "player") && (!has_match || is_picture))
     return FAIL(error, USAGE, "--player needs --match, and another format than svg");
+  if (g_str_has_prefix(format, SAMPLES_PREFIX) && output_names_folder(flags_get(ctl, "output")))
+    return FAIL(error, USAGE, "Samples go into one file, and not into a folder");
   return true;
 }
 
@@ -165,7 +184,7 @@ static const Flag flags[] = {
     {.name = "format",
      .letter = 'f',
      .value = "FORMAT",
-     .help = "json, sgf, psq, pgn or svg; else the file's extension, or json"},
+     .help = "json, sgf, psq, pgn, svg or samples-csv, -bin or -binpack; or by extension"},
     {.name = "output",
      .letter = 'o',
      .value = "FILE",
@@ -176,7 +195,7 @@ static const Flag flags[] = {
 const Verb export_verb = {
     .name = "export",
     .usage = "[GAME...]",
-    .summary = "Write games as JSON, SGF, PSQ, PGN results or a picture",
+    .summary = "Write games as JSON, SGF, PSQ, PGN results, a picture or samples",
     .run = run,
     .max_args = VERB_ANY_NUMBER,
     .args = ARG_GAME,
