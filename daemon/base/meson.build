@@ -9,6 +9,7 @@ sources = files(
   'spare-fds.c',
   'text-parse.c',
   'text.c',
+  'thread-watch.c',
   'uptime.c',
   'workers.c',
 )

@@ -77,54 +77,14 @@ OxoFootprint oxo_process_tree_measure(pid_t pid, uint64_t limit)
   return footprint;
 }
 
-/* Notes each thread, and how often it has gone to sleep. False if one is awake. */
-static bool note_threads(pid_t pid, GString *notes)
+GArray *oxo_process_tree_list(pid_t pid)
 {
-  g_autofree char *folder = g_strdup_printf("/proc/%d/task", pid);
-  g_autoptr(GDir) tasks = g_dir_open(folder, 0, NULL);
-  const char *task;
-
-  while (tasks != NULL && (task = g_dir_read_name(tasks)) != NULL) {
-    g_autofree char *path = g_build_filename(folder, task, "status", NULL);
-    g_autofree char *text = NULL;
-    const char *switches;
-
-    g_string_append(notes, task);
-    if (!g_file_get_contents(path, &text, NULL, NULL))
-      continue;
-    if (strstr(text, "\nState:\tR") != NULL || strstr(text, "\nState:\tD") != NULL)
-      return false;
-    switches = strstr(text, "\nvoluntary_ctxt_switches:");
-    if (switches != NULL)
-      g_string_append(notes, switches);
-  }
-  return true;
-}
-
-static bool note_tree(pid_t pid, GString *notes)
-{
-  g_autoptr(GArray) pids = g_array_new(FALSE, FALSE, sizeof(pid_t));
+  GArray *pids = g_array_new(FALSE, FALSE, sizeof(pid_t));
 
   g_array_append_val(pids, pid);
-  for (unsigned i = 0; i < MIN(pids->len, MAX_WALK); i++) {
-    if (!note_threads(g_array_index(pids, pid_t, i), notes))
-      return false;
+  for (unsigned i = 0; i < MIN(pids->len, MAX_WALK); i++)
     list_children(g_array_index(pids, pid_t, i), pids);
-  }
-  return true;
-}
-
-/* One look can miss work that a thread hands to another meanwhile. Two that agree cannot. */
-bool oxo_process_tree_is_busy(pid_t pid)
-{
-  g_autoptr(GString) first = g_string_new(NULL);
-  g_autoptr(GString) second = g_string_new(NULL);
-
-  if (!note_tree(pid, first))
-    return true;
-  if (!note_tree(pid, second))
-    return true;
-  return !g_string_equal(first, second);
+  return g_array_set_size(pids, MIN(pids->len, MAX_WALK));
 }
 
 static bool is_among(pid_t pid, const GArray *pids)

@@ -19,8 +19,8 @@ uint64_t oxo_process_resident(pid_t pid);
 /* Past `limit` bytes, if that is not 0, it takes the trouble to count shared pages only once. */
 OxoFootprint oxo_process_tree_measure(pid_t pid, uint64_t limit);
 
-/* Whether any of their threads is running, or waits only for a core or the disk. */
-bool oxo_process_tree_is_busy(pid_t pid);
+/* It and its descendants, as pid_t. */
+GArray *oxo_process_tree_list(pid_t pid);
 
 /* Kills and reaps this process's children but for those in `spared`, an array of pid_t or NULL.
  * In a subreaper that reaches their descendants too, whatever group or session they fled to. */

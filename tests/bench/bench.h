@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 typedef struct {
-  char *c_gomoku_cli, *connect4, *positions, *earlier; /* each a path, or NULL */
+  char *c_gomoku_cli, *engine, *connect4, *positions, *earlier; /* each a path, or NULL */
 } Peers;
 
 static inline double seconds_since(int64_t start)
@@ -27,6 +27,7 @@ void bench_games(const Peers *peers);
 void bench_solver(const Peers *peers);
 void bench_play(const Peers *peers);
 void bench_matches(const Peers *peers);
+void bench_engine(const Peers *peers);
 void bench_scale(const Peers *peers);
 void bench_latency(const Peers *peers);
 void bench_tables(const Peers *peers);

@@ -33,11 +33,13 @@ int main(int argc, char **argv)
              {"play", bench_play},     {"matches", bench_matches}, {"scale", bench_scale},
              {"tables", bench_tables}, {"latency", bench_latency}, {"faults", bench_faults},
              {"waits", bench_waits},   {"export", bench_export},   {"watch", bench_watch},
-             {"page", bench_page},     {"events", bench_events}};
+             {"page", bench_page},     {"events", bench_events},   {"engine", bench_engine}};
   static Peers peers;
   const GOptionEntry entries[] = {
       {"c-gomoku-cli", 0, 0, G_OPTION_ARG_FILENAME, &peers.c_gomoku_cli,
        "Compare matches with this program", "PATH"},
+      {"engine", 0, 0, G_OPTION_ARG_FILENAME, &peers.engine,
+       "A real engine for that, which knows INFO max_node", "PATH"},
       {"connect4", 0, 0, G_OPTION_ARG_FILENAME, &peers.connect4,
        "Compare with Pascal Pons's c4solver", "PATH"},
       {"positions", 0, 0, G_OPTION_ARG_FILENAME, &peers.positions, "A folder of his test sets",
@@ -48,8 +50,9 @@ int main(int argc, char **argv)
   };
   g_autoptr(GOptionContext) context = g_option_context_new(
       "[rules|games|solver|play|matches|scale|tables|latency|faults|waits|export|watch|page|"
-      "events...]");
-  char **paths[] = {&peers.c_gomoku_cli, &peers.connect4, &peers.positions, &peers.earlier};
+      "events|engine...]");
+  char **paths[] = {&peers.c_gomoku_cli, &peers.engine, &peers.connect4, &peers.positions,
+                    &peers.earlier};
   g_autoptr(GError) error = NULL;
 
   if (argc == 2 && g_str_equal(argv[1], "--bare"))

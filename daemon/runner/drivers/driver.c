@@ -80,6 +80,8 @@ bool oxo_driver_prepare(OxoDriver *driver, const OxoGame *game, bool new_game, G
   GError *cause = NULL;
 
   g_assert(!driver->broken);
+  if (driver->child != NULL)
+    oxo_child_settle(driver->child);
   if (driver->class->prepare(driver, game, new_game, &cause))
     return true;
   fail(driver, cause, error);
@@ -93,8 +95,10 @@ bool oxo_driver_has_own_process(const OxoDriver *driver)
 
 void oxo_driver_stop(OxoDriver *driver)
 {
-  if (driver->child != NULL)
-    oxo_child_stop(driver->child);
+  if (driver->child == NULL)
+    return;
+  oxo_child_settle(driver->child);
+  oxo_child_stop(driver->child);
 }
 
 int oxo_driver_lifeline(const OxoDriver *driver)
@@ -226,15 +230,28 @@ static bool judge_move(const OxoDriver *driver, OxoRequest *request, OxoReply *r
   return true;
 }
 
+/* An engine must come to rest before it is sent more, and before it is stopped. That is on nobody's
+ * clock. It is put off for as long as can be, since by then there is mostly nothing to wait for. */
+static inline void settle(const OxoDriver *driver, OxoRequest *request)
+{
+  if (driver->child != NULL && oxo_child_settle(driver->child))
+    request->asked = oxo_now();
+}
+
 /* One turn on the bot's clock. It fails if the answer is late, and does not look at what it is. */
 static inline OxoMoveResult ask(OxoDriver *driver, OxoAskFunc func, OxoRequest *request,
                                 OxoReply *reply, GError **error)
 {
   int64_t allowance = oxo_clock_allowance(&driver->bot->control, request->left);
-  int64_t start = request->asked + driver->head_start;
-  int64_t deadline = allowance != 0 ? start + allowance : 0;
+  int64_t start, deadline;
   GError *cause = NULL, *opponent_fault = NULL;
   bool answered;
+
+  settle(driver, request);
+  if (request->opponent != NULL && !driver->quick)
+    settle(request->opponent, request);
+  start = request->asked + driver->head_start;
+  deadline = allowance != 0 ? start + allowance : 0;
 
   if (request->opponent != NULL && request->opponent->child != NULL)
     answered = ask_alone(driver, func, request, deadline, reply, &opponent_fault, &cause);
@@ -251,9 +268,10 @@ static inline OxoMoveResult ask(OxoDriver *driver, OxoAskFunc func, OxoRequest *
     return OXO_MOVE_OPPONENT_FAILED;
   }
   if (answered) {
-    /* An engine's threads take a moment to come to rest, which is on nobody's clock. */
-    if (driver->bot->kind == OXO_PLAYER_ENGINE && oxo_child_settle(driver->child))
-      request->asked = oxo_now();
+    if (driver->bot->kind == OXO_PLAYER_ENGINE)
+      oxo_child_expect_settling(driver->child);
+    if (request->opponent == NULL) /* its next command may come at any time, and on its clock */
+      settle(driver, request);
     if (allowance == 0 || reply->used <= allowance)
       return OXO_MOVE_ANSWERED;
     cause = oxo_driver_overrun(driver, request->left, reply->used);

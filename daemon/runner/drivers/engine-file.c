@@ -43,7 +43,7 @@ static bool is_in_flux(const char *path, const char *stamp)
   return in_flux;
 }
 
-OxoChild *oxo_engine_file_spawn(const OxoBot *bot, char **stamp, GError **error)
+OxoChild *oxo_engine_file_spawn(OxoBot *bot, char **stamp, GError **error)
 {
   g_free(*stamp);
   *stamp = oxo_file_stamp(bot->path);

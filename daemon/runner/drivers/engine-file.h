@@ -5,7 +5,7 @@
 
 /* Starts its process, unless its file is not the one that its match began with. Either way,
  * `*stamp` is replaced with the file's oxo_file_stamp(). */
-OxoChild *oxo_engine_file_spawn(const OxoBot *bot, char **stamp, GError **error);
+OxoChild *oxo_engine_file_spawn(OxoBot *bot, char **stamp, GError **error);
 
 /* Passes on why it did not start; but a file that is being replaced fails through no fault of the
  * engine's. Takes `cause`. */

@@ -338,6 +338,15 @@ void oxo_engine_begin_turn(OxoEngineDriver *self, const OxoRequest *request)
   oxo_transcript_begin_turn(&self->transcript, request);
 }
 
+/* Some engines sleep for a millisecond after each command, which is longer than a small search. So
+ * a match with no clock for the whole game says so once in each. */
+static bool needs_time_left(const OxoEngineDriver *self)
+{
+  const OxoBot *bot = self->driver.bot;
+
+  return !bot->in_match || bot->control.game_time != 0 || self->known->len == 0;
+}
+
 static bool choose(OxoDriver *driver, const OxoRequest *request, int64_t deadline, OxoReply *reply,
                    GError **error)
 {
@@ -347,7 +356,8 @@ static bool choose(OxoDriver *driver, const OxoRequest *request, int64_t deadlin
 
   g_assert(self->known->len <= oxo_game_n_moves(game));
   oxo_engine_begin_turn(self, request);
-  oxo_gomocup_time_left(self->out, &driver->bot->control, request->left);
+  if (needs_time_left(self))
+    oxo_gomocup_time_left(self->out, &driver->bot->control, request->left);
   if (oxo_rules_use_plugin(&driver->rules))
     oxo_gomocup_legal_moves(self->out, game);
   oxo_gomocup_position(self->out, game, self->known->len);

@@ -13,6 +13,7 @@
 
 #include "base/error.h"
 #include "base/process-tree.h"
+#include "base/thread-watch.h"
 #include "protocol/fault.h"
 #include "runner/now.h"
 #include "runner/process/blame.h"
@@ -30,16 +31,19 @@
 #define MIN_SETTLE_US 500
 
 struct OxoChild {
-  const OxoBot *bot;
+  OxoBot *bot; /* as it was started */
   pid_t pid;
   int input, output;
   int sandbox_status; /* a pipe, as in sandbox.h; or -1 */
   OxoInbox inbox;
   OxoLastWords last_words;
+  OxoThreadWatch *threads;
 
   bool confined; /* `sandbox_status` has said that the sandbox stands */
   bool stopped;
-  bool threaded; /* it has been seen with more than one thread */
+  bool threaded;    /* it has been seen with more than one thread */
+  bool may_be_busy; /* it has answered, and has not been let settle since */
+  unsigned n_tasks; /* when its limits were last checked */
   bool ended;
   int status;         /* once it has ended: its exit status, or minus a signal's number */
   int64_t next_check; /* of its limits */
@@ -52,7 +56,7 @@ struct OxoChild {
 /* The pid of each child that has not been ended. Any other child of the runner is an orphan. */
 static GArray *living;
 
-OxoChild *oxo_child_spawn(const OxoBot *bot, GError **error)
+OxoChild *oxo_child_spawn(OxoBot *bot, GError **error)
 {
   g_autoptr(GError) cause = NULL;
   OxoLaunched launched;
@@ -65,8 +69,9 @@ OxoChild *oxo_child_spawn(const OxoBot *bot, GError **error)
     return NULL;
   }
   child = g_new(OxoChild, 1);
-  *child = (OxoChild){.bot = bot,
+  *child = (OxoChild){.bot = oxo_bot_ref(bot),
                       .pid = launched.pid,
+                      .threads = oxo_thread_watch_new(launched.pid),
                       .input = launched.input,
                       .output = launched.output,
                       .sandbox_status = launched.sandbox_status};
@@ -163,6 +168,8 @@ void oxo_child_end(OxoChild *child, int64_t grace)
     close(child->sandbox_status);
   oxo_last_words_clear(&child->last_words);
   oxo_inbox_clear(&child->inbox);
+  oxo_thread_watch_free(child->threads);
+  oxo_bot_unref(child->bot);
   g_free(child);
 }
 
@@ -208,6 +215,9 @@ bool oxo_child_check_limits(OxoChild *child, GError **error)
   OxoFootprint footprint = oxo_process_tree_measure(child->pid, bot->memory << 20);
 
   child->threaded |= footprint.threaded;
+  if (footprint.tasks != child->n_tasks)
+    oxo_thread_watch_forget(child->threads);
+  child->n_tasks = footprint.tasks;
   if (bot->memory != 0 && footprint.resident > bot->memory << 20)
     return OXO_BLAME(error, MEMORY,
                      "it held %" G_GUINT64_FORMAT " MiB, and its limit is %" G_GUINT64_FORMAT,
@@ -320,9 +330,13 @@ bool oxo_child_await_rest(OxoChild *child, int64_t quiet, int64_t deadline, GErr
   int64_t since = oxo_now();
 
   for (gulong pause = 50;; pause = MIN(pause + pause / 2, 2000)) {
-    bool busy = oxo_process_tree_is_busy(child->pid);
-    int64_t now = oxo_now();
+    bool busy;
+    int64_t now;
 
+    if (quiet > 0) /* there is time to look for new processes */
+      oxo_thread_watch_forget(child->threads);
+    busy = oxo_thread_watch_is_busy(child->threads);
+    now = oxo_now();
     if (busy)
       since = now;
     else if (now - since >= quiet)
@@ -336,10 +350,18 @@ bool oxo_child_await_rest(OxoChild *child, int64_t quiet, int64_t deadline, GErr
   }
 }
 
+void oxo_child_expect_settling(OxoChild *child)
+{
+  child->may_be_busy = true;
+}
+
 bool oxo_child_settle(OxoChild *child)
 {
   bool is_first_time = child->patience == 0;
 
+  if (!child->may_be_busy || child->stopped)
+    return false;
+  child->may_be_busy = false;
   if (is_first_time) {
     child->patience = SETTLE_US;
     child->threaded |= oxo_process_tree_measure(child->pid, 0).threaded;

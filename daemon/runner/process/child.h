@@ -8,8 +8,7 @@
 
 typedef struct OxoChild OxoChild;
 
-/* `bot` must outlive the child. */
-OxoChild *oxo_child_spawn(const OxoBot *bot, GError **error);
+OxoChild *oxo_child_spawn(OxoBot *bot, GError **error);
 /* Closes its input, gives it `grace` microseconds to leave, kills it and its descendants, and frees
  * it. */
 void oxo_child_end(OxoChild *child, int64_t grace);
@@ -30,8 +29,10 @@ void oxo_child_while_waiting(OxoChild *child, OxoWaitFunc func, void *data);
  * is OXO_FAULT_TIME. */
 bool oxo_child_await_rest(OxoChild *child, int64_t quiet, int64_t deadline, GError **error);
 
-/* Lets a child with threads come to rest after an answer, and says whether that took any time.
- * One of them may have to mark the search as over before another heeds the next command. */
+/* After an engine's answer, one of its threads may have to mark the search as over before another
+ * heeds the next command. The first notes that answer. The second then lets a child with threads
+ * come to rest, once, and says whether that took any time. */
+void oxo_child_expect_settling(OxoChild *child);
 bool oxo_child_settle(OxoChild *child);
 
 /* Stops it until it is next sent something. */

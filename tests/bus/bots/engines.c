@@ -172,6 +172,33 @@ static void test_is_told_each_move_and_after_an_undo_the_whole_board(void)
                                                first, second, first, second));
 }
 
+static const char *count_clock_readings(const char *options)
+{
+  finish_match(
+      new_match(text("%s,@transcript=%s/transcript | bot:random", engine("cr"), rig.folder),
+                "gomoku", text("'games': <2>, 'max-moves': <8>, %s", options)));
+  return shell(0, "grep -c '< INFO time_left' transcript");
+}
+
+static void test_is_told_once_a_game_that_a_match_has_no_clock(void)
+{
+  assert_text(count_clock_readings("'move-time': <9000>"), "2\n");
+}
+
+static void test_is_told_its_clock_before_each_move_of_a_match(void)
+{
+  assert_text(count_clock_readings("'game-time': <90000>"), "8\n");
+}
+
+/* The opponent answers at once, so the engine's thread has had no time to finish by itself. */
+static void test_comes_to_rest_before_each_command_of_a_quick_match(void)
+{
+  const char *match = new_match(text("%s | %s", engine("threaded"), engine("threaded")), "9,k=5",
+                                "'games': <12>, 'move-time': <9000>, 'max-moves': <20>");
+
+  assert_text(field(entry(finish_match(match), "reasons"), "time"), "");
+}
+
 static void test_is_refused_rules_that_it_cannot_be_told(void)
 {
   assert_refused(ROOT, "Manager.NewGame", text("'a', '%s', 'connect4', {}", engine("cr")),
@@ -218,5 +245,11 @@ int main(int argc, char **argv)
            test_plays_any_rules_if_its_spec_says_that_it_can);
   add_test("/engine/the-example-plays-connect4-in-the-sandbox",
            test_the_example_plays_connect4_in_the_sandbox);
+  add_test("/engine/is-told-once-a-game-that-a-match-has-no-clock",
+           test_is_told_once_a_game_that_a_match_has_no_clock);
+  add_test("/engine/is-told-its-clock-before-each-move-of-a-match",
+           test_is_told_its_clock_before_each_move_of_a_match);
+  add_test("/engine/comes-to-rest-before-each-command-of-a-quick-match",
+           test_comes_to_rest_before_each_command_of_a_quick_match);
   return g_test_run();
 }
