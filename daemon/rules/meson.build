@@ -10,4 +10,5 @@ sources = files(
   'random-moves.c',
   'renju.c',
   'rules.c',
+  'symmetry.c',
 )

@@ -62,6 +62,7 @@ static bool describe(const OxoValue *values, OxoShape *shape, OxoError *error)
   shape->k = 4;
   shape->state_size = sizeof(State);
   shape->max_moves = shape->columns * shape->rows; /* more, if marks can leave the board */
+  shape->symmetries = OXO_SYMMETRY_ALL;            /* mirrored or turned, it is the same game */
   return true;
 }
 

@@ -17,6 +17,15 @@
 extern "C" {
 #endif
 
+/* Ways to mirror or turn the board. Those that exchange rows and columns need it to be square. */
+#define OXO_SYMMETRY_LEFT_RIGHT 0x02u
+#define OXO_SYMMETRY_TOP_BOTTOM 0x04u
+#define OXO_SYMMETRY_HALF_TURN 0x08u
+#define OXO_SYMMETRY_DIAGONAL 0x10u /* about the one through a1 */
+#define OXO_SYMMETRY_QUARTER_TURNS 0x60u
+#define OXO_SYMMETRY_OTHER_DIAGONAL 0x80u
+#define OXO_SYMMETRY_ALL 0xfeu /* that its board has */
+
 /* What all of a game's positions have in common. Set `columns` and `rows`; the rest may stay 0. */
 typedef struct OxoShape {
   uint32_t size;                      /* the host's */
@@ -27,6 +36,9 @@ typedef struct OxoShape {
   /* A game that lasts this long is drawn. It is at most OXO_MAX_MOVES, and 0 stands for that. */
   uint32_t max_moves;
   bool moves_on_marks; /* legal() may give a cell that holds a mark, as for lifting it */
+  /* Each OXO_SYMMETRY_* that turns every game into another with the same result. Books and
+   * transformed openings go by them. */
+  uint32_t symmetries;
 } OxoShape;
 
 /* It lives until the callback returns. */

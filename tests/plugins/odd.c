@@ -64,6 +64,8 @@ static bool describe(const OxoValue *values, OxoShape *shape, OxoError *error)
   shape->state_size = has_fault(values, "heavy") ? 65536 : sizeof(State);
   shape->block_columns = shape->block_rows = has_fault(values, "blocks") ? 2 : 0;
   shape->moves_on_marks = has_fault(values, "lifts");
+  shape->symmetries =
+      has_fault(values, "mirrors") ? OXO_SYMMETRY_LEFT_RIGHT : OXO_SYMMETRY_DIAGONAL;
   if (has_fault(values, "refuses"))
     return oxo_fail(error, "not today");
   return true;

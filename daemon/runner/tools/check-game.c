@@ -11,6 +11,7 @@
 #include "host/rules-lookup.h"
 #include "rules/edition.h"
 #include "rules/notation.h"
+#include "rules/symmetry.h"
 #include "runner/process/launch.h"
 
 #include <unistd.h>
@@ -257,6 +258,24 @@ static bool survives_undos(Bench *bench, const Sample *sample)
   return true;
 }
 
+static bool has_same_images(Bench *bench, const Sample *sample)
+{
+  unsigned symmetries[OXO_N_SYMMETRIES];
+  unsigned n = oxo_symmetries_list(&bench->edition->rules, symmetries);
+
+  for (unsigned i = 1; i < n; i++) {
+    OxoOutcome outcome;
+
+    if (!oxo_symmetry_replay(symmetries[i], bench->game, &g_array_index(sample->moves, OxoMove, 0),
+                             sample->moves->len))
+      return false;
+    outcome = oxo_game_outcome(bench->game);
+    if (outcome.status != sample->outcome.status || outcome.winner != sample->outcome.winner)
+      return false;
+  }
+  return true;
+}
+
 static bool try_samples(Bench *bench, bool (*passes)(Bench *bench, const Sample *sample),
                         const char *complaint, GError **error)
 {
@@ -289,6 +308,19 @@ static bool check_undos(Bench *bench, GError **error)
                      "an undo did not give back the position: undo() must put back every byte of "
                      "cells and state; or leave it out, and the host will",
                      error);
+}
+
+static bool check_symmetries(Bench *bench, GError **error)
+{
+  unsigned symmetries[OXO_N_SYMMETRIES];
+
+  if (!try_samples(bench, has_same_images,
+                   "a game went otherwise when it was mirrored or turned: claim fewer symmetries",
+                   error))
+    return false;
+  g_string_printf(bench->found, "%u claimed",
+                  oxo_symmetries_list(&bench->edition->rules, symmetries) - 1);
+  return true;
 }
 
 /* How many sequences of `depth` moves there are. A game that has ended is not extended. */
@@ -337,6 +369,7 @@ static const struct {
     {.name = "the same game from the same moves", .run = check_repeats},
     {.name = "copies", .run = check_copies},
     {.name = "undo", .run = check_undos},
+    {.name = "symmetries", .run = check_symmetries},
     {.name = "move sequences by length", .run = check_counts},
 };
 

@@ -49,6 +49,7 @@ static bool describe(const OxoValue *options, OxoShape *shape, OxoError *error)
   shape->columns = shape->rows = SIDE;
   shape->k = LINE;
   shape->max_moves = SIDE * SIDE;
+  shape->symmetries = OXO_SYMMETRY_ALL;
   return true;
 }
 

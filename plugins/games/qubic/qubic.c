@@ -67,6 +67,7 @@ static bool describe(const OxoValue *options, OxoShape *shape, OxoError *error)
   shape->block_columns = shape->block_rows = SIDE;
   shape->k = SIDE;
   shape->max_moves = COLUMNS * SIDE;
+  shape->symmetries = OXO_SYMMETRY_ALL;
   return true;
 }
 

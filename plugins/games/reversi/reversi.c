@@ -90,6 +90,8 @@ static bool describe(const OxoValue *options, OxoShape *shape, OxoError *error)
   shape->columns = shape->rows = SIDE;
   shape->state_size = sizeof(State);
   shape->max_moves = SIDE * SIDE - 4;
+  /* The others would exchange the colours of the first discs. */
+  shape->symmetries = OXO_SYMMETRY_HALF_TURN | OXO_SYMMETRY_DIAGONAL | OXO_SYMMETRY_OTHER_DIAGONAL;
   return true;
 }
 

@@ -78,6 +78,7 @@ static bool describe(const OxoValue *values, OxoShape *shape, OxoError *error)
   shape->k = BLOCK_SIDE;
   shape->state_size = sizeof(State);
   shape->max_moves = SIDE * SIDE;
+  shape->symmetries = OXO_SYMMETRY_ALL;
   return true;
 }
 

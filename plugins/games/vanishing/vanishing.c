@@ -25,6 +25,7 @@ static bool describe(const OxoValue *options, OxoShape *shape, OxoError *error)
   shape->columns = shape->rows = shape->k = SIDE;
   shape->state_size = sizeof(State);
   shape->max_moves = MOVE_LIMIT;
+  shape->symmetries = OXO_SYMMETRY_ALL;
   return true;
 }
 

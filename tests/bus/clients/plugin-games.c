@@ -113,6 +113,7 @@ static const Defect defects[] = {
     {"a-static-variable", "odd.so,fault=static", "copies: a position and its copy did not go on"},
     {"a-pointer", "odd.so,fault=pointer", "copies: "},
     {"a-wrong-undo", "odd-wrong-undo.so", "undo: an undo did not give back the position"},
+    {"a-false-symmetry", "odd.so,fault=mirrors", "symmetries: a game went otherwise when it was"},
 };
 
 static void test_plugin_check_catches(const void *data)
