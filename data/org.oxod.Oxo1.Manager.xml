@@ -68,12 +68,17 @@
       fails the match.
 
       - `games`: for each pairing or encounter, sides alternating (100; with an SPRT, no limit; a league chooses)
-      - `format`: `round-robin`; `gauntlet`, for the first against the rest; `swiss`, `knockout` or `league`
+      - `format`: `round-robin`; `gauntlet`, for the first against the rest; `swiss`, `knockout`, `league` or `tune`
       - `rounds`: of a Swiss, up to 100 (as many as a knockout would have)
       - `precision` (d): a league rests once each active player's `rating-error` is at most this (25)
+      - `param`: what a tune changes in its bot, which is given twice as `players`: up to 256 of `NAME=START:MIN:MAX`, perhaps with `:STEP`, parted by spaces. A plugin's option that has a range needs only its name
+      - `batch`, `rate` (d): a tune's pairs of games in each step, and its learning rate at the end (both to suit `games`)
+      - `openings-from`: where a tune's openings came from, for the command that confirms it
       - `concurrency`: games at once (the usable cores)
       - `affinity` (b): keep each game on its own cores (true)
       - `openings` (as): each is played from both sides; cells, or offsets from the centre
+      - `openings-order`: `sequential` (the default); or `random`, in which each comes once before any comes again
+      - `openings-transform` (b): mirror or turn each pair's opening at random, as far as the rules allow (false)
       - `random-plies`: up to 40 random moves near the centre after the opening, the same for both sides
       - `opening-rule`: `swap2` or `swap1`, in place of those two. Each bot of a pair opens once
       - `sprt-elo0`, `sprt-elo1`: stop a match of two once one of these is the likelier
@@ -185,6 +190,21 @@
     <method name="Rate">
       <arg name="request" type="a{sv}" direction="in"/>
       <arg name="list" type="a{sv}" direction="out"/>
+    </method>
+
+    <!--
+      DrawOpenings:
+      @rules: As for NewGame.
+      @request: `count` (100, and at most 10,000), `plies` (4, and at most 40), `seed`, and `skip`: how many to leave out first, up to 200,000.
+      @openings: Fewer than `count`, if no more could be found.
+
+      Makes random openings, of which no two are the same position under the rules' symmetries.
+      One seed gives one series. Ask a bot about each with Analyze, to make a book.
+    -->
+    <method name="DrawOpenings">
+      <arg name="rules" type="s" direction="in"/>
+      <arg name="request" type="a{sv}" direction="in"/>
+      <arg name="openings" type="as" direction="out"/>
     </method>
 
     <!--

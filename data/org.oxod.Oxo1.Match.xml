@@ -86,6 +86,8 @@
       - `rounds` (aa{sv}), in a Swiss or a knockout, as far as they are paired: `round` (from 1), `first`, `second` (empty for a bye), the first's `wins`, `losses` and `draws`, and in a knockout `winner` once there is one. A knockout's are in the order of its bracket
       - `pairs` (aa{sv}): `first`, `second`, and for the first `wins`, `losses`, `draws`, `score`, `penta` (at: pairs that scored 0 to 2), `elo`, `elo-error`, `los` (0 to 1)
       - `sprt` (a{sv}), if there is one: `llr`, `lower`, `upper`, `verdict` (`h0`, `h1` or empty), `elo0`, `elo1`, `model`, `path` (a(td): games played and LLR)
+      - `parameters` (a{sv}), in a tune: each one's value so far, as x or d
+      - `tuning` (a{sv}), in a tune: `paths` (aa{sv}: `name`, `start`, `min`, `max`, `step`, and `path` (a(td): games played and value)); the bot as `tuned` and as `untuned`; and the `options` for a match between those
       - `excluded` (aa{sv}): `name` and `error` for each bot that was left out
       - `distinct`: how many games differ; past 255 it is an estimate, good to about 6%
       - `warnings` (as): reasons to doubt the figures

@@ -29,6 +29,7 @@ frozen = declare_dependency(include_directories: include_directories('abi/v1'))
 helpers = [
   oxod, oxod_runner, oxoctl, plugins,
   executable('engine', 'plugins/engine.c', dependencies: threads, override_options: plain),
+  executable('racer', 'plugins/racer.c', dependencies: [abi, libm], override_options: plain),
   executable('broker', 'broker.c', dependencies: gio, override_options: plain),
 ]
 foreach name, recipe : {

@@ -2,6 +2,7 @@
 
 #include "bus/lineup-request.h"
 #include "bus/manager-analyze.h"
+#include "bus/manager-book.h"
 #include "bus/manager-import-match.h"
 #include "bus/manager-import.h"
 #include "bus/manager-lists.h"
@@ -34,6 +35,7 @@ static const OxoMethod methods[] = {
      .func = oxo_manager_analyze,
      .needs_identity = oxo_lineup_request_names_a_program,
      .takes_rules = true},
+    {.name = "DrawOpenings", .func = oxo_manager_draw_openings, .takes_rules = true},
     {.name = "ExportGames", .func = oxo_manager_lists_export},
     {.name = "ExportSamples", .func = oxo_manager_lists_samples},
     {.name = "Import", .func = oxo_manager_import_text},

@@ -12,6 +12,7 @@ sources = files(
   'identity.c',
   'lineup-request.c',
   'manager-analyze.c',
+  'manager-book.c',
   'manager-import-match.c',
   'manager-import.c',
   'manager-lists.c',

@@ -74,6 +74,8 @@ static bool make_plugin_bot(const OxoResolver *resolver, OxoPlayer *player, cons
     return false;
   }
   player->bot = oxo_bot_new(&model, player->spec);
+  g_clear_pointer(&player->declared, g_variant_unref);
+  player->declared = g_variant_ref(plugin->options);
   return oxo_resolver_rate(resolver, player->bot, NULL, error);
 }
 

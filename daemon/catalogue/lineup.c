@@ -37,6 +37,7 @@ static void player_clear(OxoPlayer *player)
   g_free(player->copy);
   g_free(player->spec_text);
   g_free(player->files);
+  g_clear_pointer(&player->declared, g_variant_unref);
   g_clear_pointer(&player->bot, oxo_bot_unref);
   g_clear_error(&player->error);
 }

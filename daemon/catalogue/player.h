@@ -14,9 +14,10 @@ typedef struct {
   bool excluded; /* the match goes on without it, so it is not looked for */
 
   /* Resolving sets these, and also `name`, `hash`, `copy` and `bundled`. */
-  char *spec_text; /* what gives this bot again; NULL for a person */
-  OxoBot *bot;     /* NULL for a person, or with `error` */
-  char *files;     /* for a match: its data files, as in data-files.h; or NULL */
+  char *spec_text;    /* what gives this bot again; NULL for a person */
+  OxoBot *bot;        /* NULL for a person, or with `error` */
+  char *files;        /* for a match: its data files, as in data-files.h; or NULL */
+  GVariant *declared; /* a plugin's options, unless it was had from a kept copy; or NULL */
   GError *error;
   bool mistyped; /* the error is that there is no such bot or option, and not that the bot is broken
                   */

@@ -5,4 +5,5 @@ sources = files(
   'settings-groups.c',
   'settings.c',
   'spec.c',
+  'tuning.c',
 )

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/keys.h"
 #include "base/text.h"
+#include "config/tuning.h"
 #include "rules/rules.h"
 
 #define DEFAULT_GAMES 100
@@ -19,8 +20,9 @@
 #define AT(member) offsetof(OxoOptions, member)
 #define PLAY (OXO_FOR_GAME | OXO_FOR_MATCH)
 
-const char *const oxo_match_formats[] = {"round-robin", "gauntlet", "swiss",
-                                         "knockout",    "league",   NULL};
+const char *const oxo_match_formats[] = {"round-robin", "gauntlet", "swiss", "knockout",
+                                         "league",      "tune",     NULL};
+static const char *const openings_orders[] = {"sequential", "random", NULL};
 const char *const oxo_opening_rules[] = {"none", "swap2", "swap1", NULL};
 const char *const oxo_sprt_models[] = {"normalized", "logistic", NULL};
 
@@ -78,6 +80,13 @@ static const OxoKey keys[] = {
     {"precision", OXO_KEY_FIGURE, AT(precision), .min = 1, .max = MAX_ELO, .scope = OXO_FOR_MATCH},
     {"opening-rule", OXO_KEY_CHOICE, AT(opening_rule), .choices = oxo_opening_rules,
      .scope = OXO_FOR_MATCH},
+    {"openings-order", OXO_KEY_CHOICE, AT(openings_order), .choices = openings_orders,
+     .scope = OXO_FOR_MATCH},
+    {"openings-transform", OXO_KEY_FLAG, AT(openings_transform), .scope = OXO_FOR_MATCH},
+    {"param", OXO_KEY_TEXT, AT(param), .max = OXO_MAX_PARAMETER_TEXT, .scope = OXO_FOR_MATCH},
+    {"batch", OXO_KEY_COUNT, AT(batch), .min = 1, .max = OXO_MAX_GAMES, .scope = OXO_FOR_MATCH},
+    {"rate", OXO_KEY_FIGURE, AT(rate), .max = 1, .scope = OXO_FOR_MATCH},
+    {"openings-from", OXO_KEY_TEXT, AT(openings_from), .max = PATH_MAX, .scope = OXO_FOR_MATCH},
     {0},
 };
 
@@ -158,6 +167,8 @@ static bool complete_match_options(OxoOptions *options, GError **error)
   options->has_sprt = has_any_sprt_option(options);
   if (!oxo_options_has(options, "games"))
     options->games = options->has_sprt ? 0 : DEFAULT_GAMES;
+  if (options->format == OXO_FORMAT_TUNE && !oxo_options_has(options, "rated"))
+    options->rated = false;
   if (!complete_adjudication(options, error))
     return false;
   if (options->has_sprt)

@@ -28,7 +28,13 @@ typedef enum {
   OXO_FORMAT_SWISS,
   OXO_FORMAT_KNOCKOUT,
   OXO_FORMAT_LEAGUE,
+  OXO_FORMAT_TUNE,
 } OxoMatchFormat;
+
+typedef enum {
+  OXO_ORDER_SEQUENTIAL,
+  OXO_ORDER_RANDOM,
+} OxoOpeningsOrder;
 
 typedef enum {
   OXO_OPENING_NONE,
@@ -73,12 +79,20 @@ typedef struct {
   double precision; /* of a league, in Elo */
   OxoOpeningRule opening_rule;
   bool affinity, exclude_bad_bots, announce, restart;
-  char **openings;     /* or NULL */
+  char **openings; /* or NULL */
+  OxoOpeningsOrder openings_order;
+  bool openings_transform;
   char *shard;         /* or NULL */
   char *extended_from; /* earlier values of `games`, as in "30,60"; or NULL */
   bool has_sprt;
   OxoSprt sprt;
   OxoAdjudication adjudication;
+
+  /* Of a tune; each is NULL or 0 if it is not given. */
+  char *param; /* as in tuning.h. It is completed once the bot is found, before it is stored */
+  uint64_t batch;
+  double rate;
+  char *openings_from; /* only to be shown */
 
   uint64_t given; /* for oxo_options_has() */
 } OxoOptions;

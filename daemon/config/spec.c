@@ -248,6 +248,18 @@ char *oxo_spec_format(const OxoSpec *spec, const char *target)
   return g_string_free(format(spec, target, spec->options, spec->keys), FALSE);
 }
 
+char *oxo_spec_format_unnamed(const OxoSpec *spec, char **options)
+{
+  g_autoptr(GPtrArray) parts = g_ptr_array_new();
+
+  for (; *options != NULL; options++)
+    g_ptr_array_add(parts, *options);
+  for (unsigned i = 0; i < spec->keys->len; i++)
+    if (g_ascii_strncasecmp(spec->keys->pdata[i], "@name=", strlen("@name=")) != 0)
+      g_ptr_array_add(parts, spec->keys->pdata[i]);
+  return g_string_free(format(spec, spec->target, parts, NULL), FALSE);
+}
+
 char *oxo_spec_name(const OxoSpec *spec, const char *stem, const GPtrArray *options)
 {
   if (spec->alias != NULL)

@@ -79,6 +79,9 @@ OxoPlayerKind oxo_spec_kind(const char *text);
 /* Text that parses to this bot, with another target. */
 char *oxo_spec_format(const OxoSpec *spec, const char *target);
 
+/* The same with its own target, without its @name, and with other options. */
+char *oxo_spec_format_unnamed(const OxoSpec *spec, char **options);
+
 /* Adds a target or an option to such a text, with each of its commas doubled. */
 void oxo_spec_append_part(GString *text, const char *part);
 

@@ -46,6 +46,7 @@ typedef struct {
   unsigned index;
   OxoLink *link;           /* or NULL while it has no runner */
   OxoWindow *window;       /* on that runner; or NULL */
+  bool has_roster;         /* that runner knows the bots as they now are */
   Job jobs[MAX_LANE_JOBS]; /* the first is being played */
   unsigned n_jobs;
   uint64_t job_size; /* for the next */
@@ -100,10 +101,19 @@ static void end_runner(Lane *lane)
   g_clear_pointer(&lane->window, oxo_window_free);
 }
 
-static bool start_runner(Lane *lane)
+static void add_roster(Lane *lane)
 {
   const OxoLineup *lineup = lane->dispatcher->lineup;
   g_autoptr(GPtrArray) bots = g_ptr_array_new();
+
+  for (unsigned i = 0; i < lineup->n_players; i++)
+    g_ptr_array_add(bots, lineup->players[i].bot);
+  oxo_roster_add(oxo_link_outbox(lane->link), lane->dispatcher->match->rules_name, bots);
+  lane->has_roster = true;
+}
+
+static bool start_runner(Lane *lane)
+{
   g_autoptr(GError) error = NULL;
   int window;
 
@@ -116,9 +126,7 @@ static bool start_runner(Lane *lane)
     return false;
   }
   oxo_link_yield(lane->link);
-  for (unsigned i = 0; i < lineup->n_players; i++)
-    g_ptr_array_add(bots, lineup->players[i].bot);
-  oxo_roster_add(oxo_link_outbox(lane->link), lane->dispatcher->match->rules_name, bots);
+  lane->has_roster = false;
   return true;
 }
 
@@ -138,6 +146,8 @@ static void send_job(Lane *lane, const Job *job, bool careful)
 
   g_assert(lane->link != NULL);
   g_assert(job->next < job->end);
+  if (!lane->has_roster)
+    add_roster(lane);
   if (options->affinity)
     oxo_cores_pick(dispatcher->first_core + lane->index * dispatcher->width, dispatcher->width,
                    &head);
@@ -385,6 +395,12 @@ void oxo_dispatcher_feed(OxoDispatcher *dispatcher)
 {
   for (unsigned i = 0; i < OXO_MAX_CONCURRENCY; i++)
     feed_lane(&dispatcher->lanes[i]);
+}
+
+void oxo_dispatcher_renew_bots(OxoDispatcher *dispatcher)
+{
+  for (unsigned i = 0; i < OXO_MAX_CONCURRENCY; i++)
+    dispatcher->lanes[i].has_roster = false;
 }
 
 void oxo_dispatcher_allow(OxoDispatcher *dispatcher, unsigned count, unsigned first_core)

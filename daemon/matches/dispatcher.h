@@ -36,6 +36,9 @@ void oxo_dispatcher_throttle(OxoDispatcher *dispatcher, bool held);
 /* For a few seconds, its runners leave gaps for other work. */
 void oxo_dispatcher_give_way(OxoDispatcher *dispatcher);
 
+/* For when the lineup's bots have been given other options, between two games. */
+void oxo_dispatcher_renew_bots(OxoDispatcher *dispatcher);
+
 /* Gives out jobs, if the ledger's backlog had stopped that. */
 void oxo_dispatcher_feed(OxoDispatcher *dispatcher);
 

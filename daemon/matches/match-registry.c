@@ -1,7 +1,7 @@
 #include "matches/private.h"
 
 #include "base/error.h"
-#include "matches/schedules/format.h"
+#include "matches/schedules/tune.h"
 
 #define MAX_UNDER_WAY 64
 #define PAIR_BYTES 400 /* in a report, besides the names */
@@ -135,6 +135,27 @@ static bool check_lineup(const OxoLineup *lineup, GError **error)
   return true;
 }
 
+static bool complete_tune(OxoLineup *lineup, GError **error)
+{
+  const OxoPlayer *player = &lineup->players[0];
+  OxoOptions *options = lineup->options;
+  char *param;
+
+  if (!oxo_format_check_options(options, error))
+    return false;
+  if (lineup->n_players != 2 || !g_str_equal(player->spec_text, lineup->players[1].spec_text))
+    return OXO_THROW(error, INVALID_ARGS, "A tune is between two copies of one bot: give it twice");
+  if (player->spec->protocol == OXO_PROTOCOL_CODINGAME)
+    return OXO_THROW(error, UNSUPPORTED,
+                     "A CodinGame bot cannot be sent options, so it cannot be tuned");
+  param = oxo_parameters_complete(options->param, player->declared, player->spec->options, error);
+  if (param == NULL)
+    return false;
+  g_free(options->param);
+  options->param = param;
+  return true;
+}
+
 OxoMatch *oxo_match_registry_create(OxoMatchRegistry *matches, OxoLineup *resolved, GError **error)
 {
   g_autoptr(OxoLineup) lineup = resolved;
@@ -144,6 +165,8 @@ OxoMatch *oxo_match_registry_create(OxoMatchRegistry *matches, OxoLineup *resolv
   if (!oxo_match_registry_check(matches, lineup->n_players, error))
     return NULL;
   if (!check_lineup(lineup, error))
+    return NULL;
+  if (lineup->options->format == OXO_FORMAT_TUNE && !complete_tune(lineup, error))
     return NULL;
   row = oxo_match_row_new(lineup);
   match = oxo_match_registry_add(matches, row, lineup, error);

@@ -1,5 +1,6 @@
 sources = files(
   'amend.c',
+  'book.c',
   'builds.c',
   'core-shares.c',
   'dispatcher.c',
@@ -31,6 +32,7 @@ sources = files(
   'schedules/round-robin.c',
   'schedules/schedule.c',
   'schedules/swiss.c',
+  'schedules/tune.c',
   'standings.c',
   'statistics/cholesky.c',
   'statistics/distribution.c',
@@ -39,5 +41,7 @@ sources = files(
   'statistics/ratings.c',
   'statistics/sketch.c',
   'statistics/sprt.c',
+  'statistics/spsa.c',
   'tallier.c',
+  'tuning-report.c',
 )

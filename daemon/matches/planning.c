@@ -1,7 +1,7 @@
 #include "matches/planning.h"
 
 #include "matches/row.h"
-#include "matches/schedules/format.h"
+#include "matches/schedules/tune.h"
 
 struct OxoPlanning {
   uint64_t match;
@@ -23,8 +23,22 @@ static bool has_games_left(const GArray *encounters, const OxoMatchRow *match)
   return last->after + last->games > match->played;
 }
 
-static void make_plan(OxoPlan *plan, const OxoMatchRow *match, const OxoOptions *options,
-                      const GArray *pairings, GArray *encounters)
+static bool plan_values(OxoPlan *plan, const OxoHistory *history, GError **error)
+{
+  g_auto(OxoTuneWalk) walk = {0};
+
+  if (!oxo_tune_walk_init(&walk, history, error))
+    return false;
+  while (oxo_tune_walk_on(&walk))
+    continue;
+  for (unsigned place = 0; place < G_N_ELEMENTS(plan->values); place++)
+    oxo_tune_walk_nudge(&walk, place, plan->values[place]);
+  plan->parameters = g_array_ref(walk.parameters);
+  return true;
+}
+
+static bool make_plan(OxoPlan *plan, const OxoMatchRow *match, const OxoOptions *options,
+                      const GArray *pairings, GArray *encounters, GError **error)
 {
   const OxoHistory history = {
       .match = match, .options = options, .pairings = pairings, .encounters = encounters};
@@ -33,12 +47,13 @@ static void make_plan(OxoPlan *plan, const OxoMatchRow *match, const OxoOptions 
   if (plan->is_stored) {
     plan->encounters = g_array_ref(encounters);
   } else {
-    if (match->played == 0 || oxo_format_of(options)->list_ties == NULL)
+    if (match->played == 0 || !oxo_format_of(options)->keeps_encounters)
       g_array_set_size(encounters, 0);
     plan->encounters = oxo_format_plan(&history);
     g_array_append_vals(encounters, plan->encounters->data, plan->encounters->len);
   }
   plan->total = oxo_format_count_games(match, options, pairings, encounters);
+  return options->format != OXO_FORMAT_TUNE || plan_values(plan, &history, error);
 }
 
 static bool prepare(void *data, OxoStore *reader, GError **error)
@@ -64,8 +79,7 @@ static bool prepare(void *data, OxoStore *reader, GError **error)
   if (!oxo_store_load_pairings(reader, match->id, 0, G_MAXINT, &tally, error))
     return false;
 
-  make_plan(&planning->plan, match, options, tally.pairings, encounters);
-  return true;
+  return make_plan(&planning->plan, match, options, tally.pairings, encounters, error);
 }
 
 static void finish(void *data, const GError *error)
@@ -75,6 +89,7 @@ static void finish(void *data, const GError *error)
   if (planning->done != NULL)
     planning->done(error == NULL ? &planning->plan : NULL, error, planning->data);
   g_clear_pointer(&planning->plan.encounters, g_array_unref);
+  g_clear_pointer(&planning->plan.parameters, g_array_unref);
 }
 
 OxoPlanning *oxo_planning_start(OxoWork *work, uint64_t match, OxoPlannedFunc done, void *data)

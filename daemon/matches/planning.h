@@ -1,6 +1,7 @@
 /* Finds what a planned match is to play next, on another thread (schedules/format.h). */
 #pragma once
 
+#include "config/tuning.h"
 #include "work/work.h"
 
 typedef struct OxoPlanning OxoPlanning;
@@ -8,7 +9,9 @@ typedef struct OxoPlanning OxoPlanning;
 typedef struct {
   GArray *encounters; /* OxoEncounter; none if the match is over */
   bool is_stored;     /* they were planned before the match was last paused, and are under way */
-  uint64_t total;     /* as now foreseen */
+  GArray *parameters; /* OxoParameter, in a tune; else NULL */
+  double values[2][OXO_MAX_PARAMETERS]; /* of those, by place */
+  uint64_t total;                       /* as now foreseen */
 } OxoPlan;
 
 /* It gets a plan or an error, and borrows it. The planning is then gone. */

@@ -39,11 +39,30 @@ static bool save_plan(OxoMatch *match, const OxoPlan *plan, GError **error)
   return oxo_store_plan_encounters(match->matches->store, &next, plan->encounters, error);
 }
 
+/* Gives the two bots of a tune their values for its next step. */
+static void retune(OxoMatch *match, const OxoPlan *plan)
+{
+  for (unsigned place = 0; place < G_N_ELEMENTS(plan->values); place++) {
+    OxoPlayer *player = &match->lineup->players[place];
+    g_autoptr(OxoBot) old = player->bot;
+    g_auto(GStrv) options =
+        oxo_parameters_lay_over(plan->parameters, plan->values[place], old->options);
+    OxoBot model = *old;
+
+    model.options = (const char **) options;
+    model.is_tuned = true;
+    player->bot = oxo_bot_new(&model, NULL);
+  }
+  oxo_dispatcher_renew_bots(match->dispatcher);
+}
+
 static void follow_plan(OxoMatch *match, const OxoPlan *plan)
 {
   const OxoMatchObserver *observer = &match->matches->observer;
 
   oxo_schedule_follow(match->schedule, plan->encounters);
+  if (plan->parameters != NULL)
+    retune(match, plan);
   if (!plan->is_stored && match->row->total != plan->total) {
     match->row->total = plan->total;
     observer->changed(match, observer->data);

@@ -9,6 +9,7 @@
 #include "matches/standings.h"
 #include "matches/statistics/sketch.h"
 #include "matches/statistics/sprt.h"
+#include "matches/tuning-report.h"
 #include "rules/edition.h"
 
 #define MOST_OPENINGS 10
@@ -298,6 +299,8 @@ GVariant *oxo_match_report(OxoStore *store, const OxoMatchRow *row, unsigned pai
   if (oxo_rules_use_plugin(&row->rules))
     PUT(&out, "rules-hash", "s", oxo_edition_of(&row->rules)->build);
   put_results_so_far(&out, &history, &tally, pairs_of);
+  if (options->format == OXO_FORMAT_TUNE && !oxo_tuning_report_put(&out, &history, error))
+    return NULL;
   put_set_up(&out, row, &set_up);
   return g_variant_ref_sink(g_variant_builder_end(&out));
 }

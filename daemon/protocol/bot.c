@@ -55,6 +55,7 @@ static const Field fields[] = {
     FIELD(oxo, BOOL),
     FIELD(analysis, BOOL),
     FIELD(in_match, BOOL),
+    FIELD(is_tuned, BOOL),
 };
 
 G_STATIC_ASSERT(sizeof(OxoPlayerKind) == sizeof(uint32_t));

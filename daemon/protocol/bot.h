@@ -32,6 +32,7 @@ typedef struct {
   bool oxo;             /* an engine that takes oxo_rules */
   bool analysis;        /* as in OxoSetup */
   bool in_match;
+  bool is_tuned; /* its options are those of one step of a tune */
 
   GVariant *packed; /* all of the above, which borrow their strings from it */
 } OxoBot;

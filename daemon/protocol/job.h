@@ -1,6 +1,6 @@
 /* The frames with which the daemon has a runner play a match's games. The runner is first sent the
- * roster, once. Each job is then a list of fixtures, which name their bots by place in the roster.
- */
+ * roster. Each job is then a list of fixtures, which name their bots by place in the roster. In a
+ * tune more rosters follow, which differ only in the bots' options. */
 #pragma once
 
 #include "protocol/bot.h"

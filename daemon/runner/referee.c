@@ -12,6 +12,7 @@
  * game in hand is kept in the struct, and not on the stack. */
 #include "runner/referee.h"
 
+#include "base/text.h"
 #include "protocol/job.h"
 #include "records/evaluations.h"
 #include "records/packed.h"
@@ -25,6 +26,7 @@
 #define SEND_BYTES (128 << 10)
 #define SEND_US (50 * G_TIME_SPAN_MILLISECOND)
 #define YIELD_US 300
+#define MAX_SHOWN_OPTIONS 1000 /* bytes */
 
 struct OxoReferee {
   OxoDriverCache *cache;
@@ -82,6 +84,20 @@ void oxo_referee_free(OxoReferee *referee)
   g_free(referee);
 }
 
+bool oxo_referee_renew_bots(OxoReferee *referee, const OxoFrame *roster, GError **error)
+{
+  OxoRules rules;
+  GPtrArray *bots = oxo_roster_read(roster, &rules, error);
+
+  if (bots == NULL)
+    return false;
+  for (unsigned i = 0; i < MIN(bots->len, referee->bots->len); i++)
+    oxo_driver_cache_renew(referee->cache, referee->bots->pdata[i], bots->pdata[i]);
+  g_ptr_array_unref(referee->bots);
+  referee->bots = bots;
+  return true;
+}
+
 static void send_records(OxoReferee *referee)
 {
   if (referee->records->len > 0)
@@ -121,9 +137,20 @@ static void keep_record(OxoReferee *referee, OxoOutcome outcome, const char *det
   oxo_packed_append(referee->records, oxo_game_rules(referee->game), record);
 }
 
+static char *describe_options(const OxoBot *bot)
+{
+  g_autofree char *options = g_strjoinv(",", (char **) bot->options);
+
+  return oxo_text_one_line(options, MAX_SHOWN_OPTIONS);
+}
+
 static void keep_forfeit(OxoReferee *referee, OxoMark loser, const GError *fault)
 {
-  g_autofree char *detail = g_strdup_printf("%s: %s", bot_of(referee, loser)->name, fault->message);
+  const OxoBot *bot = bot_of(referee, loser);
+  g_autofree char *options = bot->is_tuned ? describe_options(bot) : NULL;
+  g_autofree char *detail =
+      options != NULL ? g_strdup_printf("%s: with %s, %s", bot->name, options, fault->message)
+                      : g_strdup_printf("%s: %s", bot->name, fault->message);
 
   referee->request.asked = oxo_now();
   keep_record(referee, oxo_outcome_loss(loser, oxo_fault_reason(fault)), detail);

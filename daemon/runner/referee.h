@@ -10,6 +10,9 @@ typedef struct OxoReferee OxoReferee;
 OxoReferee *oxo_referee_new(OxoDriverCache *cache, OxoWindow *window, const OxoFrame *roster,
                             GError **error);
 void oxo_referee_free(OxoReferee *referee);
+
+/* For a later roster, which has the same bots with other options. */
+bool oxo_referee_renew_bots(OxoReferee *referee, const OxoFrame *roster, GError **error);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoReferee, oxo_referee_free)
 
 /* Fails only where no bot is to blame, having sent the games that came before. */

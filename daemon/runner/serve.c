@@ -48,6 +48,8 @@ static bool serve_frame(Server *server, const OxoFrame *frame, GError **error)
     server->referee = oxo_referee_new(&server->cache, server->window, frame, error);
     return server->referee != NULL;
   }
+  if (frame->type == OXO_FRAME_ROSTER)
+    return oxo_referee_renew_bots(server->referee, frame, error);
   if (frame->type == OXO_FRAME_JOB && server->referee != NULL)
     return oxo_referee_run(server->referee, frame, error);
   return OXO_THROW(error, FAILED, "The runner cannot read what the daemon sent: restart oxod");

@@ -116,7 +116,7 @@ static const char *const migrations[] = {
     "ALTER TABLE pairings ADD COLUMN losses_tilt INTEGER NOT NULL DEFAULT 0;"
     "ALTER TABLE pairings ADD COLUMN draws_tilt INTEGER NOT NULL DEFAULT 0;"
 
-    /* As in store/encounters.h. A format without rounds keeps only those that it planned last. */
+    /* As in store/encounters.h. Some formats keep only those that they planned last. */
     "CREATE TABLE encounters (match INTEGER REFERENCES matches ON DELETE CASCADE, number INTEGER,"
     "  round, first, second, after, games, start, wins, losses, draws,"
     "  PRIMARY KEY (match, number)) WITHOUT ROWID;"

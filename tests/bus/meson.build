@@ -42,6 +42,7 @@ bus_tests = {
   'matches/schedule': [],
   'matches/statistics': ['local'],
   'matches/swap': ['local'],
+  'matches/tune': ['local'],
   'clients/events': ['local'],
   'clients/feedback': ['local'],
   'clients/files': ['local'],

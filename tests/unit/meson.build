@@ -12,6 +12,8 @@ foreach name, uses : {
   'checkpoints': [store, libdl],
   'driver': [runner],
   'schedule': [matches],
+  'books': [matches],
+  'tuning': [matches],
   'ledger': [matches],
   'statistics': [matches],
   'ratings': [matches],

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "matches/row.h"
+#include "matches/schedules/tune.h"
 
 const OxoFormatClass *oxo_format_of(const OxoOptions *options)
 {
@@ -11,17 +12,26 @@ const OxoFormatClass *oxo_format_of(const OxoOptions *options)
       [OXO_FORMAT_SWISS] = &oxo_swiss,
       [OXO_FORMAT_KNOCKOUT] = &oxo_knockout,
       [OXO_FORMAT_LEAGUE] = &oxo_league,
+      [OXO_FORMAT_TUNE] = &oxo_tune,
   };
 
   return classes[options->format];
 }
 
-static bool check_only_for(const OxoOptions *options, const char *key, OxoMatchFormat format,
-                           GError **error)
+static bool check_keys_of_formats(const OxoOptions *options, GError **error)
 {
-  if (options->format != format && oxo_options_has(options, key))
-    return OXO_THROW(error, INVALID_ARGS, "%s is only for the format %s, and this is %s", key,
-                     oxo_match_formats[format], oxo_match_formats[options->format]);
+  static const struct {
+    const char *key;
+    OxoMatchFormat format;
+  } owners[] = {{"rounds", OXO_FORMAT_SWISS}, {"precision", OXO_FORMAT_LEAGUE},
+                {"param", OXO_FORMAT_TUNE},   {"batch", OXO_FORMAT_TUNE},
+                {"rate", OXO_FORMAT_TUNE},    {"openings-from", OXO_FORMAT_TUNE}};
+
+  for (size_t i = 0; i < G_N_ELEMENTS(owners); i++)
+    if (options->format != owners[i].format && oxo_options_has(options, owners[i].key))
+      return OXO_THROW(error, INVALID_ARGS, "%s is only for the format %s, and this is %s",
+                       owners[i].key, oxo_match_formats[owners[i].format],
+                       oxo_match_formats[options->format]);
   return true;
 }
 
@@ -29,8 +39,7 @@ bool oxo_format_check_options(const OxoOptions *options, GError **error)
 {
   const OxoFormatClass *format = oxo_format_of(options);
 
-  if (!check_only_for(options, "rounds", OXO_FORMAT_SWISS, error) ||
-      !check_only_for(options, "precision", OXO_FORMAT_LEAGUE, error))
+  if (!check_keys_of_formats(options, error))
     return false;
   if (format->meet != NULL)
     return true;
@@ -45,9 +54,10 @@ bool oxo_format_check_options(const OxoOptions *options, GError **error)
   if (options->games == 0)
     return OXO_THROW(error, INVALID_ARGS, "%s needs each encounter to end, so games cannot be 0",
                      format->noun);
-  if (options->format == OXO_FORMAT_LEAGUE && options->games % 2 != 0)
-    return OXO_THROW(error, INVALID_ARGS, "A league plays whole pairs, so games must be even");
-  return true;
+  if (format->list_ties == NULL && options->games % 2 != 0)
+    return OXO_THROW(error, INVALID_ARGS, "%s plays whole pairs, so games must be even",
+                     format->noun);
+  return options->format != OXO_FORMAT_TUNE || oxo_tune_check_options(options, error);
 }
 
 bool oxo_format_is_planned(const OxoMatchRow *match, const OxoOptions *options)

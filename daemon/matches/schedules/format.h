@@ -19,8 +19,9 @@
 typedef struct {
   const OxoMatchRow *match;
   const OxoOptions *options;
-  const GArray *pairings;   /* OxoPairing, in order, of those who have met */
-  const GArray *encounters; /* OxoEncounter: all so far. Only a format with rounds may read it */
+  const GArray *pairings; /* OxoPairing, in order, of those who have met */
+  const GArray
+      *encounters; /* OxoEncounter: all so far. Only a format that keeps them may read it */
 } OxoHistory;
 
 /* What two players have done in one round, in all their encounters; or a bye. */
@@ -37,6 +38,7 @@ typedef struct {
 typedef struct {
   const char *noun; /* as in "A Swiss cannot…" */
   bool takes_newcomers;
+  bool keeps_encounters; /* all of them, and not only those that it planned last */
 
   /* Whether two places meet, the lower first. NULL where results decide. */
   bool (*meet)(unsigned first, unsigned second);
@@ -56,7 +58,8 @@ typedef struct {
   const char *merit_keys[2]; /* under which a report shows them; or NULL */
 } OxoFormatClass;
 
-extern const OxoFormatClass oxo_round_robin, oxo_gauntlet, oxo_swiss, oxo_knockout, oxo_league;
+extern const OxoFormatClass oxo_round_robin, oxo_gauntlet, oxo_swiss, oxo_knockout, oxo_league,
+    oxo_tune;
 
 const OxoFormatClass *oxo_format_of(const OxoOptions *options);
 

@@ -165,6 +165,7 @@ static void judge(const OxoHistory *history, G_GNUC_UNUSED const OxoRatings *rat
 
 const OxoFormatClass oxo_knockout = {
     .noun = "A knockout",
+    .keeps_encounters = true,
     .plan = plan_next,
     .count_games = count_games,
     .list_ties = list_ties,

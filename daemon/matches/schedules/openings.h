@@ -1,6 +1,6 @@
-/* The position from which each round of a match starts: the next of its given openings, if it has
- * any, and then its random plies. That depends only on the options, the match's seed and the round.
- * Stored matches rely on it, so it may never change. */
+/* The position from which each round of a match starts: one of its given openings, if it has any,
+ * perhaps mirrored or turned, and then its random plies. That depends only on the options, the
+ * match's seed and the round. Stored matches rely on it, so it may never change. */
 #pragma once
 
 #include "config/options.h"

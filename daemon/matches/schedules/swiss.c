@@ -233,6 +233,7 @@ static GArray *list_ties(const OxoHistory *history)
 
 const OxoFormatClass oxo_swiss = {
     .noun = "A Swiss",
+    .keeps_encounters = true,
     .plan = plan_round,
     .count_games = count_games,
     .list_ties = list_ties,

@@ -45,6 +45,13 @@ void oxo_driver_cache_drop(OxoDriverCache *cache, const OxoDriver *driver)
   g_assert_not_reached();
 }
 
+void oxo_driver_cache_renew(OxoDriverCache *cache, const OxoBot *old, OxoBot *bot)
+{
+  for (unsigned i = cache->length; i-- > 0;)
+    if (cache->entries[i].driver->bot == old && !oxo_driver_renew(cache->entries[i].driver, bot))
+      drop_at(cache, i);
+}
+
 static bool can_play_as(const OxoDriver *driver, const OxoBot *bot, const OxoRules *rules,
                         bool careful)
 {

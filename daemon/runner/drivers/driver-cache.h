@@ -25,5 +25,9 @@ void oxo_driver_cache_clear(OxoDriverCache *cache);
 OxoDriver *oxo_driver_cache_get(OxoDriverCache *cache, OxoBot *bot, const OxoGame *game,
                                 uint64_t id, bool careful, GError **error);
 
+/* Has the drivers of `old` play on as `bot`, which differs in its options; or frees them, if they
+ * cannot. */
+void oxo_driver_cache_renew(OxoDriverCache *cache, const OxoBot *old, OxoBot *bot);
+
 /* Frees a driver that is in the cache. */
 void oxo_driver_cache_drop(OxoDriverCache *cache, const OxoDriver *driver);

@@ -75,6 +75,16 @@ void oxo_driver_give_up(OxoDriver *driver, GError *cause, const char *advice, GE
   g_propagate_error(error, g_steal_pointer(&explained));
 }
 
+bool oxo_driver_renew(OxoDriver *driver, OxoBot *bot)
+{
+  if (driver->class->renew == NULL)
+    return false;
+  driver->class->renew(driver, bot);
+  oxo_bot_unref(driver->bot);
+  driver->bot = oxo_bot_ref(bot);
+  return true;
+}
+
 bool oxo_driver_prepare(OxoDriver *driver, const OxoGame *game, bool new_game, GError **error)
 {
   GError *cause = NULL;

@@ -45,6 +45,8 @@ typedef struct {
   OxoAskFunc choose;
   /* Fills in the request's call, and any evaluation in the reply. It may be NULL. */
   OxoAskFunc swap;
+  /* Between games, for a bot that has other options than the driver's. It may be NULL. */
+  void (*renew)(OxoDriver *driver, const OxoBot *bot);
   void (*close)(OxoDriver *driver);
 } OxoDriverClass;
 
@@ -74,6 +76,10 @@ struct OxoDriver {
 void oxo_driver_free(OxoDriver *driver);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoDriver, oxo_driver_free)
 void oxo_driver_kill(OxoDriver *driver);
+
+/* Between games, makes it a driver of `bot`, which differs from its own in its options. False if
+ * that takes a new driver. */
+bool oxo_driver_renew(OxoDriver *driver, OxoBot *bot);
 
 bool oxo_driver_prepare(OxoDriver *driver, const OxoGame *game, bool new_game, GError **error);
 

@@ -381,6 +381,17 @@ static bool choose(OxoDriver *driver, const OxoRequest *request, int64_t deadlin
   return true;
 }
 
+/* The lines go out ahead of the next command. */
+static void renew(OxoDriver *driver, const OxoBot *bot)
+{
+  OxoEngineDriver *self = (OxoEngineDriver *) driver;
+
+  for (const char **option = bot->options; *option != NULL; option++)
+    if (!g_strv_contains(driver->bot->options, *option))
+      oxo_gomocup_option(self->out, *option);
+  self->transcript.bot = bot;
+}
+
 static void close_driver(OxoDriver *driver)
 {
   OxoEngineDriver *self = (OxoEngineDriver *) driver;
@@ -396,8 +407,11 @@ static void close_driver(OxoDriver *driver)
 
 OxoDriver *oxo_engine_driver_new(OxoBot *bot, const OxoRules *rules, GError **error)
 {
-  static const OxoDriverClass class = {
-      .prepare = prepare, .choose = choose, .swap = oxo_engine_swap, .close = close_driver};
+  static const OxoDriverClass class = {.prepare = prepare,
+                                       .choose = choose,
+                                       .swap = oxo_engine_swap,
+                                       .renew = renew,
+                                       .close = close_driver};
   OxoEngineDriver *self = g_new0(OxoEngineDriver, 1);
   g_autofree char *advice = NULL;
   GError *cause = NULL;

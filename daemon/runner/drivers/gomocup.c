@@ -200,6 +200,13 @@ static bool has_option(const OxoBot *bot, const char *start)
   return false;
 }
 
+void oxo_gomocup_option(GString *out, const char *option)
+{
+  int length = (int) strcspn(option, "=");
+
+  g_string_append_printf(out, "INFO %.*s %s\r\n", length, option, option + length + 1);
+}
+
 void oxo_gomocup_info(GString *out, const OxoBot *bot, const OxoRules *rules)
 {
   const OxoTimeControl *control = &bot->control;
@@ -223,11 +230,8 @@ void oxo_gomocup_info(GString *out, const OxoBot *bot, const OxoRules *rules)
     g_string_append_printf(out, "INFO folder %s\r\n", bot->data);
   else if (bot->isolation == OXO_ISOLATION_SANDBOX)
     g_string_append(out, "INFO folder " OXO_SANDBOX_SCRATCH "\r\n");
-  for (const char **option = bot->options; *option != NULL; option++) {
-    int length = (int) strcspn(*option, "=");
-
-    g_string_append_printf(out, "INFO %.*s %s\r\n", length, *option, *option + length + 1);
-  }
+  for (const char **option = bot->options; *option != NULL; option++)
+    oxo_gomocup_option(out, *option);
 }
 
 void oxo_gomocup_time_left(GString *out, const OxoTimeControl *control, int64_t left)

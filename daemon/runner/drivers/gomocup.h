@@ -46,6 +46,7 @@ void oxo_gomocup_evaluate(const OxoLine *line, const OxoRules *rules, OxoEvaluat
 
 /* These add commands to `out`. */
 void oxo_gomocup_start(GString *out, const OxoRules *rules);
+void oxo_gomocup_option(GString *out, const char *option); /* "key=value" */
 void oxo_gomocup_info(GString *out, const OxoBot *bot, const OxoRules *rules);
 void oxo_gomocup_time_left(GString *out, const OxoTimeControl *control, int64_t left);
 void oxo_gomocup_cell(GString *out, const char *command, const OxoRules *rules, OxoMove move);
