@@ -9,7 +9,7 @@
 #define STEPS_IN_RANGE 12
 #define LEAST_WHOLE_STEP 0.5
 #define MAX_MAGNITUDE 1e15
-#define FRACTION_FORMAT "%.6g"
+#define STEP_DIGITS 3 /* that a fraction keeps, below the first of its step */
 
 /* The numbers after a name. */
 enum {
@@ -224,11 +224,11 @@ char *oxo_parameters_complete(const char *text, GVariant *declared, const GPtrAr
 
 double oxo_parameter_round(const OxoParameter *parameter, double value)
 {
-  char text[G_ASCII_DTOSTR_BUF_SIZE];
-  double rounded = round(value) + 0.0; /* and never -0 */
+  double scale = parameter->is_whole ? 1 : pow(10, STEP_DIGITS - floor(log10(parameter->step)));
+  double rounded = round(value * scale) / scale + 0.0; /* and never -0 */
 
-  if (!parameter->is_whole)
-    rounded = g_ascii_strtod(g_ascii_formatd(text, sizeof text, FRACTION_FORMAT, value), NULL);
+  if (value == parameter->start || !isfinite(rounded))
+    return value + 0.0;
   return CLAMP(rounded, parameter->min, parameter->max);
 }
 

@@ -23,7 +23,7 @@ GArray *oxo_parameters_parse(const char *text, GError **error);
 char *oxo_parameters_complete(const char *text, GVariant *declared, const GPtrArray *given,
                               GError **error);
 
-/* To six digits; or the nearest whole number, if it is such. */
+/* To a thousandth of its step or finer; or to a whole number, if it is such. */
 double oxo_parameter_round(const OxoParameter *parameter, double value);
 
 /* A bot's `options`, which may be NULL, with these rounded values in place of any that it has. */

@@ -10,7 +10,8 @@
 #define DEFAULT_PLIES 4
 #define MAX_COUNT 10000
 #define MAX_SKIP 200000
-#define MAX_WORK 1000000000 /* the openings, times their plies, times the cells: a few seconds */
+#define MAX_WORK 1000000000 /* the tries, times their plies, times the cells: seconds */
+#define LEAST_MOVE_WORK 100 /* as cells */
 #define MAX_PLIES 40
 #define MAX_MISSES 2000 /* in a row, after which no more are taken to exist */
 
@@ -109,17 +110,18 @@ GVariant *oxo_book_draw(const OxoRules *rules, GVariant *dictionary, GError **er
 
   if (!oxo_keys_parse(keys, 0, dictionary, &request, NULL, error))
     return NULL;
-  most = MAX_WORK / (request.plies * oxo_rules_cells(rules));
+  most = MAX_WORK / (request.plies * MAX(oxo_rules_cells(rules), LEAST_MOVE_WORK));
   if (request.skip + request.count > most)
     return OXO_THROW_NULL(
         error, LIMIT_EXCEEDED,
         "At most %" G_GUINT64_FORMAT " openings of so many plies can be drawn on this board", most);
 
   random.state = oxo_seed_derive(request.seed, 0);
-  for (unsigned misses = 0;
-       g_hash_table_size(seen) < request.skip + request.count && misses < MAX_MISSES;) {
+  for (uint64_t tries = 0, misses = 0; tries < most && misses < MAX_MISSES; tries++) {
     g_autofree char *text = NULL;
 
+    if (g_hash_table_size(seen) == request.skip + request.count)
+      break;
     if (!play_opening(game, (unsigned) request.plies, &random) || !is_new(seen, game, spare)) {
       misses++;
       continue;

@@ -73,6 +73,10 @@ static bool check_options(const Extension *extension, const OxoOptions *options,
     return OXO_THROW(error, WRONG_STATE,
                      "Match %" G_GUINT64_FORMAT " is a shard: merge them all, and extend that",
                      extension->id);
+  if (options->format == OXO_FORMAT_TUNE)
+    return OXO_THROW(error, WRONG_STATE,
+                     "A tune cannot be extended, since its length has shaped each step: start "
+                     "another from its values");
   if (oxo_format_of(options)->meet == NULL)
     return OXO_THROW(error, WRONG_STATE,
                      "%s cannot be extended: its results so far have decided who met",

@@ -11,6 +11,7 @@
  *   only15       refuses a board of any other width
  *   suggest      answers with SUGGEST, and waits for PLAY
  *   threaded     searches on a thread, and drops the commands that come meanwhile
+ *   lingers      likewise, and for 25 ms after it has set the third stone
  *   late         takes 240 ms over each move
  *   big-table    fills 64 MiB, and works for 0.7 s, when it is told max_memory
  *   spin         ignores END, and spins once its input is closed
@@ -40,6 +41,8 @@
 #define TABLE_WORK_US 700000
 #define TABLE_PAUSE_US 1000
 #define AFTER_ANSWER_US 500
+#define LINGER_US 25000
+#define LINGERS_AT 3 /* stones */
 
 typedef struct {
   long x, y;
@@ -136,6 +139,21 @@ static void answer(void)
     say(text);
 }
 
+static long now(void)
+{
+  struct timespec time;
+
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return time.tv_sec * 1000000 + time.tv_nsec / 1000;
+}
+
+/* By the wall's clock, so that it takes no longer on a busy machine. */
+static void linger(void)
+{
+  for (long end = now() + LINGER_US; now() < end;)
+    continue;
+}
+
 /* It is still busy for a moment after it has answered, and until then commands are dropped. */
 static void *search(void *unused)
 {
@@ -143,6 +161,8 @@ static void *search(void *unused)
 
   while (read(orders[0], &order, 1) == 1) {
     answer();
+    if (is("lingers") && n_stones == LINGERS_AT)
+      linger();
     work(AFTER_ANSWER_US);
     thinking = false;
   }
@@ -162,7 +182,7 @@ static void move(void)
 {
   if (is("warns") && n_stones > 2)
     say("ERROR no book");
-  if (is("threaded")) {
+  if (is("threaded") || is("lingers")) {
     thinking = true;
     if (write(orders[1], "", 1) == 1)
       return;
@@ -344,7 +364,7 @@ int main(int argc, char **argv)
   random_state = (unsigned long long) getpid();
   if (is("needs-file") && access("weights", R_OK) != 0)
     return EXIT_FAILURE;
-  if (is("threaded")) {
+  if (is("threaded") || is("lingers")) {
     if (!start_search_thread())
       return EXIT_FAILURE;
   }

@@ -75,6 +75,8 @@ static void obey(const char *line)
     stride = strtod(line + strlen("INFO stride"), NULL);
   } else if (starts(line, "INFO balance")) {
     balance = strtod(line + strlen("INFO balance"), NULL);
+  } else if (starts(line, "INFO unknown")) {
+    printf("ERROR what is that?\n");
   } else if (*line >= '0' && *line <= '9') {
     take(line);
   } else if (starts(line, "TURN")) {

@@ -50,11 +50,13 @@ static void test_a_step_that_is_not_given_suits_the_range(void)
 
 static void test_values_take_the_place_of_a_bot_s_own(void)
 {
-  g_autoptr(GArray) parameters = oxo_parameters_parse("a=0:-9:9 b=0.5:0:1", NULL);
-  g_auto(GStrv) options = oxo_parameters_lay_over(parameters, (const double[]){-0.3, 0.123456789},
-                                                  (const char *[]){"A=4", "ab=x", NULL});
+  g_autoptr(GArray) parameters =
+      oxo_parameters_parse("a=0:-9:9 b=0.5:0:1 c=1000000.5:1000000:1000001", NULL);
+  g_auto(GStrv) options =
+      oxo_parameters_lay_over(parameters, (const double[]){-0.3, 0.123456789, 1000000.2500001},
+                              (const char *[]){"A=4", "ab=x", NULL});
 
-  g_assert_cmpstrv(options, ((const char *[]){"ab=x", "a=0", "b=0.123457", NULL}));
+  g_assert_cmpstrv(options, ((const char *[]){"ab=x", "a=0", "b=0.12346", "c=1000000.25", NULL}));
 }
 
 typedef struct {

@@ -24,7 +24,8 @@ bool oxo_tune_check_options(const OxoOptions *options, GError **error)
   uint64_t least_batch = (options->games / 2 + MAX_STEPS - 1) / MAX_STEPS;
 
   if (options->param == NULL)
-    return OXO_THROW(error, INVALID_ARGS, "A tune needs param: the options that it is to change");
+    return OXO_THROW(error, INVALID_ARGS,
+                     "A tune needs param, for the options to change: see `oxoctl tune`");
   if (options->rated || options->exclude_bad_bots)
     return OXO_THROW(error, INVALID_ARGS, "A tune is never rated, and has no bot to exclude");
   if (oxo_options_has(options, "rate") && options->rate == 0)

@@ -16,6 +16,7 @@ typedef struct {
   OxoDriver driver;
   OxoTranscript transcript;
   GString *out;             /* commands that are not sent yet */
+  GString *new_options;     /* INFO lines, for before its next game */
   GString *mended;          /* room for a line that it has written */
   OxoEvaluation evaluation; /* what it has said since it was asked for a move */
   GArray *known;            /* the moves that it has on its board */
@@ -26,7 +27,8 @@ typedef struct {
   bool asked_about; /* it has been sent ABOUT */
   bool oxo;         /* it takes oxo_rules */
   bool no_restart;  /* it does not know RESTART */
-  bool no_set_up;   /* waiting after INFO gains nothing: it is ready at once, or never rests */
+  bool no_set_up;   /* waiting after INFO gains nothing: it is ready at once */
+  bool never_rests; /* nor does it if this is so */
 
   /* After SUGGEST it is sent PLAY, and may then repeat that move. */
   bool may_echo;

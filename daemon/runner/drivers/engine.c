@@ -18,6 +18,7 @@
 #define END_US (300 * G_TIME_SPAN_MILLISECOND)
 #define RESTART_US G_TIME_SPAN_SECOND
 #define QUIET_US (20 * G_TIME_SPAN_MILLISECOND) /* some sleep a moment after each command */
+#define NEW_OPTIONS_QUIET_US (3 * G_TIME_SPAN_MILLISECOND) /* as a tune has many steps */
 #define SECOND_THOUGHT_US (200 * G_TIME_SPAN_MILLISECOND)
 
 bool oxo_engine_flush(OxoEngineDriver *self, int64_t deadline, GError **error)
@@ -199,28 +200,36 @@ static Greeting greet(OxoEngineDriver *self, GError **error)
 
 /* INFO has no answer, and may take seconds: an engine fills its table when it hears max_memory.
  * That belongs to starting up, and not to the first move. */
-static bool send_info(OxoEngineDriver *self, GError **error)
+static bool await_info(OxoEngineDriver *self, int64_t quiet, GError **error)
 {
-  int64_t sent = oxo_now(), deadline = oxo_bot_start_deadline(self->driver.bot);
+  int64_t deadline = oxo_bot_start_deadline(self->driver.bot);
   g_autoptr(GError) fault = NULL;
 
-  oxo_gomocup_info(self->out, self->driver.bot, &self->driver.rules);
-  if (!oxo_engine_flush(self, deadline, error))
-    return false;
-  if (self->no_set_up)
-    return true;
-
   if (deadline == 0)
-    deadline = sent + OXO_DEFAULT_START_TIME * G_TIME_SPAN_MILLISECOND;
-  if (oxo_child_await_rest(self->driver.child, QUIET_US, deadline, &fault)) {
-    self->no_set_up = oxo_now() - sent < QUIET_US + QUIET_US / 4;
+    deadline = oxo_now() + OXO_DEFAULT_START_TIME * G_TIME_SPAN_MILLISECOND;
+  if (self->never_rests || oxo_child_await_rest(self->driver.child, quiet, deadline, &fault))
     return true;
-  }
-  self->no_set_up = true;
+  self->never_rests = true;
   if (g_error_matches(fault, OXO_FAULT, OXO_FAULT_TIME)) /* it may just be one that polls */
     return true;
   g_propagate_error(error, g_steal_pointer(&fault));
   return false;
+}
+
+static bool send_info(OxoEngineDriver *self, GError **error)
+{
+  int64_t sent = oxo_now();
+
+  g_string_truncate(self->new_options, 0);
+  oxo_gomocup_info(self->out, self->driver.bot, &self->driver.rules);
+  if (!oxo_engine_flush(self, oxo_bot_start_deadline(self->driver.bot), error))
+    return false;
+  if (self->no_set_up)
+    return true;
+  if (!await_info(self, QUIET_US, error))
+    return false;
+  self->no_set_up = oxo_now() - sent < QUIET_US + QUIET_US / 4;
+  return true;
 }
 
 static bool start_process(OxoEngineDriver *self, GError **error)
@@ -290,6 +299,18 @@ static bool is_one_move_on(const GArray *known, const OxoGame *game)
          memcmp(oxo_game_moves(game), known->data, known->len * sizeof(OxoMove)) == 0;
 }
 
+/* They come after RESTART, since an ERROR about one must not be taken for the answer to that. */
+static bool send_new_options(OxoEngineDriver *self, GError **error)
+{
+  if (self->new_options->len == 0)
+    return true;
+  g_string_append(self->out, self->new_options->str);
+  g_string_truncate(self->new_options, 0);
+  if (!oxo_engine_flush(self, oxo_bot_start_deadline(self->driver.bot), error))
+    return false;
+  return await_info(self, NEW_OPTIONS_QUIET_US, error);
+}
+
 static bool prepare(OxoDriver *driver, const OxoGame *game, bool new_game, GError **error)
 {
   OxoEngineDriver *self = (OxoEngineDriver *) driver;
@@ -298,9 +319,9 @@ static bool prepare(OxoDriver *driver, const OxoGame *game, bool new_game, GErro
   if (self->must_respawn)
     return start(self, error);
   if (can_go_on && !self->must_clear)
-    return true;
+    return send_new_options(self, error);
   if (!self->no_restart && try_restart(self))
-    return true;
+    return send_new_options(self, error);
   self->no_restart = true;
   end_process(self, true);
   return start(self, error);
@@ -381,14 +402,13 @@ static bool choose(OxoDriver *driver, const OxoRequest *request, int64_t deadlin
   return true;
 }
 
-/* The lines go out ahead of the next command. */
 static void renew(OxoDriver *driver, const OxoBot *bot)
 {
   OxoEngineDriver *self = (OxoEngineDriver *) driver;
 
   for (const char **option = bot->options; *option != NULL; option++)
     if (!g_strv_contains(driver->bot->options, *option))
-      oxo_gomocup_option(self->out, *option);
+      oxo_gomocup_option(self->new_options, *option);
   self->transcript.bot = bot;
 }
 
@@ -399,6 +419,7 @@ static void close_driver(OxoDriver *driver)
   end_process(self, !driver->broken);
   oxo_transcript_close(&self->transcript);
   g_string_free(self->out, TRUE);
+  g_string_free(self->new_options, TRUE);
   g_string_free(self->mended, TRUE);
   g_array_unref(self->known);
   g_ptr_array_unref(self->complaints);
@@ -418,6 +439,7 @@ OxoDriver *oxo_engine_driver_new(OxoBot *bot, const OxoRules *rules, GError **er
 
   oxo_driver_init(&self->driver, &class, bot, rules);
   self->out = g_string_new(NULL);
+  self->new_options = g_string_new(NULL);
   self->mended = g_string_new(NULL);
   self->known = g_array_new(FALSE, FALSE, sizeof(OxoMove));
   self->complaints = g_ptr_array_new_with_free_func(g_free);

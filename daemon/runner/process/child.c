@@ -359,7 +359,7 @@ bool oxo_child_settle(OxoChild *child)
 {
   bool is_first_time = child->patience == 0;
 
-  if (!child->may_be_busy || child->stopped)
+  if (!child->may_be_busy)
     return false;
   child->may_be_busy = false;
   if (is_first_time) {
@@ -370,6 +370,7 @@ bool oxo_child_settle(OxoChild *child)
     return is_first_time;
 
   /* One that thinks out of turn never rests, and is waited for less and less. */
+  resume(child);
   if (oxo_child_await_rest(child, 0, oxo_now() + child->patience, NULL))
     child->patience = SETTLE_US;
   else

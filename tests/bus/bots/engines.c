@@ -199,6 +199,15 @@ static void test_comes_to_rest_before_each_command_of_a_quick_match(void)
   assert_text(field(entry(finish_match(match), "reasons"), "time"), "");
 }
 
+/* Its opponent is quick at first, and then so slow that the engine is stopped while still busy. */
+static void test_comes_to_rest_after_it_has_been_stopped(void)
+{
+  const char *match = new_match(text("%s | %s", engine("lingers"), rogue("do=sleep,ms=60,at=3")),
+                                "gomoku", "'games': <1>, 'move-time': <3000>, 'max-moves': <5>");
+
+  assert_field(finish_match(match), "reasons", "{'adjudicated': 1}");
+}
+
 static void test_is_refused_rules_that_it_cannot_be_told(void)
 {
   assert_refused(ROOT, "Manager.NewGame", text("'a', '%s', 'connect4', {}", engine("cr")),
@@ -251,5 +260,7 @@ int main(int argc, char **argv)
            test_is_told_its_clock_before_each_move_of_a_match);
   add_test("/engine/comes-to-rest-before-each-command-of-a-quick-match",
            test_comes_to_rest_before_each_command_of_a_quick_match);
+  add_test("/engine/comes-to-rest-after-it-has-been-stopped",
+           test_comes_to_rest_after_it_has_been_stopped);
   return g_test_run();
 }

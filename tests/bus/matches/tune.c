@@ -80,6 +80,22 @@ static void test_an_engine_is_told_each_step_s_values_without_a_restart(void)
   assert_text(shell(0, "grep -c '< INFO balance' talk"), "10\n");
 }
 
+static void test_an_error_about_a_value_is_a_warning_and_no_reason_to_restart(void)
+{
+  GVariant *report = run_match(
+      racers(text(",@transcript=%s/talk", rig.folder)), "gomoku",
+      TUNE "'param': <'unknown=0.5:0:1'>, 'games': <12>, 'batch': <2>, 'concurrency': <1>");
+
+  assert_text(shell(0, "grep -c '< START' talk"), "4\n");
+  assert_like(field(report, "warnings"), "*answered 'ERROR what is that?' and played on*");
+}
+
+static void test_it_cannot_be_extended(void)
+{
+  run_match(TWO_MCTS, "", TUNE "'param': <'playouts=4:1:60'>, 'games': <4>");
+  assert_refused(ROOT "/matches/1", "Match.Extend", "8", "WrongState: A tune cannot be extended*");
+}
+
 static void test_a_forfeit_names_the_values_that_led_to_it(void)
 {
   run_match(racers(""), "gomoku", TUNE "'param': <'stride=12:11:13:2'>, 'games': <2>");
@@ -150,5 +166,8 @@ int main(int argc, char **argv)
            test_a_forfeit_names_the_values_that_led_to_it);
   add_test("/tune/it-stays-off-the-scoreboard", test_it_stays_off_the_scoreboard);
   add_test("/tune/a-long-path-is-thinned-out", test_a_long_path_is_thinned_out);
+  add_test("/tune/an-error-about-a-value-is-a-warning-and-no-reason-to-restart",
+           test_an_error_about_a_value_is_a_warning_and_no_reason_to_restart);
+  add_test("/tune/it-cannot-be-extended", test_it_cannot_be_extended);
   return g_test_run();
 }
