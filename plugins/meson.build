@@ -1,8 +1,12 @@
 # A plugin sees the public headers and system libraries, and nothing of the daemon's.
 threat_core = files(
+  'bots/threat/accumulator.c',
   'bots/threat/board.c',
   'bots/threat/fours.c',
+  'bots/threat/layers-avx2.c',
+  'bots/threat/layers-portable.c',
   'bots/threat/moves.c',
+  'bots/threat/network.c',
   'bots/threat/patterns.c',
   'bots/threat/search.c',
   'bots/threat/weights.c',
@@ -59,5 +63,15 @@ endforeach
 
 executable('threat-tuner', threat_core, 'bots/threat/tuner.c',
   dependencies: [abi, glib, libm], build_by_default: false)
+
+# These two are for the recipes in docs/bots.md. They are never installed, so the trainer is built for
+# this processor alone.
+threat_trainer = executable('threat-trainer', threat_core,
+  files('bots/threat/training/model.c', 'bots/threat/training/samples.c', 'bots/threat/training/trainer.c'),
+  c_args: cc.get_supported_arguments('-march=native', '-ffast-math'), link_args: '-ffast-math',
+  dependencies: [abi, glib, libm], build_by_default: get_option('tests'))
+shared_module('threat-tunable', plugin_parts['threat'][0],
+  name_prefix: '', c_args: plugin_args + '-DTHREAT_TUNABLE', dependencies: [abi, plugin_parts['threat'][1]],
+  gnu_symbol_visibility: 'hidden', build_by_default: false)
 
 alias_target('bundled-plugins', plugins)

@@ -45,6 +45,17 @@ static void test_mcts_beats_greedy_nine_times_in_ten(void)
   g_assert_cmpuint(number(winner, "wins"), >=, 18);
 }
 
+/* Its test games are one in fifty. From so few the network learns little, but it learns. */
+static void test_the_network_can_be_trained_again(void)
+{
+  shell(
+      0,
+      "\"$SOURCE/plugins/bots/threat/training/train\" \"$BUILD\" samples 26 > network.inc 2> log");
+  assert_text(shell(0, "tr -cd , < network.inc | wc -c"),
+              shell(0, "tr -cd , < \"$SOURCE/plugins/bots/threat/network.inc\" | wc -c"));
+  shell(0, "awk '/^Pass/ { loss[$2] = $NF } END { exit !(loss[\"10:\"] < loss[\"1:\"]) }' log");
+}
+
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
@@ -53,5 +64,6 @@ int main(int argc, char **argv)
              test_a_level_beats_the_one_below, &steps[i]);
   add_test("/strength/mcts-beats-greedy-nine-times-in-ten",
            test_mcts_beats_greedy_nine_times_in_ten);
+  add_test("/strength/the-network-can-be-trained-again", test_the_network_can_be_trained_again);
   return g_test_run();
 }

@@ -23,6 +23,7 @@ foreach name, uses : {
   'plugin-game': [player],
   'bundled-games': [player],
   'bots': [player],
+  'network': [config, declare_dependency(sources: threat_core)],
 }
   test(name, executable('test-' + name, name + '.c', dependencies: uses),
     suite: name in ['bots', 'bundled-games'] ? ['unit', 'slow'] : 'unit', protocol: 'tap', depends: helpers,

@@ -20,7 +20,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_SCORE 6000
 #define PASS_KEY UINT64_C(0x5bd1e995a3c59ac3)
 #define GOMOKU_REACH 4
 
@@ -132,6 +131,7 @@ Board *board_new(const Tables *tables, const OxoRules *rules)
                    .stride = stride,
                    .first = margin,
                    .end = end,
+                   .n_spots = (int) size,
                    .steps = {1, stride, stride + 1, stride - 1},
                    .spots = calloc(size, sizeof(Spot)),
                    .flags = {calloc(size, 1), calloc(size, 1)},
@@ -244,6 +244,19 @@ void board_undo(Board *board)
   board->spots[step->spot].content = VACANT;
   restore_flags(board, step->spot);
   board->totals = step->before;
+}
+
+void board_set_moves(Board *board, const OxoMove *moves, int n_moves)
+{
+  int same = 0;
+
+  while (same < board->n_moves && same < n_moves &&
+         board->history[same].spot == board_spot(board, moves[same]))
+    same++;
+  while (board->n_moves > same)
+    board_undo(board);
+  while (board->n_moves < n_moves)
+    board_play(board, board_spot(board, moves[board->n_moves]));
 }
 
 void board_pass(Board *board)

@@ -6,6 +6,7 @@
 
 #define NO_SPOT 0     /* it is in the wall */
 #define COUNT_BITS 12 /* of each field in Totals.counts */
+#define MAX_SCORE 6000
 #define VALUE_SCALE 8 /* the weights are this much finer than a score */
 
 /* What a spot holds, if not the stone of side 0 or 1. */
@@ -38,6 +39,7 @@ typedef struct {
   int columns, rows;
   int stride;              /* from a spot to the one below it */
   int first, end;          /* every cell's spot is from `first` up to, but not, `end` */
+  int n_spots;             /* with all of the wall */
   int steps[N_DIRECTIONS]; /* from a spot to the next in each direction */
   int side;                /* to move */
   int n_moves;
@@ -56,6 +58,8 @@ void board_free(Board *board);
 /* The spot must be vacant. Neither wins nor fouls are looked for. */
 void board_play(Board *board, int spot);
 void board_undo(Board *board);
+/* Goes to the position after these moves, and keeps those that it has in common with them. */
+void board_set_moves(Board *board, const OxoMove *moves, int n_moves);
 /* A second pass takes it back, which must be done before an earlier move is undone. */
 void board_pass(Board *board);
 

@@ -46,8 +46,7 @@ static int follow_chain(Search *search, int ply, int last_four, int fours_left)
   for (int i = 0; i < n && score == UNSETTLED && !search_is_stopped(search); i++) {
     int block;
 
-    /* Under the rules with the longest reach, such as renju, every four is tried. */
-    if (!leads_on(board, spots[i]) && board->tables->reach < MAX_REACH)
+    if (!leads_on(board, spots[i]))
       continue;
     search_play(search, spots[i]);
     block = find_their_five(board);

@@ -60,6 +60,8 @@ enum {
 #define N_SITUATIONS 64 /* see board_situation() */
 #define N_CLOSENESSES 8 /* see board_closeness() */
 
+#define LOGIT 200 /* the score for odds of e to 1 */
+
 /* Whose patterns a weight is for: those of the side to move, or of the other. */
 enum {
   MOVER,

@@ -2,7 +2,8 @@
  * search.c and fours.c both work on it. */
 #pragma once
 
-#include "moves.h"
+#include "accumulator.h"
+#include "knobs.h"
 #include "shared.h"
 
 #define MAX_PLY 120
@@ -11,7 +12,9 @@
 typedef struct {
   /* Set by the caller. */
   Board *board;
+  Accumulator *accumulator; /* on that board; NULL where the network does not know the rules */
   Shared *shared;
+  Knobs knobs;
   int64_t (*now)(void);
   int64_t soft_deadline; /* no new depth is begun after this */
   int64_t deadline;
@@ -30,6 +33,22 @@ typedef struct {
   int evaluations[MAX_PLY + 2]; /* along the line that is being searched */
   int killers[MAX_PLY + 2];     /* the spot that last cut off a node with no threat against it */
 } Search;
+
+static inline int search_evaluate(const Search *search)
+{
+  int score = board_evaluate(search->board);
+
+  if (search->accumulator != NULL)
+    score += accumulator_evaluate(search->accumulator);
+  return score < -MAX_SCORE ? -MAX_SCORE : score < MAX_SCORE ? score : MAX_SCORE;
+}
+
+static inline void search_list_moves(const Search *search, Moves *moves)
+{
+  moves_list(moves, search->board);
+  if (search->accumulator != NULL)
+    accumulator_order(search->accumulator, moves);
+}
 
 /* Once it is, the scores of unfinished nodes are void. */
 static inline bool search_is_stopped(const Search *search)

@@ -5,14 +5,15 @@
  *
  * Threats shape the tree. Some positions are settled by their counts of threats alone. Against a
  * four there is one move, which costs no depth. A node is threatened if the other side could make a
- * free four; then only the defences and the mover's own fours are tried, at half a ply each. That
- * is why depth is counted in quarters of a ply. Where it runs out, the score is the board's
- * evaluation, unless fours.c finds a win.
+ * free four; then only the defences and the mover's own fours are tried, at a quarter of a ply
+ * each, which is the unit of depth. Where that runs out, the score is the evaluation, unless
+ * fours.c finds a win.
  *
  * What makes it strong is what it leaves out. Moves that come late in the order, or whose ordering
  * score is far below the best one's, are searched less deeply or not at all. A node whose
  * evaluation is far outside its window is not searched, nor one that stays good enough after a
- * pass. All of these are guesses, so no score is a proof, not even a win. */
+ * pass. All of these are guesses, so no score is a proof, not even a win. knobs.h has their
+ * sizes. */
 #include "search.h"
 
 #include "fours.h"
@@ -24,21 +25,8 @@
 #define PLY 4 /* in units of depth */
 #define INFINITE (WIN + 1)
 
-/* Margins of evaluation: for a node to be taken as good enough, and as hopeless. */
-#define AMPLE_PER_DEPTH 18
-#define IMPROVING_BONUS 20
-#define HOPELESS_BASE 100
-#define HOPELESS_PER_DEPTH 45
+#define HUNDRED 100
 
-/* Ordering scores. A move's doubt is how far its own falls short of the best one's. */
-#define KILLER_BONUS 200
-#define MAX_DOUBT_BASE 350
-#define MAX_DOUBT_PER_DEPTH 35
-#define DOUBT_PER_REDUCTION 100
-#define DEFENCE_DOUBT_PER_REDUCTION 200
-#define ROOT_DOUBT_PER_PLACE 12
-
-#define MIN_MOVES_TRIED 3
 #define MIN_MOVES_TRIED_IF_LOST 12
 #define FEW_ROOT_MOVES 6 /* up to this many, none is reduced */
 
@@ -49,7 +37,6 @@
 /* A deep search starts with a narrow window around the last score, if that is not extreme. */
 #define MIN_WINDOWED_PLIES 5
 #define MAX_WINDOWED_SCORE 2000
-#define FIRST_WINDOW 40
 #define WINDOW_GROWTH 3
 #define SURE_DEPTHS 3 /* it stops when so many in a row give a win or a loss */
 
@@ -93,7 +80,7 @@ static inline int search_child(Search *search, const Node *node, int depth, int 
  * stopped. A reduction only applies to the first test of a later move. */
 static bool try_move(Search *search, Node *node, int spot, int reduction)
 {
-  int depth = node->depth - (node->threatened ? PLY / 2 : PLY);
+  int depth = node->depth - (node->threatened ? PLY / 4 : PLY);
   bool needs_full_window = node->n_tried == 0;
   int score = 0;
 
@@ -122,31 +109,34 @@ static bool try_move(Search *search, Node *node, int spot, int reduction)
 /* How much less deeply to test a move that is not the node's first. */
 static int reduction_for(const Search *search, const Node *node, int spot, int doubt)
 {
+  const Knobs *knobs = &search->knobs;
   bool makes_four = (search->board->flags[search->board->side][spot] & MAKES_FOUR) != 0;
-  int lateness = log2_of(node->n_tried * node->n_tried + 1);
-  int reduction = lateness * (log2_of(node->depth) - 1) / 3 + doubt / DOUBT_PER_REDUCTION;
+  int lateness = log2_of(node->n_tried * node->n_tried + 1) * (log2_of(node->depth) - 1);
+  int reduction = knobs->per_lateness * lateness + knobs->per_100_doubt * doubt / HUNDRED;
 
   /* A defence is reduced little. A four in its place often just puts the threat off. */
   if (node->threatened && !makes_four)
-    return min(doubt / DEFENCE_DOUBT_PER_REDUCTION, PLY);
-  reduction += node->threatened ? PLY : 0;
-  reduction += node->improving ? 0 : PLY / 4;
-  reduction -= node->principal ? PLY : 0;
-  reduction -= spot == search->killers[node->ply] ? PLY / 2 : 0;
-  return max(reduction, 0);
+    return min(knobs->per_100_defence_doubt * doubt / (HUNDRED * HUNDRED), PLY);
+  reduction += node->threatened ? knobs->for_a_delaying_four : 0;
+  reduction += node->improving ? 0 : knobs->if_not_improving;
+  reduction -= node->principal ? knobs->less_if_principal : 0;
+  reduction -= spot == search->killers[node->ply] ? knobs->less_for_killer : 0;
+  return max(reduction / HUNDRED, 0);
 }
 
 /* Whether to leave out a move with this doubt, and all that follow it. */
-static inline bool has_tried_enough(const Node *node, int doubt)
+static inline bool has_tried_enough(const Knobs *knobs, const Node *node, int doubt)
 {
-  int most = MIN_MOVES_TRIED + node->depth * (node->improving ? 3 : 2) / PLY;
+  int per_ply = node->improving ? knobs->tried_if_improving : knobs->tried_otherwise;
+  int most = (knobs->least_tried + node->depth * per_ply / PLY) / HUNDRED;
 
   if (node->threatened || node->n_tried == 0)
     return false;
   /* While every move so far loses, the search goes on for much longer. */
   if (node->best <= -SURE)
     return node->n_tried >= MIN_MOVES_TRIED_IF_LOST + 2 * most;
-  return node->n_tried >= most || doubt > MAX_DOUBT_BASE + MAX_DOUBT_PER_DEPTH * node->depth;
+  return node->n_tried >= most ||
+         doubt > knobs->max_doubt_base + knobs->max_doubt_per_depth * node->depth;
 }
 
 /* The move that the table remembers goes first, since it often saves listing the others. */
@@ -158,9 +148,13 @@ static void try_moves(Search *search, Node *node, int remembered)
     if (try_move(search, node, remembered, 0))
       return;
   }
-  moves_list(&moves, search->board);
+  if (node->threatened) /* all defences are tried, so their order is not worth the network */
+    moves_list(&moves, search->board);
+  else
+    search_list_moves(search, &moves);
   for (int i = 0; i < moves.n; i++)
-    moves.scores[i] += moves.spots[i] == search->killers[node->ply] ? KILLER_BONUS : 0;
+    moves.scores[i] +=
+        moves.spots[i] == search->killers[node->ply] ? search->knobs.killer_bonus : 0;
 
   while (moves.next < moves.n) {
     int spot = moves_take(&moves);
@@ -169,7 +163,7 @@ static void try_moves(Search *search, Node *node, int remembered)
 
     if (spot == remembered)
       continue;
-    if (has_tried_enough(node, doubt)) {
+    if (has_tried_enough(&search->knobs, node, doubt)) {
       if (node->best < -SURE) /* a move that is left out might save it */
         node->best = min(-SURE + 1, node->alpha);
       return;
@@ -214,7 +208,7 @@ static inline int score_leaf(Search *search, const Node *node)
 {
   int score;
 
-  if (node->evaluation >= node->beta)
+  if (node->evaluation >= node->beta || node->evaluation + search->knobs.fours_margin < node->alpha)
     return node->evaluation;
   score = win_by_fours(search, node->ply);
   return score != UNSETTLED ? score : node->evaluation;
@@ -247,16 +241,18 @@ static inline bool may_guess(const Node *node, int bound)
   return !node->principal && !node->threatened && abs(bound) < SURE;
 }
 
-static inline bool is_ample(const Node *node)
+static inline bool is_ample(const Knobs *knobs, const Node *node)
 {
-  int margin = AMPLE_PER_DEPTH * node->depth - (node->improving ? IMPROVING_BONUS : 0);
+  int margin =
+      knobs->ample_per_depth * node->depth - (node->improving ? knobs->improving_bonus : 0);
 
   return node->evaluation - margin >= node->beta;
 }
 
-static inline bool is_hopeless(const Node *node)
+static inline bool is_hopeless(const Knobs *knobs, const Node *node)
 {
-  return node->evaluation + HOPELESS_BASE + HOPELESS_PER_DEPTH * node->depth < node->alpha;
+  return node->evaluation + knobs->hopeless_base + knobs->hopeless_per_depth * node->depth <
+         node->alpha;
 }
 
 /* Tries the node's moves, and remembers the result. `remembered` is the table's spot, unchecked. */
@@ -286,6 +282,18 @@ static inline int search_moves(Search *search, Node *node, int remembered)
   return node->best;
 }
 
+/* The network costs as much as all the rest of a node, so it is not asked about one that the board
+ * alone puts far outside the window. */
+static inline void evaluate_node(Search *search, Node *node)
+{
+  int rough = board_evaluate(search->board), margin = search->knobs.lazy_margin;
+  bool is_far_out = rough - margin > node->beta || rough + margin < node->alpha;
+
+  node->evaluation = is_far_out ? rough : search_evaluate(search);
+  node->improving = node->ply < 2 || node->evaluation > search->evaluations[node->ply - 2];
+  search->evaluations[node->ply] = node->evaluation;
+}
+
 /* For a node with depth left: first the short cuts, and then its moves. */
 static inline int search_inner_node(Search *search, Node *node, bool may_pass)
 {
@@ -293,8 +301,9 @@ static inline int search_inner_node(Search *search, Node *node, bool may_pass)
 
   if (is_answered_by(node, &memory))
     return memory.score;
+  evaluate_node(search, node);
   if (may_guess(node, node->beta)) {
-    if (is_ample(node))
+    if (is_ample(&search->knobs, node))
       return node->evaluation;
     if (may_pass && node->depth >= MIN_PASS_DEPTH && node->evaluation >= node->beta) {
       if (try_pass(search, node))
@@ -308,7 +317,7 @@ static inline int search_inner_node(Search *search, Node *node, bool may_pass)
     if (score != UNSETTLED)
       return score;
   }
-  if (may_guess(node, node->alpha) && is_hopeless(node))
+  if (may_guess(node, node->alpha) && is_hopeless(&search->knobs, node))
     return node->evaluation;
   return search_moves(search, node, memory.spot);
 }
@@ -329,17 +338,15 @@ static int search_node(Search *search, int ply, int depth, int alpha, int beta, 
     return score;
   /* Too deep; or a quicker win is known than any that starts here. */
   if (ply >= MAX_PLY || alpha >= win_in(0, ply))
-    return min(board_evaluate(board), win_in(0, ply));
+    return min(search_evaluate(search), win_in(0, ply));
   if (board_count(board, !board->side, MAKES_FIVE) > 0)
     return answer_four(search, ply, depth, alpha, beta);
 
   node.threatened = board_count(board, !board->side, MAKES_FREE_FOUR) > 0;
-  node.evaluation = board_evaluate(board);
-  node.improving = ply < 2 || node.evaluation > search->evaluations[ply - 2];
-  search->evaluations[ply] = node.evaluation;
-  if (depth <= 0 && (!node.threatened || depth <= -PLY))
-    return score_leaf(search, &node);
-  return search_inner_node(search, &node, may_pass);
+  if (depth > (node.threatened ? -PLY : 0))
+    return search_inner_node(search, &node, may_pass);
+  evaluate_node(search, &node);
+  return score_leaf(search, &node);
 }
 
 /* A move that raises alpha goes to the front at once, so a search that is stopped still gains. */
@@ -359,7 +366,7 @@ static int search_root(Search *search, int depth, int alpha, int beta)
     int reduction = 0;
 
     if (i > 0 && root->n > FEW_ROOT_MOVES)
-      reduction = reduction_for(search, &node, spot, ROOT_DOUBT_PER_PLACE * i);
+      reduction = reduction_for(search, &node, spot, search->knobs.root_doubt_per_place * i);
     done = try_move(search, &node, spot, reduction);
     if (node.best_spot == spot) {
       memmove(root->spots + 1, root->spots, (size_t) i * sizeof *root->spots);
@@ -376,7 +383,8 @@ static int search_to_depth(Search *search, int plies)
   int score = search->score;
   bool is_steady = plies >= MIN_WINDOWED_PLIES && abs(score) < MAX_WINDOWED_SCORE;
 
-  for (int window = is_steady ? FIRST_WINDOW : 2 * INFINITE;; window *= WINDOW_GROWTH) {
+  for (int window = is_steady ? search->knobs.first_window : 2 * INFINITE;;
+       window *= WINDOW_GROWTH) {
     int alpha = max(score - window, -INFINITE), beta = min(score + window, INFINITE);
 
     score = search_root(search, plies * PLY, alpha, beta);
@@ -393,7 +401,7 @@ void search_run(Search *search)
   assert(search->board->end <= 1 << SPOT_BITS);
 
   memset(search->killers, 0, sizeof search->killers);
-  search->score = board_evaluate(search->board);
+  search->score = search_evaluate(search);
   search->evaluations[0] = search->score;
   search->best = search->root.spots[0];
   search->nodes = 0;

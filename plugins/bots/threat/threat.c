@@ -24,8 +24,32 @@
 #define TOP_LEVEL 5
 
 enum {
-  OPTION_LEVEL
+  OPTION_LEVEL,
+  OPTION_FIRST_KNOB
 };
+
+/* A released option must stay for good, so the knobs are options only in a build for tuning. */
+#ifdef THREAT_TUNABLE
+#define KNOB_OPTION(knob, value, least, most)                                                      \
+  {.name = #knob, .fallback = #value, .min = (least), .max = (most)},
+#define KNOB_FROM_OPTION(knob, value, least, most) knobs.knob = (int) (next++)->integer;
+
+static Knobs knobs_of(const OxoSetup *setup)
+{
+  const OxoValue *next = setup->options + OPTION_FIRST_KNOB;
+  Knobs knobs;
+
+  EACH_KNOB(KNOB_FROM_OPTION)
+  return knobs;
+}
+#else
+#define KNOB_OPTION(...)
+
+static Knobs knobs_of(const OxoSetup *setup)
+{
+  return default_knobs;
+}
+#endif
 
 static const OxoOption options[] = {
     [OPTION_LEVEL] = {.name = "level",
@@ -34,7 +58,7 @@ static const OxoOption options[] = {
                       .min = LOWEST_LEVEL,
                       .max = TOP_LEVEL,
                       .help = "From 1, which a child can beat, to full strength"},
-    {0},
+    EACH_KNOB(KNOB_OPTION){0},
 };
 
 static const struct {
@@ -70,8 +94,10 @@ static void close_player(void *self)
 {
   Player *player = self;
 
-  for (unsigned i = 0; i < player->n_searches; i++)
+  for (unsigned i = 0; i < player->n_searches; i++) {
+    accumulator_free(player->searches[i].accumulator);
     board_free(player->searches[i].board);
+  }
   free((void *) player->shared.entries);
   free(player);
 }
@@ -100,7 +126,8 @@ static unsigned index_bits_for(const OxoSetup *setup)
   return bits;
 }
 
-/* Makes the table, and a board for each thread. After a failure, close_player() frees the rest. */
+/* Makes the table, and for each thread a board and perhaps an accumulator. After a failure,
+ * close_player() frees the rest. */
 static bool allocate(Player *player, const OxoSetup *setup)
 {
   player->shared.index_bits = index_bits_for(setup);
@@ -109,8 +136,16 @@ static bool allocate(Player *player, const OxoSetup *setup)
     return false;
   player->n_searches = setup->threads < MAX_THREADS ? setup->threads : MAX_THREADS;
   for (unsigned i = 0; i < player->n_searches; i++) {
-    player->searches[i].board = board_new(&player->tables, setup->rules);
-    if (player->searches[i].board == NULL)
+    Search *search = &player->searches[i];
+
+    search->board = board_new(&player->tables, setup->rules);
+    if (search->board == NULL)
+      return false;
+    if (!network_takes(setup->rules) || setup->options[OPTION_LEVEL].integer < TOP_LEVEL)
+      continue;
+    search->accumulator = accumulator_new(network_trained(), search->board,
+                                          (setup->rules->flags & OXO_RULE_RENJU) != 0);
+    if (search->accumulator == NULL)
       return false;
   }
   return true;
@@ -137,20 +172,6 @@ static bool new_game(void *self, OxoError *error)
 
   memset((void *) player->shared.entries, 0, table_size(player->shared.index_bits));
   return true;
-}
-
-/* Keeps the moves that the board shares with the turn's history. */
-static void set_position(Board *board, const OxoTurn *turn)
-{
-  int same = 0;
-
-  while (same < board->n_moves && same < (int) turn->n_history &&
-         board->history[same].spot == board_spot(board, turn->history[same]))
-    same++;
-  while (board->n_moves > same)
-    board_undo(board);
-  while (board->n_moves < (int) turn->n_history)
-    board_play(board, board_spot(board, turn->history[board->n_moves]));
 }
 
 /* A legal move on which `mark` would make a line; or OXO_NO_MOVE. The host has the last word on
@@ -193,12 +214,13 @@ static void overlook_at_times(Moves *moves, const Board *board, OxoRandom *rando
 }
 
 /* Sets the root's spots to legal moves, the likeliest first. There may be none. */
-static void list_root(Moves *root, const Board *board, const OxoTurn *turn, OxoGame *game,
-                      int level)
+static void list_root(Search *search, const OxoTurn *turn, OxoGame *game, int level)
 {
+  const Board *board = search->board;
+  Moves *root = &search->root;
   Moves all;
 
-  moves_list(&all, board);
+  search_list_moves(search, &all);
   if (level == LOWEST_LEVEL)
     overlook_at_times(&all, board, turn->random);
   for (int i = 0; i < all.n; i++)
@@ -232,7 +254,9 @@ static void prepare_search(Player *player, unsigned index, const OxoTurn *turn, 
 
   *search = (Search){
       .board = search->board,
+      .accumulator = search->accumulator,
       .shared = &player->shared,
+      .knobs = knobs_of(turn->setup),
       .now = turn->host->now,
       .soft_deadline = began + soft_budget,
       .deadline = began + budget,
@@ -241,7 +265,7 @@ static void prepare_search(Player *player, unsigned index, const OxoTurn *turn, 
       .last_depth = depth,
       .tactics_are_sure = rules->k == 5 && (rules->flags & (OXO_RULE_RENJU | OXO_RULE_CARO)) == 0,
       .root = player->searches[0].root};
-  set_position(search->board, turn);
+  board_set_moves(search->board, turn->history, (int) turn->n_history);
 }
 
 static void *run_thread(void *search)
@@ -320,8 +344,8 @@ void choose_move(void *self, const OxoTurn *turn, OxoGame *game, OxoAnswer *answ
   if (answer->move != OXO_NO_MOVE)
     return;
 
-  set_position(first->board, turn);
-  list_root(&first->root, first->board, turn, game, level);
+  board_set_moves(first->board, turn->history, (int) turn->n_history);
+  list_root(first, turn, game, level);
   if (first->root.n == 0 || turn->n_history == 0)
     answer->move = nearest_the_centre(turn);
   else if (levels[level].depth == 0 || (first->root.n == 1 && !turn->setup->analysis))

@@ -1,8 +1,8 @@
 /* threat-tuner GAMES NODES SEED > weights.c
  *
- * The bot plays itself with the weights that it was built with. New values are then fitted to a
- * blend of each search's score and the game's result, and a new ordering to the moves that the
- * searches chose. Keep the output only if it wins an SPRT: docs/bots.md has the commands.
+ * The bot plays itself with the weights that it was built with, and no network. New values are then
+ * fitted to a blend of each search's score and the game's result, and a new ordering to the moves
+ * that the searches chose. Keep the output only if it wins an SPRT: docs/bots.md has the commands.
  *
  * Both scores are sums of weights. An evaluation is taken as the log-odds of a win, and an ordering
  * score as the log-odds of a move's being chosen among the others. The fit climbs the likelihood of
@@ -14,7 +14,6 @@
 
 #define N_WEIGHTS (sizeof(Weights) / sizeof(int16_t))
 #define INDEX_OF(member) (offsetof(Weights, member) / sizeof(int16_t))
-#define LOGIT 200.0 /* the score for odds of e to 1 */
 #define RESULT_SHARE 0.3
 #define EPOCHS 6
 #define BATCH 64
@@ -317,6 +316,7 @@ int main(int argc, char **argv)
   n_games = g_ascii_strtoull(argv[ARG_GAMES], NULL, 10);
   search.max_nodes = g_ascii_strtoull(argv[ARG_NODES], NULL, 10);
   random.state = g_ascii_strtoull(argv[ARG_SEED], NULL, 10);
+  search.knobs = default_knobs;
   tables_fill(&tables, &gomoku, &tuned_weights);
   search.board = board_new(&tables, &gomoku);
   if (search.board == NULL)
