@@ -22,6 +22,7 @@ configure_file(input: 'org.oxod.Oxo1.service.in', output: '@BASENAME@',
 configure_file(input: 'oxod.service.in', output: '@BASENAME@',
   configuration: {'bindir': bindir}, install_dir: get_option('unitdir'))
 
+install_subdir('books', install_dir: datadir / 'oxod')
 install_man('man/oxod.1', 'man/oxod.conf.5')
 install_data('completions/oxoctl', install_dir: datadir / 'bash-completion' / 'completions')
 install_data('completions/_oxoctl', install_dir: datadir / 'zsh' / 'site-functions')

@@ -88,6 +88,8 @@ static void offer_value(Ctl *ctl, const Flag *flag)
     offer_args(ctl, ARG_BOT);
   else if (g_str_equal(flag->value, "MATCH"))
     offer_args(ctl, ARG_MATCH);
+  else if (g_str_equal(flag->name, "openings-order"))
+    offer("sequential random");
   else if (g_str_equal(flag->name, "isolation"))
     offer("shared process sandbox");
 }

@@ -13,6 +13,7 @@
 /* Where GOption puts what was given for one flag. */
 typedef struct {
   char *text;
+  char **texts; /* of one that repeats */
   gboolean is_on;
 } Slot;
 
@@ -126,6 +127,10 @@ static GOptionEntry *make_entries(const GArray *flags, Slot *slots, char ***args
         .description = flag->help,
         .arg_description = flag->value,
     };
+    if (flag->repeats) {
+      entries[i].arg = G_OPTION_ARG_FILENAME_ARRAY;
+      entries[i].arg_data = &slots[i].texts;
+    }
   }
   entries[flags->len] = (GOptionEntry){
       .long_name = G_OPTION_REMAINING,
@@ -138,7 +143,8 @@ static GOptionEntry *make_entries(const GArray *flags, Slot *slots, char ***args
 /* Moves what was given out of the slot. */
 static void take_slot(Ctl *ctl, const Flag *flag, Slot *slot)
 {
-  g_autofree char *text = g_steal_pointer(&slot->text);
+  g_auto(GStrv) texts = g_steal_pointer(&slot->texts);
+  g_autofree char *text = texts != NULL ? g_strjoinv(" ", texts) : g_steal_pointer(&slot->text);
 
   if (slot->is_on)
     flags_set(ctl, flag->name, "true");

@@ -2,6 +2,7 @@
 
 #include "common/text.h"
 #include "oxoctl/fail.h"
+#include "oxoctl/resource.h"
 #include "oxoctl/text-file.h"
 
 #include <stdint.h>
@@ -42,9 +43,30 @@ static char *clean_line(const char *line)
   return g_string_free(clean, FALSE);
 }
 
+static char *resource_of(const char *name)
+{
+  return g_strconcat("books/", name, ".txt", NULL);
+}
+
+bool openings_are_shipped(const char *name)
+{
+  g_autofree char *resource = resource_of(name);
+
+  return resource_exists(resource) && !g_file_test(name, G_FILE_TEST_IS_REGULAR);
+}
+
+static char *read_text(const char *path, GError **error)
+{
+  g_autofree char *resource = resource_of(path);
+
+  if (openings_are_shipped(path))
+    return g_string_free(resource_read(resource), FALSE);
+  return text_file_read(path, error);
+}
+
 bool openings_read(Openings *openings, const char *path, GError **error)
 {
-  g_autofree char *text = text_file_read(path, error);
+  g_autofree char *text = read_text(path, error);
   const char *newline;
   char *rest = text;
   size_t size = 0;

@@ -9,7 +9,11 @@ typedef struct {
   GArray *lines; /* uint64_t: where each one is in the file */
 } Openings;
 
-/* One opening a line. Comments, blank lines and a title are skipped; the daemon judges the rest. */
+/* Whether this is the name of a book that comes with oxod, and of no file here. */
+bool openings_are_shipped(const char *name);
+
+/* From a file, or such a book. One opening a line. Comments, blank lines and a title are skipped;
+ * the daemon judges the rest. */
 bool openings_read(Openings *openings, const char *path, GError **error);
 void openings_clear(Openings *openings);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Openings, openings_clear)

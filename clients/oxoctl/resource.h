@@ -2,5 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
+bool resource_exists(const char *name);
 GString *resource_read(const char *name);

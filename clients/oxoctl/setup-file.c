@@ -7,6 +7,7 @@
 #include "oxoctl/duration.h"
 #include "oxoctl/fail.h"
 #include "oxoctl/flags.h"
+#include "oxoctl/openings.h"
 #include "oxoctl/path.h"
 #include "oxoctl/players.h"
 #include "oxoctl/shared-flags.h"
@@ -70,8 +71,9 @@ static bool read_key(Ctl *ctl, SetupFile *setup, GKeyFile *file, const char *key
   if (flag == NULL) {
     g_autofree char *expanded = path_expand_home(value);
     g_autofree char *path = g_canonicalize_filename(expanded, setup->folder);
+    bool is_book = openings_are_shipped(value) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
 
-    flags_set_default(ctl, "openings", path);
+    flags_set_default(ctl, "openings", is_book ? value : path);
     return true;
   }
   if (g_strcmp0(flag->value, "TIME") == 0 && !flags_has(ctl, key))

@@ -20,7 +20,7 @@ static const char *const local_options[] = {"shard",    "concurrency", "affinity
 /* Only a match whose order of play follows from its options can be put together again. */
 static bool check_mergeable(Ctl *ctl, const char *path, GError **error)
 {
-  static const char *const formats[] = {"swiss", "knockout", "league", NULL};
+  static const char *const formats[] = {"swiss", "knockout", "league", "tune", NULL};
   g_autofree char *format = g_ascii_strdown(flags_get_or(ctl, "format", ""), -1);
   g_autoptr(GVariant) match = NULL;
 

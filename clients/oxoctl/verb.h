@@ -14,7 +14,9 @@ enum {
   TAKES_SEARCH_OPTIONS = 1 << 4,
   TAKES_LIVE = 1 << 5,
   TAKES_FAIL_ON = 1 << 6,
-  TAKES_ANY_OPTIONS = TAKES_GAME_OPTIONS | TAKES_MATCH_OPTIONS | TAKES_SEARCH_OPTIONS,
+  TAKES_TUNE_OPTIONS = 1 << 7,
+  TAKES_ANY_OPTIONS =
+      TAKES_GAME_OPTIONS | TAKES_MATCH_OPTIONS | TAKES_SEARCH_OPTIONS | TAKES_TUNE_OPTIONS,
 };
 
 /* Some names of a `value` have a meaning. A "TIME" may have a unit, and a "FILE" may start with ~/.
@@ -24,6 +26,7 @@ typedef struct {
   char letter;       /* its short form; or 0 */
   const char *value; /* what it takes, as --help shows it; NULL for a switch */
   const char *help;
+  bool repeats;    /* it may be given several times, and its values are joined by spaces */
   unsigned groups; /* of a shared flag: the TAKES_ groups that it is in */
 } Flag;
 

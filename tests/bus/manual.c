@@ -1,7 +1,7 @@
 /* The manual, the completions and the example clients say what the product does. */
 #include "rig.h"
 
-#define N_VERBS 35
+#define N_VERBS 37
 
 /* Each defines `offer`, a shell function that prints what could follow the words it is given. */
 static const struct {
@@ -205,6 +205,7 @@ int main(int argc, char **argv)
                                       "docs/events.md",
                                       "docs/ratings.md",
                                       "docs/reports.md",
+                                      "docs/improving.md",
                                       "docs/servers.md",
                                       "docs/bots.md",
                                       "docs/engines.md",

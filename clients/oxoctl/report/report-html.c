@@ -6,6 +6,7 @@
 #include "oxoctl/report/report-games.h"
 #include "oxoctl/report/report-plot.h"
 #include "oxoctl/report/report-rounds.h"
+#include "oxoctl/report/report-tune.h"
 #include "oxoctl/report/report-words.h"
 #include "oxoctl/resource.h"
 #include "oxoctl/ui/describe.h"
@@ -201,7 +202,7 @@ static void print_head(const Report *report, const char *script, FILE *out)
            hash, dict_count(report->all, "id"), style->str);
 }
 
-static void print_results(const Report *report, FILE *out)
+static void print_heading(const Report *report, FILE *out)
 {
   g_autofree char *headline = report_words_headline(report);
 
@@ -215,7 +216,10 @@ static void print_results(const Report *report, FILE *out)
     print_markup(out, "<p class='warning'>%s</p>\n", g_variant_get_string(warning, NULL));
   EACH (bot, report->excluded)
     print_markup(out, "<p class='warning'>Excluded: %s</p>\n", dict_text(bot, "error"));
+}
 
+static void print_results(const Report *report, FILE *out)
+{
   print_standings(report, out);
   print_paragraph(out, report_words_legend(report));
   if (report->rounds != NULL)
@@ -231,7 +235,6 @@ static void print_results(const Report *report, FILE *out)
   report_plot_elo(report, out);
   if (report->sprt != NULL)
     report_plot_llr(report, out);
-  print_cross(report, out);
 }
 
 static void print_page(const Report *report, unsigned n_games, FILE *out)
@@ -240,7 +243,12 @@ static void print_page(const Report *report, unsigned n_games, FILE *out)
   g_autoptr(GString) script = resource_read("viewer.js");
 
   print_head(report, script->str, out);
-  print_results(report, out);
+  print_heading(report, out);
+  if (report->tuning != NULL)
+    report_tune_print_html(report, out);
+  else
+    print_results(report, out);
+  print_cross(report, out); /* from which the script takes the players */
   print_to(out, "<h2 id='games'>Games</h2>\n");
   print_paragraph(out, report_games_describe_rest(report, n_games));
   print_to(out, "%s", viewer->str);

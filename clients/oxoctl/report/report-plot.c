@@ -25,6 +25,9 @@
 #define LLR_RIGHT (WIDTH - 40)
 #define LLR_TOP 10.0
 #define LLR_BOTTOM 250.0
+#define PATH_HEIGHT 180.0
+#define PATH_LEFT 70.0
+#define PATH_BOTTOM 150.0
 #define BOUND_LABEL_GAP 6
 #define MIN_GAMES 10
 
@@ -49,7 +52,7 @@ static double round_step(double rough)
 /* Widens the range to whole steps. */
 static Axis axis_new(double low, double high, double from, double to)
 {
-  double step = round_step(MAX(high - low, 1) / ROUGH_TICKS);
+  double step = round_step((high > low ? high - low : 1) / ROUGH_TICKS);
   double first = floor(low / step) * step;
   double last = MAX(ceil(high / step) * step, first + step);
 
@@ -165,7 +168,7 @@ void report_plot_elo(const Report *report, FILE *out)
     low = fmin(low, elo - fmax(bar, 0));
     high = fmax(high, elo + fmax(bar, 0));
   }
-  axis = axis_new(low, high, ELO_LEFT, ELO_RIGHT);
+  axis = axis_new(low, MAX(high, low + 1), ELO_LEFT, ELO_RIGHT);
 
   print_to(out,
            "<h2>%s, with 95%% bars</h2>\n<div class='wide'>"
@@ -186,18 +189,38 @@ static void draw_bound(FILE *out, const char *hypothesis, double y)
            hypothesis);
 }
 
+/* A path is an a(td), of the games played and a figure. */
+static void widen_to_path(GVariant *path, double *low, double *high)
+{
+  EACH (point, path) {
+    double figure;
+
+    g_variant_get(point, "(td)", NULL, &figure);
+    *low = MIN(*low, figure);
+    *high = MAX(*high, figure);
+  }
+}
+
+static void draw_path(FILE *out, GVariant *path, double start, const Axis *games,
+                      const Axis *figures)
+{
+  print_to(out, "<polyline class='data' points='%.1f,%.1f", games->from, place(figures, start));
+  EACH (point, path) {
+    uint64_t played;
+    double figure;
+
+    g_variant_get(point, "(td)", &played, &figure);
+    print_to(out, " %.1f,%.1f", place(games, (double) played), place(figures, figure));
+  }
+  print_to(out, "'/>");
+}
+
 static Axis make_llr_axis(GVariant *sprt, GVariant *path)
 {
   double low = dict_figure(sprt, "lower");
   double high = dict_figure(sprt, "upper");
 
-  EACH (point, path) {
-    double llr;
-
-    g_variant_get(point, "(td)", NULL, &llr);
-    low = MIN(low, llr);
-    high = MAX(high, llr);
-  }
+  widen_to_path(path, &low, &high);
   return axis_new(low, high, LLR_BOTTOM, LLR_TOP);
 }
 
@@ -216,14 +239,37 @@ void report_plot_llr(const Report *report, FILE *out)
   draw_ticks(out, &ratio, false, LLR_LEFT, LLR_RIGHT);
   draw_bound(out, "H0", place(&ratio, dict_figure(report->sprt, "lower")));
   draw_bound(out, "H1", place(&ratio, dict_figure(report->sprt, "upper")));
+  draw_path(out, path, 0, &games, &ratio);
+  print_to(out, "</svg>\n");
+}
 
-  print_to(out, "<polyline class='data' points='%.1f,%.1f", LLR_LEFT, place(&ratio, 0));
-  EACH (point, path) {
-    uint64_t played;
-    double llr;
+void report_plot_span_path(GVariant *parameter, double *low, double *high)
+{
+  g_autoptr(GVariant) path = g_variant_lookup_value(parameter, "path", NULL);
+  double lack;
 
-    g_variant_get(point, "(td)", &played, &llr);
-    print_to(out, " %.1f,%.1f", place(&games, (double) played), place(&ratio, llr));
-  }
-  print_to(out, "'/></svg>\n");
+  *low = *high = dict_figure(parameter, "start");
+  widen_to_path(path, low, high);
+  lack = MAX(dict_figure(parameter, "step") - (*high - *low), 0);
+  *low -= lack / 2;
+  *high += lack / 2;
+}
+
+void report_plot_path(const Report *report, GVariant *parameter, FILE *out)
+{
+  g_autoptr(GVariant) path = g_variant_lookup_value(parameter, "path", NULL);
+  Axis games =
+      axis_new(0, MAX((double) dict_count(report->all, "total"), MIN_GAMES), PATH_LEFT, LLR_RIGHT);
+  double start = dict_figure(parameter, "start"), low, high;
+  Axis values;
+
+  report_plot_span_path(parameter, &low, &high);
+  values = axis_new(low, high, PATH_BOTTOM, LLR_TOP);
+  print_markup(out, "<svg viewBox='0 0 %.0f %.0f' role='img' aria-label='The path of %s'>\n", WIDTH,
+               PATH_HEIGHT, dict_text(parameter, "name"));
+  draw_ticks(out, &games, true, LLR_TOP, PATH_BOTTOM);
+  draw_ticks(out, &values, false, PATH_LEFT, LLR_RIGHT);
+  draw_line(out, "bound", PATH_LEFT, place(&values, start), LLR_RIGHT, place(&values, start));
+  draw_path(out, path, start, &games, &values);
+  print_to(out, "</svg>\n");
 }

@@ -4,6 +4,7 @@
 #include "common/text.h"
 #include "oxoctl/report/report-bracket.h"
 #include "oxoctl/report/report-rounds.h"
+#include "oxoctl/report/report-tune.h"
 #include "oxoctl/report/report-words.h"
 #include "oxoctl/ui/print.h"
 #include "oxoctl/ui/table.h"
@@ -194,11 +195,8 @@ static void print_players(const Report *report, FILE *out)
   }
 }
 
-void report_text_print(const Report *report, FILE *out)
+static void print_results(const Report *report, FILE *out)
 {
-  print_to(out, "Match " U64 ": ", dict_count(report->all, "id"));
-  print_line(out, report_words_headline(report));
-  print_to(out, "\n");
   print_standings(report, out);
   print_line(out, report_words_legend(report));
   print_to(out, "\n");
@@ -215,14 +213,37 @@ void report_text_print(const Report *report, FILE *out)
   print_line(out, report_words_outcome(report));
   print_line(out, report_words_duel(report));
   print_line(out, report_words_sprt(report));
+}
+
+static void print_confirmation(const Report *report, FILE *out)
+{
+  g_autofree char *command = report_tune_confirmation(report);
+
+  if (command != NULL && g_str_equal(dict_text(report->all, "state"), "finished"))
+    print_to(out, "\nA tune is a guess until a test confirms it:\n%s\n", command);
+}
+
+void report_text_print(const Report *report, FILE *out)
+{
+  print_to(out, "Match " U64 ": ", dict_count(report->all, "id"));
+  print_line(out, report_words_headline(report));
+  print_to(out, "\n");
+  if (report->tuning != NULL) {
+    report_tune_print_text(report, out);
+    print_to(out, "\n");
+  } else {
+    print_results(report, out);
+  }
   print_line(out, report_words_endings(report));
   print_line(out, report_words_first_mover(report));
   print_options(report, out);
-  if (report->n_players <= MAX_CROSS)
+  if (report->n_players <= MAX_CROSS && report->tuning == NULL)
     print_players(report, out);
   print_forfeits(report, out);
   EACH (bot, report->excluded)
     print_to(out, "Excluded: %s\n", dict_text(bot, "error"));
   EACH (warning, report->warnings)
     print_to(out, "Warning: %s\n", g_variant_get_string(warning, NULL));
+  if (report->tuning != NULL)
+    print_confirmation(report, out);
 }

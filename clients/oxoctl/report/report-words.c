@@ -244,7 +244,8 @@ GPtrArray *report_words_option_keys(const Report *report)
   GPtrArray *keys = g_ptr_array_new();
 
   for (const Flag *flag = shared_flags; flag->name != NULL; flag++)
-    if (report->options != NULL && dict_has(report->options, flag->name))
+    if (report->options != NULL && dict_has(report->options, flag->name) &&
+        !g_str_equal(flag->name, "param"))
       g_ptr_array_add(keys, (char *) flag->name);
   return keys;
 }

@@ -34,7 +34,8 @@ GPtrArray *report_words_forfeit_commands(const Report *report);
 /* An option's value, with its unit. It must not be a list. */
 char *report_words_option(const char *key, GVariant *value);
 
-/* The keys of the report's options in the order in which to show them, and without `openings`. */
+/* The keys of the report's options in the order in which to show them, without `openings` and
+ * `param`, which are shown apart. */
 GPtrArray *report_words_option_keys(const Report *report);
 
 char *report_words_first_mover(const Report *report); /* NULL if that is not known */

@@ -113,6 +113,7 @@ Report *report_fetch(Ctl *ctl, const char *path, const char *player, GError **er
   report->openings = g_variant_lookup_value(all, "openings", NULL);
   report->sprt = g_variant_lookup_value(all, "sprt", NULL);
   report->rounds = g_variant_lookup_value(all, "rounds", NULL);
+  report->tuning = g_variant_lookup_value(all, "tuning", NULL);
   report->n_players = (unsigned) g_variant_n_children(report->standings);
   report->player = g_strdup(player);
   report->command = player == NULL ? ctl_command_for_later(ctl) : NULL;
@@ -135,7 +136,7 @@ void report_free(Report *report)
 {
   GVariant *parts[] = {report->all,      report->standings, report->pairs,   report->reasons,
                        report->excluded, report->warnings,  report->options, report->openings,
-                       report->sprt,     report->rounds};
+                       report->sprt,     report->rounds,    report->tuning};
 
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
     g_clear_pointer(&parts[i], g_variant_unref);

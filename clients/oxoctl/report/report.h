@@ -6,7 +6,7 @@
 typedef struct {
   GVariant *all; /* as from Match.Report */
   GVariant *standings, *pairs, *reasons, *excluded, *warnings, *options, *openings; /* its parts */
-  GVariant *sprt, *rounds;                                                          /* or NULL */
+  GVariant *sprt, *rounds, *tuning;                                                 /* or NULL */
   unsigned n_players;
   GVariant **cross;    /* for report_cross() */
   char *player;        /* whose feedback it is; or NULL */

@@ -2,6 +2,7 @@
 
 #include "common/dict.h"
 #include "common/text.h"
+#include "oxoctl/flags.h"
 #include "oxoctl/report/report-words.h"
 #include "oxoctl/ui/print.h"
 #include "oxoctl/ui/style.h"
@@ -9,6 +10,7 @@
 #include <math.h>
 
 #define PLAIN_INTERVAL_US (2 * G_TIME_SPAN_SECOND)
+#define BAR_INTERVAL_US (100 * G_TIME_SPAN_MILLISECOND)
 #define BAR_WIDTH 10
 #define SLOW_RATE 10 /* games a second; a lower one is shown with decimals */
 #define MAX_SECONDS_LEFT 1e9
@@ -64,7 +66,7 @@ static void append_bar(GString *line, uint64_t played, uint64_t total)
 }
 
 /* `total` is 0 for a match with no limit. */
-static void append_counts(GString *line, const Progress *progress, uint64_t total)
+static void append_counts(GString *line, const Progress *progress, uint64_t total, const char *unit)
 {
   uint64_t played = progress->latest.played;
   double rate = (double) (played - progress->first.played) * G_USEC_PER_SEC /
@@ -75,7 +77,7 @@ static void append_counts(GString *line, const Progress *progress, uint64_t tota
   g_string_append_printf(line, U64, played);
   if (total > 0)
     g_string_append_printf(line, "/" U64, total);
-  g_string_append_printf(line, "  %.*f games/s", rate < SLOW_RATE ? 2 : 0, rate);
+  g_string_append_printf(line, "  %.*f %s/s", rate < SLOW_RATE ? 2 : 0, rate, unit);
   if (total > 0 && rate > 0) {
     uint64_t seconds = (uint64_t) MIN((double) (total - played) / rate, MAX_SECONDS_LEFT);
 
@@ -138,12 +140,29 @@ static void append_results(GString *line, GVariant *summary)
     g_string_append_printf(line, "  %s leads", dict_text(player, "name"));
 }
 
+static void append_parameters(GString *line, GVariant *summary)
+{
+  g_autoptr(GVariant) values = g_variant_lookup_value(summary, "parameters", NULL);
+
+  EACH (entry, values) {
+    g_autoptr(GVariant) value = NULL;
+    g_autofree char *text = NULL;
+    const char *name;
+
+    g_variant_get(entry, "{&sv}", &name, &value);
+    text = flags_value_text(value);
+    g_string_append_printf(line, "  %s %s", name, text);
+  }
+}
+
 char *progress_describe(const Progress *progress, GVariant *match, GVariant *summary)
 {
   GString *line = g_string_new(NULL);
 
-  append_counts(line, progress, dict_count(match, "Total"));
-  if (summary != NULL)
+  append_counts(line, progress, dict_count(match, "Total"), "games");
+  if (summary != NULL && dict_has(summary, "parameters"))
+    append_parameters(line, summary);
+  else if (summary != NULL)
     append_results(line, summary);
   return g_string_free(line, FALSE);
 }
@@ -155,4 +174,19 @@ void progress_draw(const Progress *progress, const char *line)
 
   progress_wipe(progress);
   print_to(stderr, progress->terminal ? "%s" : "%s\n", progress->terminal ? fitted : line);
+}
+
+void progress_count(Progress *progress, uint64_t done, uint64_t total, const char *unit)
+{
+  ProgressPoint now = {.time = g_get_monotonic_time(), .played = done};
+  g_autoptr(GString) line = NULL;
+
+  if (progress->first.time == 0)
+    progress->first = progress->latest = now;
+  if (now.time - progress->latest.time < (progress->terminal ? BAR_INTERVAL_US : PLAIN_INTERVAL_US))
+    return;
+  progress->latest = now;
+  line = g_string_new(NULL);
+  append_counts(line, progress, total, unit);
+  progress_draw(progress, line->str);
 }

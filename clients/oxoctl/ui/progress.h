@@ -30,5 +30,8 @@ bool progress_advance(Progress *progress, GVariant *match);
 char *progress_describe(const Progress *progress, GVariant *match, GVariant *summary);
 void progress_draw(const Progress *progress, const char *line);
 
+/* For work that is no match: notes how far it is, and draws that if it is time to. */
+void progress_count(Progress *progress, uint64_t done, uint64_t total, const char *unit);
+
 /* Takes the bar away. */
 void progress_wipe(const Progress *progress);

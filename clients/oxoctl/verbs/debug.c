@@ -76,6 +76,11 @@ static bool take_confinement(Ctl *ctl, GVariant *record, GError **error)
   options = bus_call_one(ctl, path, in_match ? "Match.GetOptions" : "Game.GetOptions", NULL, error);
   if (options == NULL)
     return false;
+  if (g_str_equal(dict_text(options, "format"), "tune") && !flags_has(ctl, "bot"))
+    return FAIL(error, REFUSED,
+                "Game " U64 " is of a tune, whose bots' options change: give the bot with those of "
+                "this game as --bot\n%s",
+                dict_count(record, "id"), dict_text(record, "detail"));
   if (dict_has(options, "isolation"))
     flags_set_default(ctl, "isolation", dict_text(options, "isolation"));
   if (dict_has(options, "memory"))

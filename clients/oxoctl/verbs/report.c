@@ -57,6 +57,8 @@ static bool write_setup(Ctl *ctl, Report *report, FILE *out, GError **error)
 {
   if (report->player != NULL)
     return FAIL(error, USAGE, "A set-up file has every bot's path, so it takes no --player");
+  if (report->tuning != NULL)
+    return FAIL(error, REFUSED, "A set-up file is for `oxoctl match`, and this is a tune");
   return setup_file_write(ctl, report, out, error);
 }
 

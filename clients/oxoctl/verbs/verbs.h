@@ -9,7 +9,8 @@ extern const Verb play_verb, new_verb, move_verb, show_verb, undo_verb, hint_ver
     abort_verb, games_verb, replay_verb, watch_verb, scores_verb, rules_verb;
 /* Matches. */
 extern const Verb match_verb, matches_verb, follow_verb, pause_verb, resume_verb, extend_verb,
-    enter_verb, retire_verb, cancel_verb, report_verb, ratings_verb, merge_verb;
+    enter_verb, retire_verb, cancel_verb, report_verb, ratings_verb, merge_verb, book_verb,
+    tune_verb;
 /* The store. */
 extern const Verb delete_verb, prune_verb, import_verb, export_verb;
 /* Bots, and the installation. */

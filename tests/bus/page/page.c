@@ -66,6 +66,15 @@ static void step_through(const char *game)
   }
 }
 
+static void test_a_tune_s_page_has_its_plots_and_its_games(void)
+{
+  shell(0, "oxoctl tune mcts --param playouts=4:1:9 --pairs 2 --seed 1");
+  open_report(NARROW);
+  assert_text(browser_evaluate("String(document.querySelectorAll('polyline.data').length)"), "1");
+  step_through(ROOT "/games/1");
+  close_report();
+}
+
 static void await_title(const char *pattern)
 {
   UNTIL(g_pattern_match_simple(pattern, browser_text("#title")));
@@ -163,5 +172,7 @@ int main(int argc, char **argv)
   add_test("/page/a-forfeit-leads-to-its-game", test_a_forfeit_leads_to_its_game);
   add_test("/page/a-narrow-window-does-not-scroll-sideways",
            test_a_narrow_window_does_not_scroll_sideways);
+  add_test("/page/a-tune-s-page-has-its-plots-and-its-games",
+           test_a_tune_s_page_has_its_plots_and_its_games);
   return g_test_run();
 }
