@@ -1,6 +1,5 @@
 /* The ways to turn or mirror a board that leave its rules as they are. A symmetry is a number below
- * OXO_N_SYMMETRIES: that of its bit among the OXO_SYMMETRY_* of <oxo/rules.h>. 0 changes nothing.
- */
+ * OXO_N_SYMMETRIES: that of its bit among the OXO_SYMMETRY_* of <oxo/rules.h>. 0 is none. */
 #pragma once
 
 #include "rules/game.h"

@@ -8,6 +8,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#define LOCK_PATIENCE_US G_TIME_SPAN_SECOND
+#define LOCK_PAUSE_US 10000
+
 static void finalize(void *sql)
 {
   sqlite3_finalize(sql);
@@ -33,6 +36,20 @@ static bool connect_db(OxoStore *store, int flags, GError **error)
   return true;
 }
 
+/* A daemon that has just been told to end may still have it. A failure leaves its cause in errno.
+ */
+static bool await_lock(int fd, struct flock *lock)
+{
+  int64_t deadline = g_get_monotonic_time() + LOCK_PATIENCE_US;
+
+  while (fcntl(fd, F_SETLK, lock) != 0) {
+    if ((errno != EAGAIN && errno != EACCES) || g_get_monotonic_time() >= deadline)
+      return false;
+    g_usleep(LOCK_PAUSE_US);
+  }
+  return true;
+}
+
 /* A POSIX lock, since it can say who holds it, and is not handed down to children. */
 static bool lock_folder(OxoStore *store, const char *folder, GError **error)
 {
@@ -44,7 +61,7 @@ static bool lock_folder(OxoStore *store, const char *folder, GError **error)
   if (store->lock < 0)
     return OXO_THROW(error, STORAGE, "Cannot write in %s (%s): mend that, or set XDG_STATE_HOME",
                      folder, g_strerror(errno));
-  if (fcntl(store->lock, F_SETLK, &lock) == 0)
+  if (await_lock(store->lock, &lock))
     return true;
   if (errno != EAGAIN && errno != EACCES)
     return OXO_THROW(error, STORAGE, "Cannot lock %s: %s", path, g_strerror(errno));

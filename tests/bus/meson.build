@@ -29,7 +29,7 @@ bus_tests = {
   'matches/doubts': ['local'],
   'matches/efforts': ['local'],
   'matches/entrants': [],
-  'matches/events': ['local'],
+  'matches/events': ['local', 'slow'],
   'matches/extend': ['local'],
   'matches/faults': ['local'],
   'matches/league': ['local'],

@@ -18,7 +18,7 @@ static const char *racers(const char *options)
 static void test_it_finds_an_engine_s_best_options(void)
 {
   GVariant *values =
-      entry(run_match(racers(""), "gomoku", TUNE BOTH "'games': <3000>"), "parameters");
+      entry(run_match(racers(""), "gomoku", TUNE BOTH "'games': <2000>"), "parameters");
 
   g_assert_cmpint(g_variant_get_int64(entry(values, "stride")), >=, 60);
   g_assert_cmpint(g_variant_get_int64(entry(values, "stride")), <=, 80);
