@@ -64,14 +64,22 @@ endforeach
 executable('threat-tuner', threat_core, 'bots/threat/tuner.c',
   dependencies: [abi, glib, libm], build_by_default: false)
 
-# These two are for the recipes in docs/bots.md. They are never installed, so the trainer is built for
-# this processor alone.
-threat_trainer = executable('threat-trainer', threat_core,
-  files('bots/threat/training/model.c', 'bots/threat/training/samples.c', 'bots/threat/training/trainer.c'),
-  c_args: cc.get_supported_arguments('-march=native', '-ffast-math'), link_args: '-ffast-math',
-  dependencies: [abi, glib, libm], build_by_default: get_option('tests'))
+# These two are for the recipes in docs/bots.md. They are never installed, so the trainer is built
+# for this processor alone.
+executable('threat-trainer', threat_core,
+  'bots/threat/training/model.c', 'bots/threat/training/samples.c',
+  'bots/threat/training/trainer.c',
+  c_args: cc.get_supported_arguments('-march=native', '-ffast-math'),
+  link_args: '-ffast-math',
+  dependencies: [abi, glib, libm],
+  build_by_default: get_option('tests'),
+)
 shared_module('threat-tunable', plugin_parts['threat'][0],
-  name_prefix: '', c_args: plugin_args + '-DTHREAT_TUNABLE', dependencies: [abi, plugin_parts['threat'][1]],
-  gnu_symbol_visibility: 'hidden', build_by_default: false)
+  name_prefix: '',
+  c_args: plugin_args + ['-DTHREAT_TUNABLE'],
+  dependencies: [abi, plugin_parts['threat'][1]],
+  gnu_symbol_visibility: 'hidden',
+  build_by_default: false,
+)
 
 alias_target('bundled-plugins', plugins)

@@ -14,9 +14,9 @@ static const char *const settings_endings[] = {".toml", ".ini", ".cfg",  ".conf"
                                                ".yaml", ".yml", ".json", NULL};
 
 /* What engines, matches and builds write, and no engine reads. */
-static const char *const output_endings[] = {".log",   ".out", ".tmp",   ".sgf", ".psq",
-                                             ".jsonl", ".csv", ".html",  ".svg", ".o",
-                                             ".d",     ".pgn", ".setup", "~",    NULL};
+static const char *const output_endings[] = {".log",   ".out",     ".tmp", ".sgf", ".psq", ".jsonl",
+                                             ".csv",   ".html",    ".svg", ".o",   ".d",   ".pgn",
+                                             ".setup", ".binpack", "~",    NULL};
 
 /* What counts in the folders under an engine's. Those may well hold sources, builds and results, so
  * it is only what an engine is known to load; and for a script, code too. */
