@@ -215,6 +215,15 @@ const char *flags_get_or(const Ctl *ctl, const char *name, const char *fallback)
   return flags_has(ctl, name) ? flags_get(ctl, name) : fallback;
 }
 
+bool flags_read_count(const Ctl *ctl, const char *name, uint64_t least, uint64_t most,
+                      uint64_t *count, GError **error)
+{
+  if (flags_has(ctl, name) &&
+      !g_ascii_string_to_unsigned(flags_get(ctl, name), 10, least, most, count, NULL))
+    return FAIL(error, USAGE, "--%s takes a number from " U64 " to " U64, name, least, most);
+  return true;
+}
+
 void flags_set(Ctl *ctl, const char *name, const char *value)
 {
   g_assert(value != NULL);

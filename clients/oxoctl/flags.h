@@ -15,6 +15,10 @@ bool flags_has(const Ctl *ctl, const char *name);
 const char *flags_get(const Ctl *ctl, const char *name); /* NULL if it was not given */
 const char *flags_get_or(const Ctl *ctl, const char *name, const char *fallback);
 
+/* Leaves `*count` as it is if the flag was not given. */
+bool flags_read_count(const Ctl *ctl, const char *name, uint64_t least, uint64_t most,
+                      uint64_t *count, GError **error);
+
 /* Each copies the value, but not the name. The second leaves a flag that was given as it is. */
 void flags_set(Ctl *ctl, const char *name, const char *value);
 void flags_set_default(Ctl *ctl, const char *name, const char *value);

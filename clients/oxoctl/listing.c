@@ -13,6 +13,7 @@
 #include "oxoctl/verb.h"
 
 #define PAGE 1000
+#define DEFAULT_LIMIT 20
 #define MAX_LIMIT 1000000
 
 static bool add_filters(Ctl *ctl, GVariantDict *filter, GError **error)
@@ -54,10 +55,10 @@ static GVariant *fetch_newest(Ctl *ctl, const char *method, GError **error)
 {
   g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func((GDestroyNotify) g_variant_unref);
   g_auto(GVariantBuilder) oldest_first = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aa{sv}"));
-  guint64 limit;
+  uint64_t limit = DEFAULT_LIMIT;
 
-  if (!g_ascii_string_to_unsigned(flags_get_or(ctl, "limit", "20"), 10, 1, MAX_LIMIT, &limit, NULL))
-    return FAIL_NULL(error, USAGE, "--limit takes a number from 1 to %d", MAX_LIMIT);
+  if (!flags_read_count(ctl, "limit", 1, MAX_LIMIT, &limit, error))
+    return NULL;
   while (items->len < limit) {
     g_autoptr(GVariant) page = fetch_page(ctl, method, items, limit, error);
 

@@ -39,15 +39,6 @@ typedef struct {
   unsigned last_even; /* how many had been measured with that one */
 } Book;
 
-static bool read_count(const Ctl *ctl, const char *name, uint64_t least, uint64_t most,
-                       uint64_t *count, GError **error)
-{
-  if (flags_has(ctl, name) &&
-      !g_ascii_string_to_unsigned(flags_get(ctl, name), 10, least, most, count, NULL))
-    return FAIL(error, USAGE, "--%s takes a number from " U64 " to " U64, name, least, most);
-  return true;
-}
-
 static bool read_score(const Ctl *ctl, const char *name, double *score, GError **error)
 {
   const char *text = flags_get(ctl, name);
@@ -66,10 +57,10 @@ static bool read_flags(const Ctl *ctl, Book *book, CandidateRequest *request, GE
 {
   uint64_t at_once = MIN(g_get_num_processors(), MAX_AT_ONCE);
 
-  if (!read_count(ctl, "count", 1, MAX_COUNT, &book->count, error) ||
-      !read_count(ctl, "plies", 1, MAX_PLIES, &request->plies, error) ||
-      !read_count(ctl, "concurrency", 1, MAX_AT_ONCE, &at_once, error) ||
-      !read_count(ctl, "seed", 0, G_MAXUINT64, &request->seed, error))
+  if (!flags_read_count(ctl, "count", 1, MAX_COUNT, &book->count, error) ||
+      !flags_read_count(ctl, "plies", 1, MAX_PLIES, &request->plies, error) ||
+      !flags_read_count(ctl, "concurrency", 1, MAX_AT_ONCE, &at_once, error) ||
+      !flags_read_count(ctl, "seed", 0, G_MAXUINT64, &request->seed, error))
     return false;
   if (!read_score(ctl, "within", &book->within, error) ||
       !read_score(ctl, "even", &book->even, error))

@@ -1,6 +1,5 @@
 #include "oxoctl/verbs/verbs.h"
 
-#include "common/text.h"
 #include "oxoctl/fail.h"
 #include "oxoctl/flags.h"
 #include "oxoctl/follower.h"
@@ -9,6 +8,7 @@
 #include "oxoctl/path.h"
 #include "oxoctl/players.h"
 
+#define DEFAULT_PAIRS 1000
 #define MAX_PAIRS UINT64_C(1000000000)
 
 static char **list_bot_twice(Ctl *ctl, G_GNUC_UNUSED const void *data, G_GNUC_UNUSED GError **error)
@@ -37,13 +37,12 @@ static void note_openings(const Ctl *ctl, GVariantDict *options)
 static bool run(Ctl *ctl, GError **error)
 {
   g_auto(GVariantDict) options = G_VARIANT_DICT_INIT(NULL);
-  guint64 pairs;
+  uint64_t pairs = DEFAULT_PAIRS;
 
   if (!flags_has(ctl, "param"))
     return FAIL(error, USAGE, "Say what to tune, as in --param NAME=START:MIN:MAX");
-  if (!g_ascii_string_to_unsigned(flags_get_or(ctl, "pairs", "1000"), 10, 1, MAX_PAIRS, &pairs,
-                                  NULL))
-    return FAIL(error, USAGE, "--pairs takes a number from 1 to " U64, MAX_PAIRS);
+  if (!flags_read_count(ctl, "pairs", 1, MAX_PAIRS, &pairs, error))
+    return false;
   if (!follower_check_flags(ctl, error))
     return false;
 

@@ -24,22 +24,21 @@ KERNEL void row_store(int16_t *array, Row row)
 
 KERNEL Row row_add(Row a, Row b)
 {
-  EACH_FEATURE(f)
-  a.at[f] = (int16_t) (a.at[f] + b.at[f]);
+  EACH_FEATURE (f)
+    a.at[f] = (int16_t) (a.at[f] + b.at[f]);
   return a;
 }
 
 KERNEL Row row_subtract(Row a, Row b)
 {
-  EACH_FEATURE(f)
-  a.at[f] = (int16_t) (a.at[f] - b.at[f]);
+  EACH_FEATURE (f)
+    a.at[f] = (int16_t) (a.at[f] - b.at[f]);
   return a;
 }
 
 KERNEL Row row_clip(Row row, int16_t most)
 {
-  EACH_FEATURE(f)
-  {
+  EACH_FEATURE (f) {
     int16_t floored = (int16_t) (row.at[f] > 0 ? row.at[f] : 0);
 
     row.at[f] = (int16_t) (floored < most ? floored : most);
@@ -49,8 +48,8 @@ KERNEL Row row_clip(Row row, int16_t most)
 
 KERNEL Row row_gate(Row row, const int16_t *gates)
 {
-  EACH_FEATURE(f)
-  row.at[f] = (int16_t) ((row.at[f] * gates[f] + (1 << (GATE_BITS - 1))) >> GATE_BITS);
+  EACH_FEATURE (f)
+    row.at[f] = (int16_t) ((row.at[f] * gates[f] + (1 << (GATE_BITS - 1))) >> GATE_BITS);
   return row;
 }
 
@@ -59,8 +58,8 @@ KERNEL int32_t row_dot(const Row *rows, const int16_t *array, int n_rows)
   int32_t sum = 0;
 
   for (int i = 0; i < n_rows; i++, array += FEATURES)
-    EACH_FEATURE(f)
-  sum += rows[i].at[f] * array[f];
+    EACH_FEATURE (f)
+      sum += rows[i].at[f] * array[f];
   return sum;
 }
 

@@ -36,15 +36,15 @@ static inline float unclip(float clipped, float slope)
 
 static inline void add_row(float *restrict sum, const float *restrict row)
 {
-  EACH_FEATURE(f)
-  sum[f] += row[f];
+  EACH_FEATURE (f)
+    sum[f] += row[f];
 }
 
 static inline void add_product(float *restrict sum, const float *restrict a,
                                const float *restrict b)
 {
-  EACH_FEATURE(f)
-  sum[f] += a[f] * b[f];
+  EACH_FEATURE (f)
+    sum[f] += a[f] * b[f];
 }
 
 static void run_cell(const Model *model, const SeenCell *cell, int view, float *features)
@@ -58,8 +58,8 @@ static void run_cell(const Model *model, const SeenCell *cell, int view, float *
     add_row(sum, model->shapes[cell->shapes[d][view]][VIEWER]);
     add_row(sum, model->shapes[cell->shapes[d][!view]][OTHER]);
   }
-  EACH_FEATURE(f)
-  features[f] = clip(sum[f]);
+  EACH_FEATURE (f)
+    features[f] = clip(sum[f]);
 }
 
 static void unrun_cell(Model *slope, const SeenCell *cell, int view, const float *features,
@@ -67,8 +67,8 @@ static void unrun_cell(Model *slope, const SeenCell *cell, int view, const float
 {
   float by_sum[FEATURES];
 
-  EACH_FEATURE(f)
-  by_sum[f] = unclip(features[f], by_features[f]);
+  EACH_FEATURE (f)
+    by_sum[f] = unclip(features[f], by_features[f]);
   add_row(slope->cell_bias, by_sum);
   add_row(slope->flags[cell->flags[view]][VIEWER], by_sum);
   add_row(slope->flags[cell->flags[!view]][OTHER], by_sum);
@@ -90,8 +90,8 @@ static void run_view(const Model *model, const Position *position, int view, Lay
                   out->cells[i][view]);
   }
   for (int line = 0; line < position->n_lines; line++) {
-    EACH_FEATURE(f)
-    out->lines[line][view][f] = clip(out->lines[line][view][f] + model->line_bias[f]);
+    EACH_FEATURE (f)
+      out->lines[line][view][f] = clip(out->lines[line][view][f] + model->line_bias[f]);
     add_row(out->sums[view][LINES], out->lines[line][view]);
   }
 }
@@ -102,8 +102,8 @@ static void unrun_view(const Model *model, const Position *position, int view, c
   for (int line = 0; line < position->n_lines; line++) {
     float *by_line = by->lines[line][view];
 
-    EACH_FEATURE(f)
-    by_line[f] = unclip(out->lines[line][view][f], by_line[f] + by->sums[view][LINES][f]);
+    EACH_FEATURE (f)
+      by_line[f] = unclip(out->lines[line][view][f], by_line[f] + by->sums[view][LINES][f]);
     add_row(slope->line_bias, by_line);
   }
   for (int i = 0; i < position->n_cells; i++) {
@@ -187,8 +187,8 @@ static float run_choice(const Model *model, const Position *position, int choice
     add_product(terms, out->order[view][CELLS], out->cells[choice][view]);
     add_product(terms, out->order[view][LINES], crossing);
   }
-  EACH_FEATURE(f)
-  score += terms[f];
+  EACH_FEATURE (f)
+    score += terms[f];
   return score;
 }
 
@@ -201,8 +201,7 @@ static void unrun_choice(const Model *model, const Position *position, int choic
     float crossing[FEATURES], by_crossing[FEATURES];
 
     sum_crossing(model, cell, view, out, crossing);
-    EACH_FEATURE(f)
-    {
+    EACH_FEATURE (f) {
       by->order[view][CELLS][f] += by_score * out->cells[choice][view][f];
       by->order[view][LINES][f] += by_score * crossing[f];
       by->cells[choice][view][f] += by_score * out->order[view][CELLS][f];
