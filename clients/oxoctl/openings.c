@@ -10,14 +10,18 @@
 #define MAX_OPENINGS (8 << 20) /* bytes; the daemon's limit */
 #define OPENING_OVERHEAD 5     /* bytes that each counts for, besides its text */
 #define TITLE_LETTERS 3
+#define CONNECT4_COLUMNS "abcdefgABCDEFG"
 #define NO_BREAK_SPACE "\xc2\xa0"
 #define DOS_END_OF_FILE "\x1a"
 
-/* No cell has three letters in a row, and nearly every title has. */
+/* No cell has three letters in a row, and nearly every title has. But so have connect four's
+ * columns when they run together. */
 static bool is_title(const char *line)
 {
   unsigned letters = 0;
 
+  if (line[strspn(line, CONNECT4_COLUMNS)] == '\0')
+    return false;
   for (; *line != '\0' && letters < TITLE_LETTERS; line++) {
     bool is_ascii = (*line & 0x80) == 0;
 
@@ -37,6 +41,9 @@ static char *clean_line(const char *line)
   GString *clean = g_string_new_len(line, (gssize) strcspn(line, "#"));
 
   g_string_replace(clean, NO_BREAK_SPACE, " ", 0);
+  g_string_replace(clean, "，", ",", 0);
+  g_string_replace(clean, "、", ",", 0);
+  g_string_replace(clean, "→", " ", 0);
   g_string_replace(clean, TEXT_FILE_BYTE_ORDER_MARK, "", 0);
   g_strdelimit(clean->str, "\"" DOS_END_OF_FILE, ' ');
   g_strstrip(clean->str);

@@ -1,5 +1,7 @@
-/* Reading moves from text. Each is played as it is read, since where a dropped mark lands, and
- * whether a move is legal, depend on those before it. */
+/* The one reader of moves as people type and paste them.
+ *
+ * A text is either cells and columns, perhaps with move numbers, or offsets from the centre. Each
+ * move is played as it is read, since where a dropped mark lands depends on those before it. */
 #include "rules/notation.h"
 
 #include "base/error.h"
@@ -8,11 +10,38 @@
 #define LETTERS 26
 #define MAX_LETTERS 2
 #define MAX_DIGITS 3
-#define SEPARATORS " \t\r\n,;"
+#define MAX_ONE_DIGIT 9
+#define SEPARATORS " \t\r\n,;|\"'[]"
+#define AFTER_MOVE_NUMBER ".):"
 
+typedef struct {
+  OxoGame *game;
+  const char *next;
+  OxoPointFunc play;
+  void *data;
+} Reader;
+
+/* With those of word processors, and of Chinese and Japanese keyboards. */
 static const char *skip_separators(const char *text)
 {
-  return text + strspn(text, SEPARATORS);
+  for (text += strspn(text, SEPARATORS); (*text & 0x80) != 0; text += strspn(text, SEPARATORS)) {
+    gunichar c = g_utf8_get_char_validated(text, -1);
+
+    if (!g_unichar_isspace(c) && c != u'，' && c != u'、' && c != u'；' && c != u'→')
+      break;
+    text = g_utf8_next_char(text);
+  }
+  return text;
+}
+
+static unsigned next_number(const Reader *reader)
+{
+  return oxo_game_n_moves(reader->game) + 1;
+}
+
+static bool has_gravity(const OxoGame *game)
+{
+  return (oxo_game_rules(game)->flags & OXO_RULE_GRAVITY) != 0;
 }
 
 bool oxo_point_play(OxoGame *game, int64_t row, int64_t column, GError **error)
@@ -29,15 +58,27 @@ bool oxo_point_play(OxoGame *game, int64_t row, int64_t column, GError **error)
   return oxo_game_play(game, move);
 }
 
-static bool play_drop(OxoGame *game, unsigned column, GError **error)
+/* `column` counts from 1. */
+static bool drop(Reader *reader, unsigned column, GError **error)
 {
+  unsigned columns = oxo_game_rules(reader->game)->columns;
   OxoMove move;
 
-  if (!oxo_game_check_drop(game, column, &move, error)) {
-    g_prefix_error(error, "Move %u: ", oxo_game_n_moves(game) + 1);
+  if (!oxo_game_check_drop(reader->game, column - 1, &move, error)) {
+    g_prefix_error(error, "Move %u: ", next_number(reader));
     return false;
   }
-  return oxo_game_play(game, move);
+  return reader->play(reader->data, move / columns, move % columns, error);
+}
+
+static bool refuse_word(const Reader *reader, GError **error)
+{
+  g_autofree char *word = g_strndup(reader->next, strcspn(reader->next, SEPARATORS));
+
+  return OXO_THROW(
+      error, INVALID_ARGS,
+      "Move %u: '%s' is no cell: write its column's letter and its row from 1, as in b3",
+      next_number(reader), OXO_EXCERPT(word));
 }
 
 /* A cell as it was written. Its column and row count from 1. */
@@ -58,90 +99,197 @@ static Cell read_cell(const char *text)
   return cell;
 }
 
-static bool is_well_formed(const Cell *cell, const OxoRules *rules)
+static bool is_well_formed(const Cell *cell, const OxoGame *game)
 {
   if (cell->letters == 0 || cell->letters > MAX_LETTERS || cell->digits > MAX_DIGITS)
     return false;
-  if (cell->digits == 0)
-    return (rules->flags & OXO_RULE_GRAVITY) != 0;
-  return cell->row > 0;
+  return cell->digits == 0 ? has_gravity(game) : cell->row > 0;
 }
 
-/* Plays the cell that starts at `*cursor`, and steps past it. */
-static bool play_cell(OxoGame *game, const char **cursor, GError **error)
+/* Whether the letters at `text` are columns that run together, as in "ddec". */
+static bool are_column_letters(const OxoGame *game, const char *text)
 {
-  Cell cell = read_cell(*cursor);
+  unsigned columns = oxo_game_rules(game)->columns;
 
-  if (!is_well_formed(&cell, oxo_game_rules(game))) {
-    g_autofree char *word = g_strndup(*cursor, strcspn(*cursor, SEPARATORS));
-
-    return OXO_THROW(
-        error, INVALID_ARGS,
-        "Move %u: '%s' is no cell: write its column's letter and its row from 1, as in b3",
-        oxo_game_n_moves(game) + 1, OXO_EXCERPT(word));
-  }
-  *cursor += cell.letters + cell.digits;
-  if (cell.digits == 0)
-    return play_drop(game, cell.column - 1, error);
-  return oxo_point_play(game, cell.row - 1, cell.column - 1, error);
-}
-
-bool oxo_moves_play(OxoGame *game, const char *text, GError **error)
-{
-  for (text = skip_separators(text); *text != '\0'; text = skip_separators(text))
-    if (!play_cell(game, &text, error))
+  if (!has_gravity(game) || columns > LETTERS)
+    return false;
+  for (; g_ascii_isalpha(*text); text++)
+    if ((unsigned) (g_ascii_tolower(*text) - 'a') >= columns)
       return false;
   return true;
 }
 
-/* Reads a number and steps past it. A huge one is cut to a size that is still off the board. */
-static bool read_offset(const char **cursor, int64_t *offset)
+static bool play_cell(Reader *reader, GError **error)
 {
-  const char *start = skip_separators(*cursor);
+  Cell cell = read_cell(reader->next);
+
+  if (cell.letters > 1 && are_column_letters(reader->game, reader->next)) {
+    while (g_ascii_isalpha(reader->next[1])) {
+      if (!drop(reader, (unsigned) (g_ascii_tolower(*reader->next) - 'a' + 1), error))
+        return false;
+      reader->next++;
+    }
+    cell = read_cell(reader->next);
+  }
+  if (!is_well_formed(&cell, reader->game))
+    return refuse_word(reader, error);
+
+  reader->next += cell.letters + cell.digits;
+  if (reader->next[0] == '-' && g_ascii_isalpha(reader->next[1])) /* as in "h8-i9" */
+    reader->next++;
+  if (cell.digits == 0)
+    return drop(reader, cell.column, error);
+  return reader->play(reader->data, cell.row - 1, cell.column - 1, error);
+}
+
+/* Digits run together, as in "4453", only if every column's number is one digit. */
+static bool play_column_numbers(Reader *reader, GError **error)
+{
+  unsigned columns = oxo_game_rules(reader->game)->columns;
+
+  while (g_ascii_isdigit(*reader->next)) {
+    size_t length = columns <= MAX_ONE_DIGIT ? 1 : strspn(reader->next, G_CSET_DIGITS);
+    unsigned column = length == 1 ? (unsigned) (*reader->next - '0') : read_cell(reader->next).row;
+
+    if (column == 0 || column > columns)
+      return OXO_THROW(error, OFF_BOARD, "Move %u: there is no column %.*s: they go from 1 to %u",
+                       next_number(reader), (int) MIN(length, OXO_EXCERPT_SIZE), reader->next,
+                       columns);
+    reader->next += length;
+    if (!drop(reader, column, error))
+      return false;
+  }
+  if (reader->next[0] == '-' && g_ascii_isdigit(reader->next[1])) /* as in "4-4-5" */
+    reader->next++;
+  return true;
+}
+
+/* A number counts either the moves or the pairs of them. Any other shows that some are missing. A
+ * plugin's game may have turns of any length, so there it is not checked. */
+static bool check_move_number(const Reader *reader, uint64_t number, GError **error)
+{
+  unsigned played = oxo_game_n_moves(reader->game);
+
+  if (number == played + 1 || number == played / 2 + 1 ||
+      oxo_rules_use_plugin(oxo_game_rules(reader->game)))
+    return true;
+  return OXO_THROW(error, INVALID_ARGS,
+                   "Move %u is numbered %" G_GUINT64_FORMAT ": some are missing, or out of order",
+                   played + 1, number);
+}
+
+/* Digits are a move's number, or under gravity they may be columns. */
+static bool read_digits(Reader *reader, GError **error)
+{
+  char *end;
+  uint64_t number = g_ascii_strtoull(reader->next, &end, 10);
+  size_t n_marks = strspn(end, AFTER_MOVE_NUMBER);
+
+  if (n_marks == 0 && has_gravity(reader->game))
+    return play_column_numbers(reader, error);
+  if (n_marks == 0 && !g_ascii_isalpha(*skip_separators(end)))
+    return refuse_word(reader, error);
+  reader->next = end + n_marks;
+  return check_move_number(reader, number, error);
+}
+
+static bool play_cells(Reader *reader, GError **error)
+{
+  for (;;) {
+    bool was_read;
+
+    reader->next = skip_separators(reader->next);
+    if (*reader->next == '\0')
+      return true;
+    was_read =
+        g_ascii_isdigit(*reader->next) ? read_digits(reader, error) : play_cell(reader, error);
+    if (!was_read)
+      return false;
+  }
+}
+
+/* Reads a number and steps past it. A huge one is cut to a size that is still off the board. */
+static bool read_offset(Reader *reader, int64_t *offset)
+{
+  const char *start = skip_separators(reader->next);
   char *end;
   int64_t value = g_ascii_strtoll(start, &end, 10);
 
   *offset = CLAMP(value, -OXO_MAX_CELLS, OXO_MAX_CELLS);
-  *cursor = end;
-  return end != start && (*end == '\0' || strchr(SEPARATORS, *end) != NULL);
+  reader->next = end;
+  return end != start && (*end == '\0' || skip_separators(end) != end);
 }
 
-static bool read_offsets(const char **cursor, int64_t *x, int64_t *y)
+static bool play_offsets(Reader *reader, GError **error)
 {
-  if (!read_offset(cursor, x))
-    return false;
-  return read_offset(cursor, y);
-}
+  const OxoRules *rules = oxo_game_rules(reader->game);
 
-static bool play_offsets(OxoGame *game, const char *text, GError **error)
-{
-  while (*skip_separators(text) != '\0') {
+  while (*skip_separators(reader->next) != '\0') {
     int64_t x, y;
 
-    if (!read_offsets(&text, &x, &y))
+    if (!read_offset(reader, &x) || !read_offset(reader, &y))
       return OXO_THROW(error, INVALID_ARGS,
                        "Move %u is not two offsets from the centre, such as 1,-2",
-                       oxo_game_n_moves(game) + 1);
-    if (!oxo_point_play(game, y + oxo_game_rules(game)->rows / 2,
-                        x + oxo_game_rules(game)->columns / 2, error))
+                       next_number(reader));
+    if (!reader->play(reader->data, y + rules->rows / 2, x + rules->columns / 2, error))
       return false;
   }
   return true;
 }
 
-static bool play_cells_or_offsets(OxoGame *game, const char *text, GError **error)
+/* Under gravity numbers are columns, unless one of them is 0 or has a sign. */
+static bool is_offsets(const OxoGame *game, const char *text)
 {
-  char first = *skip_separators(text);
+  const char *word = skip_separators(text);
+  char *end;
 
-  if (g_ascii_isdigit(first) || first == '-' || first == '+')
-    return play_offsets(game, text, error);
+  if (!g_ascii_isdigit(*word) && *word != '-' && *word != '+')
+    return false;
+  if (!has_gravity(game)) {
+    g_ascii_strtoll(word, &end, 10);
+    return strspn(end, AFTER_MOVE_NUMBER) == 0 && !g_ascii_isalpha(*skip_separators(end));
+  }
+  for (; g_ascii_isdigit(*word); word = skip_separators(end))
+    if (g_ascii_strtoull(word, &end, 10) == 0)
+      return true;
+  return (*word == '-' || *word == '+') && (word == text || !g_ascii_isdigit(word[-1]));
+}
+
+bool oxo_moves_read(OxoGame *game, const char *text, OxoPointFunc play, void *data, GError **error)
+{
+  Reader reader = {.game = game, .next = text, .play = play, .data = data};
+
+  return is_offsets(game, text) ? play_offsets(&reader, error) : play_cells(&reader, error);
+}
+
+static bool play_on_game(void *game, int64_t row, int64_t column, GError **error)
+{
+  return oxo_point_play(game, row, column, error);
+}
+
+bool oxo_moves_play(OxoGame *game, const char *text, GError **error)
+{
+  return oxo_moves_read(game, text, play_on_game, game, error);
+}
+
+/* Under gravity, "1,2" could be one offset or two columns. Stored matches have such openings, and
+ * in those it is an offset. */
+static bool play_opening(OxoGame *game, const char *text, GError **error)
+{
+  Reader reader = {.game = game, .next = text, .play = play_on_game, .data = game};
+
+  oxo_game_reset(game);
+  if (has_gravity(game)) {
+    if (play_offsets(&reader, NULL))
+      return true;
+    oxo_game_reset(game);
+  }
   return oxo_moves_play(game, text, error);
 }
 
 bool oxo_opening_play(OxoGame *game, const char *text, GError **error)
 {
-  oxo_game_reset(game);
-  if (!play_cells_or_offsets(game, text, error))
+  if (!play_opening(game, text, error))
     return false;
   if (!oxo_game_check_sound(game, error))
     return false;

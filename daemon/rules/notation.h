@@ -14,12 +14,17 @@ char *oxo_moves_format(const OxoRules *rules, const OxoMove *moves, unsigned n_m
 /* A letter for each: "XOOX". */
 char *oxo_marks_format(const uint8_t *movers, unsigned n_moves);
 
-/* Plays "b2 a1", "b2,a1" or "b2a1" on a game. With gravity a column alone will do.
- * An error names the move, and leaves those before it played. */
+/* Plays moves as people type them, in any case: "b2 a1", "b2,a1", "b2a1" or "1. b2 a1"; or offsets
+ * from the centre, "0,0, 1,-1". With gravity a column alone will do, as a letter or a number from
+ * 1. An error names the move, and leaves those before it played. */
 bool oxo_moves_play(OxoGame *game, const char *text, GError **error);
 
-/* Starts again, and plays an opening: moves as above, or offsets from the centre ("0,0, 1,-1").
- * They must not end the game. */
+/* The same, but each point is handed to `play`, which is to play it on the game. */
+typedef bool (*OxoPointFunc)(void *data, int64_t row, int64_t column, GError **error);
+bool oxo_moves_read(OxoGame *game, const char *text, OxoPointFunc play, void *data, GError **error);
+
+/* Starts again, and plays an opening: moves as above, which must not end the game. With gravity,
+ * numbers that are legal as offsets are those, and not columns. */
 bool oxo_opening_play(OxoGame *game, const char *text, GError **error);
 
 /* Plays at a point from a file, with the move's number in any error. */

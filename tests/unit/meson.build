@@ -1,6 +1,7 @@
 # The slow suites are searches on one thread, which a sanitizer would make take minutes.
 foreach name, uses : {
   'rules': [config],
+  'typed-moves': [config],
   'config': [config],
   'formats': [records],
   'packed': [records],
