@@ -22,6 +22,7 @@ oxoctl_sources = common_sources + files(
   'oxoctl/fail.c',
   'oxoctl/flags.c',
   'oxoctl/follower.c',
+  'oxoctl/game-files.c',
   'oxoctl/game.c',
   'oxoctl/listing.c',
   'oxoctl/main.c',

@@ -5,7 +5,7 @@ foreach folder, needs : {
   'rules': ['base', 'abi'],
   'config': ['rules'],
   'host': ['config', 'libdl'],
-  'records': ['host', 'json'],
+  'records': ['host', 'json', 'uchardet'],
   'protocol': ['records'],
   'store': ['records', 'sqlite'],
   'work': ['store'],

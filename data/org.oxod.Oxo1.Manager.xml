@@ -235,11 +235,16 @@
     <!--
       Import:
       @text: One game or many.
-      @options: `format` (`json`, `sgf` or `psq`; else guessed), and `rules` and `tag` in place of the text's.
+      @options: See below.
       @games: The new games.
 
       Stores all the games or none. An error names the line. Imported games are over, emit no
-      GameOver and reach no listener. A game's `detail` says if anything was left out.
+      GameOver and reach no listener. A game's `detail` says if anything was left out, guessed or not
+      understood. The options are:
+
+      - `format`: `json`, `sgf`, `psq`, `rif`, `playok` or `moves`; else it is guessed
+      - `rules`, `tag`: in place of the text's
+      - `encoding`: a name that iconv knows. Each character of the text then stands for one byte of a file in it, unless some are past U+00FF
     -->
     <method name="Import">
       <arg name="text" type="s" direction="in"/>
@@ -249,19 +254,23 @@
 
     <!--
       ImportFile:
-      @file: An ordinary file or a memfd, in UTF-8. It is read from its start.
-      @options: As for Import.
-      @first: The first new game's id.
-      @count: How many there are. Their ids are consecutive.
+      @file: An ordinary file or a memfd. It is read from its start, a part at a time.
+      @options: As for Import, and `skip-bad` (b): leave out the games that cannot be read.
+      @summary: See below.
 
-      As Import. Use it for a text of megabytes, which would hold up the bus.
+      As Import, for a file of any size and in any encoding, which is found out unless it is given.
+      If the caller of a long import leaves the bus, nothing is stored. The summary has:
+
+      - `games`: how many were stored; and `ids` (a(tt)): the first id and the length of each run of them
+      - `noted`: how many have a `detail`; and `noted-ids` (at): the first 1,000 of those
+      - `skipped`: how many were left out; and `errors` (as): why, for the first 10,000
+      - `format`, `encoding`, and `encoding-guessed` (b): whether that may be wrong
     -->
     <method name="ImportFile">
       <annotation name="org.gtk.GDBus.C.UnixFD" value="true"/>
       <arg name="file" type="h" direction="in"/>
       <arg name="options" type="a{sv}" direction="in"/>
-      <arg name="first" type="t" direction="out"/>
-      <arg name="count" type="t" direction="out"/>
+      <arg name="summary" type="a{sv}" direction="out"/>
     </method>
 
     <!--
@@ -310,6 +319,19 @@
     -->
     <method name="ReloadPlugins"/>
 
+    <!--
+      Importing:
+      @offset: The bytes that have been read.
+      @size: The file's.
+      @games: Those read so far.
+
+      Sent now and then to the caller of a long ImportFile, and to nobody else.
+    -->
+    <signal name="Importing">
+      <arg name="offset" type="t"/>
+      <arg name="size" type="t"/>
+      <arg name="games" type="t"/>
+    </signal>
     <!--
       GameAdded:
       @game: The game.

@@ -43,8 +43,9 @@ bool shard_write_begin(Ctl *ctl, const char *path, Output *output, GError **erro
 
   if (file != NULL && !flags_has(ctl, "shard") && !check_mergeable(ctl, path, error))
     return false;
-  if (g_strv_contains((const char *[]){"csv", "html", "sgf", "psq", "pgn", "svg", "binpack", NULL},
-                      output_format_named_by(file)))
+  if (g_strv_contains(
+          (const char *[]){"csv", "html", "sgf", "psq", "rif", "pgn", "svg", "binpack", NULL},
+          output_format_named_by(file)))
     return FAIL(error, USAGE,
                 "Here --output writes JSON lines for `oxoctl merge`: for %s, use `oxoctl report` "
                 "or `oxoctl export` afterwards",

@@ -9,7 +9,6 @@
 
 #define MAX_FILE (32 << 20)
 #define BLOCK_SIZE (64 << 10)
-#define MAX_ENCODING_NAME 32
 
 /* UTF-16 or UTF-32, by the byte-order mark or by where the zeros are in the first character; or
  * NULL. */
@@ -24,36 +23,16 @@ static const char *wide_encoding(const char *data, size_t size)
   return NULL;
 }
 
-/* The encoding in SGF's CA[] property; or NULL if there is none to try on bytes that are not
- * UTF-8. */
-static char *claimed_encoding(const char *data)
-{
-  const char *claim = strstr(data, "CA[");
-  g_autofree char *name = NULL;
-
-  if (claim == NULL)
-    return NULL;
-  claim += strlen("CA[");
-  name = g_strndup(claim, MIN(strcspn(claim, "]"), MAX_ENCODING_NAME));
-  if (*name == '\0' || g_ascii_strncasecmp(name, "UTF", strlen("UTF")) == 0)
-    return NULL;
-  /* Files that claim GB2312 often use the characters that its successors added. */
-  if (g_ascii_strcasecmp(name, "gb2312") == 0)
-    return g_strdup("GB18030");
-  return g_steal_pointer(&name);
-}
-
 static char *convert(const char *data, size_t size, const char *encoding)
 {
   return g_convert(data, (gssize) size, "UTF-8", encoding, NULL, NULL, NULL);
 }
 
-/* NULL if it is not text. Bytes that are valid UTF-8 are that, whatever the file claims. */
+/* NULL if it is not text. */
 static char *decode(const char *data, size_t size)
 {
   const char *wide = wide_encoding(data, size);
-  g_autofree char *claimed = NULL;
-  char *text = NULL;
+  char *text;
 
   if (wide != NULL)
     return convert(data, size, wide);
@@ -64,11 +43,7 @@ static char *decode(const char *data, size_t size)
   if (g_utf8_validate_len(data, size, NULL))
     return g_strndup(data, size);
 
-  claimed = claimed_encoding(data);
-  if (claimed != NULL)
-    text = convert(data, size, claimed);
-  if (text == NULL)
-    text = convert(data, size, "WINDOWS-1252");
+  text = convert(data, size, "WINDOWS-1252");
   if (text == NULL)
     text = convert(data, size, "ISO-8859-1");
   return text;

@@ -58,6 +58,15 @@ void oxo_text_append_count(GString *out, uint64_t count)
   g_string_append_len(out, first, end - first);
 }
 
+unsigned oxo_text_count_lines(const char *text, size_t length)
+{
+  unsigned count = 0;
+
+  for (size_t i = 0; i < length; i++)
+    count += text[i] == '\n';
+  return count;
+}
+
 int oxo_text_compare(const void *a, const void *b)
 {
   return strcmp(*(char *const *) a, *(char *const *) b);

@@ -32,6 +32,9 @@ bool oxo_text_parse_count(const char *what, const char *unit, const char *text, 
 bool oxo_text_parse_number(const char *text, double *number);
 bool oxo_text_parse_boolean(const char *text, bool *value);
 
+/* The line feeds in the first `length` bytes. */
+unsigned oxo_text_count_lines(const char *text, size_t length);
+
 /* For sorting an array of strings by their bytes. */
 int oxo_text_compare(const void *a, const void *b);
 

@@ -34,6 +34,13 @@ void oxo_emit_manager(OxoBus *bus, const char *name, const char *parent, uint64_
   emit(bus, OXO_ROOT, oxo_manager_interface.name, name, g_variant_new_tuple(&path, 1));
 }
 
+void oxo_emit_manager_to(OxoBus *bus, const char *destination, const char *name,
+                         GVariant *arguments)
+{
+  g_dbus_connection_emit_signal(bus->connection, destination, OXO_ROOT, oxo_manager_interface.name,
+                                name, arguments, NULL);
+}
+
 /* Every move comes here, so values are put together without the parsing of a format string. */
 static void emit_properties(const OxoCall *object, const char *path, const char *interface,
                             OxoPropertyFunc get, const char *const *names)

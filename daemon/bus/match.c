@@ -13,7 +13,7 @@
 #include "matches/merge.h"
 #include "matches/report.h"
 #include "oxo-interfaces.h"
-#include "records/formats.h"
+#include "records/archive.h"
 
 #define DEFAULT_PAIRS 100
 #define MAX_PAIRS 1000

@@ -16,7 +16,7 @@ static const char *const settings_endings[] = {".toml", ".ini", ".cfg",  ".conf"
 /* What engines, matches and builds write, and no engine reads. */
 static const char *const output_endings[] = {".log",   ".out",     ".tmp", ".sgf", ".psq", ".jsonl",
                                              ".csv",   ".html",    ".svg", ".o",   ".d",   ".pgn",
-                                             ".setup", ".binpack", "~",    NULL};
+                                             ".setup", ".binpack", ".rif", "~",    NULL};
 
 /* What counts in the folders under an engine's. Those may well hold sources, builds and results, so
  * it is only what an engine is known to load; and for a script, code too. */

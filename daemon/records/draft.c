@@ -6,15 +6,15 @@
 #include "host/rules-lookup.h"
 #include "rules/notation.h"
 
-#define MAX_GAMES 100000
+#define DEFAULT_SIZE "15"
 #define MAX_BOT_NAME 8192
 
-OxoDraft oxo_draft_for(OxoCollection *collection, const char *given_rules)
+OxoDraft oxo_draft_for(const char *given_rules)
 {
   return (OxoDraft){
-      .collection = collection,
       .given_rules = given_rules,
       .line = 1,
+      .lookups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
       .times = g_new0(uint32_t, OXO_MAX_MOVES),
       .notes = g_string_new(NULL),
   };
@@ -24,6 +24,9 @@ void oxo_draft_clear(OxoDraft *draft)
 {
   oxo_game_free(draft->game);
   g_free(draft->last_text);
+  g_hash_table_unref(draft->lookups);
+  g_clear_pointer(&draft->time_zone, g_time_zone_unref);
+  g_clear_error(&draft->illegal);
   g_free(draft->times);
   oxo_evaluations_clear(&draft->evaluations);
   g_string_free(draft->notes, TRUE);
@@ -101,8 +104,7 @@ bool oxo_draft_begin(OxoDraft *draft, const char *said, bool sized, GError **err
   char name[OXO_RULES_NAME_SIZE];
   OxoRules rules;
 
-  if (draft->collection->records->len == MAX_GAMES)
-    return OXO_THROW(error, LIMIT_EXCEEDED, "One import may hold at most %d games", MAX_GAMES);
+  draft->n_begun++;
   if (!settle_rules(draft, said, sized, &rules, error))
     return false;
   if (draft->game == NULL || !oxo_rules_equal(&rules, oxo_game_rules(draft->game))) {
@@ -112,6 +114,7 @@ bool oxo_draft_begin(OxoDraft *draft, const char *said, bool sized, GError **err
   oxo_game_reset(draft->game);
   oxo_rules_name(&rules, name);
   draft->fouled = false;
+  g_clear_error(&draft->illegal);
   oxo_evaluations_clear(&draft->evaluations);
   g_string_truncate(draft->notes, 0);
   draft->record = (OxoRecord){.size = sizeof(OxoRecord),
@@ -126,26 +129,93 @@ bool oxo_draft_begin(OxoDraft *draft, const char *said, bool sized, GError **err
   return true;
 }
 
+bool oxo_draft_begin_five(OxoDraft *draft, const char *size, const char *const *variants,
+                          GError **error)
+{
+  OxoGuess *guess = &draft->guess;
+  g_autofree char *rules =
+      g_strdup_printf("%.48s,k=5%s", size != NULL ? size : DEFAULT_SIZE, variants[guess->index]);
+
+  guess->has_next = draft->given_rules == NULL && variants[guess->index + 1] != NULL;
+  if (!oxo_draft_begin(draft, rules, size != NULL, error))
+    return false;
+  if (guess->index > 0)
+    oxo_draft_note(draft, "The file leaves the rules open: these are the first that fit.");
+  return true;
+}
+
+bool oxo_draft_guess_again(OxoDraft *draft)
+{
+  if (!draft->guess.is_wrong || !draft->guess.has_next)
+    return false;
+  draft->guess = (OxoGuess){.index = draft->guess.index + 1};
+  return true;
+}
+
+bool oxo_draft_has_stopped(const OxoDraft *draft)
+{
+  return draft->fouled || draft->illegal != NULL || oxo_game_is_over(draft->game);
+}
+
+static bool refuse_illegal_move(OxoDraft *draft, GError **error)
+{
+  draft->line = draft->illegal_line;
+  g_propagate_error(error, g_steal_pointer(&draft->illegal));
+  return false;
+}
+
 bool oxo_draft_play(OxoDraft *draft, int64_t row, int64_t column, uint64_t time, GError **error)
 {
   OxoGame *game = draft->game;
   const OxoRules *rules = oxo_game_rules(game);
 
-  if (draft->fouled || oxo_game_is_over(game))
+  if (draft->illegal != NULL)
+    return refuse_illegal_move(draft, error);
+  if (oxo_draft_has_stopped(draft)) {
+    draft->guess.is_wrong = true;
     return OXO_THROW(error, INVALID_ARGS,
                      "Under %s the game is over after move %u, yet it goes on: give its true rules",
                      draft->record.rules_name, oxo_game_n_moves(game) + draft->fouled);
-  if (row < 0 || column < 0 || row >= rules->rows || column >= rules->columns)
-    return OXO_THROW(error, INVALID_ARGS, "Move %u is off the %ux%u board",
-                     oxo_game_n_moves(game) + 1, rules->columns, rules->rows);
-  draft->fouled = oxo_game_turn(game) == OXO_MARK_X &&
-                  oxo_game_is_foul(game, (OxoMove) (row * rules->columns + column));
-  if (draft->fouled) {
-    oxo_draft_note(draft, "The last move was a foul, and is left off the board.");
-    return true;
   }
-  draft->times[oxo_game_n_moves(game)] = (uint32_t) MIN(time, G_MAXUINT32);
-  return oxo_point_play(game, row, column, error);
+
+  draft->illegal_line = draft->line;
+  if (row < 0 || column < 0 || row >= rules->rows || column >= rules->columns) {
+    oxo_error_set(&draft->illegal, OXO_ERROR_INVALID_ARGS, "Move %u is off the %ux%u board",
+                  oxo_game_n_moves(game) + 1, rules->columns, rules->rows);
+  } else if (oxo_game_turn(game) == OXO_MARK_X &&
+             oxo_game_is_foul(game, (OxoMove) (row * rules->columns + column))) {
+    draft->fouled = true;
+    oxo_draft_note(draft, "The last move was a foul, and is left off the board.");
+  } else {
+    draft->times[oxo_game_n_moves(game)] = (uint32_t) MIN(time, G_MAXUINT32);
+    oxo_point_play(game, row, column, &draft->illegal);
+  }
+  return true;
+}
+
+static bool play_point(void *draft, int64_t row, int64_t column, GError **error)
+{
+  return oxo_draft_play(draft, row, column, 0, error);
+}
+
+bool oxo_draft_play_typed(OxoDraft *draft, const char *moves, GError **error)
+{
+  g_autoptr(GError) cause = NULL;
+
+  if (oxo_moves_read(draft->game, moves, play_point, draft, &cause))
+    return true;
+  /* Whatever is wrong after a move that was not played, that move came first. */
+  if (oxo_draft_has_stopped(draft) && !oxo_game_is_over(draft->game))
+    return oxo_draft_play(draft, 0, 0, 0, error);
+  g_propagate_error(error, g_steal_pointer(&cause));
+  return false;
+}
+
+void oxo_draft_claim(OxoDraft *draft, OxoOutcome outcome)
+{
+  draft->record.status = outcome.status;
+  draft->record.winner = outcome.winner;
+  draft->record.reason = outcome.reason;
 }
 
 void oxo_draft_evaluate(OxoDraft *draft, unsigned index, OxoEvaluation *evaluation)
@@ -175,9 +245,15 @@ bool oxo_draft_set_name(OxoDraft *draft, OxoMark mark, const char *name, GError 
   return true;
 }
 
-void oxo_draft_note(OxoDraft *draft, const char *note)
+void oxo_draft_note(OxoDraft *draft, const char *format, ...)
 {
-  g_string_append_printf(draft->notes, "%s%s", draft->notes->len > 0 ? " " : "", note);
+  va_list args;
+
+  if (draft->notes->len > 0)
+    g_string_append_c(draft->notes, ' ');
+  va_start(args, format);
+  g_string_append_vprintf(draft->notes, format, args);
+  va_end(args);
 }
 
 /* The outcome of a game that its moves leave unfinished: what the text claims, or else aborted. */
@@ -197,15 +273,27 @@ static OxoOutcome claimed_outcome(const OxoRecord *claim)
   return oxo_outcome_aborted();
 }
 
+static bool settle_illegal_move(OxoDraft *draft, OxoOutcome *outcome, GError **error)
+{
+  *outcome = oxo_outcome_loss(oxo_game_turn(draft->game), OXO_REASON_ILLEGAL_MOVE);
+  if (draft->record.status != OXO_STATUS_WON || draft->record.winner != outcome->winner)
+    return refuse_illegal_move(draft, error);
+  oxo_draft_note(draft, "The last move was illegal, and is left off the board.");
+  return true;
+}
+
 static bool settle_outcome(OxoDraft *draft, OxoOutcome *outcome, GError **error)
 {
   const OxoRecord *claim = &draft->record;
   bool claimed = claim->status == OXO_STATUS_WON || claim->status == OXO_STATUS_DRAW;
 
+  if (draft->illegal != NULL)
+    return settle_illegal_move(draft, outcome, error);
   *outcome =
       draft->fouled ? oxo_outcome_loss(OXO_MARK_X, OXO_REASON_FOUL) : oxo_game_outcome(draft->game);
   if (oxo_outcome_is_final(outcome)) {
-    if (claimed && claim->winner != outcome->winner)
+    draft->guess.is_wrong = claimed && claim->winner != outcome->winner;
+    if (draft->guess.is_wrong)
       return OXO_THROW(
           error, INVALID_ARGS,
           "The result that is given is not that of the moves under %s: give the true rules",
@@ -238,9 +326,7 @@ bool oxo_draft_end(OxoDraft *draft, GError **error)
   if (!settle_outcome(draft, &outcome, error))
     return false;
 
-  record->status = outcome.status;
-  record->winner = outcome.winner;
-  record->reason = outcome.reason;
+  oxo_draft_claim(draft, outcome);
   record->n_moves = oxo_game_n_moves(game);
   record->opening = MIN(record->opening, oxo_game_n_moves(game));
   record->moves =

@@ -13,6 +13,7 @@
 #define MAX_DEPTH 32 /* json-glib recurses, and has no limit of its own */
 #define MAX_OBJECT (1 << 20)
 #define MAX_DETAIL 8192
+#define BETWEEN_RECORDS " \t\n[],"
 #define PARSE_ERROR "Parse error: " /* in json-glib's messages, after the place */
 
 static bool has_type(JsonNode *node, GType type)
@@ -226,6 +227,8 @@ static bool read_result(OxoRecord *record, JsonObject *object, GError **error)
   if (*winner != '\0') {
     if (!oxo_mark_parse(winner, &record->winner, error))
       return false;
+    if (*status == '\0')
+      record->status = OXO_STATUS_WON;
   }
   if (*reason != '\0')
     return oxo_reason_parse(reason, &record->reason, error);
@@ -283,7 +286,7 @@ static bool read_facts(OxoDraft *draft, JsonObject *object, GError **error)
   record->undos = (uint32_t) get_number(object, "undos", 0, G_MAXINT32);
   record->hints = (uint32_t) get_number(object, "hints", 0, G_MAXINT32);
   detail = oxo_text_printable(get_text(object, "detail"), -1, MAX_DETAIL);
-  oxo_draft_note(draft, detail);
+  oxo_draft_note(draft, "%s", detail);
   return true;
 }
 
@@ -322,15 +325,24 @@ static bool read_object(OxoDraft *draft, const char *text, size_t length, GError
   return read_record(draft, json_node_get_object(json_parser_get_root(parser)), error);
 }
 
-/* Finds where the object at `text` ends, and adds its line breaks to `*lines`. */
-static bool measure(const char *text, size_t *length, unsigned *lines, GError **error)
+/* Whether a new record starts after this line break, though the one before has not ended. */
+static bool is_torn_at(const char *line_break, bool quoted)
 {
-  const char *p = text;
+  return line_break[1] == '{' && (quoted || g_str_has_prefix(line_break + 1, "{\"id\":") ||
+                                  strchr("[,: \t\n", line_break[-1]) == NULL);
+}
+
+/* Finds where the object at `text` ends; or after a failure, how far it was good. */
+static bool find_end(const char *text, const char **end, GError **error)
+{
   bool quoted = false;
   unsigned depth = 0;
 
+  *end = text;
   do {
-    if (*p == '\0')
+    const char *p = *end;
+
+    if (*p == '\0' || (*p == '\n' && is_torn_at(p, quoted)))
       return OXO_THROW(error, INVALID_ARGS, "The record that starts here is cut short");
     if (*p == '"') {
       quoted = !quoted;
@@ -346,39 +358,36 @@ static bool measure(const char *text, size_t *length, unsigned *lines, GError **
       return OXO_THROW(error, INVALID_ARGS, "This is not valid JSON: %c is outside a string", *p);
     }
 
-    if (*p == '\n')
-      (*lines)++;
-    p++;
-    if (depth > MAX_DEPTH || p - text > MAX_OBJECT)
+    *end = p + 1;
+    if (depth > MAX_DEPTH || *end - text > MAX_OBJECT)
       return OXO_THROW(error, LIMIT_EXCEEDED, "A record may be at most 1 MiB, and nest %d deep",
                        MAX_DEPTH);
   } while (depth > 0);
-  *length = (size_t) (p - text);
   return true;
 }
 
-bool oxo_json_read(OxoDraft *draft, const char *text, GError **error)
+/* An array's punctuation is skipped like blanks. A bad record is taken to end with its line. */
+static size_t measure(const char *text)
 {
-  for (const char *p = text; *p != '\0';) {
-    unsigned lines = 0;
-    size_t length = 1;
+  const char *end = text;
 
-    if (*p == '{') {
-      if (!measure(p, &length, &lines, error))
-        return false;
-      if (!read_object(draft, p, length, error))
-        return false;
-    } else if (strchr(" \t\n[],", *p) != NULL) {
-      /* An array's punctuation is skipped like blanks. */
-      lines = *p == '\n' ? 1 : 0;
-    } else if (*p == '#' || *p == '/' || draft->collection->records->len == 0) {
-      /* A comment, or a title before the first record. */
-      length = strcspn(p, "\n");
-    } else {
-      return OXO_THROW(error, INVALID_ARGS, "'%s' is not a record", OXO_EXCERPT(p));
-    }
-    p += length;
-    draft->line += lines;
-  }
-  return true;
+  if (strchr(BETWEEN_RECORDS, *text) != NULL)
+    return strspn(text, BETWEEN_RECORDS);
+  if (*text != '{' || !find_end(text, &end, NULL))
+    end = strchrnul(end, '\n');
+  return (size_t) (end - text);
 }
+
+static bool read_piece(OxoDraft *draft, const char *text, GError **error)
+{
+  const char *end;
+
+  if (*text == '{')
+    return find_end(text, &end, error) && read_object(draft, text, (size_t) (end - text), error);
+  /* A comment, or a title before the first record. */
+  if (strchr(BETWEEN_RECORDS "#/", *text) != NULL || draft->n_begun == 0)
+    return true;
+  return OXO_THROW(error, INVALID_ARGS, "'%s' is not a record", OXO_EXCERPT(text));
+}
+
+const OxoReader oxo_json_reader = {.measure = measure, .read = read_piece};

@@ -4,5 +4,6 @@
 
 #include "records/draft.h"
 
-bool oxo_json_read(OxoDraft *draft, const char *text, GError **error);
+extern const OxoReader oxo_json_reader;
+
 bool oxo_json_write(GString *out, const OxoRecord *record, GError **error);

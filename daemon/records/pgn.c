@@ -18,6 +18,26 @@ static const char *result_of(const OxoRecord *record)
   return record->status == OXO_STATUS_DRAW ? "1/2-1/2" : "*";
 }
 
+/* In PGN's own words; NULL for a game that ended by its play. */
+static const char *termination_of(const OxoRecord *record)
+{
+  switch (record->reason) {
+  case OXO_REASON_TIME:
+    return "time forfeit";
+  case OXO_REASON_ILLEGAL_MOVE:
+  case OXO_REASON_FOUL:
+  case OXO_REASON_MEMORY:
+    return "rules infraction";
+  case OXO_REASON_CRASH:
+  case OXO_REASON_ABORTED:
+    return "abandoned";
+  case OXO_REASON_ADJUDICATED:
+    return "adjudication";
+  default:
+    return NULL;
+  }
+}
+
 static char *event_of(const OxoRecord *record)
 {
   if (record->tag[0] != '\0')
@@ -41,6 +61,8 @@ bool oxo_pgn_write(GString *out, const OxoRecord *record, G_GNUC_UNUSED GError *
   add_tag(out, "Black", record->o);
   add_tag(out, "Result", result_of(record));
   add_tag(out, "Variant", record->rules_name);
+  if (termination_of(record) != NULL)
+    add_tag(out, "Termination", termination_of(record));
   g_string_append_printf(out, "\n%s\n\n", result_of(record));
   return true;
 }

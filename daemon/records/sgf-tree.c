@@ -6,94 +6,150 @@
 
 #define MAX_NESTING 10000
 #define MAX_PROPERTIES (20 * OXO_MAX_MOVES)
-#define MAX_NAME 2
-#define BLANKS " \t\n"
+#define SHORT_NAME 2
 
-static void clear_property(void *data)
+typedef struct {
+  OxoSgfTree *tree;
+  const char *next;
+  unsigned line;    /* of `next` */
+  char *next_value; /* where in the tree's `values` that goes */
+} Parser;
+
+static bool is_blank(char c)
 {
-  OxoSgfProperty *property = data;
-
-  g_free(property->value);
+  return c == ' ' || c == '\t' || c == '\n';
 }
 
-OxoSgfParser oxo_sgf_parser_for(const char *text)
+static const char *past_blanks(const char *text)
 {
-  GArray *main_line = g_array_new(FALSE, FALSE, sizeof(OxoSgfProperty));
-
-  g_array_set_clear_func(main_line, clear_property);
-  return (OxoSgfParser){.next = text, .line = 1, .main_line = main_line};
+  while (is_blank(*text))
+    text++;
+  return text;
 }
 
-void oxo_sgf_parser_clear(OxoSgfParser *parser)
+/* Some programs have digits in their names, as in 5A. */
+static const char *past_name(const char *text)
 {
-  g_clear_pointer(&parser->main_line, g_array_unref);
+  while (g_ascii_isalnum(*text))
+    text++;
+  return text;
 }
 
-static void skip_blanks(OxoSgfParser *parser)
+static bool starts_property(const char *text)
 {
-  for (; *parser->next != '\0' && strchr(BLANKS, *parser->next) != NULL; parser->next++)
-    if (*parser->next == '\n')
-      parser->line++;
+  return g_ascii_isupper(text[0]) &&
+         (text[1] == '[' || (g_ascii_isupper(text[1]) && text[2] == '['));
 }
 
-static bool starts_tree(const char *text)
+/* Some programs leave out the first node's semicolon. */
+bool oxo_sgf_starts_tree(const char *text)
 {
-  return *text == '(' && text[1 + strspn(text + 1, BLANKS)] == ';';
+  return *text == '(' && (*past_blanks(text + 1) == ';' || starts_property(past_blanks(text + 1)));
 }
 
-bool oxo_sgf_parser_find_tree(OxoSgfParser *parser)
+/* Whether the backslash here, before a ], is left over from a character of two bytes. Some programs
+ * escape such a byte, and a wrong encoding leaves it. As an escape it would swallow what follows.
+ */
+static bool is_stray_backslash(const char *p)
 {
-  for (; *parser->next != '\0'; parser->next++) {
-    if (starts_tree(parser->next))
-      return true;
-    if (*parser->next == '\n')
-      parser->line++;
+  const char *rest = p + strlen("\\]");
+
+  if ((p[-1] & 0x80) == 0 || p[1] != ']')
+    return false;
+  if (starts_property(rest))
+    return true;
+  rest += strspn(rest, " \t\n(");
+  return *rest == ';' && starts_property(past_blanks(rest + 1));
+}
+
+/* The ] of the value that starts here; or the end of the text. */
+static const char *end_of_value(const char *p)
+{
+  for (p++; *p != ']' && *p != '\0'; p++)
+    if (*p == '\\' && p[1] != '\0' && !is_stray_backslash(p))
+      p++;
+  return p;
+}
+
+/* Only a game's first node has these. So a tree that starts a line with one is a new game, and the
+ * one before was cut short. */
+static bool starts_game(const char *p)
+{
+  const char *node = past_blanks(p + 1), *name = *node == ';' ? past_blanks(node + 1) : node;
+
+  return p[-1] == '\n' && (g_str_has_prefix(name, "FF[") || g_str_has_prefix(name, "GM["));
+}
+
+size_t oxo_sgf_measure(const char *text)
+{
+  const char *p = text + 1;
+  size_t depth = 1;
+
+  if (!oxo_sgf_starts_tree(text)) {
+    while (*(p = strchrnul(p, '(')) != '\0' && !oxo_sgf_starts_tree(p))
+      p++;
+    return (size_t) (p - text);
   }
-  return false;
+  for (; depth > 0 && *p != '\0'; p++) {
+    if (*p == '[')
+      p = end_of_value(p);
+    if (*p == '\0' || (*p == '(' && starts_game(p)))
+      break;
+    depth += *p == '(';
+    depth -= *p == ')';
+  }
+  return (size_t) (p - text);
+}
+
+static void skip_blanks(Parser *parser)
+{
+  for (; is_blank(*parser->next); parser->next++)
+    parser->line += *parser->next == '\n';
 }
 
 /* A backslash makes the next character plain, but with a line break it stands for nothing. */
-static char *read_value(OxoSgfParser *parser, GError **error)
+static char *read_value(Parser *parser, GError **error)
 {
-  g_autoptr(GString) value = g_string_new(NULL);
-  const char *p = parser->next + 1;
-  unsigned lines = 0;
+  const char *end = end_of_value(parser->next);
+  char *value = parser->next_value, *out = value;
 
-  for (; *p != ']'; p++) {
+  if (*end == '\0')
+    return OXO_THROW_NULL(error, INVALID_ARGS, "The value that starts here has no closing ]");
+  for (const char *p = parser->next + 1; p < end; p++) {
     bool escaped = *p == '\\';
 
-    if (escaped)
-      p++;
-    if (*p == '\0')
-      return OXO_THROW_NULL(error, INVALID_ARGS, "The value that starts here has no closing ]");
-    if (*p == '\n')
-      lines++;
+    if (escaped && ++p == end) {
+      parser->tree->mended = true;
+      break;
+    }
+    parser->line += *p == '\n';
     if (!escaped || *p != '\n')
-      g_string_append_c(value, *p);
+      *out++ = *p;
   }
-  parser->next = p + 1;
-  parser->line += lines;
-  return g_string_free(g_steal_pointer(&value), FALSE);
+  *out = '\0';
+  parser->next_value = out + 1;
+  parser->next = end + 1;
+  return value;
 }
 
 /* Old files spell names out, as in "SiZe", where only the capitals count. A short name counts in
  * any case. */
-static void read_name(OxoSgfParser *parser, OxoSgfProperty *property)
+static void read_name(Parser *parser, OxoSgfProperty *property)
 {
-  size_t length = strspn(parser->next, G_CSET_a_2_z G_CSET_A_2_Z), n = 0;
+  const char *end = past_name(parser->next);
+  bool is_short = end - parser->next <= SHORT_NAME;
+  size_t n = 0;
 
-  G_STATIC_ASSERT(sizeof property->name == MAX_NAME + 1);
-  for (size_t i = 0; i < length && n <= MAX_NAME; i++)
-    if (g_ascii_isupper(parser->next[i]) || length <= MAX_NAME)
-      property->name[n++] = g_ascii_toupper(parser->next[i]);
-  if (n > MAX_NAME)
-    memset(property->name, 0, sizeof property->name);
-  parser->next += length;
+  for (const char *p = parser->next; p < end && n < OXO_SGF_MAX_NAME; p++)
+    if (is_short || !g_ascii_islower(*p))
+      property->name[n++] = g_ascii_toupper(*p);
+  parser->next = end;
 }
 
-static bool read_property(OxoSgfParser *parser, bool keep, GError **error)
+static bool read_property(Parser *parser, bool keep, GError **error)
 {
   OxoSgfProperty property = {.line = parser->line};
+  GArray *main_line = parser->tree->main_line;
 
   read_name(parser, &property);
   skip_blanks(parser);
@@ -105,10 +161,8 @@ static bool read_property(OxoSgfParser *parser, bool keep, GError **error)
     if (property.value == NULL)
       return false;
     if (keep)
-      g_array_append_val(parser->main_line, property);
-    else
-      g_free(property.value);
-    if (parser->main_line->len > MAX_PROPERTIES)
+      g_array_append_val(main_line, property);
+    if (main_line->len > MAX_PROPERTIES)
       return OXO_THROW(error, LIMIT_EXCEEDED, "A game may have at most %d properties",
                        MAX_PROPERTIES);
     skip_blanks(parser);
@@ -117,18 +171,14 @@ static bool read_property(OxoSgfParser *parser, bool keep, GError **error)
 }
 
 /* The main line takes the first branch each time, so it ends at the first ')'. */
-bool oxo_sgf_parser_read_tree(OxoSgfParser *parser, GError **error)
+static bool read_tree(Parser *parser, GError **error)
 {
   bool on_main_line = true;
   unsigned depth = 0;
 
-  g_assert(*parser->next == '(');
-  g_array_set_size(parser->main_line, 0);
-  parser->branched = false;
-
   do {
     skip_blanks(parser);
-    if (g_ascii_isalpha(*parser->next)) {
+    if (g_ascii_isalnum(*parser->next)) {
       if (!read_property(parser, on_main_line, error))
         return false;
       continue;
@@ -140,7 +190,7 @@ bool oxo_sgf_parser_read_tree(OxoSgfParser *parser, GError **error)
       if (depth > MAX_NESTING)
         return OXO_THROW(error, LIMIT_EXCEEDED, "Variations may nest at most %d deep", MAX_NESTING);
       if (!on_main_line)
-        parser->branched = true;
+        parser->tree->branched = true;
       break;
     case ')':
       depth--;
@@ -149,6 +199,7 @@ bool oxo_sgf_parser_read_tree(OxoSgfParser *parser, GError **error)
     case ';':
       break;
     case '\0':
+      parser->line -= parser->next[-1] == '\n';
       return OXO_THROW(error, INVALID_ARGS, "The game is cut short: it has no closing )");
     default:
       return OXO_THROW(error, INVALID_ARGS, "'%s' does not belong in SGF",
@@ -157,4 +208,25 @@ bool oxo_sgf_parser_read_tree(OxoSgfParser *parser, GError **error)
     parser->next++;
   } while (depth > 0);
   return true;
+}
+
+bool oxo_sgf_tree_read(OxoSgfTree *tree, const char *text, unsigned *line, GError **error)
+{
+  Parser parser = {.tree = tree, .next = text, .line = *line};
+  bool was_read;
+
+  g_assert(*text == '(');
+  /* A value with its terminator is shorter than it was with its brackets. */
+  *tree = (OxoSgfTree){.main_line = g_array_new(FALSE, FALSE, sizeof(OxoSgfProperty)),
+                       .values = g_malloc(strlen(text))};
+  parser.next_value = tree->values;
+  was_read = read_tree(&parser, error);
+  *line = parser.line;
+  return was_read;
+}
+
+void oxo_sgf_tree_clear(OxoSgfTree *tree)
+{
+  g_clear_pointer(&tree->main_line, g_array_unref);
+  g_clear_pointer(&tree->values, g_free);
 }

@@ -8,29 +8,29 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#define OXO_SGF_MAX_NAME 7
+
 /* One value of a property. A property with several comes once for each. */
 typedef struct {
-  char name[3]; /* in capitals; empty if it has more than two letters */
-  char *value;  /* without its escapes */
+  char name[OXO_SGF_MAX_NAME + 1]; /* in capitals, and cut to fit */
   unsigned line;
+  char *value; /* without its escapes */
 } OxoSgfProperty;
 
 typedef struct {
-  const char *next;
-  unsigned line; /* of `next`; after a failure, of the fault */
-
-  /* The last tree that was read. */
   GArray *main_line; /* OxoSgfProperty */
+  char *values;      /* what they point into */
   bool branched;     /* it had other lines too */
-} OxoSgfParser;
+  bool mended;       /* a backslash was taken as part of a character, and not as an escape */
+} OxoSgfTree;
 
-/* It borrows the text. */
-OxoSgfParser oxo_sgf_parser_for(const char *text);
-void oxo_sgf_parser_clear(OxoSgfParser *parser);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OxoSgfParser, oxo_sgf_parser_clear)
+bool oxo_sgf_starts_tree(const char *text);
 
-/* Skips to the start of the next tree, past any other text. False if there is none. */
-bool oxo_sgf_parser_find_tree(OxoSgfParser *parser);
+/* The length of the tree at the start of a text; or else of all that comes before the next. */
+size_t oxo_sgf_measure(const char *text);
 
-/* Reads the tree that has just been found. */
-bool oxo_sgf_parser_read_tree(OxoSgfParser *parser, GError **error);
+/* Reads a text that starts a tree. `*line` goes along with it, and so ends at any fault. Clear the
+ * tree afterwards, whatever the result. */
+bool oxo_sgf_tree_read(OxoSgfTree *tree, const char *text, unsigned *line, GError **error);
+void oxo_sgf_tree_clear(OxoSgfTree *tree);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OxoSgfTree, oxo_sgf_tree_clear)

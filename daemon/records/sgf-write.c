@@ -16,10 +16,14 @@ static char letter(unsigned index)
 
 static void add_property(GString *out, const char *name, const char *value)
 {
+  bool has_closed = false;
+
   g_string_append(out, name);
   g_string_append_c(out, '[');
   for (const char *p = value; *p != '\0'; p++) {
-    if (*p == ']' || *p == '\\')
+    /* A [ after a ] would look like a property that a stray backslash has swallowed. */
+    has_closed |= *p == ']';
+    if (*p == ']' || *p == '\\' || (*p == '[' && has_closed))
       g_string_append_c(out, '\\');
     g_string_append_c(out, *p);
   }

@@ -1,4 +1,4 @@
-/* SGF, as gomoku programs write it. GM and CA are not believed, since real files get them wrong.
+/* SGF, as gomoku programs write it. GM is not believed, since real files get it wrong.
  * A move's comment holds its time, as "74ms". XR, a private property, holds the reason. */
 #pragma once
 
@@ -10,5 +10,6 @@
 /* The comment on a move that was given, not chosen. */
 #define OXO_SGF_OPENING_COMMENT "opening move"
 
-bool oxo_sgf_read(OxoDraft *draft, const char *text, GError **error);
+extern const OxoReader oxo_sgf_reader;
+
 bool oxo_sgf_write(GString *out, const OxoRecord *record, GError **error);

@@ -2,31 +2,61 @@
 
 #define FIVE 5
 
-/* The first that fits is taken. So CaroExact comes before Caro, with which it starts, and the names
- * that are written come before their synonyms. */
+const char *const oxo_variants_unsaid[] = {"", ",renju", ",exact", NULL};
+
+static const char *const freestyle[] = {"", NULL};
+static const char *const standard[] = {",exact", NULL};
+static const char *const renju[] = {",renju", NULL};
+static const char *const caro_exact[] = {",caro,exact", NULL};
+static const char *const caro[] = {",caro", ",caro,exact", NULL}; /* Gomocup has had both */
+
+/* The first that fits is taken. So CaroExact comes before Caro, and the names that are written,
+ * which have numbers, come before their synonyms. */
 static const struct {
-  const char *name, *number, *modifiers;
+  const char *name, *number;
+  const char *const *meanings;
   uint32_t flags;
 } variants[] = {
-    {.name = "Freestyle", .number = "0", .modifiers = ""},
-    {.name = "Standard", .number = "1", .modifiers = ",exact", .flags = OXO_RULE_EXACT},
-    {.name = "Renju", .number = "4", .modifiers = ",renju", .flags = OXO_RULE_RENJU},
+    {.name = "Freestyle", .number = "0", .meanings = freestyle},
+    {.name = "Standard", .number = "1", .meanings = standard, .flags = OXO_RULE_EXACT},
+    {.name = "Renju", .number = "4", .meanings = renju, .flags = OXO_RULE_RENJU},
     {.name = "CaroExact",
      .number = "9",
-     .modifiers = ",caro,exact",
+     .meanings = caro_exact,
      .flags = OXO_RULE_CARO | OXO_RULE_EXACT},
-    {.name = "Caro", .number = "8", .modifiers = ",caro", .flags = OXO_RULE_CARO},
-    {.name = "Fastgame", .number = "0", .modifiers = ""},
-    {.name = "Gomoku", .number = "0", .modifiers = ""},
-    {.name = "RIF", .number = "4", .modifiers = ",renju", .flags = OXO_RULE_RENJU},
+    {.name = "Caro", .number = "8", .meanings = caro, .flags = OXO_RULE_CARO},
+    {.name = "Fastgame", .meanings = freestyle},
+    {.name = "Gomoku", .meanings = oxo_variants_unsaid},
+    {.name = "Unknown", .meanings = oxo_variants_unsaid},
+    {.name = "无禁", .meanings = freestyle},
+    {.name = "有禁", .meanings = renju},
+    {.name = "连珠", .meanings = renju},
+    {.name = "連珠", .meanings = renju},
+
+    /* Files name a way to open, and mean the game that is opened so. */
+    {.name = "RIF", .meanings = renju},
+    {.name = "Yamaguchi", .meanings = renju},
+    {.name = "Taraguchi", .meanings = renju},
+    {.name = "Tarannikov", .meanings = renju},
+    {.name = "Soos", .meanings = renju}, /* Soosõrv, in its many spellings */
+    {.name = "Sakata", .meanings = renju},
+    {.name = "Jonsson", .meanings = renju},
+    {.name = "Swap", .meanings = oxo_variants_unsaid},
 };
 
-const char *oxo_variant_modifiers(const char *name)
+static bool holds_name(const char *words, const char *name)
+{
+  for (; *words != '\0'; words++)
+    if (g_ascii_strncasecmp(words, name, strlen(name)) == 0)
+      return true;
+  return false;
+}
+
+const char *const *oxo_variants_named(const char *words)
 {
   for (size_t i = 0; i < G_N_ELEMENTS(variants); i++)
-    if (g_str_equal(name, variants[i].number) ||
-        g_ascii_strncasecmp(name, variants[i].name, strlen(variants[i].name)) == 0)
-      return variants[i].modifiers;
+    if (g_strcmp0(words, variants[i].number) == 0 || holds_name(words, variants[i].name))
+      return variants[i].meanings;
   return NULL;
 }
 

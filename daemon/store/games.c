@@ -71,22 +71,31 @@ bool oxo_store_add_game(OxoStore *store, OxoRow *row, GError **error)
   return oxo_sql_end(store, written, error);
 }
 
-/* An import's range of ids is in `unfinished_imports` until it is finished, and that hides its
- * games. While it is being written it is in `store->importing` too. One that is in the table alone
- * was abandoned, or cut short by the daemon's end, and a sweep removes it. */
-bool oxo_store_begin_import(OxoStore *store, uint64_t count, uint64_t *first, GError **error)
+/* An import's ranges of ids are in `unfinished_imports` until it is finished, and that hides its
+ * games. While it is being written they are in `store->importing` too. One that is in the table
+ * alone was abandoned, or cut short by the daemon's end, and a sweep removes it. */
+bool oxo_store_grow_import(OxoStore *store, GArray *ranges, uint64_t count, uint64_t *first,
+                           GError **error)
 {
-  bool written;
+  OxoIdRange *last = ranges->len > 0 ? &g_array_index(ranges, OxoIdRange, ranges->len - 1) : NULL;
+  bool follows_on, written;
 
   if (!oxo_sql_begin(store, error))
     return false;
   *first = store->pending.games + 1;
   store->pending.games += count;
-  written = oxo_sql_run(store, error, "INSERT INTO unfinished_imports VALUES (?, ?)", "tt", *first,
-                        store->pending.games);
+  follows_on = last != NULL && last->first + last->count == *first;
+  written = oxo_sql_run(store, error, "REPLACE INTO unfinished_imports VALUES (?, ?)", "tt",
+                        follows_on ? last->first : *first, store->pending.games);
   if (!oxo_sql_end(store, written, error))
     return false;
-  g_array_append_val(store->importing, *first);
+
+  if (follows_on) {
+    last->count += count;
+  } else {
+    g_array_append_vals(ranges, &(OxoIdRange){.first = *first, .count = count}, 1);
+    g_array_append_val(store->importing, *first);
+  }
   return true;
 }
 
@@ -113,21 +122,32 @@ bool oxo_store_add_imported(OxoStore *store, const OxoRecord *records, size_t co
 
 static void stop_importing(OxoStore *store, uint64_t first)
 {
-  for (unsigned i = store->importing->len; i > 0; i--)
-    if (g_array_index(store->importing, uint64_t, i - 1) == first)
+  for (unsigned i = store->importing->len; i > 0; i--) {
+    if (g_array_index(store->importing, uint64_t, i - 1) == first) {
       g_array_remove_index_fast(store->importing, i - 1);
+      return;
+    }
+  }
 }
 
-void oxo_store_abandon_import(OxoStore *store, uint64_t first)
+void oxo_store_abandon_import(OxoStore *store, const GArray *ranges)
 {
-  stop_importing(store, first);
+  for (unsigned i = ranges->len; i > 0; i--)
+    stop_importing(store, g_array_index(ranges, OxoIdRange, i - 1).first);
 }
 
 /* If the write fails, the import is left as an abandoned one. */
-bool oxo_store_finish_import(OxoStore *store, uint64_t first, GError **error)
+bool oxo_store_finish_import(OxoStore *store, const GArray *ranges, GError **error)
 {
-  stop_importing(store, first);
-  return oxo_sql_run(store, error, "DELETE FROM unfinished_imports WHERE first = ?", "t", first);
+  bool written = true;
+
+  oxo_store_abandon_import(store, ranges);
+  if (!oxo_sql_begin(store, error))
+    return false;
+  for (unsigned i = 0; written && i < ranges->len; i++)
+    written = oxo_sql_run(store, error, "DELETE FROM unfinished_imports WHERE first = ?", "t",
+                          g_array_index(ranges, OxoIdRange, i).first);
+  return oxo_sql_end(store, written, error);
 }
 
 bool oxo_store_stop_before_imports(OxoStore *store, OxoQuery *query, GError **error)

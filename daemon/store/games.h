@@ -19,13 +19,19 @@ typedef struct {
 /* Stores a new game, and sets its id. */
 bool oxo_store_add_game(OxoStore *store, OxoRow *row, GError **error);
 
-/* An import is written a little at a time, and appears all at once. Beginning it sets aside `count`
- * ids, from `*first`, for its records. Unless it is finished, oxo_store_sweep() removes it. */
-bool oxo_store_begin_import(OxoStore *store, uint64_t count, uint64_t *first, GError **error);
+typedef struct {
+  uint64_t first, count;
+} OxoIdRange;
+
+/* An import is written a little at a time, and appears all at once. It is its `ranges` of ids, an
+ * array of OxoIdRange that starts empty. Growing it sets aside `count` more from `*first` on, which
+ * the records that are added must carry. Unless it is finished, oxo_store_sweep() removes it. */
+bool oxo_store_grow_import(OxoStore *store, GArray *ranges, uint64_t count, uint64_t *first,
+                           GError **error);
 bool oxo_store_add_imported(OxoStore *store, const OxoRecord *records, size_t count,
                             GError **error);
-bool oxo_store_finish_import(OxoStore *store, uint64_t first, GError **error);
-void oxo_store_abandon_import(OxoStore *store, uint64_t first);
+bool oxo_store_finish_import(OxoStore *store, const GArray *ranges, GError **error);
+void oxo_store_abandon_import(OxoStore *store, const GArray *ranges);
 
 /* Saves what a move or an undo changes, in a game that goes on. */
 bool oxo_store_save_moves(OxoStore *store, const OxoRow *row, GError **error);

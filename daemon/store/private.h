@@ -18,7 +18,7 @@ struct OxoStore {
   OxoCounts pending;           /* the counts in the open transaction: see sql.h */
   OxoCheckpoints *checkpoints; /* NULL until the schema is ready */
   OxoFiles *files;             /* likewise */
-  GArray *importing;           /* uint64_t: the first id of each import still being written */
+  GArray *importing;           /* uint64_t: the first id of each range still being written */
   uint64_t uncut_pages;        /* given up by the database, and still part of its file */
   bool swept;                  /* something was removed, and the files have not shrunk since */
   OxoStoreFunc on_commit;

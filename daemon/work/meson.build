@@ -1,3 +1,4 @@
 sources = files(
+  'importer.c',
   'work.c',
 )

@@ -209,6 +209,7 @@ int main(int argc, char **argv)
                                       "docs/servers.md",
                                       "docs/bots.md",
                                       "docs/engines.md",
+                                      "docs/files.md",
                                       "docs/writing-bots.md",
                                       "docs/writing-games.md",
                                       "docs/writing-listeners.md"};

@@ -48,6 +48,7 @@ bus_tests = {
   'clients/files': ['local'],
   'clients/following': [],
   'clients/games': [],
+  'clients/import': [],
   'clients/improving': ['local'],
   'clients/joining': ['local'],
   'clients/plugin-games': ['local'],

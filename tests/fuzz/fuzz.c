@@ -1,8 +1,8 @@
 /* libFuzzer targets for every parser. OXOD_FUZZ names the one to run. */
 #include "config/settings.h"
 #include "protocol/messages.h"
+#include "records/archive.h"
 #include "records/evaluations.h"
-#include "records/formats.h"
 #include "records/packed.h"
 #include "rules/notation.h"
 #include "runner/drivers/gomocup.h"
@@ -36,30 +36,52 @@ static void fuzz_players(const char *text, G_GNUC_UNUSED size_t size)
   g_assert_cmpstr(again->target, ==, spec->target);
 }
 
-/* D-Bus lets only UTF-8 through. Whatever is read must be fit to write in every format. */
-static void fuzz_format(const char *text, OxoFormat format)
+/* Whatever is read must be UTF-8, and fit to write in every format. */
+static void fuzz_format(const char *bytes, size_t size, OxoFormat format)
 {
-  g_autoptr(OxoCollection) games =
-      g_utf8_validate(text, -1, NULL) ? oxo_collection_read(text, format, NULL, NULL) : NULL;
+  const OxoArchiveOptions options = {.format = format, .skip_bad = true, .max_games = 1000};
+  g_autoptr(OxoArchive) archive =
+      oxo_archive_open(&(OxoSource){.bytes = bytes, .size = size}, &options, NULL);
+  g_autoptr(OxoCollection) games = archive != NULL ? oxo_archive_read(archive, NULL) : NULL;
 
-  for (unsigned i = 0; games != NULL && i < games->records->len; i++)
-    for (const char *const *name = oxo_formats; *name != NULL; name++)
-      g_free(oxo_record_export(&g_array_index(games->records, OxoRecord, i), *name, NULL));
+  for (unsigned i = 0; games != NULL && i < games->records->len; i++) {
+    for (const char *const *name = oxo_formats; *name != NULL; name++) {
+      g_autofree char *text =
+          oxo_record_export(&g_array_index(games->records, OxoRecord, i), *name, NULL);
+
+      g_assert_true(text == NULL || g_utf8_validate(text, -1, NULL));
+    }
+  }
 }
 
-static void fuzz_sgf(const char *text, G_GNUC_UNUSED size_t size)
+static void fuzz_sgf(const char *bytes, size_t size)
 {
-  fuzz_format(text, OXO_FORMAT_SGF);
+  fuzz_format(bytes, size, OXO_FORMAT_SGF);
 }
 
-static void fuzz_psq(const char *text, G_GNUC_UNUSED size_t size)
+static void fuzz_psq(const char *bytes, size_t size)
 {
-  fuzz_format(text, OXO_FORMAT_PSQ);
+  fuzz_format(bytes, size, OXO_FORMAT_PSQ);
 }
 
-static void fuzz_json(const char *text, G_GNUC_UNUSED size_t size)
+static void fuzz_rif(const char *bytes, size_t size)
 {
-  fuzz_format(text, OXO_FORMAT_ANY);
+  fuzz_format(bytes, size, OXO_FORMAT_RIF);
+}
+
+static void fuzz_playok(const char *bytes, size_t size)
+{
+  fuzz_format(bytes, size, OXO_FORMAT_PLAYOK);
+}
+
+static void fuzz_moves(const char *bytes, size_t size)
+{
+  fuzz_format(bytes, size, OXO_FORMAT_MOVES);
+}
+
+static void fuzz_json(const char *bytes, size_t size)
+{
+  fuzz_format(bytes, size, OXO_FORMAT_ANY);
 }
 
 static void fuzz_openings(const char *text, G_GNUC_UNUSED size_t size)
@@ -140,7 +162,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     void (*run)(const char *text, size_t size);
   } targets[] = {{"rules", fuzz_rules},   {"players", fuzz_players}, {"sgf", fuzz_sgf},
                  {"psq", fuzz_psq},       {"json", fuzz_json},       {"openings", fuzz_openings},
-                 {"engine", fuzz_engine}, {"wire", fuzz_wire},       {"settings", fuzz_settings}};
+                 {"engine", fuzz_engine}, {"wire", fuzz_wire},       {"settings", fuzz_settings},
+                 {"rif", fuzz_rif},       {"playok", fuzz_playok},   {"moves", fuzz_moves}};
   g_autoptr(GString) text = g_string_new_len((const char *) data, (gssize) size);
   size_t i = 0;
 

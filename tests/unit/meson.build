@@ -4,6 +4,8 @@ foreach name, uses : {
   'typed-moves': [config],
   'config': [config],
   'formats': [records],
+  'readers': [records],
+  'archives': [records],
   'packed': [records],
   'evaluations': [records],
   'samples': [records],

@@ -171,28 +171,36 @@ static void test_a_game_comes_back_with_every_member(void)
   g_assert_cmpuint(n_found, ==, 1);
 }
 
-/* Writes two games, and returns the id of the first. */
-static uint64_t start_import(OxoStore *store)
+/* Writes two more games. */
+static GArray *grow_import(OxoStore *store, GArray *ranges)
 {
   OxoRecord records[] = {row_of("a", "b", "").record, row_of("a", "b", "").record};
   uint64_t first = 0;
 
-  g_assert_true(oxo_store_begin_import(store, 2, &first, NULL));
+  g_assert_true(oxo_store_grow_import(store, ranges, 2, &first, NULL));
   records[0].id = first;
   records[1].id = first + 1;
   g_assert_true(oxo_store_add_imported(store, records, 2, NULL));
-  return first;
+  return ranges;
+}
+
+static GArray *start_import(OxoStore *store)
+{
+  return grow_import(store, g_array_new(FALSE, FALSE, sizeof(OxoIdRange)));
 }
 
 static void test_an_import_is_hidden_until_it_is_finished(void)
 {
   g_autoptr(OxoStore) store = open_store();
-  uint64_t first = start_import(store);
+  g_autoptr(GArray) ranges = start_import(store);
 
+  grow_import(store, ranges);
   add_game(store, "a", "b", "");
-  assert_found(store, &kept, "3");
-  g_assert_true(oxo_store_finish_import(store, first, NULL));
-  assert_found(store, &visible, "1 2 3");
+  grow_import(store, ranges);
+  g_assert_cmpuint(ranges->len, ==, 2);
+  assert_found(store, &kept, "5");
+  g_assert_true(oxo_store_finish_import(store, ranges, NULL));
+  assert_found(store, &visible, "1 2 3 4 5 6 7");
 }
 
 static void test_a_query_can_stop_before_an_unfinished_import(void)
@@ -201,7 +209,7 @@ static void test_a_query_can_stop_before_an_unfinished_import(void)
   OxoQuery from_the_start = {0}, past_it = {.after = 3};
 
   add_game(store, "a", "b", "");
-  start_import(store);
+  g_array_unref(start_import(store));
   add_game(store, "a", "b", "");
   g_assert_true(oxo_store_stop_before_imports(store, &from_the_start, NULL));
   assert_found(store, &from_the_start, "1");
@@ -213,7 +221,7 @@ static void test_a_query_can_stop_before_an_unfinished_import(void)
 static void test_a_sweep_removes_only_the_import_that_was_abandoned(void)
 {
   g_autoptr(OxoStore) store = open_store();
-  uint64_t going_on = start_import(store), abandoned = start_import(store);
+  g_autoptr(GArray) going_on = start_import(store), abandoned = start_import(store);
 
   oxo_store_abandon_import(store, abandoned);
   g_assert_cmpint(sweep(store, &all_passed), ==, OXO_SWEEP_DONE);

@@ -53,14 +53,19 @@ static void quote_seeds(JsonNode *node)
   }
 }
 
-void print_json(FILE *out, GVariant *value)
+char *print_json_text(GVariant *value)
 {
   g_autoptr(GVariant) owned = g_variant_ref_sink(value);
   g_autoptr(JsonNode) node = json_gvariant_serialize(owned);
-  g_autofree char *text = NULL;
 
   quote_seeds(node);
-  text = json_to_string(node, FALSE);
+  return json_to_string(node, FALSE);
+}
+
+void print_json(FILE *out, GVariant *value)
+{
+  g_autofree char *text = print_json_text(value);
+
   (void) fprintf(out, "%s\n", text);
 }
 

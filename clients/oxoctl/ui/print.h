@@ -14,5 +14,8 @@ void print_markup(FILE *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* On one line, with seeds as strings. A floating value is consumed. */
 void print_json(FILE *out, GVariant *value);
 
+/* That, as a text with no line end. */
+char *print_json_text(GVariant *value);
+
 /* Fails if anything could not be written; quietly, if a pipe's reader has gone. */
 bool print_flush(FILE *out, GError **error);

@@ -32,7 +32,8 @@ static void test_import_reads_a_game_however_it_was_saved(void)
   for (size_t i = 0; i < G_N_ELEMENTS(savings); i++) {
     const char *file = savings[i].file;
 
-    check_like(text(G_STRLOC ", with %s", file), shell(0, text("oxoctl import %s --json", file)),
+    check_like(text(G_STRLOC ", with %s", file),
+               shell(0, text("oxoctl import %s --json 2>/dev/null", file)),
                text("[{\"id\":%zu,\"x\":\"Zoë\",\"o\":\"bo\",*\"moves\":\"h8 i9\",*}]\n", i + 1));
   }
 }
