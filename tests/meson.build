@@ -72,6 +72,6 @@ subdir('bus')
 
 benchmark('all', executable('benchmarks',
   'bench/core.c', 'bench/daemon.c', 'bench/engine.c', 'bench/events.c', 'bench/faults.c',
-  'bench/large.c', 'bench/main.c',
+  'bench/import.c', 'bench/large.c', 'bench/main.c',
   'bench/watching.c',
   dependencies: [rig, player, matches]), depends: helpers, timeout: 0)

@@ -33,6 +33,7 @@ void bench_latency(const Peers *peers);
 void bench_tables(const Peers *peers);
 void bench_faults(const Peers *peers);
 void bench_waits(const Peers *peers);
+void bench_import(const Peers *peers);
 void bench_export(const Peers *peers);
 void bench_watch(const Peers *peers);
 void bench_page(const Peers *peers);
