@@ -87,40 +87,78 @@ uint64_t game_files_size(const char *path)
   return stat(path, &info) == 0 && S_ISREG(info.st_mode) ? (uint64_t) info.st_size : 0;
 }
 
-static bool copy_stream(GInputStream *in, int fd, GError **error)
+static bool append(int out, const char *bytes, size_t size, GError **error)
 {
-  g_autoptr(GOutputStream) out = g_unix_output_stream_new(fd, FALSE);
+  g_autoptr(GOutputStream) stream = g_unix_output_stream_new(out, FALSE);
+
+  if (lseek(out, 0, SEEK_CUR) > (off_t) MAX_COPY_GIB << 30)
+    return FAIL(error, REFUSED, "A file may be at most %d GiB: split it", MAX_COPY_GIB);
+  return g_output_stream_write_all(stream, bytes, size, NULL, NULL, error);
+}
+
+static bool copy(int in, int out, GError **error)
+{
+  g_autoptr(GInputStream) stream = g_unix_input_stream_new(in, FALSE);
   char block[BLOCK_SIZE];
 
-  for (uint64_t total = 0; total <= (uint64_t) MAX_COPY_GIB << 30;) {
-    gssize got = g_input_stream_read(in, block, sizeof block, NULL, error);
+  for (;;) {
+    gssize got = g_input_stream_read(stream, block, sizeof block, NULL, error);
 
     if (got <= 0)
       return got == 0;
-    if (!g_output_stream_write_all(out, block, (size_t) got, NULL, NULL, error))
+    if (!append(out, block, (size_t) got, error))
       return false;
-    total += (uint64_t) got;
   }
-  return FAIL(error, REFUSED, "A file may be at most %d GiB: split it", MAX_COPY_GIB);
 }
 
-/* Takes `fd`, and returns that of a file with no name. `converter` may be NULL. */
-static int copy_to_temporary(int fd, GConverter *converter, GError **error)
+static bool is_gzip(const char *start, size_t size)
 {
-  g_autoptr(GInputStream) raw = g_unix_input_stream_new(fd, TRUE);
-  g_autoptr(GInputStream) in =
-      converter != NULL ? g_converter_input_stream_new(raw, converter) : g_object_ref(raw);
-  g_autofree char *name = NULL;
-  int copy = g_file_open_tmp("oxoctl-import-XXXXXX", &name, error);
+  return size >= strlen(GZIP_MAGIC) && memcmp(start, GZIP_MAGIC, strlen(GZIP_MAGIC)) == 0;
+}
 
-  if (copy < 0)
-    return -1;
-  g_unlink(name);
-  if (!copy_stream(in, copy, error) || lseek(copy, 0, SEEK_SET) != 0) {
-    close(copy);
-    return -1;
+/* Files of gzip may be joined, and GConverterInputStream would stop after the first. */
+static bool unpack(int in, int out, GError **error)
+{
+  g_autoptr(GZlibDecompressor) gzip = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP);
+  g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(in, FALSE, error);
+  const char *next = file != NULL ? g_mapped_file_get_contents(file) : NULL;
+  size_t left = file != NULL ? g_mapped_file_get_length(file) : 0;
+  char block[BLOCK_SIZE];
+
+  while (file != NULL) {
+    size_t n_read, n_written;
+    GConverterResult result =
+        g_converter_convert(G_CONVERTER(gzip), next, MIN(left, BLOCK_SIZE), block, sizeof block,
+                            G_CONVERTER_NO_FLAGS, &n_read, &n_written, error);
+
+    if (result == G_CONVERTER_ERROR || !append(out, block, n_written, error))
+      return false;
+    next += n_read;
+    left -= n_read;
+    if (result == G_CONVERTER_FINISHED && !is_gzip(next, left))
+      return true;
+    if (result == G_CONVERTER_FINISHED)
+      g_converter_reset(G_CONVERTER(gzip));
   }
-  return copy;
+  return false;
+}
+
+/* Takes `fd`, and returns that of a file with no name, which `fill` has filled from it. */
+static int replace_by_temporary(int fd, bool (*fill)(int in, int out, GError **error),
+                                GError **error)
+{
+  g_autofree char *name = NULL;
+  int temporary = g_file_open_tmp("oxoctl-import-XXXXXX", &name, error);
+
+  if (temporary >= 0) {
+    g_unlink(name);
+    if (!fill(fd, temporary, error)) {
+      close(temporary);
+      temporary = -1;
+    }
+  }
+  close(fd);
+  return temporary;
 }
 
 /* The daemon reads a file from its start, and stdin may be past that. */
@@ -131,29 +169,20 @@ static bool is_fit_to_send(int fd)
   return fstat(fd, &info) == 0 && S_ISREG(info.st_mode) && lseek(fd, 0, SEEK_CUR) == 0;
 }
 
-static bool is_gzip(int fd)
-{
-  char start[sizeof GZIP_MAGIC] = "";
-
-  return pread(fd, start, strlen(GZIP_MAGIC), 0) > 0 && g_str_equal(start, GZIP_MAGIC);
-}
-
 static int open_file(const char *path, GError **error)
 {
   int fd = g_str_equal(path, "-") ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                   : open(path, O_RDONLY | O_CLOEXEC);
+  char start[sizeof GZIP_MAGIC] = "";
 
   if (fd < 0) {
     g_set_error_literal(error, FAIL_ERROR, EXIT_REFUSED, g_strerror(errno));
     return -1;
   }
   if (!is_fit_to_send(fd))
-    fd = copy_to_temporary(fd, NULL, error);
-  if (fd >= 0 && is_gzip(fd)) {
-    g_autoptr(GZlibDecompressor) gzip = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP);
-
-    fd = copy_to_temporary(fd, G_CONVERTER(gzip), error);
-  }
+    fd = replace_by_temporary(fd, copy, error);
+  if (fd >= 0 && pread(fd, start, sizeof start, 0) > 0 && is_gzip(start, sizeof start))
+    fd = replace_by_temporary(fd, unpack, error);
   return fd;
 }
 

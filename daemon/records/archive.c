@@ -183,6 +183,16 @@ static bool read_piece(OxoArchive *archive, size_t length, GError **error)
   return cause == NULL || skip_or_fail(archive, cause, error);
 }
 
+static bool check_end(OxoArchive *archive, GError **error)
+{
+  g_autoptr(GError) cause = NULL;
+
+  if (!archive->draft.awaits_end)
+    return true;
+  oxo_error_set(&cause, OXO_ERROR_INVALID_ARGS, "Line %u: The file is cut short", archive->line);
+  return skip_or_fail(archive, cause, error);
+}
+
 static bool check_count(const OxoArchive *archive, GError **error)
 {
   const OxoArchiveState *state = &archive->state;
@@ -207,8 +217,11 @@ static bool read_some(OxoArchive *archive, OxoCollection *games, GError **error)
     if (!measure_piece(archive, &length, error))
       return false;
     archive->state.has_ended = length == 0;
-    if (archive->state.has_ended)
+    if (archive->state.has_ended) {
+      if (!check_end(archive, error))
+        return false;
       break;
+    }
     if (!read_piece(archive, length, error))
       return false;
     total += length;

@@ -37,6 +37,9 @@ static Day read_day(const char *text)
   int first = read_number(&text, &n_digits), second, third;
   char mark = *text;
 
+  /* A month in letters would be skipped. */
+  if (mark != '\0' && g_ascii_isalpha(text[1]))
+    return (Day){0};
   if (n_digits == COMPACT_DIGITS)
     return (Day){.year = first / 10000, .month = first / 100 % 100, .day = first % 100};
   second = read_number(&text, &n_later);

@@ -28,6 +28,7 @@ typedef struct {
   /* What readers keep from one game to the next. */
   GHashTable *lookups;  /* a file's own tables, as strings */
   GTimeZone *time_zone; /* or NULL */
+  bool awaits_end;      /* the file is cut short if it stops here */
   bool is_by_columns;   /* its moves have no rows */
 
   /* The game in hand. */

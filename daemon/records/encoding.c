@@ -42,8 +42,9 @@ static const char *const latin[] = {WESTERN,       "WINDOWS-1250", "ISO-8859-2",
                                     "ISO-8859-13", "WINDOWS-1258", "ISO-8859-9", NULL};
 
 typedef struct {
-  GString *sample;              /* the first words that are not UTF-8 */
-  uint64_t n_utf8, n_other;     /* all the words that are not ASCII */
+  GString *sample;          /* the first words that are not UTF-8 */
+  uint64_t n_utf8, n_other; /* all the words that are not ASCII */
+  bool has_long_utf8; /* a character of three bytes or four, which seldom comes about by chance */
   size_t n_high, n_in_sequence; /* the sample's bytes past ASCII; those that follow another */
 } Survey;
 
@@ -108,6 +109,8 @@ static void survey_word(Survey *survey, const char *word, size_t length)
 {
   if (g_utf8_validate_len(word, length, NULL)) {
     survey->n_utf8++;
+    for (size_t i = 0; i < length; i++)
+      survey->has_long_utf8 |= (guchar) word[i] >= 0xe0;
     return;
   }
   survey->n_other++;
@@ -221,7 +224,7 @@ static void guess(const Survey *survey, OxoEncoding *encoding)
  * the guess agrees. Programs claim Western text by default, so that yields to the guess. */
 static void choose_legacy(const Survey *survey, const GString *head, OxoEncoding *encoding)
 {
-  OxoEncoding claim = {0};
+  OxoEncoding claim = {.unit = 1};
 
   guess(survey, encoding);
   encoding->is_guess = true;
@@ -230,6 +233,19 @@ static void choose_legacy(const Survey *survey, const GString *head, OxoEncoding
   claim.is_guess =
       !g_strv_contains(east_asian, claim.name) && !g_str_equal(claim.name, encoding->name);
   if (!claim.is_guess || !g_str_equal(claim.name, WESTERN))
+    *encoding = claim;
+}
+
+/* A few East Asian characters may be valid UTF-8 by chance. And ISO-2022 is all ASCII. */
+static void choose_utf8(const Survey *survey, const GString *head, OxoEncoding *encoding)
+{
+  OxoEncoding claim = {.unit = 1};
+  bool has_claim = read_claim(head, &claim);
+
+  set_name(encoding, "UTF-8");
+  encoding->is_guess = has_claim && survey->n_utf8 > 0 && !survey->has_long_utf8 &&
+                       g_strv_contains(east_asian, claim.name);
+  if (has_claim && g_str_has_prefix(claim.name, "ISO-2022") && survey->n_utf8 == 0)
     *encoding = claim;
 }
 
@@ -243,7 +259,7 @@ static bool find_by_bytes(const OxoSource *source, const GString *head, OxoEncod
     return false;
   /* UTF-8 with a few damaged words is still that. */
   if (survey.n_utf8 >= MOSTLY * survey.n_other)
-    set_name(encoding, "UTF-8");
+    choose_utf8(&survey, head, encoding);
   else
     choose_legacy(&survey, head, encoding);
   return true;
@@ -290,8 +306,11 @@ bool oxo_encoding_find(OxoSource *source, const char *given, OxoEncoding *encodi
     set_name(encoding, name);
   encoding->is_given = name == NULL && given != NULL;
 
-  if (is_wide(encoding->name))
+  encoding->unit = 1;
+  if (is_wide(encoding->name)) {
+    encoding->unit = strpbrk(encoding->name, "34") != NULL ? 4 : 2;
     return true;
+  }
   if (!drop_padding(source, error))
     return false;
   return given != NULL || find_by_bytes(source, head, encoding, error);

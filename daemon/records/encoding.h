@@ -7,7 +7,8 @@
 
 typedef struct {
   char name[OXO_MAX_ENCODING_NAME + 1]; /* as iconv knows it */
-  bool is_given;                        /* by the caller */
+  size_t unit;   /* the bytes that its characters are made of: 2 for UTF-16 */
+  bool is_given; /* by the caller */
   bool is_guess;
 } OxoEncoding;
 

@@ -22,38 +22,41 @@ typedef struct {
   char *score;      /* that ends the moves; or NULL */
 } Game;
 
-static bool is_tag(const char *text)
+bool oxo_playok_is_tag(const char *text)
 {
   size_t n_letters = *text == '[' ? strspn(text + 1, G_CSET_a_2_z G_CSET_A_2_Z) : 0;
 
   return n_letters > 0 && text[1 + n_letters + strspn(text + 1 + n_letters, " \t")] == '"';
 }
 
-bool oxo_playok_starts_game(const char *line)
+bool oxo_playok_has_choice(const char *text)
 {
-  g_autofree char *start = NULL;
+  g_autofree char *start = g_strndup(text, LOOK_FOR_CHOICE);
 
-  if (!g_str_has_prefix(line, "1."))
-    return is_tag(line);
-  start = g_strndup(line, LOOK_FOR_CHOICE);
-  return strstr(start, " white") != NULL || strstr(start, " black") != NULL ||
-         strstr(start, " --") != NULL;
+  return g_regex_match_simple("^1\\.(\\s*(\\d\\.|[a-z]\\d+))+\\s+(white|black|--)(\\s|$)", start,
+                              G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
-/* A game ends where its moves are followed by a tag, or by another first move. */
+/* A game ends where its moves are followed by a tag, or by another first move. One with no moves
+ * ends where its players are named again. */
 static size_t measure(const char *text)
 {
   const char *line = text;
-  bool has_tags = false, has_other = false, has_moves = false;
+  bool has_tags = false, has_other = false, has_moves = false, has_black = false;
 
   for (; *(line += strspn(line, BLANKS)) != '\0'; line = strchrnul(line, '\n')) {
     bool starts_moves = g_str_has_prefix(line, "1.");
+    bool names_black = g_ascii_strncasecmp(line, "[Black ", strlen("[Black ")) == 0;
 
-    if (is_tag(line) ? has_other : starts_moves && (has_moves || (has_other && !has_tags)))
+    if (has_black && names_black)
       break;
-    has_tags |= is_tag(line);
-    has_other |= !is_tag(line);
+    if (oxo_playok_is_tag(line) ? has_other
+                                : starts_moves && (has_moves || (has_other && !has_tags)))
+      break;
+    has_tags |= oxo_playok_is_tag(line);
+    has_other |= !oxo_playok_is_tag(line);
     has_moves |= starts_moves;
+    has_black |= names_black;
   }
   return (size_t) (line - text);
 }
@@ -69,7 +72,7 @@ static const char *skip_blanks(Game *game, const char *text)
 /* Steps past the tags. */
 static bool read_tags(Game *game, const char **cursor, GError **error)
 {
-  for (*cursor = skip_blanks(game, *cursor); is_tag(*cursor);
+  for (*cursor = skip_blanks(game, *cursor); oxo_playok_is_tag(*cursor);
        *cursor = skip_blanks(game, *cursor)) {
     const char *name = *cursor + 1, *p = strchr(name, '"') + 1;
     g_autoptr(GString) value = g_string_new(NULL);

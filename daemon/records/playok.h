@@ -15,5 +15,7 @@
 
 extern const OxoReader oxo_playok_reader;
 
-/* Whether this line is a tag, or numbered moves with a choice of colour. */
-bool oxo_playok_starts_game(const char *line);
+bool oxo_playok_is_tag(const char *text);
+
+/* Whether a text starts with numbered moves, and soon has the choice of a colour. */
+bool oxo_playok_has_choice(const char *text);

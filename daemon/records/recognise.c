@@ -72,8 +72,6 @@ static OxoFormat format_starting_at(const char *text)
     return OXO_FORMAT_SGF;
   if (*text == '{' || (*text == '[' && *skip_blanks(text + 1) == '{'))
     return OXO_FORMAT_JSON;
-  if (oxo_playok_starts_game(text))
-    return OXO_FORMAT_PLAYOK;
   return OXO_FORMAT_ANY;
 }
 
@@ -83,23 +81,33 @@ static bool is_rif(const char *text)
          (strstr(text, "<database") != NULL || strstr(text, "<game ") != NULL);
 }
 
-/* By the first line that could start a game, since a title may come before it. */
+static const char *next_line(const char *line)
+{
+  return skip_blanks(line + strcspn(line, "\n"));
+}
+
+/* By the first line that could start a game, since a title may come before it. A title may look
+ * like a tag, so tags alone are the last resort. */
 static OxoFormat guess_format(const char *text)
 {
-  const char *line = skip_blanks(text);
+  bool has_tag = false;
 
   if (is_rif(text))
     return OXO_FORMAT_RIF;
-  while (*line != '\0') {
-    OxoFormat format = format_starting_at(line);
-
-    if (format != OXO_FORMAT_ANY)
-      return format;
-    line = skip_blanks(line + strcspn(line, "\n"));
+  if (oxo_playok_has_choice(skip_blanks(text)))
+    return OXO_FORMAT_PLAYOK;
+  for (const char *line = skip_blanks(text); *line != '\0'; line = next_line(line)) {
+    if (format_starting_at(line) != OXO_FORMAT_ANY)
+      return format_starting_at(line);
+    has_tag = has_tag || oxo_playok_is_tag(line);
+    if (has_tag && g_str_has_prefix(line, "1."))
+      return OXO_FORMAT_PLAYOK;
   }
   if (strstr(text, "(;") != NULL)
     return OXO_FORMAT_SGF;
-  return strstr(text, "<game ") != NULL ? OXO_FORMAT_RIF : OXO_FORMAT_ANY;
+  if (strstr(text, "<game ") != NULL)
+    return OXO_FORMAT_RIF;
+  return has_tag ? OXO_FORMAT_PLAYOK : OXO_FORMAT_ANY;
 }
 
 bool oxo_recognise_text(const char *head, OxoFormat *format, GError **error)

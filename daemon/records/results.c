@@ -16,17 +16,18 @@ static const char *const no_results[] = {"", "?", "*", "unknown", "unfinished", 
 static const char *const voids[] = {"void", "aborted", "cancelled", "canceled", NULL};
 static const char *const short_draws[] = {"0", "d", "=", "1-1", "1:1", "0.5", "和", NULL};
 
-/* These may be anywhere in a text. ORC writes a draw as "B+Draw". */
-static const char *const draws[] = {"draw", "jigo",     "tie",    "和棋",  "和局", "平局",
-                                    "満局", "引き分け", "무승부", "ничья", NULL};
+static const char *const drawing[] = {"draw", "drawn", "jigo", "tie", "tied", NULL};
+static const char *const winning[] = {"win", "wins", "won", NULL};
+static const char *const losing[] = {"resign", "resigns", "resigned", "lose",      "loses",
+                                     "lost",   "forfeit", "forfeits", "forfeited", NULL};
+
+/* These may be anywhere in a text. */
+static const char *const draws[] = {"和棋",     "和局",   "平局",  "満局",
+                                    "引き分け", "무승부", "ничья", NULL};
 static const char *const x_wins[] = {"黑胜",     "黑勝", "黒勝",  "黑方胜", "黑棋胜",
                                      "黑中盘胜", "흑승", "흑 승", NULL};
 static const char *const o_wins[] = {"白胜",     "白勝", "白方胜", "白棋胜",
                                      "白中盘胜", "백승", "백 승",  NULL};
-
-/* These follow "black" or "white". */
-static const char *const winning[] = {"win", "won", NULL};
-static const char *const losing[] = {"resign", "los", "forfeit", NULL};
 
 /* The first that is found in a text counts, so "time forfeit" is time. SGF's own "forfeit" is most
  * often an illegal move. The board shows the last few by itself. */
@@ -105,76 +106,86 @@ void oxo_results_claim_reason(OxoDraft *draft, const char *text)
     say_not_understood(draft, "reason", text);
 }
 
-/* The side that a text starts with, as a word or a letter; `*rest` is what follows. */
-static OxoMark read_side(const char *text, const char **rest)
+static OxoMark side_named(const char *word)
 {
-  size_t length = strspn(text, G_CSET_a_2_z);
-
-  *rest = text + length + strspn(text + length, " ");
-  if (length == strlen("b") ? *text == 'b' : g_str_has_prefix(text, "black"))
+  if (g_str_equal(word, "b") || g_str_equal(word, "black"))
     return OXO_MARK_X;
-  if (length == strlen("w") ? *text == 'w' : g_str_has_prefix(text, "white"))
-    return OXO_MARK_O;
-  return OXO_MARK_NONE;
+  return g_str_equal(word, "w") || g_str_equal(word, "white") ? OXO_MARK_O : OXO_MARK_NONE;
 }
 
-/* Whichever of winning and losing is said first is said of that side: "Black wins, White resigned".
- */
-static OxoMark winner_in_words(OxoMark side, const char *rest)
+static OxoOutcome won_by(OxoMark winner)
 {
-  for (const char *p = rest; *p != '\0'; p++) {
-    for (const char *const *word = winning; *word != NULL; word++)
-      if (g_str_has_prefix(p, *word))
-        return side;
-    for (const char *const *word = losing; *word != NULL; word++)
-      if (g_str_has_prefix(p, *word))
-        return oxo_opponent(side);
+  return oxo_outcome_loss(oxo_opponent(winner), OXO_REASON_NONE);
+}
+
+/* The first verb decides, for the side that was last named: "Black timed out, White wins". */
+static OxoOutcome read_sentence(const char *text)
+{
+  g_autofree char *letters = g_strcanon(g_strdup(text), G_CSET_a_2_z, ' ');
+  g_auto(GStrv) words = g_strsplit(letters, " ", -1);
+  OxoMark side = OXO_MARK_NONE;
+
+  for (char **word = words; *word != NULL; word++) {
+    if (side_named(*word) != OXO_MARK_NONE)
+      side = side_named(*word);
+    if (g_strv_contains(drawing, *word))
+      return oxo_outcome_draw(OXO_REASON_NONE);
+    if (side != OXO_MARK_NONE && g_strv_contains(winning, *word))
+      return won_by(side);
+    if (side != OXO_MARK_NONE && g_strv_contains(losing, *word))
+      return won_by(oxo_opponent(side));
   }
-  return OXO_MARK_NONE;
+  return (OxoOutcome){0};
 }
 
-static OxoMark find_winner(const char *text)
+/* Its status is `waiting` if the text is not understood. */
+static OxoOutcome read_outcome(const char *text)
 {
-  const char *rest;
-  OxoMark side = read_side(text, &rest);
-
-  if (side != OXO_MARK_NONE)
-    return *rest == '\0' || *rest == '+' ? side : winner_in_words(side, text + 1);
+  if (g_strv_contains(voids, text))
+    return oxo_outcome_aborted();
+  if (g_strv_contains(short_draws, text) || g_strv_contains(drawn_scores, text) ||
+      holds_any(text, draws))
+    return oxo_outcome_draw(OXO_REASON_NONE);
   if (g_strv_contains(x_scores, text) || holds_any(text, x_wins))
-    return OXO_MARK_X;
+    return won_by(OXO_MARK_X);
   if (g_strv_contains(o_scores, text) || holds_any(text, o_wins))
-    return OXO_MARK_O;
-  return OXO_MARK_NONE;
+    return won_by(OXO_MARK_O);
+  return read_sentence(text);
 }
 
-static bool is_draw(const char *text)
+/* SGF's own way: a side, and perhaps a plus sign and the reason. ORC writes a draw as "B+Draw". */
+static bool claim_side_plus_reason(OxoDraft *draft, const char *text, const char *folded)
 {
-  return g_strv_contains(short_draws, text) || g_strv_contains(drawn_scores, text) ||
-         holds_any(text, draws);
+  const char *plus = strchrnul(folded, '+');
+  g_autofree char *word = g_strndup(folded, (size_t) (plus - folded));
+  OxoMark side = side_named(g_strchomp(word));
+
+  if (side == OXO_MARK_NONE)
+    return false;
+  if (g_str_equal(plus, "+draw")) {
+    oxo_draft_claim(draft, oxo_outcome_draw(OXO_REASON_NONE));
+  } else {
+    oxo_draft_claim(draft, won_by(side));
+    if (*plus == '+')
+      oxo_results_claim_reason(draft, strchr(text, '+') + 1);
+  }
+  return true;
 }
 
 void oxo_results_claim(OxoDraft *draft, const char *text)
 {
   g_autofree char *folded = fold(text);
-  const char *plus = strchr(folded, '+');
-  OxoRecord *record = &draft->record;
+  OxoOutcome outcome;
 
-  if (g_strv_contains(no_results, folded))
+  if (g_strv_contains(no_results, folded) || claim_side_plus_reason(draft, text, folded))
     return;
-  if (g_strv_contains(voids, folded)) {
-    oxo_draft_claim(draft, oxo_outcome_aborted());
-  } else if (is_draw(folded)) {
-    oxo_draft_claim(draft, oxo_outcome_draw(OXO_REASON_NONE));
-    read_reason(record, folded);
-  } else if (find_winner(folded) != OXO_MARK_NONE) {
-    oxo_draft_claim(draft, oxo_outcome_loss(oxo_opponent(find_winner(folded)), OXO_REASON_NONE));
-    if (plus != NULL)
-      oxo_results_claim_reason(draft, strchr(text, '+') + 1);
-    else
-      read_reason(record, folded);
-  } else {
+  outcome = read_outcome(folded);
+  if (outcome.status == OXO_STATUS_WAITING) {
     say_not_understood(draft, "result", text);
+    return;
   }
+  oxo_draft_claim(draft, outcome);
+  read_reason(&draft->record, folded);
 }
 
 bool oxo_results_is_score(const char *word)

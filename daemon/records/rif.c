@@ -10,6 +10,7 @@
 #define MAX_LOOKUPS 2000000
 #define MAX_VALUE 1024 /* bytes */
 #define ID_ROOM 16     /* characters of a name that are left for a namesake's id */
+#define MAX_DEPTH 16
 #define RENJU_CATEGORY "1"
 
 static const char *const wanted_elements[] = {"game", "player", "tournament", "rule", NULL};
@@ -198,8 +199,11 @@ static void on_start(GMarkupParseContext *context, const char *name, const char 
 {
   const Attributes attributes = {.names = names, .values = values};
   Element *element = data;
+  unsigned depth = g_slist_length((GSList *) g_markup_parse_context_get_element_stack(context));
 
-  if (g_markup_parse_context_get_element_stack(context)->next != NULL)
+  if (depth > MAX_DEPTH)
+    oxo_error_set(error, OXO_ERROR_LIMIT_EXCEEDED, "Elements may nest at most %d deep", MAX_DEPTH);
+  if (depth > 1)
     return;
   if (g_str_equal(name, "game"))
     begin_game(element->draft, &attributes, error);
@@ -247,6 +251,8 @@ static bool read_piece(OxoDraft *draft, const char *text, GError **error)
   const char *name = element_at(text);
   g_autoptr(GString) moves = NULL;
 
+  if (g_str_has_prefix(text, "<database") || g_str_has_prefix(text, "</database"))
+    draft->awaits_end = text[1] != '/';
   if (name == NULL)
     return true;
   moves = g_string_new(NULL);

@@ -67,7 +67,7 @@ static bool begin(OxoDraft *draft, GArray *properties, GError **error)
   g_autofree char *size = g_strdup(find(draft, properties, "SZ"));
   const char *const *variants = *rule == '\0' ? variants_in_name(name) : oxo_variants_named(rule);
 
-  if (strstr(rule, "k=") != NULL || (variants == NULL && strchr(rule, '=') != NULL))
+  if (variants == NULL && strchr(rule, '=') != NULL)
     return oxo_draft_begin(draft, rule, true, error);
   if (variants == NULL && draft->given_rules == NULL) {
     draft->line = rule_line;

@@ -7,6 +7,7 @@
 #define MAX_NESTING 10000
 #define MAX_PROPERTIES (20 * OXO_MAX_MOVES)
 #define SHORT_NAME 2
+#define LOOK_FOR_CLOSING 256
 
 typedef struct {
   OxoSgfTree *tree;
@@ -52,14 +53,19 @@ bool oxo_sgf_starts_tree(const char *text)
  */
 static bool is_stray_backslash(const char *p)
 {
-  const char *rest = p + strlen("\\]");
+  const char *rest = p + strlen("\\]"), *closing;
 
   if ((p[-1] & 0x80) == 0 || p[1] != ']')
     return false;
-  if (starts_property(rest))
-    return true;
-  rest += strspn(rest, " \t\n(");
-  return *rest == ';' && starts_property(past_blanks(rest + 1));
+  if (!starts_property(rest)) {
+    rest += strspn(rest, " \t\n(");
+    if (*rest != ';' || !starts_property(past_blanks(rest + 1)))
+      return false;
+  }
+  /* A comment that quotes SGF escapes that property's ] too. */
+  closing = memchr(rest, ']', strnlen(rest, LOOK_FOR_CLOSING));
+  return closing != NULL &&
+         (closing[-1] != '\\' || ((closing[-2] & 0x80) != 0 && closing[1] != ']'));
 }
 
 /* The ] of the value that starts here; or the end of the text. */

@@ -1,6 +1,7 @@
 #include "records/text-stream.h"
 
 #include "base/error.h"
+#include "base/text.h"
 
 #include <errno.h>
 
@@ -14,9 +15,10 @@ struct OxoTextStream {
   uint64_t offset;
   OxoEncoding encoding;
   GIConv converter;
-  GString *bytes; /* between blocks, the start of a character */
-  GString *block; /* decoded, and not yet tidied */
-  char last;      /* the last byte that was tidied */
+  GString *bytes;   /* between blocks, the start of a character */
+  GString *block;   /* decoded, and not yet tidied */
+  unsigned n_lines; /* that have been decoded */
+  char last;        /* the last byte that was tidied */
 };
 
 OxoTextStream *oxo_text_stream_open(const OxoSource *source, const char *encoding, GError **error)
@@ -72,8 +74,8 @@ static bool decode(OxoTextStream *stream, GError **error)
     stream->encoding.is_guess = true;
     out = g_stpcpy(out, REPLACEMENT);
     out_left -= strlen(REPLACEMENT);
-    in++;
-    in_left--;
+    in += MIN(in_left, stream->encoding.unit);
+    in_left -= MIN(in_left, stream->encoding.unit);
   }
   /* Some encodings keep a letter back, in case an accent follows. */
   if (oxo_text_stream_has_ended(stream))
@@ -110,6 +112,8 @@ static void tidy(OxoTextStream *stream, GString *text)
 bool oxo_text_stream_read(OxoTextStream *stream, GString *text, GError **error)
 {
   size_t left_over = stream->bytes->len;
+  const char *end;
+  bool is_text;
 
   if (!oxo_source_read(&stream->source, stream->offset, OXO_SOURCE_BLOCK, stream->bytes, error))
     return false;
@@ -117,8 +121,10 @@ bool oxo_text_stream_read(OxoTextStream *stream, GString *text, GError **error)
   if (!decode(stream, error))
     return false;
   /* This also finds a zero, and numbers past Unicode's last, which iconv lets through. */
-  if (!g_utf8_validate_len(stream->block->str, stream->block->len, NULL))
-    return OXO_THROW(error, INVALID_ARGS, "Line 1: This is not text");
+  is_text = g_utf8_validate_len(stream->block->str, stream->block->len, &end);
+  stream->n_lines += oxo_text_count_lines(stream->block->str, (size_t) (end - stream->block->str));
+  if (!is_text)
+    return OXO_THROW(error, INVALID_ARGS, "Line %u: This is not text", stream->n_lines + 1);
   tidy(stream, text);
   return true;
 }

@@ -44,19 +44,30 @@ static const struct {
     {.name = "Swap", .meanings = oxo_variants_unsaid},
 };
 
-static bool holds_name(const char *words, const char *name)
+static bool starts_with_name(const char *words, const char *name)
 {
-  for (; *words != '\0'; words++)
-    if (g_ascii_strncasecmp(words, name, strlen(name)) == 0)
-      return true;
-  return false;
+  return g_ascii_strncasecmp(words, name, strlen(name)) == 0;
 }
 
+/* KataGomo runs its words together, as in "basicruleRENJU". */
+static bool starts_inner_word(const char *words, const char *p)
+{
+  return p > words && (!g_ascii_isalpha(p[-1]) || (g_ascii_islower(p[-1]) && g_ascii_isupper(*p)));
+}
+
+/* A name at the start counts first. Words with a '=' in them are oxod's own rule string, or
+ * nothing. */
 const char *const *oxo_variants_named(const char *words)
 {
   for (size_t i = 0; i < G_N_ELEMENTS(variants); i++)
-    if (g_strcmp0(words, variants[i].number) == 0 || holds_name(words, variants[i].name))
+    if (g_strcmp0(words, variants[i].number) == 0 || starts_with_name(words, variants[i].name))
       return variants[i].meanings;
+  if (strchr(words, '=') != NULL)
+    return NULL;
+  for (const char *p = words; *p != '\0'; p++)
+    for (size_t i = 0; i < G_N_ELEMENTS(variants); i++)
+      if (starts_inner_word(words, p) && starts_with_name(p, variants[i].name))
+        return variants[i].meanings;
   return NULL;
 }
 

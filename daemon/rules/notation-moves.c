@@ -19,6 +19,7 @@ typedef struct {
   const char *next;
   OxoPointFunc play;
   void *data;
+  bool has_column_numbers; /* it has gravity, and no letter */
 } Reader;
 
 /* With those of word processors, and of Chinese and Japanese keyboards. */
@@ -185,7 +186,7 @@ static bool read_digits(Reader *reader, GError **error)
   uint64_t number = g_ascii_strtoull(reader->next, &end, 10);
   size_t n_marks = strspn(end, AFTER_MOVE_NUMBER);
 
-  if (n_marks == 0 && has_gravity(reader->game))
+  if (n_marks == 0 && reader->has_column_numbers)
     return play_column_numbers(reader, error);
   if (n_marks == 0 && !g_ascii_isalpha(*skip_separators(end)))
     return refuse_word(reader, error);
@@ -195,6 +196,8 @@ static bool read_digits(Reader *reader, GError **error)
 
 static bool play_cells(Reader *reader, GError **error)
 {
+  reader->has_column_numbers =
+      has_gravity(reader->game) && strpbrk(reader->next, G_CSET_a_2_z G_CSET_A_2_Z) == NULL;
   for (;;) {
     bool was_read;
 

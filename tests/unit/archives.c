@@ -85,6 +85,8 @@ static const struct Saving {
     {"utf-16", "UTF-16", "", "黑方", NULL, false},
     {"utf-16-whatever-is-given", "UTF-16", "", "黑方", "gbk", false},
     {"utf-16be-with-no-mark", "UTF-16BE", "", "黑方", NULL, false},
+    {"iso-2022-as-claimed", "ISO-2022-JP", "CA[ISO-2022-JP]", "可能", NULL, false},
+    {"accents-that-could-be-the-claimed-gbk", "UTF-8", "CA[GB2312]", "Zoë", NULL, true},
     {"utf-32", "UTF-32", "", "黑方", NULL, false},
 };
 
@@ -98,6 +100,14 @@ static void test_decodes(const void *data)
   g_assert_no_error(result.error);
   g_assert_cmpstr(result.games->str, ==, wanted);
   g_assert_cmpint(result.encoding.is_guess, ==, row->is_guess);
+}
+
+static void test_a_damaged_unit_of_utf_16_spoils_no_more(void)
+{
+  static const char bytes[] = "h\0008\0\n\0#\0\0\330\n\0\n\0a\0001\0";
+  g_auto(Result) result = read_bytes(bytes, sizeof bytes - 1, NULL, false);
+
+  g_assert_cmpstr(result.games->str, ==, "Black:h8;Black:a1;");
 }
 
 static void test_utf_8_with_a_damaged_byte_is_still_that(void)
@@ -123,7 +133,7 @@ static const struct Refusal {
     {"yixin", BYTES("15\n15\n2\n7 7\n6 6\n"), NULL, "This is a game saved by Yixin Board*"},
     {"bdt", BYTES("2002,1=[a,b,+,8889,J10,-]\n"), NULL, "This is a RenjuBase collection*"},
     {"html", BYTES("<!DOCTYPE html>\n<p>h8</p>"), NULL, "This is a web page*"},
-    {"other-bytes", BYTES("abc\0def"), NULL, "Line 1: This is not text"},
+    {"other-bytes", BYTES("abc\n\0def"), NULL, "Line 2: This is not text"},
     {"an-unknown-encoding", BYTES("h8"), "klingon", "'klingon' is no encoding: *"},
     {"a-byte-that-the-given-encoding-lacks", BYTES("(;PB[\xff])"), "utf-8",
      "Byte 6 is not valid in UTF-8: give another encoding"},
@@ -153,7 +163,7 @@ static const struct Format {
      "Piskvorky 15x15, 11:11, 0\n99,1,0\n", 7},
     {"playok", "", "[Black \"黑方\"]\r\n[GameType \"61,15\"]\r\n1. h8\r\n", "黑方",
      "[Black \"a\"]\n1. h8 h8\n", 5},
-    {"rif", "<database><player id='1' name='黑方'/>",
+    {"rif", "<players><player id='1' name='黑方'/>",
      "<game black='1'>\r\n<move>h8</move></game>\r\n", "黑方", "<game black='&'><move>h8\n", 3},
     {"moves", "", "1. h8 # 黑方\r\n", "Black", "h8 h8\n", 2},
 };
@@ -217,5 +227,7 @@ int main(int argc, char **argv)
                   test_utf_8_with_a_damaged_byte_is_still_that);
   g_test_add_func("/archives/a-game-may-be-longer-than-a-block",
                   test_a_game_may_be_longer_than_a_block);
+  g_test_add_func("/archives/a-damaged-unit-of-utf-16-spoils-no-more",
+                  test_a_damaged_unit_of_utf_16_spoils_no_more);
   return g_test_run();
 }

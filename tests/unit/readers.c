@@ -177,6 +177,35 @@ static const struct Reading {
      "h8\ni9\n\nj10\n",
      NULL,
      {{GOMOKU, UNNAMED, "h8 i9", UNFINISHED}, {GOMOKU, UNNAMED, "j10", UNFINISHED}}},
+    {"one-move-on-each-line-with-a-comment-and-a-score",
+     "h8\n# then\ni9\nj10 1-0",
+     NULL,
+     {{GOMOKU, UNNAMED, "h8 i9 j10", "X", "resigned", ""}}},
+    {"moves-whose-comment-names-a-colour",
+     "1. h8 i9 # black is better\ng7",
+     NULL,
+     {{GOMOKU, UNNAMED, "h8 i9", UNFINISHED}, {GOMOKU, UNNAMED, "g7", UNFINISHED}}},
+    {"letters-that-run-together-on-a-wide-board",
+     "Mine\nddhi\n19 1-0",
+     "9x7,k=4,gravity",
+     {{"9x7,k=4,gravity", UNNAMED, "d7 d6 h7 i7", UNFINISHED},
+      {"9x7,k=4,gravity", UNNAMED, "a7 i7", "X", "resigned", ""}}},
+    {"sgf-after-a-title-like-a-tag",
+     "[Event \"x\"]\n(;RE[0]SZ[19]RU[Renju, standard,k=5])",
+     NULL,
+     {{"19x19,k=5,renju", UNNAMED, "", "", "", ""}}},
+    {"katagomo-s-rules",
+     "(;RE[0]RU[basicruleSTANDARDvcnruleNOVC])",
+     NULL,
+     {{EXACT, UNNAMED, "", "", "", ""}}},
+    {"a-comment-that-quotes-sgf",
+     "(;RE[0];B[hh]C[[好\\];W[aa\\] is bad])",
+     NULL,
+     {{GOMOKU, UNNAMED, "h8", "", "", ""}}},
+    {"playok-with-a-game-of-no-moves",
+     "[Black \"a\"]\n[Result \"1-0\"]\n\n[Black \"c\"]\n\n1. h8",
+     NULL,
+     {{GOMOKU, "a", "White", "", "X", "resigned", ""}, {GOMOKU, "c", "White", "h8", UNFINISHED}}},
     {"columns-as-connect-four",
      "4453\n",
      NULL,
@@ -285,6 +314,9 @@ static const struct Refusal {
      "Line 3: Move 2: h8 (row 7, column 7) is taken by X: choose an empty cell"},
     {"a-taken-cell-whose-player-is-said-to-win", "(;RE[W+];B[hh]\n;W[hh])", NULL,
      "Line 2: Move 2: h8 (row 7, column 7) is taken by X: choose an empty cell"},
+    {"rif-that-is-cut-short", "<database>\n<game/>\n", NULL, "Line 3: The file is cut short"},
+    {"a-game-with-a-label", "Game 1: h8 i9\nh8", NULL,
+     "Line 1: Move 1: 'Game' is no cell: write its column's letter and its row from 1, as in b3"},
     {"one-pass", "(;B[hh];W[tt];B[aa])", NULL,
      "Line 1: Move 2 is B's, and it is W's turn: these games have no pass"},
     {"a-game-that-no-rules-fit", "a1 a2 b1 b2 c1 c2 d1 d2 e1 e2", NULL,
@@ -318,18 +350,18 @@ static void test_names_the_line_of(const void *data)
 }
 
 static const struct Nesting {
-  const char *name, *start;
-  char bracket;
-} nestings[] = {{"sgf", "(;", '('}, {"json", "{\"a\":", '['}};
+  const char *name, *start, *bracket;
+} nestings[] = {{"sgf", "(;", "("}, {"json", "{\"a\":", "["}, {"rif", "<game >", "<a>"}};
 
 static void test_deep_nesting_is_refused(const void *data)
 {
   const struct Nesting *row = data;
-  g_autofree char *deep = g_strnfill(500000, row->bracket);
-  g_autofree char *text = g_strconcat(row->start, deep, NULL);
+  g_autoptr(GString) text = g_string_new(row->start);
   g_autoptr(GError) error = NULL;
 
-  g_assert_null(oxo_collection_read(text, OXO_FORMAT_ANY, NULL, &error));
+  for (int i = 0; i < 500000; i++)
+    g_string_append(text, row->bracket);
+  g_assert_null(oxo_collection_read(text->str, OXO_FORMAT_ANY, NULL, &error));
   g_assert_error(error, OXO_ERROR, OXO_ERROR_LIMIT_EXCEEDED);
 }
 
@@ -349,6 +381,10 @@ static const struct Spelling {
     {"a-score", "RE[0-1]", "won", "O", "resigned", ""},
     {"chinese", "RE[黑胜]", "won", "X", "resigned", ""},
     {"a-drawn-score", "RE[½-½]", "draw", "", "", ""},
+    {"a-reason-with-draw-in-it", "RE[W+Withdrawal]", "won", "O", "resigned",
+     "The reason 'Withdrawal' was not understood."},
+    {"a-sentence-that-starts-with-the-loser", "RE[Black timed out, White wins]", "won", "O", "time",
+     ""},
     {"jigo", "RE[Jigo]", "draw", "", "", ""},
     {"void", "RE[Void]", "aborted", "", "aborted", ""},
     {"cli-foul", "RE[W+1]TE[Black play forbidden move - double three]", "won", "O", "foul", ""},
@@ -393,11 +429,12 @@ static const struct Dating {
     {"day-first-with-dots", "(;DT[5.3.2024]RE[0])", "2024-03-05"},
     {"month-first", "(;DT[3/25/2024]RE[0])", "2024-03-25"},
     {"either-way-round", "(;DT[3/5/2024]RE[0])", NULL},
+    {"a-month-in-letters", "(;DT[2024-Mar-05]RE[0])", NULL},
     {"no-such-day", "(;DT[2024-02-31]RE[0])", NULL},
     {"playok", "[Date \"2024.03.05\"]\n" PLAYOK "1. h8 1-0", "2024-03-05"},
     {"rif",
      "<database><tournament id='1' year='2024' start='2024-03-05'/><game tournament='1' "
-     "bresult='1'/>",
+     "bresult='1'/></database>",
      "2024-03-05"},
 };
 

@@ -21,6 +21,7 @@ static const struct Typing {
     {"digits-run-together", "connect4", "4453", COLUMNS_4453},
     {"digits-apart", "connect4", "4, 4 5-3", COLUMNS_4453},
     {"numbered-digits", "connect4", "1. 4 4 2.5 3", COLUMNS_4453},
+    {"bare-numbers-among-letters", "connect4", "1 d d 2 e c", COLUMNS_4453},
     {"letters-apart", "connect4", "d D e6 c", COLUMNS_4453},
     {"letters-run-together", "connect4", "ddEc", COLUMNS_4453},
     {"whole-numbers-past-nine-columns", "12x6,k=4,gravity", "11 1 12", "k6 a6 l6"},

@@ -73,7 +73,8 @@ static void test_a_folder_is_summed_up_with_its_notes(void)
 
 static void test_gzip_is_unpacked_even_from_a_pipe(void)
 {
-  assert_like(shell(0, "echo h8 i9 1-0 | gzip | oxoctl import -"), "-: game 1, *won as X*");
+  assert_like(shell(0, "{ echo h8 i9 1-0 | gzip; echo h8 i9 0-1 | gzip; } | oxoctl import -"),
+              "-: game 1, *won as X*\n-: game 2, *won as O*");
 }
 
 static void test_an_import_whose_caller_leaves_stores_nothing(void)
