@@ -113,6 +113,7 @@ static void on_listeners_open(void *data)
 /* What finishes in one part may start more in another. */
 static void finish_background_work(const OxoParts *parts)
 {
+  oxo_listener_registry_stop_watching(parts->listeners);
   do {
     oxo_work_stop(parts->work);
     oxo_catalogue_stop(parts->catalogue);

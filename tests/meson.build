@@ -47,6 +47,7 @@ foreach name, recipe : {
   'odd-wrong-undo': ['plugins/odd.c', abi, ['-DWRONG_UNDO']],
   'thinker': ['plugins/thinker.c', abi, []],
   'swapper': ['plugins/swapper.c', abi, []],
+  'reader': ['plugins/reader.c', abi, []],
   'replayer': ['plugins/replayer.c', abi, []],
   'slow-listener': ['plugins/slow-listener.c', abi, []],
   'steady': ['plugins/steady.c', frozen, []],

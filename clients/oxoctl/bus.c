@@ -36,6 +36,23 @@ void bus_disconnect(Ctl *ctl)
   g_clear_pointer(&ctl->private, private_stop);
 }
 
+GVariant *bus_ask_bus(const Ctl *ctl, const char *method, GVariant *arguments)
+{
+  return g_dbus_connection_call_sync(ctl->bus, "org.freedesktop.DBus", "/org/freedesktop/DBus",
+                                     "org.freedesktop.DBus", method, arguments, NULL,
+                                     G_DBUS_CALL_FLAGS_NONE, -1, NULL, NULL);
+}
+
+bool bus_can_start_daemon(const Ctl *ctl)
+{
+  g_autoptr(GVariant) reply = bus_ask_bus(ctl, "ListActivatableNames", NULL);
+  g_autofree const char **names = NULL;
+
+  if (reply != NULL)
+    g_variant_get(reply, "(^a&s)", &names);
+  return names != NULL && g_strv_contains(names, BUS_NAME);
+}
+
 static void on_reply(G_GNUC_UNUSED GObject *bus, GAsyncResult *result, void *slot)
 {
   *(GAsyncResult **) slot = g_object_ref(result);

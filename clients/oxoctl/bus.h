@@ -7,6 +7,12 @@
 bool bus_connect(Ctl *ctl, GError **error);
 void bus_disconnect(Ctl *ctl);
 
+/* Once connected: whether the bus would start the daemon for a call. */
+bool bus_can_start_daemon(const Ctl *ctl);
+
+/* A method of the bus itself; NULL if it fails. A floating `arguments` is consumed. */
+GVariant *bus_ask_bus(const Ctl *ctl, const char *method, GVariant *arguments);
+
 /* A call connects if need be, runs the main context until the reply comes, and gives up at Ctrl-C.
  * `method` is as "Game.Play", or a full name that starts with "org.". `arguments` is a tuple or
  * NULL; if floating, it is consumed, even on failure. Returns the reply's tuple. */

@@ -122,7 +122,7 @@ static void print_error(const GError *error)
         stderr,
         "oxod is not answering: `oxoctl doctor` checks the set-up, and --private needs none\n");
   if (g_error_matches(error, G_DBUS_ERROR, G_DBUS_ERROR_UNKNOWN_METHOD))
-    print_to(stderr, "The daemon may be from before an upgrade: restart it, as man oxod says\n");
+    print_to(stderr, "The daemon may be from before an upgrade: run `oxoctl restart`\n");
 }
 
 int main(G_GNUC_UNUSED int argc, char **argv)

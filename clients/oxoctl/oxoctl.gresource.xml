@@ -9,6 +9,7 @@
     <file>books/renju.txt</file>
     <file>books/standard.txt</file>
     <file>templates/bot.c</file>
+    <file>templates/engine.py</file>
     <file>templates/game.c</file>
     <file>templates/listener.c</file>
     <file>templates/meson.build.in</file>

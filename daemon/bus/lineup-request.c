@@ -52,6 +52,7 @@ bool oxo_lineup_request_admit(const OxoBus *bus, const OxoIdentity *identity, Ox
     return false;
   if (lineup->needs_trust && !oxo_lineup_request_check_trust(identity, error))
     return false;
+  lineup->is_for_stranger = identity == NULL || !identity->trusted;
   if (identity != NULL)
     lineup->environment = g_strdupv(identity->environment);
   return true;

@@ -75,8 +75,8 @@ static bool add_player(OxoCall *call, GError **error)
   if (oxo_spec_needs_trust(spec) && !oxo_lineup_request_check_trust(call->identity, error))
     return false;
   oxo_order_hold(call->bus->order, call->invocation);
-  oxo_match_add_player(call->match, text, call->identity->environment, oxo_reply_when_done,
-                       call->invocation);
+  oxo_match_add_player(call->match, text, call->identity->trusted, call->identity->environment,
+                       oxo_reply_when_done, call->invocation);
   return true;
 }
 

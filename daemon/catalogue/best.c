@@ -1,6 +1,7 @@
 #include "catalogue/best.h"
 
 #include "base/error.h"
+#include "config/option-files.h"
 #include "config/plugin-options.h"
 
 #include <oxo/strategy.h>
@@ -35,11 +36,21 @@ static bool enter(Contest *contest, const OxoResolver *resolver, const OxoSpec *
   g_autoptr(GArray) values = oxo_plugin_options_parse(plugin->options, spec->options, NULL, error);
   OxoBot model = oxo_resolver_model(resolver, spec, plugin->copy, plugin->bundled);
   g_autoptr(OxoBot) bot = NULL;
+  g_auto(OxoOptionFiles) files = {0};
+  OxoSpec with_files = *spec;
   int suits;
 
   if (values == NULL)
     return false;
-  bot = oxo_bot_new(&model, spec);
+  if (resolver->lineup->is_for_stranger &&
+      oxo_option_files_reach_out(plugin->options, spec->options))
+    return OXO_THROW(error, ACCESS_DENIED, "only a trusted caller may give a path");
+  if (!oxo_option_files_find(&files, plugin->options, spec->options, plugin->path, spec->dir,
+                             error))
+    return false;
+  with_files.options = files.options;
+  model.files = (const char **) files.paths->pdata;
+  bot = oxo_bot_new(&model, &with_files);
   if (!oxo_resolver_rate(resolver, bot, &suits, error))
     return false;
   if (suits > contest->suits && can_start(resolver, plugin, bot)) {

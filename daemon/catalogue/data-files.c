@@ -165,7 +165,8 @@ static void add_folder(GPtrArray *paths, const OxoSpec *spec, const char *folder
   }
 }
 
-char *oxo_survey_data_files(OxoSurvey *survey, const OxoSpec *spec, unsigned place)
+char *oxo_survey_data_files(OxoSurvey *survey, const OxoSpec *spec, const char **declared,
+                            unsigned place)
 {
   g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
   g_autofree char *beside =
@@ -173,6 +174,9 @@ char *oxo_survey_data_files(OxoSurvey *survey, const OxoSpec *spec, unsigned pla
   const char *folder = spec->dir != NULL ? spec->dir : beside;
   GString *note = g_string_new(NULL);
 
+  for (; *declared != NULL; declared++)
+    if (strpbrk(*declared, "\t\n") == NULL)
+      g_ptr_array_add(paths, g_strdup(*declared));
   add_named_files(paths, spec, folder, spec->options);
   add_named_files(paths, spec, folder, spec->args);
   if (beside != NULL)

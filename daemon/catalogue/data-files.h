@@ -16,8 +16,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoSurvey, g_hash_table_unref)
 /* What tells a file's contents from others; or NULL. The survey owns it. */
 const char *oxo_survey_digest(OxoSurvey *survey, const char *path);
 
-/* The note for one bot. It reads the disk, so it does not belong on the main thread. */
-char *oxo_survey_data_files(OxoSurvey *survey, const OxoSpec *spec, unsigned place);
+/* The note for one bot. The files that it has `declared` count whatever they are called. It reads
+ * the disk, so it does not belong on the main thread. */
+char *oxo_survey_data_files(OxoSurvey *survey, const OxoSpec *spec, const char **declared,
+                            unsigned place);
 
 /* The paths that have changed or gone between a note for all the bots and a later one for the bot
  * in `place`; and those of new files that look like settings. */

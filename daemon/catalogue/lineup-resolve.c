@@ -11,6 +11,7 @@
 #include "catalogue/names.h"
 #include "catalogue/resolver.h"
 #include "config/descriptor.h"
+#include "config/option-files.h"
 #include "config/plugin-options.h"
 #include "config/settings.h"
 #include "host/rules-lookup.h"
@@ -64,6 +65,8 @@ static bool make_plugin_bot(const OxoResolver *resolver, OxoPlayer *player, cons
                             GPtrArray *changed, GError **error)
 {
   OxoBot model = oxo_resolver_model(resolver, player->spec, plugin->copy, plugin->bundled);
+  bool is_new = player->name == NULL;
+  g_autoptr(GPtrArray) files = NULL;
   g_autoptr(GArray) values = NULL;
 
   if (plugin->kind != OXO_KIND_STRATEGY)
@@ -73,6 +76,18 @@ static bool make_plugin_bot(const OxoResolver *resolver, OxoPlayer *player, cons
     player->mistyped = true;
     return false;
   }
+  if (is_new && resolver->lineup->is_for_stranger &&
+      oxo_option_files_reach_out(plugin->options, player->spec->options)) {
+    player->mistyped = true;
+    return OXO_THROW(error, ACCESS_DENIED,
+                     "only a trusted caller may give a path: name one of the bot's own files");
+  }
+  files = oxo_spec_find_files(player->spec, plugin->options, plugin->path, error);
+  if (files == NULL) {
+    player->mistyped = true;
+    return false;
+  }
+  model.files = (const char **) files->pdata;
   player->bot = oxo_bot_new(&model, player->spec);
   g_clear_pointer(&player->declared, g_variant_unref);
   player->declared = g_variant_ref(plugin->options);
@@ -100,15 +115,38 @@ static bool use_plugin(const OxoResolver *resolver, OxoPlayer *player, const Oxo
   return made;
 }
 
+/* The paths among a kept plugin's options that are its files, which only the plugin can tell. */
+static GPtrArray *find_files_again(const OxoResolver *resolver, OxoPlayer *player,
+                                   const OxoBot *model)
+{
+  g_autoptr(OxoBot) how = oxo_bot_new(model, player->spec);
+  g_autoptr(OxoPlugin) plugin = NULL;
+  bool has_path = false;
+
+  for (const char **option = how->options; *option != NULL; option++)
+    has_path = has_path || oxo_entrant_files_path_in(*option) != NULL;
+  if (!has_path)
+    return g_ptr_array_new();
+  plugin =
+      oxo_inspections_get(resolver->catalogue->inspections, how, resolver->lineup->abandoned, NULL);
+  return plugin != NULL ? oxo_spec_find_files(player->spec, plugin->options, model->path, NULL)
+                        : NULL;
+}
+
 /* A match that resumes has its private copy of the plugin, unless that has been lost. */
 static bool use_kept_copy(const OxoResolver *resolver, OxoPlayer *player, const char *hash)
 {
   g_autofree char *copy = oxo_plugin_copy_path(resolver->catalogue->copies, hash);
   g_autofree char *found = oxo_file_hash(copy, NULL);
   OxoBot model = oxo_resolver_model(resolver, player->spec, copy, player->bundled);
+  g_autoptr(GPtrArray) files = NULL;
 
   if (g_strcmp0(found, hash) != 0)
     return false;
+  files = find_files_again(resolver, player, &model);
+  if (files == NULL)
+    return false;
+  model.files = (const char **) files->pdata;
   player->bot = oxo_bot_new(&model, player->spec);
   return true;
 }
@@ -331,7 +369,7 @@ static void resolve_on_thread(void *data)
     }
     if (!resolve_player(&resolver, player) || job->lineup->purpose != OXO_FOR_MATCH)
       continue;
-    player->files = oxo_survey_data_files(survey, player->spec, place);
+    player->files = oxo_survey_data_files(survey, player->spec, player->bot->files, place);
     if (job->lineup->options->format == OXO_FORMAT_LEAGUE && player->copy == NULL)
       keep_copy(&resolver, player, survey);
   }

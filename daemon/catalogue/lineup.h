@@ -17,6 +17,7 @@ typedef struct {
   bool needs_trust; /* some player was given with a path, or the like */
 
   /* These may be set before it is resolved, and are its own. */
+  bool is_for_stranger;    /* its caller is not trusted to name a plugin's files */
   char **environment;      /* its caller's, for engines and for plugins that are given by path */
   GCancellable *abandoned; /* breaks off the resolving */
 } OxoLineup;

@@ -80,14 +80,15 @@ static const char *shorten(const GPtrArray *group, const char *key, const char *
   return distinct_tail(value, others);
 }
 
-static void add_differences(GString *name, const GPtrArray *group, const GPtrArray *list)
+static void add_differences(GString *name, const GPtrArray *group, const GPtrArray *list,
+                            bool only_paths)
 {
   for (unsigned i = 0; i < list->len; i++) {
     const char *value = strchr(list->pdata[i], '=') + 1;
     g_autofree char *key = g_strndup(list->pdata[i], (size_t) (value - (char *) list->pdata[i]));
     bool changes_play = !g_str_equal(key, "@name=") && !g_str_equal(key, "@transcript=");
 
-    if (changes_play && !all_agree_on(group, key)) {
+    if (changes_play && (!only_paths || *value == '/') && !all_agree_on(group, key)) {
       g_string_append_printf(name, ",%s", key);
       oxo_spec_append_part(name, shorten(group, key, value));
     }
@@ -137,9 +138,9 @@ static char *name_in_group(const OxoPlayer *player, const GPtrArray *group)
   else
     g_string_append(name, stem);
   g_string_append(name, plain + strlen(stem));
-  if (spec->alias != NULL) /* which stands in place of the options */
-    add_differences(name, group, spec->options);
-  add_differences(name, group, spec->keys);
+  /* A name has no options if it is an alias, and never a plugin's files. */
+  add_differences(name, group, spec->options, spec->alias == NULL);
+  add_differences(name, group, spec->keys, false);
   return g_string_free(name, FALSE);
 }
 

@@ -84,7 +84,8 @@ static void check_listener_group(Check *check, const OxoSettings *settings, cons
                    group->line);
     return;
   }
-  values = oxo_settings_listener(settings, plugin->name, plugin->options, &enabled, &error);
+  values = oxo_settings_listener(settings, plugin->name, plugin->path, plugin->options, &enabled,
+                                 &error);
   if (values == NULL)
     report_problem(check, subject, "%s", error->message);
   else

@@ -42,11 +42,19 @@ static bool check_options(const OxoDescriptor *descriptor, GError **error)
   OxoOption option;
 
   for (size_t i = 0; get_option(descriptor, i, &option); i++)
-    if (i == MAX_OPTIONS || !oxo_text_is_word(option.name) || option.type > OXO_OPTION_TEXT)
+    if (i == MAX_OPTIONS || !oxo_text_is_word(option.name) || option.type > OXO_OPTION_PATH)
       return OXO_THROW(error, BAD_BOT,
                        "its option %zu is not valid: give it a type and a name of letters, digits, "
                        "'-' and '_', and end the list, of at most %d, with {0}",
                        i + 1, MAX_OPTIONS);
+
+  /* The store keeps a game's plugin so that its games open for ever, and could not keep its files.
+   */
+  for (size_t i = 0; descriptor->header.kind == OXO_KIND_GAME && get_option(descriptor, i, &option);
+       i++)
+    if (option.type == OXO_OPTION_PATH)
+      return OXO_THROW(error, BAD_BOT, "a game cannot have a file, as %s is: build the data in",
+                       option.name);
 
   declared = oxo_descriptor_options(descriptor);
   defaults = oxo_plugin_options_parse(declared, NULL, NULL, &cause);
@@ -111,7 +119,8 @@ GVariant *oxo_descriptor_options(const OxoDescriptor *descriptor)
   static const char *const zeros[] = {[OXO_OPTION_INTEGER] = "0",
                                       [OXO_OPTION_NUMBER] = "0",
                                       [OXO_OPTION_BOOLEAN] = "false",
-                                      [OXO_OPTION_TEXT] = ""};
+                                      [OXO_OPTION_TEXT] = "",
+                                      [OXO_OPTION_PATH] = ""};
   g_autoptr(GArray) options = g_array_new(FALSE, FALSE, sizeof(OxoOption));
   g_autoptr(GStringChunk) strings = g_string_chunk_new(MAX_HELP);
   OxoOption option;

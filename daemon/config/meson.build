@@ -1,5 +1,6 @@
 sources = files(
   'descriptor.c',
+  'option-files.c',
   'options.c',
   'plugin-options.c',
   'settings-groups.c',

@@ -26,9 +26,9 @@ OxoOption oxo_plugin_options_get(GVariant *declared, size_t index)
 
 const char *oxo_option_type_name(OxoOptionType type)
 {
-  static const char *const names[] = {"integer", "number", "boolean", "text"};
+  static const char *const names[] = {"integer", "number", "boolean", "text", "path"};
 
-  return names[MIN(type, OXO_OPTION_TEXT)];
+  return names[MIN(type, OXO_OPTION_PATH)];
 }
 
 const char *oxo_plugin_options_spell_key(GVariant *declared, const char *key)
@@ -99,15 +99,22 @@ static const char *value_for(const char *pair, const char *key)
   return strncmp(pair, key, length) == 0 && pair[length] == '=' ? pair + length + 1 : NULL;
 }
 
-static const char *find_text(const OxoOption *option, const GPtrArray *given)
+const char *oxo_plugin_options_given(const GPtrArray *given, const char *key)
 {
   for (unsigned i = 0; given != NULL && i < given->len; i++) {
-    const char *text = value_for(given->pdata[i], option->name);
+    const char *text = value_for(given->pdata[i], key);
 
     if (text != NULL)
       return text;
   }
-  return option->fallback;
+  return NULL;
+}
+
+static const char *find_text(const OxoOption *option, const GPtrArray *given)
+{
+  const char *text = oxo_plugin_options_given(given, option->name);
+
+  return text != NULL ? text : option->fallback;
 }
 
 static bool is_declared(GVariant *declared, const char *pair)
@@ -194,7 +201,8 @@ GArray *oxo_plugin_options_parse(GVariant *declared, const GPtrArray *given, GPt
       return NULL;
     if (!parse_value(&option, find_text(&option, given), &value, error))
       return NULL;
-    if (changed != NULL && values_differ(&option, &value, &fallback))
+    if (changed != NULL && option.type != OXO_OPTION_PATH &&
+        values_differ(&option, &value, &fallback))
       g_ptr_array_add(changed, spell(&option, &value));
     value.text = g_strdup(value.text);
     g_array_append_val(values, value);

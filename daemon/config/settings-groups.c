@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "config/option-files.h"
 #include "config/plugin-options.h"
 
 /* Adds key=value to a player's list, unless that key is among its first `own` entries. */
@@ -111,11 +112,12 @@ static char *spell(const OxoSetting *setting, GVariant *declared)
   return g_strconcat(key, "=", setting->value, NULL);
 }
 
-GArray *oxo_settings_listener(const OxoSettings *settings, const char *name, GVariant *declared,
-                              bool *enabled, GError **error)
+GArray *oxo_settings_listener(const OxoSettings *settings, const char *name, const char *plugin,
+                              GVariant *declared, bool *enabled, GError **error)
 {
   const OxoGroup *group = oxo_settings_find(settings, false, name);
   g_autoptr(GPtrArray) given = g_ptr_array_new_with_free_func(g_free);
+  g_auto(OxoOptionFiles) files = {0};
 
   for (unsigned i = 0; group != NULL && i < group->settings->len; i++) {
     const OxoSetting *setting = &g_array_index(group->settings, OxoSetting, i);
@@ -133,5 +135,7 @@ GArray *oxo_settings_listener(const OxoSettings *settings, const char *name, GVa
       return OXO_THROW_NULL(error, INVALID_ARGS, "%s:%u: [listener %s]: %s", settings->path,
                             setting->line, name, cause->message);
   }
-  return oxo_plugin_options_parse(declared, given, NULL, error);
+  if (*enabled && !oxo_option_files_find(&files, declared, given, plugin, NULL, error))
+    return NULL;
+  return oxo_plugin_options_parse(declared, *enabled ? files.options : given, NULL, error);
 }

@@ -34,6 +34,6 @@ const OxoGroup *oxo_settings_find(const OxoSettings *settings, bool engine, cons
 OxoSpec *oxo_settings_engine(const OxoSettings *settings, const OxoSpec *spec, GError **error);
 OxoSpec *oxo_settings_engine_named(const OxoSettings *settings, const char *name, GError **error);
 
-/* A listener's OxoValues. `*enabled` is changed only if its group says so. */
-GArray *oxo_settings_listener(const OxoSettings *settings, const char *name, GVariant *declared,
-                              bool *enabled, GError **error);
+/* A listener's OxoValues. `plugin` is its file. `*enabled` is changed only if its group says so. */
+GArray *oxo_settings_listener(const OxoSettings *settings, const char *name, const char *plugin,
+                              GVariant *declared, bool *enabled, GError **error);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "config/option-files.h"
 
 #define MAX_SPEC 8192
 
@@ -216,6 +217,18 @@ void oxo_spec_free(OxoSpec *spec)
   g_ptr_array_unref(spec->args);
   g_ptr_array_unref(spec->variables);
   g_free(spec);
+}
+
+GPtrArray *oxo_spec_find_files(OxoSpec *spec, GVariant *declared, const char *plugin,
+                               GError **error)
+{
+  g_auto(OxoOptionFiles) found = {0};
+
+  if (!oxo_option_files_find(&found, declared, spec->options, plugin, spec->dir, error))
+    return NULL;
+  g_ptr_array_unref(spec->options);
+  spec->options = g_steal_pointer(&found.options);
+  return g_steal_pointer(&found.paths);
 }
 
 void oxo_spec_append_part(GString *text, const char *part)

@@ -2,8 +2,9 @@
  * plugin, "engine:/path,@nodes=1000" for an engine, and empty for an open seat.
  *
  * After the bot's name or path come options, parted by commas; two commas stand for one. Options
- * that start with '@' are for the host, and are called keys. The rest go to the bot. A spec is
- * immutable, and nothing has been looked up for it: that is the lineup's job. */
+ * that start with '@' are for the host, and are called keys. The rest go to the bot. Nothing has
+ * been looked up for a spec: that is the lineup's job, which also makes its files' paths absolute.
+ */
 #pragma once
 
 #include "rules/clock.h"
@@ -72,6 +73,11 @@ typedef struct {
 OxoSpec *oxo_spec_parse(const char *text, GError **error);
 void oxo_spec_free(OxoSpec *spec);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoSpec, oxo_spec_free)
+
+/* Finds the files of a plugin's options, as config/option-files.h does, and gives the spec their
+ * absolute paths. Returns those, as an array whose `pdata` is NULL or ends with a NULL. */
+GPtrArray *oxo_spec_find_files(OxoSpec *spec, GVariant *declared, const char *plugin,
+                               GError **error);
 
 /* The kind that a text's prefix gives, without reading the rest. */
 OxoPlayerKind oxo_spec_kind(const char *text);

@@ -1,18 +1,22 @@
 #include "listeners/listener-registry.h"
 
+#include "base/spare-fds.h"
 #include "base/workers.h"
 #include "config/settings.h"
+#include "listeners/folder-watch.h"
 #include "listeners/listener-thread.h"
 
 #include <oxo/listener.h>
 
 #define CATCH_UP_US (400 * G_TIME_SPAN_MILLISECOND)
+#define MAX_BUILDS 4096 /* that have been replaced, and are still mapped */
 #define STOP_US (750 * G_TIME_SPAN_MILLISECOND)
 
 typedef struct {
   OxoPlugin *plugin;
-  OxoListenerThread *thread; /* or NULL */
-  char *problem;             /* why not, if it should run */
+  OxoListenerThread *thread;  /* or NULL */
+  OxoListenerThread *stopped; /* the last, if none has taken its place; or NULL */
+  char *problem;              /* why it does not run as it is installed and set, if it should */
 } Slot;
 
 struct OxoListenerRegistry {
@@ -20,12 +24,14 @@ struct OxoListenerRegistry {
   OxoCatalogue *catalogue;
   char *state;
   bool bundled_only;
-  GHashTable *slots;   /* by name */
-  OxoWorkers *waiters; /* on which a refresh waits for listeners to open */
-  unsigned n_refreshing;
+  GHashTable *slots;     /* by name */
+  OxoWorkers *waiters;   /* on which a refresh waits for listeners to open */
+  OxoFolderWatch *watch; /* on the folders of those that did not come with oxod; or NULL */
+  unsigned n_refreshing, n_replaced;
 };
 
-/* A refresh lists the plugins, starts the new listeners among them, and waits for those to open. */
+/* A refresh lists the plugins, stops the listeners that have gone, starts those that are new or
+ * have changed, and waits for those to open. */
 typedef struct {
   OxoListenerRegistry *listeners;
   OxoCounts origin; /* where a listener that has no bookmark starts */
@@ -69,6 +75,15 @@ static void on_commit(void *data)
     oxo_listener_thread_tell(threads->pdata[i], &counts);
 }
 
+static void do_nothing(G_GNUC_UNUSED void *data)
+{
+}
+
+static void on_folder_changed(void *self)
+{
+  oxo_listener_registry_refresh(self, do_nothing, NULL);
+}
+
 OxoListenerRegistry *oxo_listener_registry_new(OxoStore *store, OxoCatalogue *catalogue,
                                                const char *state, bool bundled_only)
 {
@@ -78,20 +93,31 @@ OxoListenerRegistry *oxo_listener_registry_new(OxoStore *store, OxoCatalogue *ca
   self->catalogue = catalogue;
   self->state = g_strdup(state);
   self->bundled_only = bundled_only;
-  self->slots = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, slot_free);
+  self->slots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, slot_free);
   self->waiters = oxo_workers_new();
+  self->watch = oxo_folder_watch_new(on_folder_changed, self);
   oxo_store_on_commit(store, on_commit, self);
   return self;
+}
+
+void oxo_listener_registry_stop_watching(OxoListenerRegistry *listeners)
+{
+  g_clear_pointer(&listeners->watch, oxo_folder_watch_free);
 }
 
 bool oxo_listener_registry_free(OxoListenerRegistry *listeners)
 {
   g_autoptr(GPtrArray) threads = running(listeners);
   int64_t now = g_get_monotonic_time();
+  g_autoptr(GList) slots = g_hash_table_get_values(listeners->slots);
   bool all_ended = true;
 
+  oxo_listener_registry_stop_watching(listeners);
   for (unsigned i = 0; i < threads->len; i++)
     oxo_listener_thread_stop(threads->pdata[i], now + CATCH_UP_US);
+  for (const GList *link = slots; link != NULL; link = link->next)
+    if (((Slot *) link->data)->stopped != NULL)
+      g_ptr_array_add(threads, ((Slot *) link->data)->stopped);
   for (unsigned i = 0; i < threads->len; i++)
     if (!oxo_listener_thread_join(threads->pdata[i], now + STOP_US))
       all_ended = false;
@@ -103,30 +129,66 @@ bool oxo_listener_registry_free(OxoListenerRegistry *listeners)
   return all_ended;
 }
 
-/* Returns the new thread; or NULL if it runs already, is turned off, or has bad settings. */
+/* It ends after the batch in hand. Its bookmark stays, for whichever build comes next. */
+static void stop(Slot *slot)
+{
+  if (slot->thread == NULL)
+    return;
+  oxo_listener_thread_stop(slot->thread, g_get_monotonic_time());
+  slot->stopped = g_steal_pointer(&slot->thread);
+}
+
+static Slot *renew_slot(OxoListenerRegistry *self, OxoPlugin *plugin)
+{
+  Slot *slot = g_hash_table_lookup(self->slots, plugin->name);
+
+  if (slot == NULL) {
+    slot = g_new0(Slot, 1);
+    g_hash_table_insert(self->slots, g_strdup(plugin->name), slot);
+  }
+  g_clear_pointer(&slot->plugin, oxo_plugin_unref);
+  g_clear_pointer(&slot->problem, g_free);
+  slot->plugin = oxo_plugin_ref(plugin);
+  if (!plugin->bundled && self->watch != NULL)
+    oxo_folder_watch_add(self->watch, plugin->path);
+  return slot;
+}
+
+/* Returns the new thread; or NULL if it runs as it should, is turned off, or has bad settings. */
 static OxoListenerThread *start(OxoListenerRegistry *self, OxoPlugin *plugin,
                                 const OxoSettings *settings, const OxoCounts *origin)
 {
   bool enabled = (plugin->flags & OXO_LISTENER_OFF_BY_DEFAULT) == 0;
-  Slot *slot = g_hash_table_lookup(self->slots, plugin->name);
-  OxoCounts now = oxo_store_counts(self->store);
+  Slot *slot = renew_slot(self, plugin);
   g_autoptr(GError) error = NULL;
-  g_autoptr(GArray) values = NULL;
+  g_autoptr(GArray) values = oxo_settings_listener(settings, plugin->name, plugin->path,
+                                                   plugin->options, &enabled, &error);
 
-  if (slot != NULL && slot->thread != NULL)
-    return NULL;
-  slot = g_new0(Slot, 1);
-  slot->plugin = oxo_plugin_ref(plugin);
-  g_hash_table_replace(self->slots, plugin->name, slot);
-
-  values = oxo_settings_listener(settings, plugin->name, plugin->options, &enabled, &error);
   if (values == NULL) {
     slot->problem = g_strdup(error->message);
-    g_message("The listener %s is not started: %s", plugin->name, error->message);
-  } else if (enabled) {
-    slot->thread =
-        oxo_listener_thread_start(plugin, g_steal_pointer(&values), self->state, origin, &now);
+    g_message("The listener %s %s: %s", plugin->name,
+              slot->thread != NULL ? "runs on as it was" : "is not started", error->message);
+    return NULL;
   }
+  if (enabled && slot->thread != NULL && oxo_listener_thread_runs(slot->thread, plugin, values))
+    return NULL;
+  if (enabled && self->n_replaced == MAX_BUILDS) {
+    slot->problem = g_strdup("too many listeners have been replaced: run `oxoctl restart`");
+    return NULL;
+  }
+
+  stop(slot);
+  if (!enabled)
+    return NULL;
+  self->n_replaced += slot->stopped != NULL;
+  slot->thread = oxo_listener_thread_start(&(OxoListenerStart){
+      .plugin = plugin,
+      .values = values,
+      .state = self->state,
+      .origin = *origin,
+      .now = oxo_store_counts(self->store),
+      .predecessor = g_steal_pointer(&slot->stopped),
+  });
   return slot->thread;
 }
 
@@ -166,6 +228,31 @@ static bool is_wanted(const OxoListenerRegistry *self, const OxoPlugin *plugin)
          (plugin->bundled || !self->bundled_only);
 }
 
+/* One whose file cannot be loaded now, as in the middle of a build, runs on as it was. */
+static bool is_still_there(const OxoListenerRegistry *self, const OxoPlugin *old,
+                           const GPtrArray *plugins)
+{
+  for (unsigned i = 0; i < plugins->len; i++) {
+    const OxoPlugin *plugin = plugins->pdata[i];
+
+    if (plugin->error != NULL ? g_str_equal(plugin->path, old->path)
+                              : is_wanted(self, plugin) && g_str_equal(plugin->name, old->name))
+      return true;
+  }
+  return false;
+}
+
+static void stop_missing(OxoListenerRegistry *self, const GPtrArray *plugins)
+{
+  g_autoptr(GList) slots = g_hash_table_get_values(self->slots);
+
+  if (!oxo_spare_fds_check(NULL)) /* with no descriptor to read it, a folder looks empty */
+    return;
+  for (const GList *link = slots; link != NULL; link = link->next)
+    if (!is_still_there(self, ((Slot *) link->data)->plugin, plugins))
+      stop(link->data);
+}
+
 static void on_listed(const GPtrArray *plugins, bool complete, void *data)
 {
   g_autoptr(OxoSettings) settings = oxo_settings_load();
@@ -177,7 +264,8 @@ static void on_listed(const GPtrArray *plugins, bool complete, void *data)
       g_message("%s", (const char *) settings->problems->pdata[i]);
 
   refresh->complete = complete;
-  refresh->started = g_ptr_array_new();
+  refresh->started = g_ptr_array_new_with_free_func((GDestroyNotify) oxo_listener_thread_unref);
+  stop_missing(self, plugins);
   for (unsigned i = 0; i < plugins->len; i++) {
     OxoListenerThread *thread;
 
@@ -185,7 +273,7 @@ static void on_listed(const GPtrArray *plugins, bool complete, void *data)
       continue;
     thread = start(self, plugins->pdata[i], settings, &refresh->origin);
     if (thread != NULL)
-      g_ptr_array_add(refresh->started, thread);
+      g_ptr_array_add(refresh->started, oxo_listener_thread_ref(thread));
   }
   oxo_workers_run(self->waiters, await_openings, on_opened, refresh);
 }
@@ -219,10 +307,8 @@ OxoListenerState oxo_listener_registry_state(OxoListenerRegistry *listeners,
     return (OxoListenerState){.problem = slot != NULL ? g_strdup(slot->problem) : NULL};
   state.running = oxo_listener_thread_progress(slot->thread, &kept);
   state.sequence = kept.results;
-  state.problem = oxo_listener_thread_problem(slot->thread);
-  if (state.problem == NULL && !g_str_equal(slot->plugin->hash, plugin->hash))
-    state.problem = g_strdup(
-        "its file has changed, and the old one runs until oxod is restarted: see man oxod");
+  state.problem =
+      slot->problem != NULL ? g_strdup(slot->problem) : oxo_listener_thread_problem(slot->thread);
   return state;
 }
 

@@ -14,12 +14,15 @@ typedef struct {
 
 OxoListenerRegistry *oxo_listener_registry_new(OxoStore *store, OxoCatalogue *catalogue,
                                                const char *state, bool bundled_only);
+/* From then on no refresh begins by itself. */
+void oxo_listener_registry_stop_watching(OxoListenerRegistry *listeners);
 /* Stops them, within a second. If it is false one is stuck, and exit() may never return.
  * No refresh may be under way. */
 bool oxo_listener_registry_free(OxoListenerRegistry *listeners);
 
-/* Reads the settings, and starts those that should run and do not. `done` comes when they have
- * opened, or after a short wait. */
+/* Reads the settings and the plugins, and starts, stops and replaces listeners to suit. `done`
+ * comes when they have opened, or after a short wait. This also follows a change in a listener's
+ * folder. */
 typedef void (*OxoRefreshedFunc)(void *data);
 void oxo_listener_registry_refresh(OxoListenerRegistry *listeners, OxoRefreshedFunc done,
                                    void *data);

@@ -9,6 +9,10 @@
  * a batch. Then publish() tells other threads how things stand, and sets the alarm again if there
  * is more to do. A listener that has failed is closed and opened again, after a wait that doubles.
  *
+ * A listener is replaced by stopping its thread between two batches, and starting another that
+ * first waits for that. The old code stays mapped, since it may have left threads or callbacks
+ * behind.
+ *
  * The members of the struct are in three groups: those that never change, the thread's own, and
  * those that the mutex guards. The mutex is never held while the listener is called. */
 #include "listeners/listener-thread.h"
@@ -65,6 +69,7 @@ struct OxoListenerThread {
   int64_t not_before; /* the earliest time for the next batch */
   int64_t stop_by;    /* 0 until it is asked to stop */
   char *problem;
+  OxoListenerThread *predecessor; /* until that has ended */
 };
 
 static OxoCounts get_head(OxoListenerThread *thread)
@@ -225,7 +230,7 @@ static bool open_files(OxoListenerThread *thread, GError **error)
     return OXO_THROW(
         error, FAILED,
         "it is disabled, since it kept crashing the daemon after result %" G_GUINT64_FORMAT
-        ": mend it, install it again and restart oxod",
+        ": mend it, and install it again",
         bookmark->sequence);
   if (g_mkdir_with_parents(thread->folder, 0700) != 0)
     return OXO_THROW(error, STORAGE, "cannot make %s: %s", thread->folder, g_strerror(errno));
@@ -300,12 +305,26 @@ static void drain_main_context(GMainContext *context)
       break;
 }
 
+static void await_predecessor(OxoListenerThread *thread)
+{
+  OxoListenerThread *predecessor = thread->predecessor;
+
+  if (predecessor == NULL)
+    return;
+  g_thread_join(predecessor->handle);
+  g_mutex_lock(&thread->mutex);
+  thread->predecessor = NULL;
+  g_mutex_unlock(&thread->mutex);
+  oxo_listener_thread_unref(predecessor);
+}
+
 static void *run(void *data)
 {
   OxoListenerThread *thread = data;
 
   /* On Linux this is the thread's alone. During a quick match, callers then go before listeners. */
   setpriority(PRIO_PROCESS, (id_t) gettid(), getpriority(PRIO_PROCESS, 0) + NICENESS);
+  await_predecessor(thread);
   g_main_context_push_thread_default(thread->main_context);
   oxo_crash_guard_begin(&thread->bookmark);
 
@@ -329,16 +348,18 @@ static void *run(void *data)
   return NULL;
 }
 
-OxoListenerThread *oxo_listener_thread_start(OxoPlugin *plugin, GArray *values, const char *state,
-                                             const OxoCounts *origin, const OxoCounts *now)
+OxoListenerThread *oxo_listener_thread_start(const OxoListenerStart *start)
 {
   static GSourceFuncs funcs = {.dispatch = on_alarm};
-  OxoListenerThread *thread = g_new0(OxoListenerThread, 1);
+  OxoListenerThread *thread = g_atomic_rc_box_new0(OxoListenerThread);
+  OxoPlugin *plugin = start->plugin;
+  GArray *values = start->values;
 
   thread->plugin = oxo_plugin_ref(plugin);
-  thread->values = values;
-  thread->state = g_strdup(state);
-  thread->folder = g_build_filename(state, plugin->name, NULL);
+  thread->values = g_array_ref(values);
+  thread->state = g_strdup(start->state);
+  thread->folder = g_build_filename(start->state, plugin->name, NULL);
+  thread->predecessor = start->predecessor;
   thread->context = (OxoContext){.size = sizeof(OxoContext),
                                  .host = &oxo_services,
                                  .options = (const OxoValue *) (void *) values->data,
@@ -347,8 +368,9 @@ OxoListenerThread *oxo_listener_thread_start(OxoPlugin *plugin, GArray *values, 
                                  .catch_up = catch_up,
                                  .next_evaluation = oxo_record_next_evaluation,
                                  .host_data = thread};
-  thread->origin = *origin;
-  thread->head = *now;
+  /* The predecessor may end before it has made a bookmark. */
+  thread->origin = start->predecessor != NULL ? start->predecessor->origin : start->origin;
+  thread->head = start->now;
   thread->bookmark.fd = -1;
   thread->due = true;
 
@@ -407,6 +429,8 @@ char *oxo_listener_thread_problem(OxoListenerThread *thread)
 {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&thread->mutex);
 
+  if (thread->predecessor != NULL)
+    return g_strdup("its old build has not stopped yet: if that hangs, run `oxoctl restart`");
   return g_strdup(thread->tried ? thread->problem : "its open() has not returned yet");
 }
 
@@ -425,6 +449,31 @@ bool oxo_listener_thread_join(OxoListenerThread *thread, int64_t deadline)
     return false;
   }
   g_thread_join(thread->handle);
+  oxo_listener_thread_unref(thread);
+  return true;
+}
+
+bool oxo_listener_thread_runs(const OxoListenerThread *thread, const OxoPlugin *plugin,
+                              const GArray *values)
+{
+  if (!g_str_equal(thread->plugin->hash, plugin->hash))
+    return false;
+  for (unsigned i = 0; i < values->len; i++)
+    if (!g_str_equal(g_array_index(values, OxoValue, i).text,
+                     g_array_index(thread->values, OxoValue, i).text))
+      return false;
+  return true;
+}
+
+OxoListenerThread *oxo_listener_thread_ref(OxoListenerThread *thread)
+{
+  return g_atomic_rc_box_acquire(thread);
+}
+
+static void clear_thread(void *data)
+{
+  OxoListenerThread *thread = data;
+
   g_source_unref(thread->alarm);
   g_main_context_unref(thread->main_context);
   g_mutex_clear(&thread->mutex);
@@ -434,6 +483,9 @@ bool oxo_listener_thread_join(OxoListenerThread *thread, int64_t deadline)
   g_free(thread->state);
   g_free(thread->folder);
   g_free(thread->problem);
-  g_free(thread);
-  return true;
+}
+
+void oxo_listener_thread_unref(OxoListenerThread *thread)
+{
+  g_atomic_rc_box_release_full(thread, clear_thread);
 }

@@ -46,6 +46,7 @@ typedef struct {
   OxoMatch *match; /* for the main thread alone */
   uint64_t id;
   char *spec, *name; /* of who enters, or of who retires; the other is NULL */
+  bool is_trusted;   /* its caller is */
   char **environment;
   OxoMatchDoneFunc done;
   void *data;
@@ -294,6 +295,7 @@ static OxoStep find_bots(Amendment *amendment, GError **error)
   if (lineup == NULL)
     return OXO_STEP_FAILED;
   lineup->needs_trust = oxo_spec_needs_trust(lineup->players[match->row->n_players].spec);
+  lineup->is_for_stranger = !amendment->is_trusted;
   lineup->environment = g_strdupv(amendment->environment);
   oxo_lineup_resolve(lineup, match->matches->catalogue, on_resolved, &amendment->attempt);
   return OXO_STEP_WAIT;
@@ -372,10 +374,11 @@ static void amend(OxoMatch *match, Amendment model)
   begin(amendment);
 }
 
-void oxo_match_add_player(OxoMatch *match, const char *spec, char **environment,
+void oxo_match_add_player(OxoMatch *match, const char *spec, bool is_trusted, char **environment,
                           OxoMatchDoneFunc done, void *data)
 {
   amend(match, (Amendment){.spec = g_strdup(spec),
+                           .is_trusted = is_trusted,
                            .environment = g_strdupv(environment),
                            .done = done,
                            .data = data});

@@ -53,7 +53,7 @@ void oxo_match_extend(OxoMatch *match, uint64_t games, char **environment, OxoMa
                       void *data);
 
 /* A match that has finished starts again for a newcomer, and one that is paused stays so. */
-void oxo_match_add_player(OxoMatch *match, const char *spec, char **environment,
+void oxo_match_add_player(OxoMatch *match, const char *spec, bool is_trusted, char **environment,
                           OxoMatchDoneFunc done, void *data);
 void oxo_match_retire_player(OxoMatch *match, const char *name, OxoMatchDoneFunc done, void *data);
 

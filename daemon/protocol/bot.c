@@ -40,6 +40,7 @@ static const Field fields[] = {
     FIELD(data, TEXT),
     FIELD(transcript, TEXT),
     FIELD(options, TEXTS),
+    FIELD(files, TEXTS),
     FIELD(args, TEXTS),
     FIELD(variables, TEXTS),
     FIELD(environment, BYTE_STRINGS),

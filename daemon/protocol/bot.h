@@ -20,6 +20,7 @@ typedef struct {
   const char *game;  /* the file of the game plugin whose rules it is to play, if any */
   const char *dir, *data, *transcript;
   const char **options; /* "key=value" */
+  const char **files;   /* those that a plugin's options name, for the sandbox to show */
   const char **args;
   const char **variables;   /* @env */
   const char **environment; /* that of its caller; if empty, it gets the runner's */

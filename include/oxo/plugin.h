@@ -41,7 +41,11 @@ typedef enum OxoOptionType {
   OXO_OPTION_INTEGER,
   OXO_OPTION_NUMBER,
   OXO_OPTION_BOOLEAN,
-  OXO_OPTION_TEXT
+  OXO_OPTION_TEXT,
+  /* A file that a bot or a listener reads, such as its weights. The value's `text` is the absolute
+   * path of a file that is there, also in the sandbox; or empty for none. A relative default is
+   * found beside the plugin, and is installed with it. */
+  OXO_OPTION_PATH
 } OxoOptionType;
 
 /* An option that a plugin takes. A list of them ends with one that has no name.

@@ -41,15 +41,8 @@ static void tell(Findings *findings, bool good, const char *subject, const char 
 
 static void check_activation(Ctl *ctl, Findings *findings)
 {
-  g_autoptr(GVariant) reply = g_dbus_connection_call_sync(
-      ctl->bus, "org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus",
-      "ListActivatableNames", NULL, G_VARIANT_TYPE("(as)"), G_DBUS_CALL_FLAGS_NONE, -1, NULL, NULL);
-  g_autofree const char **names = NULL;
-  bool known;
+  bool known = bus_can_start_daemon(ctl);
 
-  if (reply != NULL)
-    g_variant_get(reply, "(^a&s)", &names);
-  known = names != NULL && g_strv_contains(names, BUS_NAME);
   tell(findings, known, "activation",
        known ? "the bus starts oxod on demand"
              : "the bus cannot start oxod: install it under /usr, /usr/local or ~/.local, and log "
@@ -95,7 +88,7 @@ static void check_daemon(Ctl *ctl, Findings *findings)
   if (g_str_equal(dict_text(manager, "Version"), OXO_VERSION))
     tell(findings, true, "daemon", "version " OXO_VERSION " answers");
   else
-    tell(findings, false, "daemon", "it is not version " OXO_VERSION ": restart it");
+    tell(findings, false, "daemon", "it is not version " OXO_VERSION ": run `oxoctl restart`");
   check_store(ctl, findings);
   check_trust(ctl, findings);
   EACH (plugin, plugins) {

@@ -47,6 +47,7 @@ static const Flag flags[] = {
     LISTING_LIMIT_FLAG,
     LISTING_PLAYER_FLAG,
     LISTING_TAG_FLAG,
+    {.name = "rules", .letter = 'r', .value = "RULES", .help = "Only games of these rules"},
     {.name = "status", .value = "STATUS", .help = "waiting, in-progress, won, draw or aborted"},
     {.name = "reason", .value = "REASON", .help = "Such as line, time or crash"},
     {.name = "match",

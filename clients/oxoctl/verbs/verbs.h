@@ -14,7 +14,8 @@ extern const Verb match_verb, matches_verb, follow_verb, pause_verb, resume_verb
 /* The store. */
 extern const Verb delete_verb, prune_verb, import_verb, export_verb;
 /* Bots, and the installation. */
-extern const Verb solve_verb, analyze_verb, plugins_verb, plugin_verb, debug_verb, doctor_verb;
+extern const Verb solve_verb, analyze_verb, plugins_verb, plugin_verb, debug_verb, doctor_verb,
+    restart_verb;
 
 /* In the order of --help, ending with NULL. */
 extern const Verb *const verbs_all[];

@@ -109,6 +109,8 @@ void oxo_sandbox_wrap(GStrvBuilder *command, const OxoBot *bot, const char *prel
     ADD(command, "--ro-bind", bot->path, OXO_SANDBOX_PLUGIN, "--chdir", OXO_SANDBOX_SCRATCH);
   if (bot->kind != OXO_PLAYER_ENGINE && bot->game[0] != '\0')
     ADD(command, "--ro-bind", bot->game, bot->game);
+  for (const char **file = bot->files; *file != NULL; file++)
+    ADD(command, "--ro-bind", *file, *file);
   if (bot->data[0] != '\0')
     ADD(command, "--bind", bot->data, bot->data, "--setenv", OXO_DATA_VARIABLE, bot->data);
   if (preload != NULL)

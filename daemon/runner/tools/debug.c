@@ -42,6 +42,7 @@ static bool start_again_if_needed(const OxoTool *tool, char **wrapper, GError **
   g_autofree char *rules = g_strconcat("rules=", tool->rules, NULL);
   g_autofree char *moves = g_strconcat("moves=", tool->moves, NULL);
   g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+  g_autofree char *spec = oxo_spec_format(tool->spec, tool->spec->target);
   bool has_new_variables = set_variables(tool->spec);
   g_auto(GStrv) argv = NULL;
 
@@ -53,7 +54,8 @@ static bool start_again_if_needed(const OxoTool *tool, char **wrapper, GError **
     g_setenv("LD_PRELOAD", preload, TRUE);
     g_setenv("ASAN_OPTIONS", "detect_leaks=0", FALSE);
   }
-  g_strv_builder_add_many(command, self, "debug", tool->spec_text, rules, moves, seed, time, NULL);
+  g_strv_builder_add_many(command, self, "debug", spec, "has-files", rules, moves, seed, time,
+                          NULL);
   argv = g_strv_builder_end(command);
   g_setenv(VARIABLES_ARE_SET, "1", TRUE);
   execvp(argv[0], argv);

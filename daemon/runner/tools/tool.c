@@ -12,6 +12,7 @@ OxoBot oxo_tool_model(const OxoTool *tool, uint64_t move_time)
   return (OxoBot){.isolation = tool->isolation,
                   .name = "bot",
                   .path = tool->spec->target,
+                  .files = tool->files != NULL ? (const char **) tool->files->pdata : NULL,
                   .control = {.move_time = move_time, .margin = FORGIVEN_MS},
                   .start_time = OXO_DEFAULT_START_TIME,
                   .memory = tool->memory,

@@ -7,6 +7,8 @@ typedef struct {
   char **argv;           /* that it was started with, from the tool's name on */
   const char *spec_text; /* with an absolute path */
   OxoSpec *spec;
+  GPtrArray *files; /* those of a plugin's options, once they are found; else NULL */
+  bool has_files;   /* its spec has their paths already, so the plugin need not be asked */
   const char *rules, *moves, *wrapper; /* or NULL */
   uint64_t seed, move_time, memory;
   OxoIsolation isolation;

@@ -4,6 +4,7 @@
 #include "base/process-tree.h"
 #include "base/text.h"
 #include "config/descriptor.h"
+#include "config/plugin-options.h"
 #include "host/rules-lookup.h"
 #include "runner/tools/check-game.h"
 #include "runner/tools/check-listener.h"
@@ -42,8 +43,51 @@ static int check_plugin(const OxoTool *tool, const OxoProfile *profile)
   return oxo_check_strategy(tool, (profile->flags & OXO_STRATEGY_GAME_PLUGINS) != 0);
 }
 
-/* With `only_name`, prints the plugin's kind and name and no more. */
-static int check(const OxoTool *tool, bool only_name)
+static bool find_files(OxoTool *tool, const OxoProfile *profile)
+{
+  g_autoptr(GError) error = NULL;
+
+  tool->files = oxo_spec_find_files(tool->spec, profile->options, tool->spec->target, &error);
+  if (tool->files == NULL)
+    oxo_tool_report("FAIL", "its files", "%s", error->message);
+  return tool->files != NULL;
+}
+
+/* Its kind and its name. Then a line for each file that must go along with it: the option's
+ * default, a tab, and where that file is. */
+static int print_name(OxoTool *tool, const OxoProfile *profile)
+{
+  if (!find_files(tool, profile))
+    return EXIT_FAILURE;
+  printf("%s %s\n", oxo_kind_name(profile->kind), profile->name);
+  for (size_t i = 0; i < g_variant_n_children(profile->options); i++) {
+    OxoOption option = oxo_plugin_options_get(profile->options, i);
+    bool is_relative = option.fallback[0] != '\0' && strchr("/~", option.fallback[0]) == NULL;
+
+    if (option.type == OXO_OPTION_PATH && is_relative)
+      printf("%s\t%s\n", option.fallback,
+             oxo_plugin_options_given(tool->spec->options, option.name));
+  }
+  return fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+/* A plugin that cannot be described is left for the debugger to show why. */
+static int debug(OxoTool *tool)
+{
+  OxoBot model = oxo_tool_model(tool, 0);
+  g_autoptr(OxoBot) bot = oxo_bot_new(&model, tool->spec);
+  g_autoptr(OxoProfile) profile = NULL;
+
+  if (!has_usable_rules(tool))
+    return EXIT_USAGE;
+  if (bot->kind == OXO_PLAYER_BOT && !tool->has_files)
+    profile = oxo_tool_describe(bot, NULL);
+  if (profile != NULL && !find_files(tool, profile))
+    return EXIT_FAILURE;
+  return oxo_debug(tool);
+}
+
+static int check(OxoTool *tool, bool only_name)
 {
   OxoBot model = oxo_tool_model(tool, 0);
   g_autoptr(OxoBot) bot = oxo_bot_new(&model, tool->spec);
@@ -60,11 +104,9 @@ static int check(const OxoTool *tool, bool only_name)
   }
   if (!oxo_text_is_word(profile->name))
     return EXIT_FAILURE;
-  if (!only_name)
-    return check_plugin(tool, profile);
-  if (printf("%s %s\n", oxo_kind_name(profile->kind), profile->name) < 0)
-    return EXIT_FAILURE;
-  return EXIT_SUCCESS;
+  if (only_name)
+    return print_name(tool, profile);
+  return find_files(tool, profile) ? check_plugin(tool, profile) : EXIT_FAILURE;
 }
 
 static bool parse_word(OxoTool *tool, const char *word, GError **error)
@@ -83,6 +125,8 @@ static bool parse_word(OxoTool *tool, const char *word, GError **error)
     tool->moves = value;
   else if (g_str_has_prefix(word, "wrapper="))
     tool->wrapper = value;
+  else if (g_str_equal(word, "has-files"))
+    tool->has_files = true;
   else if (g_str_equal(word, "sandbox"))
     tool->isolation = OXO_ISOLATION_SANDBOX;
   return true;
@@ -120,10 +164,11 @@ int oxo_tools_main(int argc, char **argv)
   if (!parse(&tool, argc, argv, &error))
     (void) fprintf(stderr, "%s\n", error->message);
   else if (g_str_equal(argv[0], "debug"))
-    status = has_usable_rules(&tool) ? oxo_debug(&tool) : EXIT_USAGE;
+    status = debug(&tool);
   else
     status = check(&tool, g_str_equal(argv[0], "name"));
 
+  g_clear_pointer(&tool.files, g_ptr_array_unref);
   oxo_spec_free(tool.spec);
   oxo_process_tree_kill(NULL);
   return status;

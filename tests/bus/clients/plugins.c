@@ -62,6 +62,18 @@ static void test_plugin_check_passes_a_sound_engine(void)
               "ok    starts: on gomoku\n*\nok    stopping: in time\n");
 }
 
+static void test_the_python_template_plays_any_line_game(void)
+{
+  shell(0, "oxoctl plugin new snake --python");
+  for (const char *const *rules =
+           (const char *[]){"connect4", "4x5,k=3,misere", "9,k=5,renju", NULL};
+       *rules != NULL; rules++)
+    assert_like(shell(0, text("oxoctl match snake/snake.py random -r %s -n 6 --seed 1 --move-time "
+                              "10s --fail-on forfeit --json",
+                              *rules)),
+                "*\"standings\":[{*\"name\":\"engine:snake\"*");
+}
+
 static void test_plugin_check_passes_a_sound_listener(void)
 {
   assert_like(shell(0, "oxoctl plugin check \"$BUILD/plugins/logger.so\""),
@@ -161,5 +173,7 @@ int main(int argc, char **argv)
            test_a_cplusplus_bot_passes_installs_and_plays);
   add_test("/oxoctl/plugin-install-and-remove-give-the-path-in-json",
            test_plugin_install_and_remove_give_the_path_in_json);
+  add_test("/oxoctl/the-python-template-plays-any-line-game",
+           test_the_python_template_plays_any_line_game);
   return g_test_run();
 }
