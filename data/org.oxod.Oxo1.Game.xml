@@ -39,6 +39,17 @@
       <arg name="status" type="s" direction="out"/>
     </method>
     <!--
+      PlayCell:
+      @cell: Such as `b2`; or with gravity a column, as `d` or `4`.
+      @status: The status after this move.
+
+      As Play or Drop, for a move as a person writes it.
+    -->
+    <method name="PlayCell">
+      <arg name="cell" type="s" direction="in"/>
+      <arg name="status" type="s" direction="out"/>
+    </method>
+    <!--
       PlayAt:
       @number: The move's number, from 1.
       @row: From 0 at the top.

@@ -114,6 +114,7 @@
       - `limit`: 100, and at most 1,000
       - `newest-first` (b): the opposite order
       - `player`, `status`, `reason`, `tag`, `match`: only games that have this
+      - `rules`: only games of these rules, however they are spelt
       - `feedback` (b): as `player` may be shown them, with no spec, detail or comment of its opponents
     -->
     <method name="ListGames">
@@ -313,9 +314,9 @@
     <!--
       ReloadPlugins:
 
-      Tries again the plugins that failed, and starts new listeners and those that the settings
-      now enable. New and rebuilt bots are found without it. Any other change to a listener
-      needs a restart.
+      Tries again the plugins that failed, and brings the listeners in line with what is installed and
+      with the settings: it starts, stops and replaces them, and none misses a result. New and rebuilt
+      bots are found without it, and so is a running listener whose file changes or goes.
     -->
     <method name="ReloadPlugins"/>
 

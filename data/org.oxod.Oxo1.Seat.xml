@@ -34,6 +34,17 @@
       <arg name="status" type="s" direction="out"/>
     </method>
     <!--
+      PlayCell:
+      @cell: Such as `b2`; or with gravity a column, as `d` or `4`.
+      @status: The status after this move.
+
+      As Game.PlayCell, for this side.
+    -->
+    <method name="PlayCell">
+      <arg name="cell" type="s" direction="in"/>
+      <arg name="status" type="s" direction="out"/>
+    </method>
+    <!--
       Wait:
       @status: The status then.
       @turn: The turn then.

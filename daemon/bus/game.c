@@ -84,6 +84,16 @@ static const char *text_argument(const OxoCall *call)
   return text;
 }
 
+static bool play_cell(OxoCall *call, GError **error)
+{
+  OxoAttempt move = {0};
+
+  if (!oxo_cell_parse(text_argument(call), &move.row, &move.column, error))
+    return false;
+  move.drop = move.row == OXO_NO_ROW;
+  return try_move(call, &move, error);
+}
+
 static bool wait_for_turn(OxoCall *call, GError **error)
 {
   /* A Seat's Wait has no argument. */
@@ -319,6 +329,7 @@ static GVariant *seat_property(const OxoCall *call, const char *name)
 static const OxoMethod methods[] = {
     {.name = "Play", .func = play, .needs_identity = lacks_environment},
     {.name = "Drop", .func = drop, .needs_identity = lacks_environment},
+    {.name = "PlayCell", .func = play_cell, .needs_identity = lacks_environment},
     {.name = "PlayAt", .func = play_at, .needs_identity = lacks_environment},
     {.name = "Wait", .func = wait_for_turn, .needs_identity = lacks_environment},
     {.name = "Undo", .func = undo},

@@ -4,6 +4,7 @@
 #include "base/keys.h"
 #include "bus/query.h"
 #include "bus/reply.h"
+#include "host/rules-lookup.h"
 #include "matches/feedback.h"
 #include "matches/report.h"
 #include "records/formats.h"
@@ -29,7 +30,7 @@ enum {
 typedef struct {
   uint64_t after, before, after_sequence, limit, match;
   bool newest_first, feedback;
-  char *player, *status, *reason, *tag;
+  char *player, *status, *reason, *tag, *rules;
   OxoMatchState state;
   uint64_t given;
 } Filter;
@@ -62,6 +63,11 @@ static const OxoKey keys[] = {
     {.name = "status", .type = OXO_KEY_TEXT, .offset = AT(status), .max = MAX_TEXT, .scope = GAMES},
     {.name = "reason", .type = OXO_KEY_TEXT, .offset = AT(reason), .max = MAX_TEXT, .scope = GAMES},
     {.name = "tag", .type = OXO_KEY_TEXT, .offset = AT(tag), .max = MAX_TEXT},
+    {.name = "rules",
+     .type = OXO_KEY_TEXT,
+     .offset = AT(rules),
+     .max = OXO_MAX_RULES_TEXT,
+     .scope = GAMES},
     {.name = "match",
      .type = OXO_KEY_COUNT,
      .offset = AT(match),
@@ -146,6 +152,20 @@ static bool screen_game(const OxoRow *row, void *data)
   return screen->func(&shown, screen->data);
 }
 
+/* The games of a plugin that has gone are still found, by the name that their records have. */
+static const char *spell_rules(const char *text, char name[OXO_RULES_NAME_SIZE], GError **error)
+{
+  g_autoptr(GError) cause = NULL;
+  OxoRules rules;
+
+  if (oxo_rules_look_up(text, &rules, &cause))
+    return oxo_rules_name(&rules, name);
+  if (oxo_rules_name_a_plugin(text))
+    return text;
+  g_propagate_error(error, g_steal_pointer(&cause));
+  return NULL;
+}
+
 static bool visit_games(OxoStore *reader, const Filter *filter, OxoRowFunc func, void *data,
                         GError **error)
 {
@@ -158,7 +178,13 @@ static bool visit_games(OxoStore *reader, const Filter *filter, OxoRowFunc func,
                     .player = filter->player,
                     .tag = filter->tag,
                     .has_status = filter->status != NULL};
+  char rules[OXO_RULES_NAME_SIZE];
 
+  if (filter->rules != NULL) {
+    query.rules = spell_rules(filter->rules, rules, error);
+    if (query.rules == NULL)
+      return false;
+  }
   if (filter->feedback && filter->player == NULL)
     return OXO_THROW(error, INVALID_ARGS, "feedback needs a player");
   if (filter->status != NULL && !oxo_status_parse(filter->status, &query.status, error))

@@ -107,6 +107,22 @@ static bool is_well_formed(const Cell *cell, const OxoGame *game)
   return cell->digits == 0 ? has_gravity(game) : cell->row > 0;
 }
 
+bool oxo_cell_parse(const char *text, unsigned *row, unsigned *column, GError **error)
+{
+  const char *start = skip_separators(text);
+  Cell cell = read_cell(start);
+  bool is_one_word = *skip_separators(start + cell.letters + cell.digits) == '\0';
+
+  if (!is_one_word || cell.letters > MAX_LETTERS || cell.digits > MAX_DIGITS ||
+      (cell.digits > 0 ? cell.row : cell.column) == 0)
+    return OXO_THROW(error, INVALID_ARGS,
+                     "'%s' is no move: give a cell such as b2, or with gravity a column",
+                     OXO_EXCERPT(text));
+  *column = (cell.letters > 0 ? cell.column : cell.row) - 1;
+  *row = cell.letters > 0 && cell.digits > 0 ? cell.row - 1 : OXO_NO_ROW;
+  return true;
+}
+
 /* Whether the letters at `text` are columns that run together, as in "ddec". */
 static bool are_column_letters(const OxoGame *game, const char *text)
 {

@@ -27,6 +27,11 @@ bool oxo_moves_read(OxoGame *game, const char *text, OxoPointFunc play, void *da
  * numbers that are legal as offsets are those, and not columns. */
 bool oxo_opening_play(OxoGame *game, const char *text, GError **error);
 
+/* Reads one cell; or a column alone, by its letter or its number from 1, and then `*row` is
+ * OXO_NO_ROW. It may be off any board. */
+#define OXO_NO_ROW G_MAXUINT
+bool oxo_cell_parse(const char *text, unsigned *row, unsigned *column, GError **error);
+
 /* Plays at a point from a file, with the move's number in any error. */
 bool oxo_point_play(OxoGame *game, int64_t row, int64_t column, GError **error);
 

@@ -78,6 +78,7 @@ static const char *match_condition(const OxoQuery *query)
  *   ?1, ?2  the bounds of the last key     ?5      the tag, or NULL
  *   ?3      the reasons                    ?6      the player, or NULL
  *   ?4      the match                      ?7, ?8  the query's bounds on ids, whatever its key
+ *                                          ?9      the rules, or NULL
  *
  * CROSS JOIN makes SQLite go through `batches` first. */
 static const char *make_text(const OxoQuery *query)
@@ -88,7 +89,7 @@ static const char *make_text(const OxoQuery *query)
                      " WHERE batches.%s > ?1 AND batches.%s <= ?2"
                      " AND +batches.id > ?7 AND batches.id - count < ?8"
                      " AND reasons & ?3%s%s"
-                     " AND (?5 IS NULL OR tag = ?5)"
+                     " AND (?5 IS NULL OR tag = ?5) AND (?9 IS NULL OR rules = ?9)"
                      " AND (?6 IS NULL OR EXISTS (SELECT 1 FROM entrants"
                      " WHERE entrants.match = batches.match AND name = ?6 AND excluded = ''))"
                      " ORDER BY batches.%s %s LIMIT 1",
@@ -158,9 +159,10 @@ static OxoStep next_batch(BatchCursor *self, GError **error)
 {
   const OxoQuery *query = self->query;
   const char *text = make_text(query);
-  g_autoptr(OxoSql) sql = oxo_sql(self->store, text, "xxitssxx", self->above, self->up_to,
-                                  wanted_reasons(query), query->match, query->tag, query->player,
-                                  oxo_bound(query->after, 0), oxo_bound(query->before, G_MAXINT64));
+  g_autoptr(OxoSql) sql =
+      oxo_sql(self->store, text, "xxitssxxs", self->above, self->up_to, wanted_reasons(query),
+              query->match, query->tag, query->player, oxo_bound(query->after, 0),
+              oxo_bound(query->before, G_MAXINT64), query->rules);
   OxoStep step = oxo_sql_step(self->store, sql, error);
 
   if (step != OXO_STEP_ROW)

@@ -185,8 +185,8 @@ static OxoStep next(OxoCursor *cursor, GError **error)
 
   if (oxo_range_size(self->range) == 0)
     return OXO_STEP_DONE;
-  sql = oxo_sql(self->store, self->text, "xxssii", self->range.low, self->range.high, query->player,
-                query->tag, query->status, query->reason);
+  sql = oxo_sql(self->store, self->text, "xxssiis", self->range.low, self->range.high,
+                query->player, query->tag, query->status, query->reason, query->rules);
   step = oxo_sql_step(self->store, sql, error);
   if (step != OXO_STEP_ROW)
     return step;
@@ -233,6 +233,8 @@ static const char *make_text(const OxoQuery *query, OxoMark mark)
     g_string_append_printf(text, "%sstatus = ?5", and);
   if (query->reason != OXO_REASON_NONE)
     g_string_append_printf(text, "%sreason = ?6 AND reason > 0", and);
+  if (query->rules != NULL)
+    g_string_append_printf(text, "%srules = ?7", and);
   if (!query->by_sequence) /* an imported game has no sequence */
     g_string_append(text, " AND NOT EXISTS (SELECT 1 FROM unfinished_imports"
                           " WHERE games.id BETWEEN first AND last)");

@@ -59,6 +59,7 @@ typedef struct {
   bool deleted_too; /* those that are hidden, and not yet swept */
   uint64_t match;
   const char *player, *tag;
+  const char *rules; /* as records spell them */
   bool has_status;
   OxoStatus status;
   OxoReason reason;

@@ -92,6 +92,7 @@ static const char *const migrations[] = {
     "  PRIMARY KEY (build, rules)) WITHOUT ROWID;"
     "ALTER TABLE matches ADD COLUMN build TEXT NOT NULL DEFAULT '';"
     "ALTER TABLE games ADD COLUMN build TEXT NOT NULL DEFAULT '';"
+    "CREATE INDEX games_by_rules ON games (rules);"
     "CREATE INDEX games_by_build ON games (build) WHERE build > '';"
 
     /* `marks` has a byte for each move, or is empty where the sides simply alternated. `turn` is

@@ -41,6 +41,28 @@ static void test_signals_come_in_order_before_the_reply(void)
               text("%s GameOver ('won', 'X', 'line', {*'moves': <'" X_WINS "'>*", game));
 }
 
+static void test_play_cell_takes_a_cell_or_a_column(void)
+{
+  const char *game = new_game("a", "", "connect4", "");
+  const char *seat = show(call(game, "Game.Join", "'b'"));
+
+  assert_reply(game, "Game.PlayCell", "'D6'", "in-progress");
+  call(seat, "Seat.PlayCell", "'d'");
+  call(game, "Game.PlayCell", "' 5'");
+  assert_field(call(game, "Game.GetRecord", ""), "moves", "d6 d5 e6");
+}
+
+static void test_play_cell_refuses_what_is_not_one_move(void)
+{
+  const char *game = new_game("a", "b", "", "");
+
+  for (const char *const *cell = (const char *[]){"''", "'a0'", "'a1 b2'", "'a1b2'", "'0'", NULL};
+       *cell != NULL; cell++)
+    assert_refused(game, "Game.PlayCell", *cell, "InvalidArgs: * is no move: *");
+  assert_refused(game, "Game.PlayCell", "'b'", "IllegalMove: This game has no gravity*");
+  assert_refused(game, "Game.PlayCell", "'d1'", "OffBoard: *");
+}
+
 static void test_play_at_takes_the_next_number(void)
 {
   const char *game = new_game("alice", "bob", "5x3", "'moves': <'e3'>");
@@ -185,5 +207,8 @@ int main(int argc, char **argv)
   for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++)
     add_case("/game/a-refusal-changes-nothing", refusals[i].name, test_a_refusal_changes_nothing,
              &refusals[i]);
+  add_test("/game/play-cell-takes-a-cell-or-a-column", test_play_cell_takes_a_cell_or_a_column);
+  add_test("/game/play-cell-refuses-what-is-not-one-move",
+           test_play_cell_refuses_what_is_not_one_move);
   return g_test_run();
 }

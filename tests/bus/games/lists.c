@@ -50,6 +50,18 @@ static void test_a_filter_keeps_only_the_games_that_have_its_value(void)
   assert_text(ids("'tag': <'app'>"), "1");
 }
 
+static void test_the_rules_filter_takes_any_spelling(void)
+{
+  new_game("a", "b", "connect4", "");
+  new_game("a", "b", "ultimate,count", "");
+  finish_match(new_match("bot:random | bot:random", "4", "'games': <2>"));
+  assert_text(ids("'rules': <'Gravity, k=4, 7x6'>"), "1");
+  assert_text(ids("'rules': <'Ultimate,count=yes'>"), "2");
+  assert_text(ids("'rules': <'4'>, 'after-sequence': <0>"), "3 4");
+  assert_text(ids("'rules': <'3'>, 'match': <1>"), "");
+  assert_refused(ROOT, "Manager.ListGames", "{'rules': <'0x3'>}", "InvalidArgs: *");
+}
+
 static void test_pages_by_sequence_are_in_the_order_of_finishing(void)
 {
   make_games(LONG_MATCH);
@@ -183,5 +195,6 @@ int main(int argc, char **argv)
   add_test("/stored/an-import-with-one-bad-game-stores-none",
            test_an_import_with_one_bad_game_stores_none);
   add_test("/stored/an-import-reaches-no-listener", test_an_import_reaches_no_listener);
+  add_test("/stored/the-rules-filter-takes-any-spelling", test_the_rules_filter_takes_any_spelling);
   return g_test_run();
 }
