@@ -8,6 +8,7 @@ common_sources = files(
   'common/object-path.c',
   'common/position.c',
   'common/rules.c',
+  'common/score.c',
   'common/text.c',
 )
 

@@ -24,3 +24,11 @@ char *cell_column_name(unsigned column, char name[CELL_NAME_SIZE]);
 
 /* Makes an array of Cell hold just the cells of an a(uu). */
 void cell_array_set(GArray *cells, GVariant *pairs);
+
+/* Reads a column's letters and then a row's number. Either may be CELL_ABSENT. Returns what
+ * follows. */
+#define CELL_ABSENT G_MAXUINT
+const char *cell_read(const char *text, Cell *cell);
+
+/* The cells of a record's `moves`, such as "b2 a1", as an array of Cell. */
+GArray *cell_array_parse(const char *text);

@@ -8,3 +8,9 @@
 bool rules_are_built_in(const char *rules);
 
 bool rules_have_gravity(const char *rules);
+
+/* All 0 for a plugin's game. */
+typedef struct {
+  unsigned columns, rows, k;
+} RulesShape;
+RulesShape rules_shape(const char *rules);

@@ -59,7 +59,7 @@ View *view_fetch(Ctl *ctl, const char *path, GError **error)
   block = g_variant_lookup_value(view->properties, "BlockSize", G_VARIANT_TYPE("(uu)"));
   view->block = position_block_size(block, view->rows, view->columns);
   view->gravity = rules_have_gravity(dict_text(view->record, "rules"));
-  view->moves = moves_parse(dict_text(view->record, "moves"));
+  view->moves = cell_array_parse(dict_text(view->record, "moves"));
   view->line = g_array_new(FALSE, FALSE, sizeof(Cell));
   view->legal = g_array_new(FALSE, FALSE, sizeof(Cell));
   line = g_variant_lookup_value(view->properties, "WinningLine", G_VARIANT_TYPE("a(uu)"));

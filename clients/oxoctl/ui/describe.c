@@ -1,11 +1,8 @@
 #include "oxoctl/ui/describe.h"
 
 #include "common/dict.h"
+#include "common/score.h"
 #include "common/text.h"
-
-#include <math.h>
-
-#define LARGE_SCORE 1000 /* which is shown without decimals */
 
 char *describe_result(GVariant *record)
 {
@@ -30,20 +27,6 @@ char *describe_instant(int64_t microseconds)
   return time != NULL ? g_date_time_format(time, "%F %R") : g_strdup("?");
 }
 
-char *describe_score(GVariant *evaluation)
-{
-  int32_t mate = dict_integer(evaluation, "mate");
-  double score = dict_figure(evaluation, "score");
-
-  if (mate != 0)
-    return g_strdup_printf("%cM%d", mate > 0 ? '+' : '-', ABS(mate));
-  if (isnan(score))
-    return g_strdup("");
-  if (score == 0)
-    return g_strdup("0");
-  return g_strdup_printf(fabs(score) >= LARGE_SCORE ? "%+.0f" : "%+.4g", score);
-}
-
 /* Starts the next part of a list. */
 static GString *next_part(GString *text)
 {
@@ -52,7 +35,7 @@ static GString *next_part(GString *text)
 
 char *describe_evaluation(GVariant *evaluation)
 {
-  g_autofree char *score = describe_score(evaluation);
+  g_autofree char *score = score_text(evaluation);
   GString *text = g_string_new(NULL);
 
   if (*score != '\0')

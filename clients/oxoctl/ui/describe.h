@@ -10,8 +10,5 @@ char *describe_result(GVariant *record);
 /* A time since the epoch, as the local date and minute. */
 char *describe_instant(int64_t microseconds);
 
-/* An evaluation's mate, as in "+M3"; or else its score, as in "-110"; or else "". */
-char *describe_score(GVariant *evaluation);
-
 /* All of it: "score -110, depth 13, 36000 nodes, line g7 g6, “a comment”". It may be "". */
 char *describe_evaluation(GVariant *evaluation);

@@ -4,6 +4,7 @@
 
 #include "common/dict.h"
 #include "common/position.h"
+#include "common/score.h"
 #include "common/text.h"
 #include "oxoctl/moves.h"
 #include "oxoctl/report/report-words.h"
@@ -126,7 +127,7 @@ static char *describe_side(GVariant *game, const char *mark)
   g_autoptr(GVariant) all = g_variant_lookup_value(game, "latest-evaluations", NULL);
   g_autoptr(GVariant) latest = g_variant_lookup_value(all, mark, NULL);
   g_autoptr(GVariant) clocks = g_variant_lookup_value(game, "time-left", NULL);
-  g_autofree char *score = latest != NULL ? describe_score(latest) : g_strdup("");
+  g_autofree char *score = latest != NULL ? score_text(latest) : g_strdup("");
   GString *text = g_string_new(NULL);
 
   if (*score != '\0')
@@ -179,7 +180,7 @@ static void add_heading(Panel *panel, GVariant *game, const GArray *moves)
 /* A board that is too large is shown around its last move. */
 static Panel draw_game(GVariant *game, int most_width, unsigned height)
 {
-  g_autoptr(GArray) moves = moves_parse(dict_text(game, "moves"));
+  g_autoptr(GArray) moves = cell_array_parse(dict_text(game, "moves"));
   g_autofree const char **board = NULL;
   Cell size, shown, corner, last;
   Panel panel;

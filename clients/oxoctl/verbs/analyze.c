@@ -5,6 +5,7 @@
 
 #include "common/cell.h"
 #include "common/dict.h"
+#include "common/score.h"
 #include "common/text.h"
 #include "oxoctl/analysis.h"
 #include "oxoctl/manager.h"
@@ -155,7 +156,7 @@ static void add_value_cell(Table *table, GVariant *verdict, const char *when)
 {
   g_autofree char *key = g_strconcat("score-", when, NULL);
   g_autoptr(GVariant) evaluation = g_variant_lookup_value(verdict, key, NULL);
-  g_autofree char *score = describe_score(evaluation);
+  g_autofree char *score = score_text(evaluation);
   const char *value = dict_text(verdict, when);
 
   table_cell(table, "%s", g_str_equal(value, "unknown") && *score != '\0' ? score : value);
