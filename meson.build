@@ -7,6 +7,7 @@ project('oxod', 'c',
 
 cc = meson.get_compiler('c')
 fs = import('fs')
+i18n = import('i18n')
 gnome = import('gnome')
 
 add_project_arguments(
@@ -64,6 +65,8 @@ constants.set_quoted('OXO_VERSION', meson.project_version())
 constants.set_quoted('OXO_BIN_DIR', bindir)
 constants.set_quoted('OXO_LIBEXEC_DIR', libexecdir)
 constants.set_quoted('OXO_INCLUDE_DIR', prefix / get_option('includedir') / 'oxod')
+constants.set_quoted('OXO_DATA_DIR', datadir)
+constants.set_quoted('OXO_LOCALE_DIR', prefix / get_option('localedir'))
 constants.set_quoted('OXO_PLUGIN_DIR', plugindir)
 constants.set('OXO_BUNDLED_PLUGINS', '"' + '.so", "'.join(bundled_plugins) + '.so"')
 configure_file(output: 'config.h', configuration: constants)
@@ -82,8 +85,7 @@ oxod_runner = executable('oxod-runner', 'daemon/runner/main.c',
 oxoctl = executable('oxoctl', oxoctl_sources, include_directories: clients_include,
   dependencies: [gio, json, libm, ncurses], install: true)
 if with_board
-  board = executable('oxo-board', board_sources, include_directories: clients_include,
-    dependencies: [adwaita, gio], install: true)
+  board = executable('oxo-board', 'clients/board/main.c', dependencies: board_parts, install: true)
 endif
 
 custom_target(input: 'data/man/oxoctl.1.in', output: 'oxoctl.1', capture: true,

@@ -111,14 +111,5 @@ oxoctl_sources += gnome.compile_resources('oxoctl-resources', 'oxoctl/oxoctl.gre
   source_dir: ['oxoctl', '../data'])
 
 if with_board
-  board_sources = common_sources + files(
-    'board/dialogs.c',
-    'board/grid.c',
-    'board/main.c',
-    'board/session.c',
-  )
-  board_sources += gnome.compile_resources('board-resources', 'board/board.gresource.xml',
-    source_dir: ['board', '../data'])
-  board_sources += gnome.gdbus_codegen('oxo-proxies', sources: interface_xml,
-    interface_prefix: 'org.oxod.Oxo1.', namespace: 'Oxo', autocleanup: 'all')
+  subdir('board')
 endif

@@ -29,8 +29,15 @@ install_data('completions/_oxoctl', install_dir: datadir / 'zsh' / 'site-functio
 install_data('completions/oxoctl.fish', install_dir: datadir / 'fish' / 'vendor_completions.d')
 
 if with_board
-  configure_file(input: 'org.oxod.Board.desktop.in', output: '@BASENAME@',
-    configuration: {'bindir': bindir}, install_dir: datadir / 'applications')
-  install_data('org.oxod.Board.metainfo.xml', install_dir: datadir / 'metainfo')
+  translations = meson.project_source_root() / 'clients/board/po'
+  i18n.merge_file(type: 'desktop', po_dir: translations, output: 'org.oxod.Board.desktop',
+    input: configure_file(input: 'org.oxod.Board.desktop.in', output: 'untranslated.desktop',
+      configuration: {'bindir': bindir}),
+    install: true, install_dir: datadir / 'applications')
+  i18n.merge_file(input: 'org.oxod.Board.metainfo.xml', output: '@PLAINNAME@', po_dir: translations,
+    install: true, install_dir: datadir / 'metainfo')
   install_data('org.oxod.Board.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
+  install_data('org.oxod.Board.gschema.xml', install_dir: datadir / 'glib-2.0/schemas')
+  schemas = gnome.compile_schemas(depend_files: 'org.oxod.Board.gschema.xml')
+  gnome.post_install(glib_compile_schemas: true)
 endif

@@ -7,8 +7,8 @@
   <project_license>MIT</project_license>
   <description>
     <p>
-      Play a friend, or a bot at one of five levels, on any board. Join or watch the games of
-      other programs, step through finished ones, and see the scoreboard.
+      Play a friend, or the computer at one of five levels, on any board. Open games from files and
+      step through them, see what the bots thought, and watch matches between bots as they are played.
     </p>
   </description>
   <launchable type="desktop-id">org.oxod.Board.desktop</launchable>

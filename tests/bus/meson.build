@@ -78,7 +78,6 @@ bus_tests = {
   'golden': ['local', 'slow'],
 }
 if with_board
-  bus_tests += {'clients/board': []}
   helpers += board
 endif
 
@@ -97,3 +96,13 @@ test('page',
   executable('test-page', 'page/browser.c', 'page/page.c', dependencies: [rig, json],
     override_options: plain),
   suite: 'browser', protocol: 'tap', depends: helpers, timeout: 600)
+
+if with_board
+  foreach file : ['playing', 'people', 'reviewing']
+    name = 'board-' + file
+    test(name,
+      executable('test-' + name, 'board' / file + '.c', 'board/screen.c', dependencies: rig,
+        override_options: plain),
+      suite: ['bus', 'local'], protocol: 'tap', depends: helpers, env: test_env, timeout: 600)
+  endforeach
+endif

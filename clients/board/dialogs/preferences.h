@@ -1,0 +1,6 @@
+/* The window of preferences. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+void preferences_show(GtkWindow *parent);
