@@ -1,5 +1,6 @@
-/* The games that a seed gave in release 1.0. A stored match is resumed by computing its schedule
- * again, so these must never change. The files in fixtures/golden were written by that release. */
+/* The games that a seed gave in a release. A stored match is resumed by computing its schedule
+ * again, so these must never change. Each file in fixtures/golden was written by the first release
+ * that had its format. */
 #include "rig.h"
 
 #define TWO "bot:random | bot:greedy"
@@ -65,16 +66,33 @@ static void test_seed(const void *data)
   rig_down();
 }
 
-/* The match "three", paused in its second pairing. A real store has its bots' files beside it; the
- * fixture has a place for the hash of each, which is filled in from this build. */
-static void start_on_paused_match(void)
+/* A fixture has a place for the hash of each plugin, which is filled in from this build. */
+static void copy_fixture(const char *name)
+{
+  static const char *const plugins[] = {"plugins/random", "plugins/greedy", "plugins/reversi",
+                                        "plugins/vanishing", "tests/steady"};
+
+  shell(0, text("cp \"$SOURCE/tests/fixtures/%s\" .", name));
+  for (size_t i = 0; i < G_N_ELEMENTS(plugins); i++)
+    shell(0, text("sed -i \"s/@%s@/$(sha256sum < \"$BUILD/%s.so\" | cut -c-64)/\" %s",
+                  strchr(plugins[i], '/') + 1, plugins[i], name));
+}
+
+static void start_on_store(const char *fixture)
 {
   install_plugin("steady", "steady");
-  shell(0, "hash() { sha256sum < \"$BUILD/$1.so\" | cut -c-64; }; mkdir -p state/oxod\n"
-           "sed \"s/@random@/$(hash plugins/random)/; s/@greedy@/$(hash plugins/greedy)/; "
-           "s/@steady@/$(hash tests/steady)/\" \"$SOURCE/tests/fixtures/paused-1.sql\" |"
-           "sqlite3 state/oxod/oxod.db");
+  copy_fixture(fixture);
+  shell(0, text("cp \"$BUILD/plugins/reversi.so\" .\n"
+                "mkdir -p state/oxod\n"
+                "sqlite3 state/oxod/oxod.db < %s",
+                fixture));
   rig_start();
+}
+
+/* The match "three", paused in its second pairing. */
+static void start_on_paused_match(void)
+{
+  start_on_store("paused-1.sql");
 }
 
 static void test_paused(void)
@@ -102,6 +120,51 @@ static void test_a_released_match_keeps_its_games_when_it_is_extended(void)
   shell(0, "head -n 135 played | diff \"$SOURCE/tests/fixtures/golden/three.txt\" -");
 }
 
+/* The paused matches of store-2.sql, from 1. */
+static const char *const events[] = {"swiss", "knockout", "tune"};
+
+static void test_a_paused_event_resumes(const void *data)
+{
+  const char *const *event = data;
+  const char *match = text(ROOT "/matches/%td", event - events + 1);
+
+  start_on_store("store-2.sql");
+  assert_property(match, "State", "paused");
+  call(match, "Match.Resume", "");
+  assert_field(finish_match(match), "state", "finished");
+  assert_games_are(match, *event);
+}
+
+static void test_version_2_s_games_are_exported_as_they_were(void)
+{
+  start_on_store("store-2.sql");
+  shell(0, "{ oxoctl export 73; for match in 4 5 6; do oxoctl export --match $match; done; } |"
+           "diff - \"$SOURCE/tests/fixtures/games-2.jsonl\"");
+}
+
+static void test_a_released_league_takes_a_newcomer(void)
+{
+  start_on_store("store-2.sql");
+  call(ROOT "/matches/5", "Match.AddPlayer", "'bot:steady,stride=2'");
+  g_assert_cmpuint(number(finish_match(ROOT "/matches/5"), "played"), >, 32);
+}
+
+static void test_a_released_set_up_file_gives_the_same_games(void)
+{
+  install_plugin("steady", "steady");
+  rig_start();
+  shell(0, "oxoctl match --file \"$SOURCE/tests/fixtures/swiss-2.setup\"");
+  assert_games_are(ROOT "/matches/1", "swiss");
+}
+
+static void test_released_shards_of_a_game_plugin_merge(void)
+{
+  copy_fixture("vanishing-1-of-2.jsonl");
+  copy_fixture("vanishing-2-of-2.jsonl");
+  assert_like(shell(0, "oxoctl merge vanishing-*"), "*finished after 4 games of vanishing*");
+  assert_like(shell(0, "oxoctl export 1"), "*{\"score\":0.8,\"depth\":3,*\"pv\":\"a2 c2 c3\"}*");
+}
+
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
@@ -115,5 +178,16 @@ int main(int argc, char **argv)
   add_test("/golden/released-shard-files-merge", test_shard_files);
   add_bare_test("/golden/a-released-match-keeps-its-games-when-it-is-extended",
                 test_a_released_match_keeps_its_games_when_it_is_extended);
+  for (size_t i = 0; i < G_N_ELEMENTS(events); i++)
+    add_bare_case("/golden/a-paused-event-resumes", events[i], test_a_paused_event_resumes,
+                  &events[i]);
+  add_bare_test("/golden/version-2-s-games-are-exported-as-they-were",
+                test_version_2_s_games_are_exported_as_they_were);
+  add_bare_test("/golden/a-released-league-takes-a-newcomer",
+                test_a_released_league_takes_a_newcomer);
+  add_bare_test("/golden/a-released-set-up-file-gives-the-same-games",
+                test_a_released_set_up_file_gives_the_same_games);
+  add_test("/golden/released-shards-of-a-game-plugin-merge",
+           test_released_shards_of_a_game_plugin_merge);
   return g_test_run();
 }
