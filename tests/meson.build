@@ -71,8 +71,10 @@ test_env = {
 subdir('unit')
 subdir('bus')
 
+if with_board
+  helpers += executable('timed-board', 'bench/timed-board.c', dependencies: board_parts)
+endif
 benchmark('all', executable('benchmarks',
-  'bench/core.c', 'bench/daemon.c', 'bench/engine.c', 'bench/events.c', 'bench/faults.c',
-  'bench/import.c', 'bench/large.c', 'bench/main.c',
-  'bench/watching.c',
+  'bench/app.c', 'bench/core.c', 'bench/daemon.c', 'bench/engine.c', 'bench/events.c',
+  'bench/faults.c', 'bench/import.c', 'bench/large.c', 'bench/main.c', 'bench/watching.c',
   dependencies: [rig, player, matches]), depends: helpers, timeout: 0)

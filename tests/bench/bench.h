@@ -38,6 +38,7 @@ void bench_export(const Peers *peers);
 void bench_watch(const Peers *peers);
 void bench_page(const Peers *peers);
 void bench_events(const Peers *peers);
+void bench_app(const Peers *peers);
 
 /* The main function of the bare service that Play is measured against. */
 int bare_service(void);

@@ -34,7 +34,7 @@ int main(int argc, char **argv)
              {"tables", bench_tables}, {"latency", bench_latency}, {"faults", bench_faults},
              {"waits", bench_waits},   {"export", bench_export},   {"watch", bench_watch},
              {"page", bench_page},     {"events", bench_events},   {"engine", bench_engine},
-             {"import", bench_import}};
+             {"import", bench_import}, {"app", bench_app}};
   static Peers peers;
   const GOptionEntry entries[] = {
       {"c-gomoku-cli", 0, 0, G_OPTION_ARG_FILENAME, &peers.c_gomoku_cli,
@@ -51,7 +51,7 @@ int main(int argc, char **argv)
   };
   g_autoptr(GOptionContext) context = g_option_context_new(
       "[rules|games|solver|play|matches|scale|tables|latency|faults|waits|export|watch|page|"
-      "events|engine|import...]");
+      "events|engine|import|app...]");
   char **paths[] = {&peers.c_gomoku_cli, &peers.engine, &peers.connect4, &peers.positions,
                     &peers.earlier};
   g_autoptr(GError) error = NULL;

@@ -1,4 +1,5 @@
-/* What must stay true of the source: the plugin ABI, and the check on what each folder may use. */
+/* What must stay true of the source: the plugin ABI, the check on what each folder may use, and the
+ * template for translators. */
 #include "rig.h"
 
 typedef struct {
@@ -55,6 +56,14 @@ static void test_the_abi_is_as_it_was(void)
   shell(0, "\"$SOURCE/tests/abi/check\"");
 }
 
+static void test_the_template_has_every_word_of_the_app(void)
+{
+  shell(0, "cd \"$SOURCE\"\n"
+           "xgettext -o \"$OLDPWD/now.pot\" --from-code=UTF-8 -k_ -kN_ -kC_:1c,2 -kNC_:1c,2 "
+           "$(find clients/board -name '*.c' -o -name '*.ui') data/org.oxod.Board.*.{in,xml}\n"
+           "msgcmp --use-untranslated clients/board/po/oxod.pot \"$OLDPWD/now.pot\"");
+}
+
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
@@ -62,5 +71,7 @@ int main(int argc, char **argv)
   for (size_t i = 0; i < G_N_ELEMENTS(includes); i++)
     add_bare_case("/layout", includes[i].name, test_an_include, &includes[i]);
   add_bare_test("/layout/refuses-a-folder-with-no-row", test_refuses_a_folder_with_no_row);
+  add_bare_test("/translation/the-template-has-every-word-of-the-app",
+                test_the_template_has_every_word_of_the_app);
   return g_test_run();
 }
