@@ -20,8 +20,9 @@ typedef struct {
   const char *failure;               /* the heading of its error */
   Calls *calls;
   GtkFileChooserNative *chooser;
-  char *game;  /* to save */
-  GFile *file; /* to save it as */
+  AdwMessageDialog *progress; /* of an import, once that is seen to be long */
+  char *game;                 /* to save */
+  GFile *file;                /* to save it as */
 } Job;
 
 static void job_free(void *data)
@@ -32,6 +33,11 @@ static void job_free(void *data)
   if (job->chooser != NULL)
     gtk_native_dialog_destroy(GTK_NATIVE_DIALOG(job->chooser));
   g_clear_object(&job->chooser);
+  if (job->progress != NULL) {
+    g_signal_handlers_disconnect_by_data(job->progress, job);
+    gtk_window_destroy(GTK_WINDOW(job->progress));
+  }
+  g_clear_object(&job->progress);
   g_clear_object(&job->file);
   g_free(job->game);
   g_free(job);
@@ -65,39 +71,72 @@ static Job *job_new(GtkWindow *window, const char *failure)
   static unsigned n_jobs;
   Job *job = g_new(Job, 1);
 
-  *job = (Job){.window = window, .failure = failure, .calls = calls_new(job, fail)};
+  *job = (Job){.window = window, .failure = failure, .calls = calls_new_apart(job, fail)};
   g_snprintf(job->key, sizeof job->key, "job-%u", n_jobs++);
   g_object_set_data_full(G_OBJECT(window), job->key, job, job_free);
   return job;
 }
 
-static void tell_count(const Job *job, unsigned long long n_games)
+static void add_count(GString *lines, unsigned long long n_games)
 {
-  g_autofree char *message = g_strdup_printf(
-      ngettext("%llu game was opened", "%llu games were opened, and this is the first", n_games),
-      n_games);
-
   if (n_games > 1)
-    tell_message(job->window, message);
+    g_string_append_printf(
+        lines,
+        ngettext("%llu game was opened", "%llu games were opened, and this is the first", n_games),
+        n_games);
 }
 
-static void tell_doubts(const Job *job, GVariant *summary)
+static void add_doubts(GString *lines, GVariant *summary)
 {
   g_autoptr(GVariant) errors = g_variant_lookup_value(summary, "errors", NULL);
   unsigned long long n_skipped = dict_count(summary, "skipped");
-  g_autofree char *guess = g_strdup_printf(_("The text was read as %s, which is a guess"),
-                                           dict_text(summary, "encoding"));
 
   if (n_skipped > 0) {
     g_autoptr(GVariant) first = g_variant_get_child_value(errors, 0);
-    g_autofree char *message = g_strdup_printf(
-        ngettext("%llu game was left out. %s", "%llu games were left out. %s", n_skipped),
-        n_skipped, g_variant_get_string(first, NULL));
 
-    tell_message(job->window, message);
+    g_string_append_c(lines, '\n');
+    g_string_append_printf(
+        lines, ngettext("%llu game was left out. %s", "%llu games were left out. %s", n_skipped),
+        n_skipped, g_variant_get_string(first, NULL));
   }
-  if (dict_boolean(summary, "encoding-guessed", false))
-    tell_message(job->window, guess);
+  if (dict_boolean(summary, "encoding-guessed", false)) {
+    g_string_append_c(lines, '\n');
+    g_string_append_printf(lines, _("The text was read as %s, which is a guess"),
+                           dict_text(summary, "encoding"));
+  }
+}
+
+/* `summary` is that of ImportFile, or NULL. */
+static void show_imported(Job *job, const char *first, uint64_t n_games, GVariant *summary)
+{
+  g_autoptr(GString) lines = g_string_new(NULL);
+
+  add_count(lines, n_games);
+  if (summary != NULL)
+    add_doubts(lines, summary);
+  tell_to_show_game(job->window, first);
+  if (lines->len > 0)
+    tell_message(job->window, g_strchug(lines->str));
+  finish(job);
+}
+
+static void on_importing(void *data, GVariant *arguments)
+{
+  Job *job = data;
+  guint64 offset, size;
+
+  if (job->progress == NULL) {
+    job->progress =
+        ADW_MESSAGE_DIALOG(adw_message_dialog_new(job->window, _("Opening the File"), NULL));
+    g_object_ref(job->progress);
+    adw_message_dialog_set_extra_child(job->progress, gtk_progress_bar_new());
+    adw_message_dialog_add_response(job->progress, "close", _("_Cancel"));
+    g_signal_connect_swapped(job->progress, "response", G_CALLBACK(finish), job);
+    gtk_window_present(GTK_WINDOW(job->progress));
+  }
+  g_variant_get(arguments, "(ttt)", &offset, &size, NULL);
+  gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(adw_message_dialog_get_extra_child(job->progress)),
+                                (double) offset / (double) MAX(size, 1));
 }
 
 static void on_file_imported(void *data, GVariant *summary)
@@ -115,10 +154,7 @@ static void on_file_imported(void *data, GVariant *summary)
   }
   g_variant_get(first, "(tt)", &id, NULL);
   game = object_path_of_game(id);
-  tell_to_show_game(job->window, game);
-  tell_count(job, dict_count(summary, "games"));
-  tell_doubts(job, summary);
-  finish(job);
+  show_imported(job, game, dict_count(summary, "games"), summary);
 }
 
 void files_open(GtkWindow *window, GFile *file)
@@ -131,6 +167,7 @@ void files_open(GtkWindow *window, GFile *file)
     fail(job, path != NULL ? g_strerror(errno) : _("It is not on this computer."));
     return;
   }
+  calls_listen(job->calls, OBJECT_PATH_ROOT, "Importing", on_importing);
   calls_call_with_fd(job->calls, OBJECT_PATH_ROOT, "Manager.ImportFile",
                      g_variant_new_parsed("(handle 0, {'skip-bad': <true>})"), fd,
                      on_file_imported);
@@ -143,9 +180,7 @@ static void on_text_imported(void *data, GVariant *games)
   const char *first;
 
   g_variant_get_child(games, 0, "&o", &first);
-  tell_to_show_game(job->window, first);
-  tell_count(job, g_variant_n_children(games));
-  finish(job);
+  show_imported(job, first, g_variant_n_children(games), NULL);
 }
 
 static void on_pasted(GObject *clipboard, GAsyncResult *result, void *data)

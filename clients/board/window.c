@@ -29,6 +29,7 @@ struct _BoardWindow {
   BoardGamePage *game;
   BoardMatchPage *match;
 
+  AdwToast *toast; /* the latest, until it has gone */
   Starter *starter;
   char *last_match; /* to go back to from one of its games; or NULL */
 };
@@ -54,6 +55,7 @@ static void update_bars(BoardWindow *self)
       self->switcher_bar, shows_lists && adw_view_switcher_title_get_title_visible(self->title));
   gtk_window_get_default_size(GTK_WINDOW(self), &width, &height);
   gtk_widget_set_visible(self->add, shows_lists || width > NARROW); /* or the title has no room */
+  gtk_widget_set_name(GTK_WIDGET(self->toasts), is_showing(self, self->game) ? "over-game" : "");
   gtk_widget_set_visible(self->back, !shows_lists);
   gtk_widget_set_visible(self->panel, is_showing(self, self->game));
   gtk_actionable_set_action_name(GTK_ACTIONABLE(self->add),
@@ -130,6 +132,12 @@ static void on_set_title(BoardWindow *self, GVariant *titles)
   set_title(self, title, subtitle);
 }
 
+static void on_dismissed(BoardWindow *self, AdwToast *toast)
+{
+  if (self->toast == toast)
+    self->toast = NULL;
+}
+
 /* A toast's own title is one line, which would cut most messages off. */
 static void on_show_message(BoardWindow *self, GVariant *message)
 {
@@ -139,7 +147,10 @@ static void on_show_message(BoardWindow *self, GVariant *message)
       toast, g_object_new(GTK_TYPE_LABEL, "label", g_variant_get_string(message, NULL), "wrap",
                           TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "lines", MESSAGE_LINES,
                           "ellipsize", PANGO_ELLIPSIZE_END, NULL));
-  adw_toast_set_priority(toast, ADW_TOAST_PRIORITY_HIGH);
+  if (self->toast != NULL)
+    adw_toast_dismiss(self->toast); /* or a run of messages would queue up */
+  self->toast = toast;
+  g_signal_connect_object(toast, "dismissed", G_CALLBACK(on_dismissed), self, G_CONNECT_SWAPPED);
   adw_toast_overlay_add_toast(self->toasts, toast);
 }
 

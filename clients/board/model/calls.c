@@ -8,11 +8,13 @@
 
 struct Calls {
   GDBusConnection *bus;
+  bool owns_bus;
   void *data;
   CallsErrorFunc on_error;
   GCancellable *freed;
   GArray *subscriptions; /* guint */
   GPtrArray *timers;     /* Timer */
+  char *last_failure;
 
   guint watch;
   bool has_seen_daemon; /* the watch has said how things stood at first */
@@ -51,6 +53,23 @@ Calls *calls_new(void *data, CallsErrorFunc on_error)
   return calls;
 }
 
+/* If the bus will give no more connections, the app's own has to do. */
+Calls *calls_new_apart(void *data, CallsErrorFunc on_error)
+{
+  Calls *calls = calls_new(data, on_error);
+  g_autofree char *address = g_dbus_address_get_for_bus_sync(G_BUS_TYPE_SESSION, NULL, NULL);
+  g_autoptr(GDBusConnection) bus = NULL;
+
+  if (address != NULL)
+    bus = g_dbus_connection_new_for_address_sync(address,
+                                                 G_DBUS_CONNECTION_FLAGS_AUTHENTICATION_CLIENT |
+                                                     G_DBUS_CONNECTION_FLAGS_MESSAGE_BUS_CONNECTION,
+                                                 NULL, NULL, NULL);
+  if (bus != NULL)
+    calls->owns_bus = g_set_object(&calls->bus, bus);
+  return calls;
+}
+
 void calls_free(Calls *calls)
 {
   g_cancellable_cancel(calls->freed);
@@ -62,13 +81,31 @@ void calls_free(Calls *calls)
   g_array_unref(calls->subscriptions);
   g_ptr_array_unref(calls->timers);
   g_object_unref(calls->freed);
+  if (calls->owns_bus)
+    g_dbus_connection_close(calls->bus, NULL, NULL, NULL);
   g_object_unref(calls->bus);
+  g_free(calls->last_failure);
   g_free(calls);
 }
 
 GCancellable *calls_cancellable(const Calls *calls)
 {
   return calls->freed;
+}
+
+const char *calls_last_failure(const Calls *calls)
+{
+  return calls->last_failure;
+}
+
+static void note_failure(Calls *calls, GError *error)
+{
+  g_autofree char *name = g_dbus_error_get_remote_error(error);
+
+  g_dbus_error_strip_remote_error(error);
+  g_clear_pointer(&calls->last_failure, g_free);
+  if (g_strcmp0(name, "org.freedesktop.DBus.Error.UnknownObject") != 0)
+    calls->last_failure = g_strdup(error->message);
 }
 
 static void on_reply(GObject *bus, GAsyncResult *result, void *data)
@@ -81,8 +118,9 @@ static void on_reply(GObject *bus, GAsyncResult *result, void *data)
 
   if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
+  if (reply == NULL)
+    note_failure(pending->calls, error);
   if (reply == NULL && !pending->may_fail) {
-    g_dbus_error_strip_remote_error(error);
     pending->calls->on_error(pending->calls->data, error->message);
     return;
   }

@@ -19,6 +19,10 @@ typedef void (*CallsFunc)(void *data);
 Calls *calls_new(void *data, CallsErrorFunc on_error);
 void calls_free(Calls *calls);
 
+/* The same, on a connection of its own. The daemon answers a connection's calls in order, so this
+ * is for long ones. Freeing it ends whatever the daemon is doing for it. */
+Calls *calls_new_apart(void *data, CallsErrorFunc on_error);
+
 /* `method` is as "Game.Play". A floating `arguments` is consumed; it and `done` may be NULL. */
 void calls_call(Calls *calls, const char *path, const char *method, GVariant *arguments,
                 CallsReplyFunc done);
@@ -26,6 +30,9 @@ void calls_call(Calls *calls, const char *path, const char *method, GVariant *ar
 /* The same, where a failure is no news: `done` then gets NULL. */
 void calls_try(Calls *calls, const char *path, const char *method, GVariant *arguments,
                CallsReplyFunc done);
+
+/* Why the latest call failed; or NULL if its object is simply not there. */
+const char *calls_last_failure(const Calls *calls);
 
 /* A copy of `fd` goes with the call, as the handle 0. */
 void calls_call_with_fd(Calls *calls, const char *path, const char *method, GVariant *arguments,

@@ -112,6 +112,14 @@ static void follow_position(Session *session)
   tell(session);
 }
 
+/* The observer frees the session. */
+static void give_up(const Session *session)
+{
+  if (calls_last_failure(session->calls) != NULL)
+    session->observer.failed(session->observer.data, calls_last_failure(session->calls));
+  session->observer.gone(session->observer.data);
+}
+
 /* Replies come in the order of the calls, and this is the last. */
 static void on_moves_fetched(void *data, GVariant *cells)
 {
@@ -119,8 +127,11 @@ static void on_moves_fetched(void *data, GVariant *cells)
   const char *marks;
 
   session->is_loading = false;
-  if (cells == NULL || session->fetched == NULL || session->record == NULL)
+  if (cells == NULL || session->fetched == NULL || session->record == NULL) {
+    if (session->properties == NULL)
+      give_up(session);
     return;
+  }
   set_value(&session->properties, session->fetched);
   cell_array_set(session->moves, cells);
   marks = dict_text(session->record, "marks");
@@ -139,7 +150,7 @@ static void on_properties_fetched(void *data, GVariant *properties)
 
   set_value(&session->fetched, properties);
   if (properties == NULL && session->properties == NULL)
-    session->observer.gone(session->observer.data);
+    give_up(session);
 }
 
 static void on_record_fetched(void *data, GVariant *record)
@@ -238,6 +249,16 @@ static void on_game_removed(void *data, GVariant *arguments)
     session->observer.gone(session->observer.data);
 }
 
+static void on_match_removed(void *data, GVariant *arguments)
+{
+  const Session *session = data;
+  const char *path;
+
+  g_variant_get(arguments, "(&o)", &path);
+  if (session->record != NULL && dict_count(session->record, "match") == object_path_id(path))
+    session->observer.gone(session->observer.data);
+}
+
 static void on_error(void *data, const char *message)
 {
   const Session *session = data;
@@ -265,6 +286,7 @@ Session *session_new(const char *path, const SessionObserver *observer)
   calls_listen(session->calls, path, "GameOver", on_game_over);
   calls_listen(session->calls, path, "Said", on_said);
   calls_listen(session->calls, OBJECT_PATH_ROOT, "GameRemoved", on_game_removed);
+  calls_listen(session->calls, OBJECT_PATH_ROOT, "MatchRemoved", on_match_removed);
   calls_follow_daemon(session->calls, load);
   load(session);
   return session;
@@ -308,6 +330,10 @@ static void on_earlier_board(void *data, GVariant *board)
   Session *session = data;
 
   session->is_asking_board = false;
+  if (board == NULL) {
+    session_show_move(session, SESSION_LIVE);
+    return;
+  }
   set_value(&session->earlier_board, board);
   session->earlier_moves = session->asked_moves;
   if (session->shown != session->asked_moves)

@@ -22,7 +22,12 @@ struct Starter {
 static void on_failed(void *data, const char *message)
 {
   Starter *starter = data;
+  bool is_left_empty = starter->joiner != NULL && starter->game != NULL;
 
+  if (is_left_empty) {
+    calls_try(starter->calls, starter->game, "Game.Abort", NULL, NULL);
+    calls_try(starter->calls, starter->game, "Game.Delete", NULL, NULL);
+  }
   starter->is_busy = false;
   starter->on_error(starter->data, message);
 }

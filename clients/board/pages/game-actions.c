@@ -3,6 +3,7 @@
 #include "board/dialogs/new-game.h"
 #include "board/files.h"
 #include "board/parts/tell.h"
+#include "common/bot.h"
 #include "common/dict.h"
 #include "common/object-path.h"
 #include "common/text.h"
@@ -93,15 +94,22 @@ static char *write_moves(const Session *session, unsigned n_moves)
   return g_string_free(text, FALSE);
 }
 
-/* After a game's last move nobody is to move, so the sides are taken to alternate there. */
+/* Once a game is over nobody is to move, so the sides are taken to alternate there. */
+static char mover_after(const Session *session, unsigned n_moves)
+{
+  if (n_moves < session->marks->len)
+    return session->marks->str[n_moves];
+  if (*session_text(session, "Turn") != '\0')
+    return *session_text(session, "Turn");
+  return n_moves > 0 && session->marks->str[n_moves - 1] == 'X' ? 'O' : 'X';
+}
+
 static void play_on(BoardGamePage *self)
 {
   const Session *session = self->session;
   unsigned n_moves = session_moves_shown(session);
   g_autofree char *moves = write_moves(session, n_moves);
-  bool is_x_next = n_moves < session->marks->len
-                       ? session->marks->str[n_moves] == 'X'
-                       : n_moves == 0 || session->marks->str[n_moves - 1] == 'O';
+  bool is_x_next = mover_after(session, n_moves) == 'X';
 
   new_game_show_from(window_of(self), &(NewGamePosition){.rules = session_text(session, "Rules"),
                                                          .moves = moves,
@@ -153,6 +161,16 @@ void game_actions_on_rematch_started(void *data, const char *game)
   tell_to_show_game(self, game);
 }
 
+/* The offer may have been called off, or taken by another. */
+void game_actions_on_rematch_failed(void *data, const char *message)
+{
+  BoardGamePage *self = data;
+
+  g_clear_pointer(&self->offered_game, g_free);
+  game_actions_update(self);
+  tell_message(self, message);
+}
+
 static void save(BoardGamePage *self)
 {
   files_save(window_of(self), self->session->path, session_text(self->session, "Rules"));
@@ -195,10 +213,17 @@ static bool is_playing(const Session *session)
   return session_is_users(session) && *session_text(session, "Turn") != '\0';
 }
 
+static bool has_a_person_moved(const Session *session)
+{
+  for (size_t i = dict_count(session->record, "opening"); i < session->marks->len; i++)
+    if (bot_prefix(session_player(session, session->marks->str[i])) == NULL)
+      return true;
+  return false;
+}
+
 static bool may_undo(const Session *session)
 {
-  return is_playing(session) && session->seat == NULL &&
-         session->moves->len > dict_count(session->record, "opening");
+  return is_playing(session) && session->seat == NULL && has_a_person_moved(session);
 }
 
 static bool may_ask_hint(const Session *session)

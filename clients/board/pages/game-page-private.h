@@ -37,5 +37,6 @@ struct _BoardGamePage {
 void game_actions_add(BoardGamePage *self);
 void game_actions_update(BoardGamePage *self);
 
-/* A StarterFunc. */
+/* The callbacks of its Starter. */
 void game_actions_on_rematch_started(void *self, const char *game);
+void game_actions_on_rematch_failed(void *self, const char *message);

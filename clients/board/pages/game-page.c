@@ -102,31 +102,34 @@ static void on_changed(void *data)
   game_actions_update(self);
 }
 
-static void note_offer(BoardGamePage *self, const char *text)
+/* The id of the game that these words offer; or 0. */
+static uint64_t read_offer(const char *text)
 {
-  guint64 id;
+  guint64 id = 0;
 
-  if (!g_str_has_prefix(text, REMATCH_OFFER) ||
-      !g_ascii_string_to_unsigned(text + strlen(REMATCH_OFFER), 10, 1, G_MAXUINT64, &id, NULL))
-    return;
-  g_free(self->offered_game);
-  self->offered_game = object_path_of_game(id);
-  game_actions_update(self);
+  if (g_str_has_prefix(text, REMATCH_OFFER))
+    g_ascii_string_to_unsigned(text + strlen(REMATCH_OFFER), 10, 1, G_MAXUINT64, &id, NULL);
+  return id;
 }
 
 /* Bots chatter, so only a person's words interrupt. */
 static void on_said(void *data, char mark, const char *text)
 {
   BoardGamePage *self = data;
+  uint64_t offer = self->session->seat != NULL ? read_offer(text) : 0;
+  const char *words = offer != 0 ? _("Rematch?") : text;
   g_autofree char *speaker = board_player_label_name(self->session, mark);
-  g_autofree char *line = g_strdup_printf("%s: %s", speaker, text);
+  g_autofree char *line = g_strdup_printf("%s: %s", speaker, words);
 
-  board_chat_add(self->chat, speaker, text);
+  board_chat_add(self->chat, speaker, words);
   show_chat_tab(self, true);
   if (mark == self->session->seat_mark || bot_prefix(session_player(self->session, mark)) != NULL)
     return;
-  if (self->session->seat != NULL)
-    note_offer(self, text);
+  if (offer != 0) {
+    g_free(self->offered_game);
+    self->offered_game = object_path_of_game(offer);
+    game_actions_update(self);
+  }
   if (!gtk_widget_get_mapped(GTK_WIDGET(self->chat)))
     tell_message(self, line);
 }
@@ -164,7 +167,8 @@ void board_game_page_open(BoardGamePage *self, const char *game)
   gtk_widget_hide(GTK_WIDGET(self->flap));
   if (game != NULL) {
     self->calls = calls_new(self, tell_message);
-    self->starter = starter_new(self, game_actions_on_rematch_started, tell_message);
+    self->starter =
+        starter_new(self, game_actions_on_rematch_started, game_actions_on_rematch_failed);
     self->session = session_new(game, &observer);
   }
   game_actions_update(self);

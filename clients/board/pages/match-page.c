@@ -134,6 +134,13 @@ static void on_report(void *data, GVariant *report)
 {
   BoardMatchPage *self = data;
 
+  if (report == NULL) {
+    if (calls_last_failure(self->calls) == NULL)
+      gtk_widget_activate_action(GTK_WIDGET(self), "win.back", NULL); /* it has been deleted */
+    else
+      tell_message(self, calls_last_failure(self->calls));
+    return;
+  }
   if (self->rules == NULL) {
     g_autofree char *name = words_rules(dict_text(report, "rules"));
     g_autofree char *number =
@@ -156,7 +163,7 @@ static void refresh_standings(void *data)
 {
   BoardMatchPage *self = data;
 
-  calls_call(self->calls, self->path, "Match.Summarize", NULL, on_report);
+  calls_try(self->calls, self->path, "Match.Summarize", NULL, on_report);
   calls_call(self->calls, OBJECT_PATH_ROOT, "Manager.ListGames",
              g_variant_new_parsed("({'match': <%t>, 'newest-first': <true>, 'limit': <10>},)",
                                   object_path_id(self->path)),
@@ -170,7 +177,7 @@ static void on_live(void *data, G_GNUC_UNUSED GVariant *arguments)
   calls_soon(self->calls, BOARDS_MS, refresh_boards);
 }
 
-static void on_properties_changed(void *data, G_GNUC_UNUSED GVariant *arguments)
+static void on_news(void *data, G_GNUC_UNUSED GVariant *arguments)
 {
   BoardMatchPage *self = data;
 
@@ -187,8 +194,6 @@ static void watch(void *data)
 
 static void leave(BoardMatchPage *self)
 {
-  if (self->calls != NULL)
-    calls_try(self->calls, self->path, "Match.Unwatch", NULL, NULL);
   g_clear_pointer(&self->calls, calls_free);
   g_clear_pointer(&self->path, g_free);
   g_clear_pointer(&self->rules, g_free);
@@ -204,9 +209,10 @@ void board_match_page_open(BoardMatchPage *self, const char *match)
   if (match == NULL)
     return;
   self->path = g_strdup(match);
-  self->calls = calls_new(self, tell_message);
+  self->calls = calls_new_apart(self, tell_message); /* so each window has a Watch of its own */
   calls_listen(self->calls, match, "Live", on_live);
-  calls_listen(self->calls, match, "PropertiesChanged", on_properties_changed);
+  calls_listen(self->calls, match, "PropertiesChanged", on_news);
+  calls_listen(self->calls, OBJECT_PATH_ROOT, "MatchRemoved", on_news);
   calls_follow_daemon(self->calls, watch);
   watch(self);
 }

@@ -108,6 +108,43 @@ static void test_scores_go_by_rules_with_people_apart(void)
   g_assert_true(screen_shows("cy"));
 }
 
+static void test_an_open_game_heads_a_long_list(void)
+{
+  new_game("cy", "di", "", "");
+  spit("many.json", json_games(150));
+  shell(0, "oxoctl import many.json");
+  screen_start_app("");
+  assert_comes_to_show("Tic-tac-toe · cy to move");
+  assert_comes_to_show("Show *Older");
+  screen_press("alt+o");
+  assert_comes_to_show("Show the Ne*west");
+  UNTIL(!screen_shows("Show *Older"));
+}
+
+static void test_a_rematch_that_was_called_off_can_be_offered_again(void)
+{
+  open_a_game_and_take_both_seats();
+  call(FIRST_GAME, "Game.Abort", "");
+  screen_click("Re*match");
+  assert_comes_to_show("Waiting for someone to join");
+  call(SECOND_GAME, "Game.Abort", "");
+  screen_use(2, 0);
+  screen_click("*Accept Rematch");
+  assert_comes_to_show("Game 2 is over*");
+  g_assert_false(screen_shows("*Accept Rematch"));
+}
+
+static void test_a_name_that_is_refused_leaves_no_game(void)
+{
+  spit("config/glib-2.0/settings/keyfile", "[org/oxod/Board]\nname='bot:x'\nopponent='anyone'\n");
+  screen_start_app("");
+  screen_press("ctrl+n");
+  screen_use(2, NEWEST);
+  screen_click("*Start");
+  UNTIL(count_signals("* GameRemoved *") == 1);
+  assert_text(show(call(ROOT, "Manager.ListGames", "{}")), "[]");
+}
+
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
@@ -122,5 +159,10 @@ int main(int argc, char **argv)
                   test_the_list_tells_own_games_from_others);
   add_screen_test("scores-go-by-rules-with-people-apart",
                   test_scores_go_by_rules_with_people_apart);
+  add_screen_test("an-open-game-heads-a-long-list", test_an_open_game_heads_a_long_list);
+  add_screen_test("a-rematch-that-was-called-off-can-be-offered-again",
+                  test_a_rematch_that_was_called_off_can_be_offered_again);
+  add_screen_test("a-name-that-is-refused-leaves-no-game",
+                  test_a_name_that_is_refused_leaves_no_game);
   return g_test_run();
 }

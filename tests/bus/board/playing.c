@@ -124,6 +124,13 @@ static void test_a_clock_is_right_when_the_app_starts_in_mid_turn(void)
   g_assert_false(screen_shows("9:59"));
 }
 
+static void test_the_computer_s_first_move_cannot_be_undone(void)
+{
+  screen_start_on(new_game("bot:random", "ann", "", ""));
+  assert_comes_to_show("*Hint");
+  g_assert_false(screen_shows("*Undo"));
+}
+
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
@@ -143,5 +150,7 @@ int main(int argc, char **argv)
                   test_a_bad_rule_keeps_the_dialog_and_a_good_one_is_remembered);
   add_screen_test("a-clock-is-right-when-the-app-starts-in-mid-turn",
                   test_a_clock_is_right_when_the_app_starts_in_mid_turn);
+  add_screen_test("the-computer-s-first-move-cannot-be-undone",
+                  test_the_computer_s_first_move_cannot_be_undone);
   return g_test_run();
 }

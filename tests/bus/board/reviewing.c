@@ -108,11 +108,24 @@ static void test_the_menu_s_windows_open(void)
   assert_comes_to_show("Your Name");
   screen_press("Escape");
   screen_use(1, NEWEST);
-  screen_press("F10");
-  assert_comes_to_show("*About Oxo Board");
-  screen_press("Up Return");
+  screen_press("F10 Up Return");
   screen_use(2, NEWEST);
   assert_comes_to_show("The oxod project");
+}
+
+static void test_a_match_that_is_deleted_is_left(void)
+{
+  const char *match =
+      new_match("bot:perfect | bot:perfect,quickest=false", "", "'games': <2>, 'margin': <9000>");
+
+  finish_match(match);
+  screen_start_app("");
+  screen_press("alt+2");
+  screen_click("Tic-tac-toe · 2 of 2 games");
+  screen_click("Tic-tac-toe · A draw");
+  assert_comes_to_show("Tic-tac-toe – Game 2");
+  call(match, "Match.Delete", "");
+  assert_comes_to_show("No Matches Yet");
 }
 
 int main(int argc, char **argv)
@@ -130,5 +143,6 @@ int main(int argc, char **argv)
   add_screen_test("a-match-s-standings-and-games-come-as-they-are-played",
                   test_a_match_s_standings_and_games_come_as_they_are_played);
   add_screen_test("the-menu-s-windows-open", test_the_menu_s_windows_open);
+  add_screen_test("a-match-that-is-deleted-is-left", test_a_match_that_is_deleted_is_left);
   return g_test_run();
 }
