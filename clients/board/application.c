@@ -1,6 +1,6 @@
 #include "board/application.h"
 
-#include "board/files.h"
+#include "board/files/opening.h"
 #include "board/model/rights.h"
 #include "board/model/settings.h"
 #include "board/parts/tell.h"
@@ -114,7 +114,7 @@ static void on_open(GtkApplication *application, GFile **files, int n_files)
   GtkWindow *window = open_window(application);
 
   for (int i = 0; i < n_files; i++)
-    files_open(window, files[i]);
+    opening_open_file(window, files[i]);
 }
 
 static void on_shutdown(void)

@@ -3,7 +3,7 @@
 #include "board/dialogs/new-game.h"
 #include "board/dialogs/new-match.h"
 #include "board/dialogs/preferences.h"
-#include "board/files.h"
+#include "board/files/opening.h"
 #include "board/model/settings.h"
 #include "board/model/starter.h"
 #include "board/pages/game-page.h"
@@ -170,8 +170,8 @@ static void add_actions(BoardWindow *self)
       {"back", G_CALLBACK(on_back)},
       {"new-game", G_CALLBACK(new_game_show)},
       {"new-match", G_CALLBACK(new_match_show)},
-      {"open", G_CALLBACK(files_choose_and_open)},
-      {"paste", G_CALLBACK(files_paste)},
+      {"open", G_CALLBACK(opening_choose_file)},
+      {"paste", G_CALLBACK(opening_paste)},
       {"preferences", G_CALLBACK(preferences_show)},
   };
 
@@ -187,7 +187,7 @@ static void add_actions(BoardWindow *self)
 
 static gboolean on_dropped(GtkWindow *self, const GValue *value)
 {
-  files_open(self, g_value_get_object(value));
+  opening_open_file(self, g_value_get_object(value));
   return TRUE;
 }
 

@@ -1,7 +1,7 @@
 #include "board/pages/game-page-private.h"
 
 #include "board/dialogs/new-game.h"
-#include "board/files.h"
+#include "board/files/saving.h"
 #include "board/parts/tell.h"
 #include "common/bot.h"
 #include "common/dict.h"
@@ -173,7 +173,7 @@ void game_actions_on_rematch_failed(void *data, const char *message)
 
 static void save(BoardGamePage *self)
 {
-  files_save(window_of(self), self->session->path, session_text(self->session, "Rules"));
+  saving_choose_file(window_of(self), self->session->path, session_text(self->session, "Rules"));
 }
 
 static void copy(BoardGamePage *self)
