@@ -87,12 +87,14 @@ static size_t place_among(GVariant *windows)
   return screen.place == NEWEST ? g_variant_n_children(windows) - 1 : (size_t) screen.place;
 }
 
+/* A greyed button does not count, nor does its label, which GTK calls sensitive. */
 static const char *find_under(const char *node, const char *pattern)
 {
   GVariant *children;
 
-  if (g_pattern_match_simple(pattern, name_of(node)) && area_of(node).width > 0 &&
-      is_sensitive(node))
+  if (!is_sensitive(node))
+    return NULL;
+  if (g_pattern_match_simple(pattern, name_of(node)) && area_of(node).width > 0)
     return node;
   children = children_of(screen.app_name, node);
   for (size_t i = 0; i < g_variant_n_children(children); i++) {
