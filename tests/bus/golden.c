@@ -56,14 +56,12 @@ static void test_seed(const void *data)
   const Golden *golden = data;
   const char *match;
 
-  rig_up();
   install_plugin("steady", "steady");
   rig_start();
   match = new_match(golden->players, golden->rules,
                     text("'seed': <2026>, 'move-time': <0>, %s", golden->options));
   finish_match(match);
   assert_games_are(match, golden->name);
-  rig_down();
 }
 
 /* A fixture has a place for the hash of each plugin, which is filled in from this build. */
@@ -168,12 +166,9 @@ static void test_released_shards_of_a_game_plugin_merge(void)
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
-  for (size_t i = 0; i < G_N_ELEMENTS(goldens); i++) {
-    g_autofree char *name =
-        g_strconcat("/golden/a-seed-gives-the-released-games/", goldens[i].name, NULL);
-
-    g_test_add_data_func(name, &goldens[i], test_seed);
-  }
+  for (size_t i = 0; i < G_N_ELEMENTS(goldens); i++)
+    add_bare_case("/golden/a-seed-gives-the-released-games", goldens[i].name, test_seed,
+                  &goldens[i]);
   add_bare_test("/golden/a-paused-match-resumes-to-the-released-games", test_paused);
   add_test("/golden/released-shard-files-merge", test_shard_files);
   add_bare_test("/golden/a-released-match-keeps-its-games-when-it-is-extended",

@@ -1,7 +1,7 @@
 /* The manual, the completions and the example clients say what the product does. */
 #include "rig.h"
 
-#define N_VERBS 37
+#define N_VERBS 38
 
 /* Each defines `offer`, a shell function that prints what could follow the words it is given. */
 static const struct {
