@@ -102,23 +102,31 @@ static void remember(OxoInspections *self, Entry *entry)
   g_hash_table_replace(self->entries, entry_key(entry->how), g_atomic_rc_box_acquire(entry));
 }
 
+/* Takes a GPtrArray of entries: one alone, or bundled ones. Those share a runner, since two
+ * processes for each would be most of the work of the daemon's start. */
 static void inspect_on_thread(void *data, void *user_data)
 {
   OxoInspections *self = user_data;
-  Entry *entry = data;
-  OxoPlugin *plugin =
-      oxo_plugin_inspect(entry->how, self->copies, (OxoWanted){.stopping = self->stopping});
+  g_autoptr(GPtrArray) batch = data;
+  int runner = batch->len > 1 ? oxo_probe_start_runner(NULL) : -1;
 
-  g_mutex_lock(&self->mutex);
-  entry->plugin = plugin;
-  g_cond_broadcast(&self->inspected);
-  g_mutex_unlock(&self->mutex);
-  entry_unref(entry);
+  for (unsigned i = 0; i < batch->len; i++) {
+    Entry *entry = batch->pdata[i];
+    OxoPlugin *plugin = oxo_plugin_inspect(entry->how, self->copies, runner,
+                                           (OxoWanted){.stopping = self->stopping});
+
+    g_mutex_lock(&self->mutex);
+    entry->plugin = plugin;
+    g_cond_broadcast(&self->inspected);
+    g_mutex_unlock(&self->mutex);
+  }
+  if (runner >= 0)
+    close(runner);
 }
 
-/* An installed file's entry, with its inspection begun if it is new or has changed. Hold the mutex.
- */
-static Entry *look_up(OxoInspections *self, const char *path)
+/* An installed file's entry. If the file is new or has changed, the entry is added to `unread` too.
+ * Hold the mutex. */
+static Entry *look_up(OxoInspections *self, const char *path, GPtrArray *unread)
 {
   const OxoBot how = {.kind = OXO_PLAYER_BOT,
                       .isolation = OXO_ISOLATION_PROCESS,
@@ -130,9 +138,39 @@ static Entry *look_up(OxoInspections *self, const char *path)
   if (entry == NULL) {
     entry = entry_new(&how);
     remember(self, entry);
-    g_thread_pool_push(self->inspectors, g_atomic_rc_box_acquire(entry), NULL);
+    g_ptr_array_add(unread, g_atomic_rc_box_acquire(entry));
   }
   return entry;
+}
+
+static void begin_batch(OxoInspections *self, GPtrArray *batch)
+{
+  if (batch->len > 0)
+    g_thread_pool_push(self->inspectors, g_ptr_array_ref(batch), NULL);
+}
+
+/* The entries of installed files, with the inspections that they need begun. Hold the mutex. */
+static GPtrArray *look_up_all(OxoInspections *self, const GPtrArray *paths)
+{
+  GPtrArray *entries = g_ptr_array_new_with_free_func(entry_unref);
+  g_autoptr(GPtrArray) bundled = g_ptr_array_new_with_free_func(entry_unref);
+  g_autoptr(GPtrArray) others = g_ptr_array_new();
+
+  for (unsigned i = 0; i < paths->len; i++) {
+    const char *path = paths->pdata[i];
+
+    g_ptr_array_add(entries,
+                    look_up(self, path, oxo_plugin_path_is_bundled(path) ? bundled : others));
+  }
+  /* These go first, so that they never queue behind others that hang. */
+  begin_batch(self, bundled);
+  for (unsigned i = 0; i < others->len; i++) {
+    g_autoptr(GPtrArray) alone = g_ptr_array_new_with_free_func(entry_unref);
+
+    g_ptr_array_add(alone, others->pdata[i]);
+    begin_batch(self, alone);
+  }
+  return entries;
 }
 
 /* Waits for the end of an inspection; unless `patient`, only briefly. Hold the mutex. */
@@ -207,14 +245,9 @@ static bool is_worth_waiting_for(const char *path, const char *wanted)
 static GPtrArray *list(OxoInspections *self, bool patient, const char *wanted, bool *complete)
 {
   g_autoptr(GPtrArray) paths = oxo_path_plugin_files();
-  g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(entry_unref);
   GPtrArray *plugins = g_ptr_array_new_with_free_func((GDestroyNotify) oxo_plugin_unref);
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
-
-  /* From the end, so that the bundled plugins never queue behind others that hang. */
-  g_ptr_array_set_size(entries, (int) paths->len);
-  for (unsigned i = paths->len; i-- > 0;)
-    entries->pdata[i] = look_up(self, paths->pdata[i]);
+  g_autoptr(GPtrArray) entries = look_up_all(self, paths);
 
   *complete = true;
   for (unsigned i = 0; i < paths->len; i++) {
@@ -312,7 +345,7 @@ OxoPlugin *oxo_inspections_get(OxoInspections *inspections, const OxoBot *how,
   if (entry == NULL) {
     entry = entry_new(how);
     g_mutex_unlock(&inspections->mutex);
-    entry->plugin = oxo_plugin_inspect(entry->how, inspections->copies, wanted);
+    entry->plugin = oxo_plugin_inspect(entry->how, inspections->copies, -1, wanted);
     g_mutex_lock(&inspections->mutex);
     remember(inspections, entry);
   }

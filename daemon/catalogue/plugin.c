@@ -75,7 +75,8 @@ static void propagate_as_bad_bot(GError **error, const GError *cause)
     g_propagate_error(error, g_error_copy(cause));
 }
 
-static bool describe(OxoPlugin *plugin, const OxoBot *how, OxoWanted wanted, GError **error)
+static bool describe(OxoPlugin *plugin, const OxoBot *how, int runner, OxoWanted wanted,
+                     GError **error)
 {
   g_autoptr(OxoProfile) profile = NULL;
   g_autoptr(GError) cause = NULL;
@@ -84,7 +85,11 @@ static bool describe(OxoPlugin *plugin, const OxoBot *how, OxoWanted wanted, GEr
 
   model.path = plugin->copy;
   bot = oxo_bot_new(&model, NULL);
-  profile = oxo_probe_run(bot, "", OXO_DEPTH_DESCRIBE, wanted, &cause);
+  if (runner >= 0)
+    profile = oxo_probe_ask(runner, bot, "", OXO_DEPTH_DESCRIBE_BUNDLED, wanted, NULL);
+  /* If that failed, a damaged file may have ended the runner. Only a try alone tells which. */
+  if (profile == NULL)
+    profile = oxo_probe_run(bot, "", OXO_DEPTH_DESCRIBE, wanted, &cause);
   if (profile == NULL) {
     propagate_as_bad_bot(error, cause);
     return false;
@@ -101,22 +106,15 @@ static bool describe(OxoPlugin *plugin, const OxoBot *how, OxoWanted wanted, GEr
   return true;
 }
 
-static bool copy_and_describe(OxoPlugin *plugin, const OxoBot *how, const char *copies,
-                              OxoWanted wanted, GError **error)
-{
-  if (!make_copy(plugin, copies, error))
-    return false;
-  return describe(plugin, how, wanted, error);
-}
-
-OxoPlugin *oxo_plugin_inspect(const OxoBot *how, const char *copies, OxoWanted wanted)
+OxoPlugin *oxo_plugin_inspect(const OxoBot *how, const char *copies, int runner, OxoWanted wanted)
 {
   OxoPlugin *plugin = g_atomic_rc_box_new0(OxoPlugin);
   g_autofree char *shown = oxo_text_printable(how->path, -1, PATH_MAX);
 
   plugin->path = g_strdup(how->path);
   plugin->bundled = oxo_plugin_path_is_bundled(how->path);
-  if (!copy_and_describe(plugin, how, copies, wanted, &plugin->error)) {
+  if (!make_copy(plugin, copies, &plugin->error) ||
+      !describe(plugin, how, runner, wanted, &plugin->error)) {
     g_prefix_error(&plugin->error, "%s: ", shown);
     plugin->name = oxo_file_stem(how->path);
   }

@@ -17,8 +17,10 @@ typedef struct {
   bool bundled; /* it came with oxod */
 } OxoPlugin;
 
-/* Blocks while it copies the file into `copies` and a runner reads it there. */
-OxoPlugin *oxo_plugin_inspect(const OxoBot *how, const char *copies, OxoWanted wanted);
+/* Blocks while it copies the file into `copies` and a runner reads it there. The bundled plugins
+ * are trusted to share a `runner`, from oxo_probe_start_runner(). With -1 the file has a process of
+ * its own. */
+OxoPlugin *oxo_plugin_inspect(const OxoBot *how, const char *copies, int runner, OxoWanted wanted);
 
 /* A stand-in for a file that cannot be used. `model` may be NULL. */
 OxoPlugin *oxo_plugin_new_failed(const char *path, const OxoPlugin *model, const char *cause);

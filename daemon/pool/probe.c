@@ -38,23 +38,35 @@ static OxoProfile *read_profile(int fd, const OxoBot *bot, GError **error)
   return NULL;
 }
 
-OxoProfile *oxo_probe_run(const OxoBot *bot, const char *rules, OxoDepth depth, OxoWanted wanted,
-                          GError **error)
+int oxo_probe_start_runner(GError **error)
+{
+  int runner;
+  g_autoptr(GSubprocess) process = oxo_spawn_runner(-1, &runner, error);
+
+  return process != NULL ? runner : -1;
+}
+
+OxoProfile *oxo_probe_ask(int runner, const OxoBot *bot, const char *rules, OxoDepth depth,
+                          OxoWanted wanted, GError **error)
 {
   g_autoptr(GByteArray) out = g_byte_array_new();
-  g_autoptr(GSubprocess) process = NULL;
-  OxoProfile *profile = NULL;
-  int fd;
 
   if (!check_wanted(wanted, error))
     return NULL;
-  process = oxo_spawn_runner(-1, &fd, error);
-  if (process == NULL)
-    return NULL;
   oxo_message_add_probe(out, bot, rules, depth);
-  oxo_frames_flush(out, fd);
-  if (await_answer(fd, wanted, error))
-    profile = read_profile(fd, bot, error);
-  close(fd);
+  oxo_frames_flush(out, runner);
+  return await_answer(runner, wanted, error) ? read_profile(runner, bot, error) : NULL;
+}
+
+OxoProfile *oxo_probe_run(const OxoBot *bot, const char *rules, OxoDepth depth, OxoWanted wanted,
+                          GError **error)
+{
+  int runner = check_wanted(wanted, error) ? oxo_probe_start_runner(error) : -1;
+  OxoProfile *profile;
+
+  if (runner < 0)
+    return NULL;
+  profile = oxo_probe_ask(runner, bot, rules, depth, wanted, error);
+  close(runner);
   return profile;
 }

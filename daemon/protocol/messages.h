@@ -10,9 +10,10 @@
 
 /* How far a probe goes. */
 typedef enum {
-  OXO_DEPTH_DESCRIBE, /* read the descriptor */
-  OXO_DEPTH_RATE,     /* and ask whether it suits the rules */
-  OXO_DEPTH_OPEN,     /* and make it ready to play */
+  OXO_DEPTH_DESCRIBE_BUNDLED, /* read the descriptor, in the runner's own process */
+  OXO_DEPTH_DESCRIBE,         /* read the descriptor */
+  OXO_DEPTH_RATE,             /* and ask whether it suits the rules */
+  OXO_DEPTH_OPEN,             /* and make it ready to play */
 } OxoDepth;
 
 /* PROBE: try this bot, and say what it is. `rules` is a rule string. */

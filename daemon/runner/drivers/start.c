@@ -4,10 +4,13 @@
 #include "config/plugin-options.h"
 #include "runner/drivers/codingame.h"
 #include "runner/drivers/engine.h"
+#include "runner/drivers/loaded-bot.h"
 #include "runner/drivers/process.h"
 #include "runner/drivers/shared.h"
+#include "runner/now.h"
 #include "runner/process/launch.h"
 #include "runner/process/sandbox.h"
+#include "runner/watchdog.h"
 
 #include <oxo/strategy.h>
 
@@ -70,10 +73,22 @@ static bool try_engine(OxoBot *bot, const OxoRules *rules, OxoDepth depth, GErro
   return true;
 }
 
+static OxoProfile *describe_here(OxoBot *bot, const OxoRules *rules, GError **error)
+{
+  g_autoptr(OxoLoadedBot) loaded = NULL;
+
+  oxo_watchdog_arm(oxo_bot_start_deadline(bot), false);
+  loaded = oxo_loaded_bot_new(bot, rules, OXO_DEPTH_DESCRIBE, error);
+  oxo_watchdog_disarm();
+  return loaded != NULL ? oxo_loaded_bot_profile(loaded) : NULL;
+}
+
 OxoProfile *oxo_start_probe(OxoBot *bot, const OxoRules *rules, OxoDepth depth, GError **error)
 {
   OxoProfile *profile;
 
+  if (depth == OXO_DEPTH_DESCRIBE_BUNDLED)
+    return describe_here(bot, rules, error);
   if (bot->kind != OXO_PLAYER_ENGINE) {
     profile = oxo_process_driver_probe(bot, rules, depth, error);
     if (profile == NULL)

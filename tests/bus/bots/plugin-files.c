@@ -50,6 +50,19 @@ static void test_one_that_is_no_library_is_told_how_to_build(void)
   assert_text(count_in_log("/text.so:"), "1\n");
 }
 
+/* The bundled ones are read by one runner, which a file that is cut short ends with SIGBUS. */
+static void test_a_damaged_bundled_one_harms_no_other(void)
+{
+  shell(0, "mkdir -p copy/meson-info copy/plugins\n"
+           "cp \"$BUILD\"/oxod{,-runner} copy/\n"
+           "cp \"$BUILD\"/plugins/*.so copy/plugins/\n"
+           "truncate -s 4096 copy/plugins/connect6.so");
+  rig_start_under("PATH=$PWD/copy:$PATH exec");
+  play_bundled_bots();
+  await_plugin_error("connect6", "*/copy/plugins/connect6.so: *");
+  assert_field(plugin_named("vanishing"), "kind", "game");
+}
+
 static void test_one_that_hangs_while_loading_holds_up_no_other(void)
 {
   install_plugin("stuck", "stuck");
@@ -136,6 +149,8 @@ int main(int argc, char **argv)
     add_bare_case("/plugin-file", bad_plugins[i].name, check_bad_plugin, &bad_plugins[i]);
   add_bare_test("/plugin-file/one-that-is-no-library-is-told-how-to-build",
                 test_one_that_is_no_library_is_told_how_to_build);
+  add_bare_test("/plugin-file/a-damaged-bundled-one-harms-no-other",
+                test_a_damaged_bundled_one_harms_no_other);
   add_bare_test("/plugin-file/one-that-hangs-while-loading-holds-up-no-other",
                 test_one_that_hangs_while_loading_holds_up_no_other);
   add_test("/plugin-file/one-that-hangs-while-loading-is-refused-after-its-start-time",
