@@ -1,6 +1,6 @@
 # Each file, with its suites. To keep CI short, the `local` ones, which turn on processes, files and
 # words and not on the bus, are not run again on dbus-broker; nor are the `slow` ones under the
-# sanitizers. The folders that take longest come first.
+# sanitizers, or on Debian's current release. The folders that take longest come first.
 bus_tests = {
   'bots/blame': ['local'],
   'bots/confinement': [],
@@ -103,6 +103,6 @@ if with_board
     test(name,
       executable('test-' + name, 'board' / file + '.c', 'board/screen.c', dependencies: rig,
         override_options: plain),
-      suite: ['bus', 'local'], protocol: 'tap', depends: helpers, env: test_env, timeout: 600)
+      suite: 'app', protocol: 'tap', depends: helpers, env: test_env, timeout: 600)
   endforeach
 endif
