@@ -89,12 +89,14 @@ static const OxoEvaluation *thought_at(Thoughts *thoughts, unsigned ply)
   return thoughts->has_next && thoughts->next.index == ply ? &thoughts->next : &none;
 }
 
-/* No field needs escaping: the rules are words and numbers, in quotes for their commas. */
+/* Only the rules need escaping: they have commas, and a game plugin's options may be any text. */
 static bool append_csv(GString *out, const OxoRecord *record, GError **error)
 {
   g_autoptr(GString) position = g_string_new(NULL);
+  g_autoptr(GString) rules = g_string_new(record->rules_name);
   Thoughts thoughts = thoughts_of(record);
 
+  g_string_replace(rules, "\"", "\"\"", 0);
   if (record->n_moves > OXO_MAX_SAMPLED_MOVES)
     return OXO_THROW(error, UNSUPPORTED,
                      "Game %" G_GUINT64_FORMAT " has %u moves, and samples are made of at most %d",
@@ -106,7 +108,7 @@ static bool append_csv(GString *out, const OxoRecord *record, GError **error)
     oxo_cell_name(record->rules, record->moves[ply], cell);
     if (ply >= record->opening) {
       g_string_append_printf(out, "%" G_GUINT64_FORMAT ",\"%s\",%u,%s,%s,%s,%s,", record->id,
-                             record->rules_name, ply, position->str,
+                             rules->str, ply, position->str,
                              oxo_mark_name(mover_of(record, ply)), cell,
                              thought->has_score ? oxo_score_format(thought->score, score) : "");
       if (thought->mate != 0)

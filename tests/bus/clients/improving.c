@@ -142,6 +142,13 @@ static void test_samples_of_a_game_have_headings(void)
               "1,\"3x3,k=3\",4,a1 b1 a2 b2,X,a3,,,2\n");
 }
 
+static void test_samples_escape_a_quote_in_the_rules(void)
+{
+  install_plugin("odd", "odd");
+  play(new_game("a", "b", "odd,trigger=a\"b", ""), "c3");
+  assert_like(shell(0, "oxoctl export 1 -f samples-csv"), "*\n1,\"odd,trigger=a\"\"b\",0,,X,c3,*");
+}
+
 /* That is several pages. */
 static void test_samples_of_a_match_have_every_move(void)
 {
@@ -195,6 +202,7 @@ int main(int argc, char **argv)
            test_a_tune_s_page_plots_each_parameter);
   add_test("/improving/a-resumed-tune-ends-as-a-tune", test_a_resumed_tune_ends_as_a_tune);
   add_test("/improving/samples-of-a-game-have-headings", test_samples_of_a_game_have_headings);
+  add_test("/improving/samples-escape-a-quote-in-the-rules", test_samples_escape_a_quote_in_the_rules);
   add_test("/improving/samples-of-a-match-have-every-move",
            test_samples_of_a_match_have_every_move);
   add_test("/improving/samples-keep-their-zero-bytes", test_samples_keep_their_zero_bytes);
