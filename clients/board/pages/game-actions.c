@@ -38,8 +38,7 @@ static void resign(BoardGamePage *self)
   AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(
       window_of(self), _("Resign the Game?"), _("It will count as a loss.")));
 
-  adw_message_dialog_add_responses(dialog, "cancel", _("_Keep Playing"), "resign", _("_Resign"),
-                                   NULL);
+  adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "resign", _("_Resign"), NULL);
   adw_message_dialog_set_response_appearance(dialog, "resign", ADW_RESPONSE_DESTRUCTIVE);
   adw_message_dialog_set_default_response(dialog, "cancel");
   adw_message_dialog_set_close_response(dialog, "cancel");

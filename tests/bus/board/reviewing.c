@@ -56,9 +56,9 @@ static void test_a_game_is_saved_and_opened_by_the_file_chooser(void)
 
   screen_press("ctrl+o");
   screen_use(2, NEWEST);
-  screen_press("alt+Home"); /* among recent files, GTK's chooser takes no typed path */
-  screen_press("ctrl+l");
-  screen_type(text("%s/saved.psq", rig.folder));
+  screen_press("alt+Home");      /* among recent files, GTK's chooser takes no typed path */
+  screen_press("ctrl+l q Home"); /* the last letter first, or it completes what is being typed */
+  screen_type(text("%s/saved.ps", rig.folder));
   screen_press("Return");
   screen_use(1, NEWEST);
   assert_comes_to_show("Gomoku – Game 2");

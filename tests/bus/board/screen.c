@@ -125,18 +125,23 @@ static void list_names(GString *out, const char *node)
     list_names(out, child_at(children, i));
 }
 
-static const char *await(const char *pattern)
+static void G_GNUC_NORETURN fail_wanting(const char *wanted)
 {
   g_autoptr(GString) names = g_string_new(NULL);
 
+  list_names(names, ROOT_NODE);
+  rig_fail("wanted %s on the screen, which has:\n%s\n%s", wanted, names->str, slurp("app.log"));
+}
+
+static const char *await(const char *pattern)
+{
   for (int64_t since = g_get_monotonic_time(); keep_waiting(since);) {
     const char *node = find(pattern);
 
     if (node != NULL)
       return node;
   }
-  list_names(names, ROOT_NODE);
-  rig_fail("wanted '%s' on the screen, which has:\n%s\n%s", pattern, names->str, slurp("app.log"));
+  fail_wanting(text("'%s'", pattern));
 }
 
 bool screen_shows(const char *pattern)
@@ -171,7 +176,9 @@ static void drive(const char *words)
 
 void screen_use(unsigned n_windows, int place)
 {
-  UNTIL(g_variant_n_children(list_windows()) == n_windows);
+  for (int64_t since = g_get_monotonic_time(); g_variant_n_children(list_windows()) != n_windows;)
+    if (!keep_waiting(since))
+      fail_wanting(text("%u windows", n_windows));
   screen.place = place;
 }
 
