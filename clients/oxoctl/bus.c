@@ -43,6 +43,16 @@ GVariant *bus_ask_bus(const Ctl *ctl, const char *method, GVariant *arguments)
                                      G_DBUS_CALL_FLAGS_NONE, -1, NULL, NULL);
 }
 
+char *bus_find_daemon(const Ctl *ctl)
+{
+  g_autoptr(GVariant) reply = bus_ask_bus(ctl, "GetNameOwner", g_variant_new("(s)", BUS_NAME));
+  char *owner = NULL;
+
+  if (reply != NULL)
+    g_variant_get(reply, "(s)", &owner);
+  return owner;
+}
+
 bool bus_can_start_daemon(const Ctl *ctl)
 {
   g_autoptr(GVariant) reply = bus_ask_bus(ctl, "ListActivatableNames", NULL);

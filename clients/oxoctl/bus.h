@@ -10,6 +10,9 @@ void bus_disconnect(Ctl *ctl);
 /* Once connected: whether the bus would start the daemon for a call. */
 bool bus_can_start_daemon(const Ctl *ctl);
 
+/* The unique name of the daemon; or NULL if none runs. */
+char *bus_find_daemon(const Ctl *ctl);
+
 /* A method of the bus itself; NULL if it fails. A floating `arguments` is consumed. */
 GVariant *bus_ask_bus(const Ctl *ctl, const char *method, GVariant *arguments);
 

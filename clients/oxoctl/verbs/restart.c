@@ -14,17 +14,6 @@
 
 #define STOP_MS 30000
 
-/* The unique name of the daemon; or NULL if none runs. */
-static char *find_owner(const Ctl *ctl)
-{
-  g_autoptr(GVariant) reply = bus_ask_bus(ctl, "GetNameOwner", g_variant_new("(s)", BUS_NAME));
-  char *owner = NULL;
-
-  if (reply != NULL)
-    g_variant_get(reply, "(s)", &owner);
-  return owner;
-}
-
 /* In a container the bus's number for a process may be another's here. */
 static bool find_process(const Ctl *ctl, const char *owner, pid_t *pid, GError **error)
 {
@@ -118,7 +107,7 @@ static bool run(Ctl *ctl, GError **error)
     return FAIL(error, USAGE, "A private daemon starts anew for each command");
   if (!bus_connect(ctl, error))
     return false;
-  owner = find_owner(ctl);
+  owner = bus_find_daemon(ctl);
   if (owner != NULL) {
     if (!bus_can_start_daemon(ctl))
       return FAIL(error, REFUSED,
