@@ -64,10 +64,10 @@ static OxoPlugin *find_plugin(const OxoResolver *resolver, OxoPlayer *player, GE
 static bool make_plugin_bot(const OxoResolver *resolver, OxoPlayer *player, const OxoPlugin *plugin,
                             GPtrArray *changed, GError **error)
 {
-  OxoBot model = oxo_resolver_model(resolver, player->spec, plugin->copy, plugin->bundled);
   bool is_new = player->name == NULL;
   g_autoptr(GPtrArray) files = NULL;
   g_autoptr(GArray) values = NULL;
+  OxoBot model;
 
   if (plugin->kind != OXO_KIND_STRATEGY)
     return OXO_THROW(error, BAD_BOT, "it is a %s, and cannot play", oxo_kind_name(plugin->kind));
@@ -87,6 +87,7 @@ static bool make_plugin_bot(const OxoResolver *resolver, OxoPlayer *player, cons
     player->mistyped = true;
     return false;
   }
+  model = oxo_resolver_model(resolver, player->spec, plugin->copy, plugin->bundled);
   model.files = (const char **) files->pdata;
   player->bot = oxo_bot_new(&model, player->spec);
   g_clear_pointer(&player->declared, g_variant_unref);

@@ -21,6 +21,13 @@ static char *look_in(const char *folder, const char *name)
   return is_usable ? g_steal_pointer(&path) : NULL;
 }
 
+static bool is_folder_in(const char *dir, const char *name)
+{
+  g_autofree char *path = dir != NULL ? g_canonicalize_filename(name, dir) : NULL;
+
+  return path != NULL && g_file_test(path, G_FILE_TEST_IS_DIR);
+}
+
 static char *find_file(const OxoOption *option, const char *name, const char *plugin,
                        const char *dir, GError **error)
 {
@@ -39,7 +46,7 @@ static char *find_file(const OxoOption *option, const char *name, const char *pl
     if (path != NULL)
       return path;
   }
-  if (g_path_is_absolute(name))
+  if (g_path_is_absolute(name) || is_folder_in(dir, name))
     return OXO_THROW_NULL(error, BAD_BOT, "%s: %s is no file that can be read", option->name, name);
   return OXO_THROW_NULL(error, BAD_BOT,
                         "%s: there is no file %s in %s: put it there, or give %s=./FILE",
@@ -75,6 +82,7 @@ bool oxo_option_files_find(OxoOptionFiles *found, GVariant *declared, const GPtr
     path = find_file(&option, name, plugin, text != NULL ? dir : NULL, error);
     if (path == NULL)
       return false;
+    found->has_used_dir = found->has_used_dir || (text != NULL && text[0] != '/' && text[0] != '~');
     g_ptr_array_add(found->paths, path);
     set_option(found->options, option.name, path);
   }

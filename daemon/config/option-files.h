@@ -8,6 +8,7 @@
 typedef struct {
   GPtrArray *options; /* all that were given, and the files' defaults, as "key=value" */
   GPtrArray *paths;   /* the files. Each array's `pdata` is NULL, or ends with a NULL */
+  bool has_used_dir;  /* a file was given by a relative path */
 } OxoOptionFiles;
 
 void oxo_option_files_clear(OxoOptionFiles *found);

@@ -219,6 +219,14 @@ void oxo_spec_free(OxoSpec *spec)
   g_free(spec);
 }
 
+static void drop_dir(OxoSpec *spec)
+{
+  spec->dir = NULL;
+  for (unsigned i = spec->keys->len; i > 0; i--)
+    if (g_ascii_strncasecmp(spec->keys->pdata[i - 1], "@dir=", strlen("@dir=")) == 0)
+      g_ptr_array_remove_index(spec->keys, i - 1);
+}
+
 GPtrArray *oxo_spec_find_files(OxoSpec *spec, GVariant *declared, const char *plugin,
                                GError **error)
 {
@@ -228,6 +236,8 @@ GPtrArray *oxo_spec_find_files(OxoSpec *spec, GVariant *declared, const char *pl
     return NULL;
   g_ptr_array_unref(spec->options);
   spec->options = g_steal_pointer(&found.options);
+  if (found.has_used_dir)
+    drop_dir(spec);
   return g_steal_pointer(&found.paths);
 }
 

@@ -75,7 +75,10 @@ void oxo_spec_free(OxoSpec *spec);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OxoSpec, oxo_spec_free)
 
 /* Finds the files of a plugin's options, as config/option-files.h does, and gives the spec their
- * absolute paths. Returns those, as an array whose `pdata` is NULL or ends with a NULL. */
+ * absolute paths. Returns those, as an array whose `pdata` is NULL or ends with a NULL.
+ *
+ * A @dir that files were looked for in is dropped. It is most often just where the command was
+ * typed, which a league must not copy, nor a sandbox show. */
 GPtrArray *oxo_spec_find_files(OxoSpec *spec, GVariant *declared, const char *plugin,
                                GError **error);
 

@@ -59,7 +59,7 @@ static void test_it_is_no_part_of_the_name(void)
 static void test_it_tells_two_players_apart(void)
 {
   make_kit();
-  shell(0, MATCH "kit/reader.so,notes=$PWD/other.csv kit/reader.so");
+  shell(0, MATCH "kit/reader.so,notes=other.csv kit/reader.so");
   assert_property(ROOT "/matches/1", "Players",
                   "['bot:reader,notes=other.csv', 'bot:reader,notes=notes.csv']");
 }
@@ -91,6 +91,22 @@ static void test_a_stranger_may_not_name_any_file(void)
   shell(0, text("%s ann bot:reader,notes=notes.csv 3 {}", call));
 }
 
+static void test_a_league_keeps_it_and_not_the_folder_of_the_command(void)
+{
+  make_kit();
+  spit("diary.txt", "private");
+  shell(0, "oxoctl match kit/reader.so,notes=other.csv random --format league --detach");
+  assert_text(shell(0, "find state -name other.csv -printf %f -o -name diary.txt -printf %f"),
+              "other.csv");
+}
+
+static void test_a_folder_is_no_file(void)
+{
+  make_kit();
+  assert_like(shell(1, MATCH "kit/reader.so,notes=./kit random"),
+              "*notes: ./kit is no file that can be read\n");
+}
+
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
@@ -106,5 +122,8 @@ int main(int argc, char **argv)
   add_test("/option-files/another-file-makes-another-build", test_another_file_makes_another_build);
   add_test("/option-files/it-is-installed-with-the-plugin", test_it_is_installed_with_the_plugin);
   add_test("/option-files/a-stranger-may-not-name-any-file", test_a_stranger_may_not_name_any_file);
+  add_test("/option-files/a-league-keeps-it-and-not-the-folder-of-the-command",
+           test_a_league_keeps_it_and_not_the_folder_of_the_command);
+  add_test("/option-files/a-folder-is-no-file", test_a_folder_is_no_file);
   return g_test_run();
 }
