@@ -80,6 +80,8 @@ static char *find_numbered_game(Ctl *ctl, uint64_t match, uint64_t number, GErro
 {
   uint64_t after = 0;
 
+  if (match == 0) /* which, to ListGames, stands for the games of no match */
+    return FAIL_NULL(error, REFUSED, "There is no match 0");
   for (;;) {
     g_autoptr(GVariant) page = list_one_after(ctl, match, after, error);
     g_autoptr(GVariant) game = NULL;
@@ -96,27 +98,19 @@ static char *find_numbered_game(Ctl *ctl, uint64_t match, uint64_t number, GErro
   }
 }
 
-/* Reads "3/12". */
-static bool parse_numbered_game(const char *text, guint64 *match, guint64 *number)
-{
-  g_auto(GStrv) parts = g_strsplit(text, "/", 2);
-
-  if (g_strv_length(parts) != 2)
-    return false;
-  if (!g_ascii_string_to_unsigned(parts[0], 10, 1, G_MAXINT64, match, NULL))
-    return false;
-  return g_ascii_string_to_unsigned(parts[1], 10, 1, G_MAXINT64, number, NULL);
-}
-
 char *manager_find_game(Ctl *ctl, const char *text, GError **error)
 {
   static const Kind games = {
       .plural = "games", .path_of = object_path_of_game, .list_last = list_last_game};
-  guint64 match, number;
+  g_auto(GStrv) parts = g_strsplit(text, "/", 2); /* of "3/12" or "last/12" */
+  g_autofree char *match = NULL;
+  guint64 number;
 
-  if (parse_numbered_game(text, &match, &number))
-    return find_numbered_game(ctl, match, number, error);
-  return find_path(ctl, &games, text, error);
+  if (g_strv_length(parts) != 2 ||
+      !g_ascii_string_to_unsigned(parts[1], 10, 1, G_MAXINT64, &number, NULL))
+    return find_path(ctl, &games, text, error);
+  match = manager_find_match(ctl, parts[0], error);
+  return match != NULL ? find_numbered_game(ctl, object_path_id(match), number, error) : NULL;
 }
 
 char *manager_find_match(Ctl *ctl, const char *text, GError **error)

@@ -160,10 +160,24 @@ static bool install_data(const Ctl *ctl, char **lines, const char *plugin, GErro
   return true;
 }
 
+/* The loader would call a script a library that is badly built. */
+static bool check_file(const char *file, GError **error)
+{
+  g_autoptr(GMappedFile) data = g_mapped_file_new(file, FALSE, error);
+
+  if (data == NULL)
+    return false;
+  if (g_mapped_file_get_length(data) >= 2 && memcmp(g_mapped_file_get_contents(data), "#!", 2) == 0)
+    return FAIL(error, REFUSED,
+                "%s is a script, which plays as an engine and needs no installing. To give it a "
+                "name, add an [engine NAME] group to oxod.conf: see `man oxod.conf`",
+                file);
+  return true;
+}
+
 bool plugin_install(Ctl *ctl, const char *file, GError **error)
 {
-  g_autoptr(GMappedFile) readable = g_mapped_file_new(file, FALSE, error);
-  g_autofree char *answer = readable != NULL ? identify(ctl, file, error) : NULL;
+  g_autofree char *answer = check_file(file, error) ? identify(ctl, file, error) : NULL;
   g_autofree char *path = NULL;
   g_auto(GStrv) lines = NULL;
   const char *kind_and_name, *name;
@@ -191,6 +205,7 @@ bool plugin_install(Ctl *ctl, const char *file, GError **error)
 bool plugin_remove(Ctl *ctl, const char *given, GError **error)
 {
   g_autofree char *name = g_path_get_basename(given);
+  g_autoptr(GVariant) plugins = NULL, game = NULL;
   g_autofree char *folder = NULL;
   g_autofree char *path = NULL;
 
@@ -199,6 +214,8 @@ bool plugin_remove(Ctl *ctl, const char *given, GError **error)
   if (!plugin_new_check_name(name, error))
     return false;
   path = installed_path(name);
+  plugins = manager_list_plugins(ctl, NULL);
+  game = plugins != NULL ? find_first_of_its_sort(plugins, name, true) : NULL;
   if (g_unlink(path) != 0)
     return FAIL(error, REFUSED, "Cannot remove %s: %s. Only what you have installed can be removed",
                 path, g_strerror(errno));
@@ -208,7 +225,9 @@ bool plugin_remove(Ctl *ctl, const char *given, GError **error)
     plugin_new_print_json(name, path);
     return true;
   }
-  print_to(stdout, "Removed %s\nIf it is a game, those that are stored still open\n", path);
+  print_to(stdout, "Removed %s\n", path);
+  if (game != NULL)
+    print_to(stdout, "The stored games of %s still open\n", name);
   folder = data_folder_of(path);
   if (g_file_test(folder, G_FILE_TEST_IS_DIR))
     print_to(stdout, "Its files are left in %s, since a paused match may need them\n", folder);

@@ -108,8 +108,8 @@ static bool append_csv(GString *out, const OxoRecord *record, GError **error)
     oxo_cell_name(record->rules, record->moves[ply], cell);
     if (ply >= record->opening) {
       g_string_append_printf(out, "%" G_GUINT64_FORMAT ",\"%s\",%u,%s,%s,%s,%s,", record->id,
-                             rules->str, ply, position->str,
-                             oxo_mark_name(mover_of(record, ply)), cell,
+                             rules->str, ply, position->str, oxo_mark_name(mover_of(record, ply)),
+                             cell,
                              thought->has_score ? oxo_score_format(thought->score, score) : "");
       if (thought->mate != 0)
         g_string_append_printf(out, "%d", thought->mate);

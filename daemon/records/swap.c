@@ -22,8 +22,10 @@ bool oxo_swap_check_options(const OxoOptions *options, const OxoRules *rules, GE
 
   if (options->opening_rule == OXO_OPENING_NONE)
     return true;
-  if (oxo_rules_use_plugin(rules) || rules->k < least_k ||
-      oxo_rules_cells(rules) <= OXO_SWAP_MOST_MOVES)
+  if (oxo_rules_use_plugin(rules))
+    return OXO_THROW(error, UNSUPPORTED,
+                     "%s is only for games of k in a row. Give rules such as gomoku", name);
+  if (rules->k < least_k || oxo_rules_cells(rules) <= OXO_SWAP_MOST_MOVES)
     return OXO_THROW(error, UNSUPPORTED,
                      "%s needs a game that cannot end before the sides are chosen: %u or more in a "
                      "row, on more than %d cells. Give rules such as gomoku",

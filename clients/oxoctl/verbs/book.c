@@ -238,6 +238,9 @@ static bool explain_shortfall(const Ctl *ctl, const Book *book, GError **error)
                 "None of the last %d openings was near enough to %g: give a wider --within, or "
                 "the bot's --even score",
                 MAX_IN_VAIN, book->even);
+  if (book->n_even == book->judged->len)
+    return FAIL(error, REFUSED, "Only %u different openings were found: give more --plies",
+                book->n_even);
   return FAIL(error, REFUSED,
               "Only %u of the %u different openings that were found are even: give more --plies%s",
               book->n_even, book->judged->len, isnan(book->within) ? "" : ", or a wider --within");

@@ -1,5 +1,6 @@
 #include "oxoctl/verbs/verbs.h"
 
+#include "oxoctl/fail-on.h"
 #include "oxoctl/fail.h"
 #include "oxoctl/flags.h"
 #include "oxoctl/follower.h"
@@ -43,7 +44,7 @@ static bool run(Ctl *ctl, GError **error)
     return FAIL(error, USAGE, "Say what to tune, as in --param NAME=START:MIN:MAX");
   if (!flags_read_count(ctl, "pairs", 1, MAX_PAIRS, &pairs, error))
     return false;
-  if (!follower_check_flags(ctl, error))
+  if (!follower_check_flags(ctl, error) || !fail_on_check_sprt(ctl, false, error))
     return false;
 
   g_variant_dict_insert(&options, "format", "s", "tune");
@@ -67,6 +68,6 @@ const Verb tune_verb = {
     .min_args = 1,
     .max_args = 1,
     .args = ARG_BOT,
-    .takes = TAKES_JSON | TAKES_RULES | TAKES_TUNE_OPTIONS | TAKES_LIVE,
+    .takes = TAKES_JSON | TAKES_RULES | TAKES_TUNE_OPTIONS | TAKES_LIVE | TAKES_FAIL_ON,
     .flags = flags,
 };

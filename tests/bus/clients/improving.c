@@ -173,6 +173,19 @@ static void test_samples_that_cannot_be_written_leave_no_file(void)
   g_assert_false(g_file_test("one.bin", G_FILE_TEST_EXISTS));
 }
 
+static void test_a_book_with_too_few_openings_asks_only_for_more_plies(void)
+{
+  assert_like(shell(1, "oxoctl book --rules 3x3 --count 5 --plies 1 --bot perfect --within 0"),
+              "*Only 3 different openings were found: give more --plies\n");
+}
+
+static void test_a_tune_can_fail_on_a_forfeit(void)
+{
+  assert_like(shell(4, text("oxoctl tune '%s' --param ms=5:0:10 --pairs 1 --fail-on forfeit",
+                            rogue("do=abort"))),
+              "*Failing on forfeit*");
+}
+
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
@@ -202,7 +215,8 @@ int main(int argc, char **argv)
            test_a_tune_s_page_plots_each_parameter);
   add_test("/improving/a-resumed-tune-ends-as-a-tune", test_a_resumed_tune_ends_as_a_tune);
   add_test("/improving/samples-of-a-game-have-headings", test_samples_of_a_game_have_headings);
-  add_test("/improving/samples-escape-a-quote-in-the-rules", test_samples_escape_a_quote_in_the_rules);
+  add_test("/improving/samples-escape-a-quote-in-the-rules",
+           test_samples_escape_a_quote_in_the_rules);
   add_test("/improving/samples-of-a-match-have-every-move",
            test_samples_of_a_match_have_every_move);
   add_test("/improving/samples-keep-their-zero-bytes", test_samples_keep_their_zero_bytes);
@@ -212,5 +226,8 @@ int main(int argc, char **argv)
            test_debug_needs_the_options_of_a_tune_s_game);
   add_test("/improving/openings-from-a-pipe-are-left-for-the-user-to-name",
            test_openings_from_a_pipe_are_left_for_the_user_to_name);
+  add_test("/improving/a-book-with-too-few-openings-asks-only-for-more-plies",
+           test_a_book_with_too_few_openings_asks_only_for_more_plies);
+  add_test("/improving/a-tune-can-fail-on-a-forfeit", test_a_tune_can_fail_on_a_forfeit);
   return g_test_run();
 }

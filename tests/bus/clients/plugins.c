@@ -148,6 +148,13 @@ static void test_plugin_install_and_remove_give_the_path_in_json(void)
   assert_like(shell(1, "oxoctl match rogue random"), "oxoctl: There is no bot 'rogue': *");
 }
 
+static void test_plugin_install_says_that_a_script_needs_none(void)
+{
+  assert_like(
+      shell(1, "oxoctl plugin new snake --python >/dev/null; oxoctl plugin install snake/snake.py"),
+      "oxoctl: snake/snake.py is a script, which plays as an engine *[engine NAME]*");
+}
+
 int main(int argc, char **argv)
 {
   rig_init(&argc, &argv);
@@ -175,5 +182,7 @@ int main(int argc, char **argv)
            test_plugin_install_and_remove_give_the_path_in_json);
   add_test("/oxoctl/the-python-template-plays-any-line-game",
            test_the_python_template_plays_any_line_game);
+  add_test("/oxoctl/plugin-install-says-that-a-script-needs-none",
+           test_plugin_install_says_that_a_script_needs_none);
   return g_test_run();
 }

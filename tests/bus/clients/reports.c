@@ -107,6 +107,7 @@ static void test_a_game_can_be_named_by_its_match_and_number(void)
 {
   shell(0, "oxoctl match random greedy -n 2; oxoctl new ann bo; oxoctl extend 1 -n 4");
   assert_text(shell(0, "oxoctl export 1/4"), shell(0, "oxoctl export 5"));
+  assert_text(shell(0, "oxoctl export last/4"), shell(0, "oxoctl export 5"));
   assert_like(shell(1, "oxoctl export 1/5"), "*Match 1 has no stored game 5\n");
 }
 

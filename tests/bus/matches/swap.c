@@ -346,8 +346,8 @@ static void test_plugin_check_tries_the_choices(void)
 static const struct Refusal {
   const char *name, *rules, *options, *error;
 } refusals[] = {
+    {"a-plugin-s-game", "reversi", "", "Unsupported: swap2 is only for games of k in a row*"},
     {"tic-tac-toe", "", "", "Unsupported: swap2 needs a game that cannot end before *"},
-    {"a-plugin-s-game", "reversi", "", "Unsupported: swap2 needs *"},
     {"random-plies", "gomoku", "'random-plies': <2>",
      "InvalidArgs: In swap2 the bots set the opening*"},
     {"too-few-moves", "gomoku", "'max-moves': <5>",
