@@ -60,7 +60,7 @@ class Board:
 
 
 def choose(board: Board) -> Cell:
-    """Wins if it can and blocks if it must. Else it makes its own runs long, and cuts the others."""
+    """Wins if it can and blocks if it must. Else it makes its own runs long, and cuts others."""
     def merit(cell: Cell) -> tuple[bool, bool, bool, float]:
         is_safe = not board.may_be_foul(cell)
         if "misere" in board.modifiers:

@@ -204,9 +204,10 @@ static void fill_stars(const Painting *painting)
 
   if (MIN(scene->rows, scene->columns) < STARS_FROM)
     return;
-  for (unsigned i = 0; i < 4; i++)
-    add_circle(painting->cr, columns[i % 2] * cell + half + 0.5, rows[i / 2] * cell + half + 0.5,
-               cell * DOT_RADIUS);
+  for (size_t r = 0; r < G_N_ELEMENTS(rows); r++)
+    for (size_t c = 0; c < G_N_ELEMENTS(columns); c++)
+      add_circle(painting->cr, columns[c] * cell + half + 0.5, rows[r] * cell + half + 0.5,
+                 cell * DOT_RADIUS);
   add_circle(painting->cr, middle_column * cell + half + 0.5, middle_row * cell + half + 0.5,
              cell * DOT_RADIUS);
   cairo_fill(painting->cr);
