@@ -16,7 +16,7 @@
 #include "oxoctl/ui/progress.h"
 
 #define POLL_MS 200
-#define RESUME_US (3 * G_TIME_SPAN_SECOND)
+#define RESTART_US (5 * G_TIME_SPAN_SECOND)
 #define FEW_PLAYERS 32
 #define LISTENER_POLL_MS 10
 
@@ -72,44 +72,41 @@ static bool is_under_way(GVariant *match)
   return g_str_equal(state, "starting") || g_str_equal(state, "running");
 }
 
-/* A call that a daemon leaves unanswered as it stops is made again, which starts the next one. */
-static GVariant *fetch_match(Ctl *ctl, const char *path, GError **error)
-{
-  g_autoptr(GError) cause = NULL;
-  GVariant *match = bus_get_properties(ctl, path, "Match", &cause);
-
-  if (g_error_matches(cause, G_DBUS_ERROR, G_DBUS_ERROR_NO_REPLY) && bus_can_start_daemon(ctl))
-    return bus_get_properties(ctl, path, "Match", error);
-  if (match == NULL)
-    g_propagate_error(error, g_steal_pointer(&cause));
-  return match;
-}
-
-/* What tells a restart from a pause. */
+/* What tells a restart of the daemon from a pause. */
 typedef struct {
   char *daemon;     /* the unique name of the one that was last seen to play the match */
-  int64_t deadline; /* for a new one to resume it; 0 until one is seen */
+  int64_t deadline; /* for a new one to resume it; 0 until a restart is suspected */
 } Restart;
 
-/* A new daemon has the match paused for a moment, until `oxoctl restart` resumes it. */
-static bool may_go_on(const Ctl *ctl, Restart *restart, GVariant *match)
+/* A daemon that is stopping gives no `match`. The next has it paused for a moment, until `oxoctl
+ * restart` resumes it. */
+static bool looks_like_restart(const Ctl *ctl, const Restart *restart, GVariant *match)
 {
   g_autofree char *daemon = NULL;
 
-  if (is_under_way(match)) {
+  if (restart->daemon == NULL)
+    return false;
+  if (match == NULL)
+    return bus_can_start_daemon(ctl);
+  daemon = bus_find_daemon(ctl);
+  return g_str_equal(dict_text(match, "State"), "paused") &&
+         g_strcmp0(daemon, restart->daemon) != 0;
+}
+
+/* `match` is NULL if it could not be fetched. */
+static bool may_go_on(const Ctl *ctl, Restart *restart, GVariant *match)
+{
+  if (match != NULL && is_under_way(match)) {
     if (restart->daemon == NULL || restart->deadline != 0) {
       g_free(restart->daemon);
       *restart = (Restart){.daemon = bus_find_daemon(ctl)};
     }
     return true;
   }
-  if (restart->daemon == NULL || !g_str_equal(dict_text(match, "State"), "paused"))
-    return false;
-  daemon = bus_find_daemon(ctl);
-  if (g_strcmp0(daemon, restart->daemon) == 0)
+  if (!looks_like_restart(ctl, restart, match))
     return false;
   if (restart->deadline == 0)
-    restart->deadline = g_get_monotonic_time() + RESUME_US;
+    restart->deadline = g_get_monotonic_time() + RESTART_US;
   return g_get_monotonic_time() < restart->deadline;
 }
 
@@ -129,10 +126,12 @@ static bool await_stop(Ctl *ctl, const char *path, GError **error)
     g_autoptr(GVariant) match = NULL;
 
     has_news = false;
-    match = fetch_match(ctl, path, &cause);
-    if (match == NULL || !may_go_on(ctl, &restart, match))
+    g_clear_error(&cause);
+    match = bus_get_properties(ctl, path, "Match", &cause);
+    if (!may_go_on(ctl, &restart, match))
       break;
-    show_progress(ctl, path, &progress, match);
+    if (match != NULL)
+      show_progress(ctl, path, &progress, match);
     ctl_pause(ctl, POLL_MS, &has_news);
   }
   g_free(restart.daemon);
