@@ -36,10 +36,14 @@ static void fuzz_players(const char *text, G_GNUC_UNUSED size_t size)
   g_assert_cmpstr(again->target, ==, spec->target);
 }
 
-/* Whatever is read must be UTF-8, and fit to write in every format. */
+/* Whatever is read must be UTF-8, and fit to write in every format. Guessing the encoding is most
+ * of the work, so it is left to the fuzzer that guesses the format too. */
 static void fuzz_format(const char *bytes, size_t size, OxoFormat format)
 {
-  const OxoArchiveOptions options = {.format = format, .skip_bad = true, .max_games = 1000};
+  const OxoArchiveOptions options = {.format = format,
+                                     .encoding = format == OXO_FORMAT_ANY ? NULL : "UTF-8",
+                                     .skip_bad = true,
+                                     .max_games = 1000};
   g_autoptr(OxoArchive) archive =
       oxo_archive_open(&(OxoSource){.bytes = bytes, .size = size}, &options, NULL);
   g_autoptr(OxoCollection) games = archive != NULL ? oxo_archive_read(archive, NULL) : NULL;
