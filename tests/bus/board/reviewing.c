@@ -79,7 +79,7 @@ static void test_a_match_is_started_watched_and_paused(void)
   assert_property(ROOT "/matches/1", "State", "paused");
 }
 
-static void test_a_match_s_standings_and_games_come_as_they_are_played(void)
+static const char *show_match_of_two_draws(void)
 {
   const char *match =
       new_match("bot:perfect | bot:perfect,quickest=false", "", "'games': <2>, 'margin': <9000>");
@@ -88,6 +88,13 @@ static void test_a_match_s_standings_and_games_come_as_they_are_played(void)
   screen_start_app("");
   screen_press("alt+2");
   screen_click("Tic-tac-toe · 2 of 2 games");
+  return match;
+}
+
+static void test_a_match_s_standings_and_games_come_as_they_are_played(void)
+{
+  const char *match = show_match_of_two_draws();
+
   assert_comes_to_show("0 won · 0 lost · 2 drawn");
   call(match, "Match.Extend", "4");
   assert_comes_to_show("0 won · 0 lost · 4 drawn");
@@ -115,13 +122,8 @@ static void test_the_menu_s_windows_open(void)
 
 static void test_a_match_that_is_deleted_is_left(void)
 {
-  const char *match =
-      new_match("bot:perfect | bot:perfect,quickest=false", "", "'games': <2>, 'margin': <9000>");
+  const char *match = show_match_of_two_draws();
 
-  finish_match(match);
-  screen_start_app("");
-  screen_press("alt+2");
-  screen_click("Tic-tac-toe · 2 of 2 games");
   screen_click("Tic-tac-toe · A draw");
   assert_comes_to_show("Tic-tac-toe – Game 2");
   call(match, "Match.Delete", "");
